@@ -1,0 +1,7 @@
+"""Find the way through any maze or grid, exactly and fast."""
+
+from mazeway.errors import MazeError
+from mazeway.maze import Maze
+from mazeway.route import Event, Route
+
+__all__ = ["Event", "Maze", "MazeError", "Route"]

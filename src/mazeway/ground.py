@@ -1,0 +1,133 @@
+"""The walls and costs that a user gives, checked and copied into the form that kernels read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.cells import describe
+from mazeway.errors import MazeError
+from mazeway.layout import Bits, Layout, Mask, check_size
+
+MAX_COST = 1e100
+"""Keeps the total of the longest route far from overflow."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A maze's cells. Nothing writes to these arrays once they are made.
+
+    `walls` are those that were given, and `blocked` adds the cells whose cost blocks them.
+    `costs` is flat, with a border, as uint8, float32 or float64; `dtype` is how it was given.
+    `least` and `greatest` are the extremes of the open cells' costs.
+    """
+
+    layout: Layout
+    walls: Bits | None
+    blocked: Bits
+    costs: NDArray[Any] | None = None
+    dtype: np.dtype[Any] | None = None
+    least: float = 1.0
+    greatest: float = 1.0
+
+
+def make_ground(walls: ArrayLike | None, costs: ArrayLike | None) -> Ground:
+    """Check walls, costs or both, and copy them."""
+    if costs is None:
+        if walls is None:
+            raise MazeError("a maze needs walls or costs: give Maze(walls) or Maze(costs=costs).")
+        grid = _as_grid("walls", walls)
+        layout = Layout(*grid.shape)
+        bits = _pack_walls(layout, grid)
+        return Ground(layout, bits, bits)
+    prices = _as_grid("costs", costs)
+    layout = Layout(*prices.shape)
+    if walls is None:
+        return _with_costs(layout, None, prices)
+    grid = _as_grid("walls", np.broadcast_to(walls, prices.shape) if np.isscalar(walls) else walls)
+    if grid.shape != prices.shape:
+        raise MazeError(f"walls has the shape {grid.shape}, but costs has {prices.shape}.")
+    return _with_costs(layout, _pack_walls(layout, grid), prices)
+
+
+def _as_grid(name: str, value: ArrayLike) -> NDArray[Any]:
+    try:
+        grid = value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
+    except ValueError:
+        raise MazeError(f"{name} is ragged: every row must have the same length.") from None
+    if grid.dtype.kind in "SUT":
+        raise MazeError(
+            f"{name} holds text, not numbers: use mazeway.parse() for a typed maze, "
+            "or mazeway.read() for a file."
+        )
+    if grid.size == 0:
+        raise MazeError(f"{name} is empty: a maze needs at least one cell.")
+    if grid.ndim != 2:
+        raise MazeError(f"{name} must have 2 dimensions, rows and columns, but has {grid.ndim}.")
+    check_size(*grid.shape)
+    if grid.dtype == object and all(isinstance(item, int | float | np.number) for item in grid.flat):
+        grid = grid.astype(float)
+    if grid.dtype.kind not in "biuf":
+        raise MazeError(f"{name} must hold real numbers, but holds {grid.dtype} values.")
+    return grid
+
+
+def _pack_walls(layout: Layout, grid: NDArray[Any]) -> Bits:
+    def walls_in(rows: slice) -> Mask:
+        band = np.ma.filled(grid[rows], 1) if hasattr(grid, "mask") else grid[rows]
+        if band.dtype == bool:
+            return band
+        walls: Mask = band == 1
+        if np.count_nonzero(band != 0) != np.count_nonzero(walls):
+            row, col = np.argwhere(~walls & (band != 0))[0]
+            raise MazeError(
+                f"walls holds {band[row, col]} at ({rows.start + row}, {col}), but 0 is open and "
+                "1 is a wall. If these numbers are the price of each cell, pass them as costs=."
+            )
+        return walls
+
+    return layout.pack(walls_in)
+
+
+def _with_costs(layout: Layout, walls: Bits | None, given: NDArray[Any]) -> Ground:
+    if hasattr(given, "mask"):
+        given = np.ma.filled(given.astype(np.result_type(given, np.float32)), np.inf)
+    least, greatest = float(given.min()), float(given.max())
+    flat = np.zeros(layout.size, _storage(given.dtype, least, greatest))
+    costs = layout.inside(flat)
+    costs[:] = given
+    blocked = layout.pack(lambda rows: np.zeros(1, bool)) if walls is None else walls
+    if not greatest < np.inf:
+        blocked = blocked | layout.pack(lambda rows: ~(costs[rows] < np.inf))
+    if walls is not None or not greatest < np.inf:
+        prices = costs[~layout.unpack(blocked)]
+        least, greatest = (float(prices.min()), float(prices.max())) if prices.size else (1.0, 1.0)
+    ground = Ground(layout, walls, blocked, flat, given.dtype, least, greatest)
+    _check_costs(ground, costs)
+    return ground
+
+
+def _storage(dtype: np.dtype[Any], least: float, greatest: float) -> type[np.generic]:
+    """Pick the smallest type that kernels read and that holds the costs exactly."""
+    if dtype.kind == "f":
+        return np.float32 if dtype.itemsize <= 4 else np.float64
+    if least >= 0 and greatest <= 255:
+        return np.uint8
+    return np.float32 if max(-least, greatest) <= 2**24 else np.float64
+
+
+def _check_costs(ground: Ground, costs: NDArray[Any]) -> None:
+    def first(wrong: Mask) -> str:
+        cell = np.argwhere(wrong & ~ground.layout.unpack(ground.blocked))[0]
+        return f"costs holds {costs[tuple(cell)]:g} at {describe(cell)}"
+
+    if ground.least < 0:
+        raise MazeError(f"{first(costs < 0)}, but a cost cannot be negative. Use inf for a wall.")
+    if ground.greatest > MAX_COST:
+        raise MazeError(f"{first(costs > MAX_COST)}, past the limit of 1e100. Use inf for a wall.")
+    if ground.least == 0 and ground.walls is None:
+        raise MazeError(
+            f"{first(costs == 0)}, which may mean a wall or free ground. "
+            "Pass walls=costs == 0 if it is a wall, or walls=False if it is free."
+        )

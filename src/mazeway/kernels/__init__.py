@@ -1,0 +1,1 @@
+"""The compiled loops: arrays in, arrays out; no files, messages or checks."""

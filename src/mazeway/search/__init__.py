@@ -1,0 +1,1 @@
+"""The table of algorithms, the choice among them, and what runs them."""
