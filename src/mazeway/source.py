@@ -60,7 +60,8 @@ class Source:
 
     `summary` says in a few words how it was read. `files` are all that were read, which no output
     may replace. `marks` are the cells of each character that can name an end. `original` is the
-    drawing or picture to draw a route on, in a type of the module that draws it.
+    drawing or picture to draw a route on, in a type of the module that draws it. `question`
+    asks for the ends where the file leaves them unclear, and is raised on solving without them.
     """
 
     summary: str = ""
@@ -69,3 +70,4 @@ class Source:
     world: World | None = None
     marks: Mapping[str, Cells] = field(default_factory=dict)
     original: object = None
+    question: str | None = None

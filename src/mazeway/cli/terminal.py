@@ -1,0 +1,61 @@
+"""Notes and progress on standard error."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+PATIENCE = 1.0
+"""Seconds of work before progress is shown."""
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey, not show."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def note(line: str) -> None:
+    """Print one line on standard error."""
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Show a bar on a terminal once the block has run for a second. Print nothing inside it.
+
+    The block gets a function to call with how much of `total` is done.
+    """
+    done = 0
+
+    def report(count: int) -> None:
+        nonlocal done
+        done = count
+
+    def show() -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        bar = Progress(console=console)
+        task = bar.add_task(escape(printable(label)), total=total)
+
+        def render() -> Progress:
+            bar.update(task, completed=done)
+            return bar
+
+        live = Live(console=console, get_renderable=render, transient=True, redirect_stdout=False)
+        shown.enter_context(live)
+
+    if not sys.stderr.isatty():
+        yield report
+        return
+    with ExitStack() as shown:
+        timer = threading.Timer(PATIENCE, show)
+        timer.start()
+        try:
+            yield report
+        finally:
+            timer.cancel()
+            timer.join()

@@ -1,0 +1,104 @@
+"""From a file to a maze: pick the format, let it read, then apply the user's options."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from typing import Any
+
+from mazeway.errors import MazeError, one_of
+from mazeway.formats.file import File
+from mazeway.formats.options import Options, locate
+from mazeway.formats.table import FORMATS, Format
+from mazeway.maze import Maze, with_source
+
+
+def read(file: str | os.PathLike[str], **options: Any) -> Maze:
+    """Read a maze from a file of any known format, which is told by its content.
+
+    Where the file has no clear ends, `start` and `goal` are None, and solving asks for them.
+
+    Args:
+        file: the path of a typed maze, number grid, picture, map or raster.
+        moves, diagonal, cut_corners, charge: as for `Maze`; by default, the format's own rules.
+        wall: the characters or numbers that are walls, or "none".
+        costs: whether the numbers are the price of each cell.
+        radius: close every cell within this distance of a wall.
+        start, goal: a cell, several cells, or a mark in the text such as "S".
+        world: whether `start` and `goal` are positions `(x, y)` on a map.
+    """
+    return read_file(File.at(file), _options(options))
+
+
+def parse(text: str, **options: Any) -> Maze:
+    """Read a maze from a string, with the options of `read`.
+
+    >>> parse("S.#\\n..G")
+    <Maze 2 x 3, 4 moves, start (0, 0), goal (1, 2)>
+    """
+    if not isinstance(text, str):
+        raise MazeError(f"parse takes a string, not {type(text).__name__}: for a file, use read.")
+    return read_upload(text.encode(errors="replace"), "the text", **options)
+
+
+def read_upload(data: bytes, name: str, **options: Any) -> Maze:
+    """Read a maze from a stranger's bytes. No path is opened: `name` is only for messages."""
+    return read_file(File(name, data), _options(options))
+
+
+def read_file(file: File, options: Options) -> Maze:
+    """Read a maze, and name the file in whatever goes wrong."""
+    with naming(file.name):
+        maze: Maze = _format_of(file, options).load().read(file, options)
+        source = maze.source
+        files = source.files if file.path is None else (file.path.resolve(), *source.files)
+        question = source.question and _named(file.name, source.question)
+        return _apply(with_source(maze, replace(source, files=files, question=question)), options)
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put a file's name before the message of a `MazeError` from inside the block."""
+    try:
+        yield
+    except MazeError as error:
+        error.args = (_named(name, str(error)),)
+        raise
+
+
+def _named(name: str, message: str) -> str:
+    return f"{name}{',' if message.startswith('line ') else ':'} {message}"
+
+
+def _options(given: dict[str, Any]) -> Options:
+    for name in given:
+        one_of("an option", name, [field.name for field in fields(Options)])
+    if given.get("wall") is not None:
+        given["wall"] = str(given["wall"])
+    if not isinstance(given.get("costs"), bool | None):
+        raise MazeError("costs says whether the file's numbers are costs: give True or False.")
+    return Options(**given)
+
+
+def _format_of(file: File, options: Options) -> Format:
+    if not file.head:
+        raise MazeError("it is empty.")
+    for row in FORMATS:
+        if row.recognises and row.recognises(file):
+            for name, given in ("wall", options.wall is not None), ("costs", options.costs):
+                if given and name not in row.takes:
+                    raise MazeError(f"--{name} does not apply to a {row.name}.")
+            return row
+    raise MazeError("this is neither UTF-8 text nor a format that mazeway reads.")
+
+
+def _apply(maze: Maze, options: Options) -> Maze:
+    if options.world and maze.source.world is None:
+        raise MazeError("--world needs a robot map or a raster: this maze has only row,col.")
+    rules = ("moves", "diagonal", "cut_corners", "charge")
+    changes = {name: value for name in rules if (value := getattr(options, name)) is not None}
+    for name, end in ("start", options.start), ("goal", options.goal):
+        if end is not None:
+            changes[name] = locate(maze, name, end, options.world)
+    maze = maze.replace(**changes)
+    return maze if options.radius is None else maze.inflate(options.radius)

@@ -1,0 +1,59 @@
+"""From a maze, route or field to a file, in the format that its suffix names."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from mazeway.cells import as_cells
+from mazeway.errors import MazeError
+from mazeway.formats.output import whole_file
+from mazeway.formats.reading import naming
+from mazeway.formats.table import FORMATS, Format
+from mazeway.maze import Maze, as_maze
+from mazeway.route import Route
+
+
+def save(
+    path: str | os.PathLike[str],
+    maze: Maze | ArrayLike,
+    route: Route | None = None,
+    *,
+    corners: ArrayLike | None = None,
+) -> None:
+    """Write a maze, with its route if given, in the format that the suffix of `path` names.
+
+    `corners`, from `smooth`, are drawn or listed where the format can hold them. The file appears
+    whole or not at all, and never replaces the file that the maze was read from.
+    """
+    maze = as_maze(maze)
+    module = writer(path).load()
+    if route is not None:
+        as_cells("the route's cell", route.cells, maze.shape)
+    line = None if corners is None else as_cells("a corner", corners, maze.shape)
+    with whole_file(path, maze.source.files) as scratch, naming(os.fspath(path)):
+        module.write(scratch, maze, route, line)
+
+
+def save_field(path: str | os.PathLike[str], field: Any) -> None:
+    """Write a field's distances in the format that the suffix of `path` names."""
+    module = writer(path, "fields").load()
+    with whole_file(path, field.maze.source.files) as scratch, naming(os.fspath(path)):
+        module.write_field(scratch, field)
+
+
+def suffixes(column: Literal["saves", "fields"] = "saves") -> dict[str, Format]:
+    """Return the format of each suffix under which mazes, or fields, can be written."""
+    return {suffix: row for row in FORMATS for suffix in getattr(row, column)}
+
+
+def writer(path: str | os.PathLike[str], column: Literal["saves", "fields"] = "saves") -> Format:
+    """Return the format that writes mazes, or fields, to a file of this name."""
+    known = suffixes(column)
+    if (suffix := Path(path).suffix.lower()) not in known:
+        raise MazeError(
+            f"{os.fspath(path)}: the suffix picks the format, and must be one of: "
+            f"{', '.join(sorted(known))}."
+        )
+    return known[suffix]
