@@ -1,0 +1,1 @@
+"""Mazes and routes as text, pictures, animations and tables."""

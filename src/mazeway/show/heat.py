@@ -1,0 +1,73 @@
+"""A distance field as a heat map, with its scale below."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from mazeway.maze import Maze
+from mazeway.show import palette
+from mazeway.show.original import picture_of
+from mazeway.show.picture import fit, paint, size_for
+
+NARROWEST = 360
+"""The scale and its words need this many pixels."""
+
+_LEVELS = 254
+_CLOSED, _WALL = 254, 255
+
+
+def heat_map(
+    maze: Maze, distance: NDArray[np.float64], *, longest: int | None = None
+) -> Image.Image:
+    """Colour each cell by its distance; cells that were not reached are grey."""
+    reached = np.isfinite(distance)
+    farthest = float(distance.max(initial=0, where=reached))
+    tones = np.full(maze.shape, _CLOSED, np.uint8)
+    np.copyto(tones, _WALL, where=maze.walls)
+    picture = picture_of(maze)
+    if picture and picture.outside is not None:
+        np.copyto(tones, _CLOSED, where=maze.ground.layout.unpack(picture.outside))
+    tones[reached] = distance[reached] / (farthest or 1) * (_LEVELS - 1)
+    field = fit(paint(tones, _colours()), size_for(maze.shape, longest))
+    scale = _scale(max(field.width, NARROWEST), farthest, _caption(maze))
+    image = Image.new("RGB", (scale.width, field.height + scale.height), palette.FLOOR)
+    image.paste(field, ((scale.width - field.width) // 2, 0))
+    image.paste(scale, (0, field.height))
+    return image
+
+
+def _colours() -> NDArray[np.float64]:
+    at = np.linspace(0, len(palette.HEAT) - 1, _LEVELS)
+    ramp = [np.interp(at, range(len(channel)), channel) for channel in np.transpose(palette.HEAT)]
+    return np.vstack([np.transpose(ramp).round(), palette.CLOSED, palette.WALL])
+
+
+def _caption(maze: Maze) -> str:
+    if maze.costs is not None:
+        return "cost"
+    return f"distance ({maze.unit})" if maze.unit else "distance"
+
+
+def _scale(width: int, farthest: float, caption: str) -> Image.Image:
+    em = max(13, width // 55)
+    image = Image.new("RGB", (width, 5 * em), palette.FLOOR)
+    left, length = 3 * em, width - 6 * em
+    bar = paint(np.arange(_LEVELS, dtype=np.uint8)[None], _colours())
+    image.paste(fit(bar, (length, em)), (left, em))
+    pen = ImageDraw.Draw(image)
+    font = ImageFont.load_default(em)
+    for tick in _ticks(farthest):
+        x = left + tick / (farthest or 1) * (length - 1)
+        pen.line((x, 2 * em, x, 2.3 * em), palette.WALL, max(1, em // 12))
+        pen.text((x, 2.4 * em), f"{tick:,.8g}", palette.WALL, font, "ma")
+    pen.text((width / 2, 3.6 * em), f"{caption}, up to {farthest:,.8g}", palette.WALL, font, "ma")
+    return image
+
+
+def _ticks(farthest: float) -> list[float]:
+    """Up to six round numbers from 0."""
+    if not farthest:
+        return [0]
+    power = 10.0 ** np.floor(np.log10(farthest / 5))
+    step = next(power * factor for factor in (1, 2, 5, 10) if farthest / (power * factor) < 6)
+    return [index * step for index in range(int(farthest / step * (1 + 1e-9)) + 1)]

@@ -1,0 +1,51 @@
+"""The line that stands for a route, and the marks at its ends, in cells."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.cells import Cells
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show.original import corridor_of
+
+Points: TypeAlias = NDArray[np.float64]
+
+
+def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -> Points:
+    """Return the `(row, col)` points to join: `corners` if given, else the route's turns."""
+    if corners is not None:
+        return np.asarray(corners, float).reshape(-1, 2)
+    if not route:
+        return np.empty((0, 2))
+    return _turns(route.cells)
+
+
+def ends_of(maze: Maze, route: Route | None) -> tuple[Cells, Cells]:
+    """Return the starts and the goals to mark: the route's own, or else the maze's."""
+    starts, goals = (
+        np.reshape(() if end is None else end, (-1, 2)).astype(np.int32)
+        for end in (maze.start, maze.goal)
+    )
+    if route:
+        return route.cells[:1], route.cells[-1:] if route.found else goals
+    return starts, goals
+
+
+def line_width(maze: Maze) -> float:
+    """Suit the line to the corridor, but keep it in sight on a large open map."""
+    corridor = corridor_of(maze)
+    return 0.4 * corridor if corridor < 3 else max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
+
+
+def mark_radius(maze: Maze, solved: bool) -> float:
+    """Without a route a mark hides no wall, so that the picture can be read as a maze again."""
+    snug = 0.4 * min(corridor_of(maze), max(1, max(maze.shape) / 15))
+    return max(snug, max(maze.shape) / 130) if solved else snug
+
+
+def _turns(cells: NDArray[Any]) -> Points:
+    keep = np.ones(len(cells), bool)
+    keep[1:-1] = np.diff(cells, 2, axis=0).any(axis=1)
+    return cells[keep].astype(float)

@@ -1,0 +1,35 @@
+"""What a maze remembers of the picture that it was read from."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mazeway.layout import Bits
+from mazeway.maze import Maze
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An upright, opaque picture with one pixel for each cell of its maze.
+
+    `corridor` is the usual width of a corridor, in pixels. `outside` holds the cells that are
+    closed for lying outside the maze, packed by the maze's layout.
+    """
+
+    image: "Image"
+    corridor: float = 1.0
+    outside: Bits | None = None
+
+
+def picture_of(maze: Maze) -> Picture | None:
+    """Return the picture that the maze was read from, if it was."""
+    original = maze.source.original
+    return original if isinstance(original, Picture) else None
+
+
+def corridor_of(maze: Maze) -> float:
+    """Return the width of the maze's corridors, in cells."""
+    picture = picture_of(maze)
+    return picture.corridor if picture else 1.0
