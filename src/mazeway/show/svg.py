@@ -24,8 +24,10 @@ def svg(maze: Maze, route: Route | None = None, *, corners: ArrayLike | None = N
     rows, cols = maze.shape
     width, height = size_for(maze.shape)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {cols} {rows}" role="img" aria-label="A maze of {rows} by {cols} cells">',
+        (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {cols} {rows}" role="img" aria-label="A maze of {rows} by {cols} cells">'
+        ),
         *_ground(maze),
         *_line(maze, route, corners),
         *_ends(maze, route),
@@ -41,14 +43,18 @@ def _ground(maze: Maze) -> list[str]:
     if plain and not picture and rows * cols <= MOST_VECTOR_CELLS:
         return [
             f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>',
-            f'<path fill="{css(palette.WALL)}" shape-rendering="crispEdges" '
-            f'd="{_runs(maze.walls)}"/>',
+            (
+                f'<path fill="{css(palette.WALL)}" shape-rendering="crispEdges" '
+                f'd="{_runs(maze.walls)}"/>'
+            ),
         ]
     png = io.BytesIO()
     (picture.image if picture else plan(maze)).save(png, "PNG")
     return [
-        f'<image width="{cols}" height="{rows}" style="image-rendering:pixelated" '
-        f'href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
+        (
+            f'<image width="{cols}" height="{rows}" style="image-rendering:pixelated" '
+            f'href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
+        )
     ]
 
 
@@ -64,8 +70,10 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> list[st
         return []
     points = " ".join(f"{x},{y}" for y, x in centres)
     return [
-        f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-width="{line_width(maze):g}" '
-        f'stroke-linejoin="round" stroke-linecap="round" points="{points}"/>'
+        (
+            f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-width="{line_width(maze):g}" '
+            f'stroke-linejoin="round" stroke-linecap="round" points="{points}"/>'
+        )
     ]
 
 
