@@ -52,8 +52,12 @@ def is_text(file: File) -> bool:
     return re.search(rb"[\x00-\x08\x0e-\x19]", file.head) is None
 
 
+PICTURES = (".png", ".jpg", ".jpeg")
+
 FORMATS = (
     Format("NumPy array", "npy", begins(rb"\x93NUMPY"), ("wall", "costs"), (".npy",), (".npy",)),
+    Format("picture", "picture", None, ("wall",), PICTURES, PICTURES),
+    Format("SVG drawing", "svg", saves=(".svg",)),
     Format("text", "text", is_text, ("wall", "costs")),
 )
 """The first row that recognises a file reads it."""

@@ -39,10 +39,10 @@ def line_width(maze: Maze) -> float:
     return 0.4 * corridor if corridor < 3 else max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
 
 
-def mark_radius(maze: Maze, solved: bool) -> float:
-    """Without a route a mark hides no wall, so that the picture can be read as a maze again."""
+def mark_radius(maze: Maze, bold: bool) -> float:
+    """Unless bold, a mark hides no wall, so that the picture can be read as a maze again."""
     snug = 0.4 * min(corridor_of(maze), max(1, max(maze.shape) / 15))
-    return max(snug, max(maze.shape) / 130) if solved else snug
+    return max(snug, max(maze.shape) / 130) if bold else snug
 
 
 def _turns(cells: NDArray[Any]) -> Points:

@@ -105,10 +105,15 @@ def draw_line(image: Image.Image, maze: Maze, points: Points) -> None:
     image.paste(palette.ROUTE, mask=stencil.reduce(zoom))
 
 
-def draw_ends(image: Image.Image, maze: Maze, route: Route | None = None) -> None:
-    """Mark the start with a disc and the goal with a square, on an image of the whole maze."""
+def draw_ends(
+    image: Image.Image, maze: Maze, route: Route | None = None, *, bold: bool = False
+) -> None:
+    """Mark the start with a disc and the goal with a square, on an image of the whole maze.
+
+    With a route, or if `bold`, the marks are easy to find even where that hides some walls.
+    """
     scale = max(image.size) / max(maze.shape)
-    radius = mark_radius(maze, solved=bool(route) or scale < 1) * scale
+    radius = mark_radius(maze, bold=bold or bool(route) or scale < 1) * scale
     rim = round(radius / 6) if route else 0
     pen = ImageDraw.Draw(image)
     starts, goals = ends_of(maze, route)

@@ -1,0 +1,92 @@
+"""From a file to pixels, whatever its suffix, mode, transparency or rotation."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from mazeway.errors import MazeError
+from mazeway.formats.file import File
+from mazeway.show import palette
+
+MAX_PIXELS = 500_000_000
+
+KINDS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000", "QOI", "ICO")
+"""Pillow's names for the formats read. Some of its others run outside programs."""
+
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, TypeError, struct.error)
+
+
+def open_picture(file: File) -> Image.Image:
+    """Decode a picture's first frame as it is stored, or say why that cannot be done."""
+    with file.open() as stream, _explaining():
+        image = _identify(stream)
+        if image.width * image.height > MAX_PIXELS:
+            raise MazeError(
+                f"a picture of {image.width:,} x {image.height:,} pixels is past the limit of "
+                f"{MAX_PIXELS:,} pixels."
+            )
+        image.load()
+        image.getexif()
+    # A plain image over the same pixels, which can be pickled and holds no file.
+    plain = image._new(image.im)
+    if image.format != "TIFF":  # whose decoder has turned it already
+        plain.getexif().update(image.getexif())
+    return plain
+
+
+def as_seen(image: Image.Image) -> Image.Image:
+    """Make a picture upright and opaque, in mode 1, L, P or RGB."""
+    with _explaining():
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith(("I", "F")):
+            return _eight_bits(image)
+        if image.has_transparency_data:
+            return _backed(image.convert("RGBA"))
+        return image if image.mode in ("1", "L", "P", "RGB") else image.convert("RGB")
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except MazeError:
+        raise
+    except Image.DecompressionBombError:
+        raise MazeError("this picture is too large for its format: save it as PNG.") from None
+    except _DAMAGE as error:
+        raise MazeError(f"this picture is cut off or damaged ({error}).") from error
+
+
+def _identify(stream: BinaryIO) -> Image.Image:
+    """Do as `Image.open` does, without the size guard, which is a setting of the whole program."""
+    prefix = stream.read(16)
+    stream.seek(0)
+    for register in Image.preinit, Image.init:
+        register()
+        for kind in KINDS:
+            factory, accepts = Image.OPEN.get(kind, (None, None))
+            if factory and accepts and accepts(prefix) is True:
+                return factory(stream, "")
+    raise MazeError("this is not a kind of picture that mazeway reads: save it as PNG or JPEG.")
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    """Stretch deep greys over 0 to 255, where Pillow would clip them."""
+    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    values *= 255 / (values.max() or 1)
+    return Image.fromarray(values.round().astype(np.uint8))
+
+
+def _backed(image: Image.Image) -> Image.Image:
+    """Lay a transparent picture on white, unless it is drawn in light colours alone."""
+    alpha = image.getchannel("A")
+    tones = np.array(image.convert("L").histogram(alpha.point(lambda a: 255 * (a > 127))))
+    light = tones[170:].sum() > 0.9 * tones.sum() and tones[:25].sum() < 0.003 * tones.sum()
+    backed = Image.new("RGB", image.size, palette.WALL if light else palette.FLOOR)
+    backed.paste(image, mask=alpha)
+    return backed
