@@ -1,23 +1,57 @@
 """NumPy's `.npy` arrays, never unpickled."""
 
+import math
 from pathlib import Path
+from tokenize import TokenError
+from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
 
 from mazeway.cells import Cells
+from mazeway.errors import MazeError
 from mazeway.formats.file import File
+from mazeway.formats.numbers import as_numbers, read_numbers
 from mazeway.formats.options import Options
+from mazeway.layout import check_size
 from mazeway.maze import Maze
 from mazeway.route import Route
+from mazeway.search.field import Field
+from mazeway.show.text import mark
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read an array of walls or costs."""
+    """Read an array as a number grid."""
     with file.open() as stream:
-        grid = np.load(stream, allow_pickle=False)
-    return Maze(costs=grid) if options.costs else Maze(grid)
+        _check_header(stream, file.size)
+        stream.seek(0)
+        grid: NDArray[Any] = np.load(stream, allow_pickle=False)
+    return read_numbers(grid, options)
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
-    """Write the walls."""
-    np.save(path, maze.walls)
+    """Write 0, 1 and 2 for floor, wall and route; or a maze's costs, with inf for its walls."""
+    np.save(path, as_numbers(maze) if route is None else mark(maze, route))
+
+
+def write_field(path: Path, field: Field) -> None:
+    """Write the distances, with inf where nothing reaches."""
+    np.save(path, field.distance)
+
+
+def _check_header(stream: BinaryIO, size: int) -> None:
+    """Refuse an array that is no grid, or is not all there, before room is made for it."""
+    try:
+        is_first = npy.read_magic(stream) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
+    except (ValueError, TypeError, SyntaxError, TokenError, RecursionError):
+        raise MazeError("the header of this NumPy array is cut off or damaged.") from None
+    if dtype.kind not in "biuf":
+        raise MazeError(f"this array holds {dtype.name} values, but a maze holds real numbers.")
+    if len(shape) != 2 or min(shape) < 1:
+        raise MazeError(f"this array has the shape {shape}, but a maze has rows and columns.")
+    if stream.tell() + math.prod(shape) * dtype.itemsize > size:
+        raise MazeError("this array is cut off: its header says {} x {}.".format(*shape))
+    check_size(*shape)

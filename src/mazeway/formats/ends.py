@@ -1,0 +1,159 @@
+"""The ends of a typed maze or number grid: its marks, or the gaps in its outer wall."""
+
+import shlex
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError
+from mazeway.formats.options import Options, locate, mark_of
+from mazeway.formats.symbols import border, is_framed, listing
+from mazeway.layout import Mask
+from mazeway.maze import Maze, with_source
+from mazeway.source import Source
+
+STARTS, GOALS = "SP@", "GE"
+"""The usual marks, in either case. Any number of cells may bear one."""
+
+LONE_GOALS = "FTDX$"
+"""Marks that also stand for floor, trees, doors or walls, and so are a goal only if used once."""
+
+Pair = tuple[str | None, str | None]
+
+
+def usual_marks(counts: Mapping[str, int]) -> Pair:
+    """Pick the marks of the start and of the goal from a maze's symbols, where they are clear."""
+
+    def spelt(letters: str) -> list[str]:
+        cases = ([case for case in (each, each.lower()) if case in counts] for each in letters)
+        return [found[0] for found in cases if found]
+
+    starts, goals = spelt(STARTS[0]) or spelt(STARTS), spelt(GOALS)
+    if starts and not goals:
+        goals = [mark for mark in spelt(LONE_GOALS) if counts[mark] == 1]
+    letters = sorted(mark for mark in counts if mark.isalpha())
+    if not starts and "".join(letters) in ("AB", "ab"):
+        return letters[0], letters[1]
+    return starts[0] if len(starts) == 1 else None, goals[0] if len(goals) == 1 else None
+
+
+def named_marks(options: Options, present: Collection[str]) -> list[str]:
+    """Return the symbols that the user has named as ends."""
+    named = filter(None, map(mark_of, (options.start, options.goal)))
+    spellings = (mark if mark in present else mark.swapcase() for mark in named)
+    return [mark for mark in spellings if mark in present]
+
+
+def with_ends(maze: Maze, walls: Mask, source: Source, usual: Pair, options: Options) -> Maze:
+    """Give a maze its source, and the ends that its marks or gaps show, or else the question."""
+    maze = with_source(maze, source)
+    start, goal = (None if mark is None else source.marks[mark] for mark in usual)
+    others = {mark: cells for mark, cells in source.marks.items() if mark not in usual}
+    gaps = _gaps(walls, [end for end in (start, goal) if end is not None])
+    if start is None and goal is None:
+        if len(gaps) == 2 and _only_point_at(others, gaps):
+            start, goal = gaps[::-1] if _runs_backward(maze, gaps, options) else gaps
+    elif (start is None or goal is None) and len(gaps) == 1 and not others:
+        start, goal = (gaps[0] if end is None else end for end in (start, goal))
+    if start is None or goal is None:
+        named = named_marks(options, others)
+        missing = [
+            name
+            for name, end, given in (("start", start, options.start), ("goal", goal, options.goal))
+            if end is None and given is None
+        ]
+        question = _question(missing, [mark for mark in others if mark not in named], gaps)
+        maze = with_source(maze, replace(source, question=question))
+    return maze.replace(start=_bare(start), goal=_bare(goal))
+
+
+def check_not_inverted(walls: Mask, maze: Maze, floor: str, wall: str) -> None:
+    """Ask for `--wall` where what was taken for floor frames the maze as a wall would."""
+    if maze.start is None or maze.goal is None:
+        return
+    start, goal = (np.reshape(end, (-1, 2)) for end in (maze.start, maze.goal))
+    if min(walls.shape) < 3 or walls[border(walls.shape)].mean() > 0.25:
+        return
+    from scipy import ndimage
+
+    paths = walls.copy()
+    paths[tuple(start.T)] = paths[tuple(goal.T)] = True
+    parts, _ = ndimage.label(paths)
+    ends = np.concatenate([start, goal])
+    in_a_side = ((ends == 0) | (ends == np.subtract(walls.shape, 1))).sum(axis=1) == 1
+    leads_in = np.isin(parts[tuple(ends.T)], parts[walls])
+    joined = np.isin(parts[tuple(start.T)], parts[tuple(goal.T)]).any() and leads_in.any()
+    if joined or (in_a_side & leads_in).all():
+        raise MazeError(
+            f"the frame is nearly all {floor}, which may be the wall or the floor. "
+            f"Say --wall {shlex.quote(floor)} or --wall {shlex.quote(wall)}."
+        )
+
+
+def _gaps(walls: Mask, taken: list[Cells]) -> list[Cells]:
+    """Find the openings in an outer wall that hold no end yet, from the top left on."""
+    if not is_framed(walls):
+        return []
+    ring = np.stack(border(walls.shape), axis=1).astype(np.int32)
+    ring = np.roll(ring, -walls[tuple(ring.T)].argmax(), axis=0)
+    is_open = ~walls[tuple(ring.T)]
+    edges = np.flatnonzero(np.diff(is_open, append=False)) + 1
+    if len(edges) > 200:
+        return []
+    gaps = [ring[first:last] for first, last in edges.reshape(-1, 2)]
+    if any(len(gap) > max(3, max(walls.shape) // 4) for gap in gaps):
+        return []
+    gaps = [gap for gap in gaps if not _is_corner(gap, walls)]
+    gaps = [gap for gap in gaps if not any(_within(end, gap).any() for end in taken)]
+    return sorted(gaps, key=lambda gap: int(gap.sum(axis=1).min()))
+
+
+def _is_corner(gap: Cells, walls: Mask) -> bool:
+    return len(gap) == 1 and bool(((gap == 0) | (gap == np.subtract(walls.shape, 1))).all())
+
+
+def _within(cells: Cells, others: Cells) -> Mask:
+    return np.isin(cells @ [1 << 32, 1], others @ [1 << 32, 1])
+
+
+def _only_point_at(marks: Mapping[str, Cells], gaps: list[Cells]) -> bool:
+    """Say whether the marks, such as arrows, stand in the gaps and tell no more than those do."""
+    arrows = all(mark in "<>^v" or "\u2190" <= mark <= "\u21ff" for mark in marks)
+    inside = all(_within(cells, np.concatenate(gaps)).all() for cells in marks.values())
+    return inside and (arrows or len(marks) == 1)
+
+
+def _runs_backward(maze: Maze, gaps: list[Cells], options: Options) -> bool:
+    """Say whether an end that the user gave lies in the gap that the other end would take."""
+    for end, gap in (options.start, gaps[1]), (options.goal, gaps[0]):
+        # `read` reports a bad end itself.
+        with suppress(MazeError):
+            if end is not None:
+                cells = maze.replace(start=locate(maze, "end", end)).start
+                return bool(_within(np.reshape(np.asarray(cells), (-1, 2)), gap).all())
+    return False
+
+
+def _question(missing: list[str], marks: list[str], gaps: list[Cells]) -> str:
+    quoted = [shlex.quote(mark) for mark in marks]
+    if len(missing) == len(marks) == 2:
+        return (
+            f"{listing(marks)} may be the ends, but which is which? "
+            f"Say --start {quoted[0]} --goal {quoted[1]}."
+        )
+    missing = missing or ["start", "goal"]
+    ask = f"where {'are' if missing[1:] else 'is'} the {' and the '.join(missing)}? "
+    ask += f"Say {' '.join(f'--{name} ROW,COL' for name in missing)}"
+    if marks:
+        ask += f", or name a mark: it has {listing(marks)}"
+    if gaps:
+        places = " ".join("{},{}".format(*gap[0]) for gap in gaps[:6])
+        ask += f". The outer wall is open at {places}{' and more' if gaps[6:] else ''}"
+    return f"{ask}."
+
+
+def _bare(cells: Cells | None) -> Cells | None:
+    return cells[0] if cells is not None and len(cells) == 1 else cells

@@ -1,0 +1,55 @@
+"""A route over a raster as GeoJSON, in longitude and latitude as RFC 7946 requires."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError, needs_extra
+from mazeway.formats.report import totals
+from mazeway.maze import Maze
+from mazeway.route import Route
+
+
+def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
+    """Write one feature: the line through the cells, or through the corners if smoothed."""
+    world = maze.source.world
+    if route is None:
+        raise MazeError("GeoJSON holds a route, not a maze: write it with mazeway solve -o.")
+    if world is None or world.crs is None:
+        raise MazeError(
+            "GeoJSON needs longitude and latitude, and this maze has no coordinate system. "
+            "Use .csv or .json."
+        )
+    points = maze.to_world(route.cells if corners is None else corners)
+    geometry = _line(_in_degrees(points, world.crs)) if route else None
+    feature = {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)}
+    path.write_text(json.dumps(feature) + "\n", encoding="utf-8")
+
+
+def _in_degrees(points: NDArray[np.float64], crs: str) -> NDArray[np.float64]:
+    with needs_extra("geo", "GeoJSON"):
+        from rasterio import warp
+        from rasterio._err import CPLE_BaseError
+        from rasterio.crs import CRS
+        from rasterio.errors import CRSError
+    try:
+        degrees = np.transpose(warp.transform(CRS.from_wkt(crs), "OGC:CRS84", *points.T))
+    except (CRSError, CPLE_BaseError):
+        degrees = points * np.nan
+    if not np.isfinite(degrees).all():
+        raise MazeError("this raster's coordinates do not convert to longitude and latitude.")
+    degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
+    return degrees.round(9)
+
+
+def _line(degrees: NDArray[np.float64]) -> dict[str, Any]:
+    """Cut the line where it crosses the antimeridian. A line needs at least two positions."""
+    parts = np.split(degrees, np.flatnonzero(np.abs(np.diff(degrees[:, 0])) > 180) + 1)
+    lines = [part.tolist() * (2 if len(part) == 1 else 1) for part in parts]
+    if len(lines) == 1:
+        return {"type": "LineString", "coordinates": lines[0]}
+    return {"type": "MultiLineString", "coordinates": lines}

@@ -1,0 +1,136 @@
+"""JSON objects: a maze with its rules and ends, or a route. A bare array is a number grid."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError
+from mazeway.formats.file import File
+from mazeway.formats.options import Options
+from mazeway.formats.report import plain, report
+from mazeway.formats.text import read_body
+from mazeway.formats.text.lines import Body
+from mazeway.formats.text.literal import as_line
+from mazeway.maze import RULES, Maze, with_source
+from mazeway.route import Route
+from mazeway.source import Source, World
+
+GRIDS = ("maze", "grid", "map", "board", "layout", "matrix", "rows", "cells", "tiles", "data")
+ENDS = {
+    "start": ("start", "source", "entrance"),
+    "goal": ("goal", "goals", "end", "exit", "finish", "target", "destination"),
+}
+
+
+def read(file: File, options: Options) -> Maze:
+    """Read the arguments of `Maze`, or another program's object with a grid in it."""
+    try:
+        given = {key.lower(): value for key, value in json.loads(file.text()).items()}
+    except json.JSONDecodeError as error:
+        raise MazeError(f"line {error.lineno}: this is cut off or not JSON: {error.msg}.") from None
+    except MazeError:
+        raise
+    except (RecursionError, ValueError):
+        raise MazeError("this JSON is nested too deeply, or holds too long a number.") from None
+    if "outcome" in given or "geometry" in given:
+        raise MazeError("this describes a route, and is not a maze.")
+    is_own = not any(_is_grid(given.get(key)) for key in GRIDS) and (
+        "walls" in given or "costs" in given
+    )
+    maze = _own(given, options) if is_own else _foreign(given, options)
+    maze = maze.replace(**{rule: given[rule] for rule in RULES if given.get(rule) is not None})
+    for name, keys in ENDS.items():
+        key = next((key for key in keys if given.get(key) is not None), None)
+        if key and getattr(options, name) is None:
+            maze = _with_end(maze, name, given[key], is_own)
+    return maze
+
+
+def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
+    """Write a route as `--json` prints it, or else all that makes up the maze."""
+    facts = _describe(maze) if route is None else report(maze, route, corners)
+    path.write_text(json.dumps(facts, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def _describe(maze: Maze) -> dict[str, Any]:
+    walls, world = maze.walls, maze.source.world
+    facts = {rule: getattr(maze, rule) for rule in RULES}
+    facts |= {"start": plain(maze.start), "goal": plain(maze.goal), "unit": maze.unit}
+    if world:
+        facts |= {"transform": world.transform, "crs": world.crs}
+    facts["walls"] = walls.astype(np.uint8).tolist()
+    if maze.costs is not None:
+        facts["costs"] = np.where(walls, 0, maze.costs).tolist()
+    return facts
+
+
+def _own(given: dict[str, Any], options: Options) -> Maze:
+    if "costs" not in given and (options.wall is not None or options.costs):
+        return _foreign({"grid": given["walls"]}, options)
+    if options.wall is not None:
+        return _foreign({"grid": given["costs"]}, replace(options, costs=True))
+    try:
+        maze = Maze(given.get("walls"), costs=given.get("costs"))
+        world = None
+        if "transform" in given:
+            a, b, c, d, e, f = map(float, given["transform"])
+            if not np.isfinite([c, f, 1 / (a * e - b * d), a * e - b * d]).all():
+                raise ArithmeticError
+            world = World((a, b, c, d, e, f), _text(given.get("crs")))
+    except MazeError:
+        raise
+    except (ArithmeticError, TypeError, ValueError):
+        raise MazeError("a number in it is too large, or its transform is not an affine.") from None
+    summary = "JSON costs" if "costs" in given else "JSON walls"
+    return with_source(maze, Source(summary, unit=_text(given.get("unit")), world=world))
+
+
+def _foreign(given: dict[str, Any], options: Options) -> Maze:
+    grids = [key for key, value in given.items() if _is_grid(value)]
+    grids = [key for key in grids if key in GRIDS] or grids
+    if len(grids) != 1:
+        raise MazeError('it must hold one grid, as a list of rows named "maze" or "grid".')
+    rows = given[grids[0]]
+    lines = [
+        row if isinstance(row, str) else as_line(json.dumps(row, ensure_ascii=False)[1:-1])
+        for row in rows
+    ]
+    if not any(line.strip(' ,"') for line in lines):
+        raise MazeError("every row is empty.")
+    return read_body(Body(lines), options)
+
+
+def _is_grid(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(r, list | str) for r in value)
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) and value.isprintable() else None
+
+
+def _with_end(maze: Maze, name: str, value: Any, is_own: bool) -> Maze:
+    """Set an end. Another program's pair may be row,col or x,y: take it if only one can be."""
+    if isinstance(value, dict):
+        axes = {key.lower(): number for key, number in value.items()}
+        cell = [next((axes[k] for k in keys if k in axes), None) for keys in _AXES]
+        return maze.replace(**{name: cell})
+    if is_own:
+        return maze.replace(**{name: value})
+    if isinstance(value, list) and [type(part) for part in value] == [int, int]:
+        walls, (rows, cols) = maze.walls, maze.shape
+        readings = {(value[0], value[1]), (value[1], value[0])}
+        fits = [(r, c) for r, c in readings if 0 <= r < rows and 0 <= c < cols]
+        # An end on a wall is an answer too, so the walls may confirm row,col but never x,y.
+        if len(fits) == 1 or (fits and [c for c in fits if not walls[c]] == [tuple(value)]):
+            return maze.replace(**{name: fits[0] if len(fits) == 1 else value})
+    question = (
+        f"its {name} is {json.dumps(value):.40}, but is that row,col or x,y? Say --{name} ROW,COL."
+    )
+    return with_source(maze, replace(maze.source, question=question)).replace(**{name: None})
+
+
+_AXES = ("row", "r", "y"), ("col", "column", "c", "x")

@@ -1,0 +1,72 @@
+"""The `.map` files of the Moving AI benchmarks: https://movingai.com/benchmarks/formats.html."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError
+from mazeway.formats.file import File
+from mazeway.formats.options import Options
+from mazeway.formats.symbols import among, characters, listing
+from mazeway.formats.text.lines import Body
+from mazeway.maze import Maze, with_source
+from mazeway.route import Route
+from mazeway.source import Source
+
+OPEN, BLOCKED = ".GS", "@OTW"
+"""Ground, ground and swamp; out of bounds, out of bounds, trees and water."""
+
+
+def read(file: File, options: Options) -> Maze:
+    """Read a map, with the benchmarks' rules: 8 moves, and no cutting of corners."""
+    text = file.text()
+    if re.match(r"(?i)\s*version", text):
+        raise MazeError("this is a list of queries, not a map. Run: mazeway batch MAP QUERIES.")
+    opening = re.search(r"(?im)^[ \t]*map[ \t]*$", text[:2000])
+    header = text[: opening.start()] if opening else ""
+    height, width = (
+        re.search(rf"(?im)^[ \t]*{key}[ \t]+([0-9]{{1,12}})[ \t]*$", header)
+        for key in ("height", "width")
+    )
+    if not (opening and height and width):
+        raise MazeError("its header must have the lines 'height N', 'width N' and 'map'.")
+    lines = [line.strip() for line in text[opening.end() :].split("\n")]
+    first = header.count("\n") + 1
+    body = Body(lines, range(first, first + len(lines))).filled()
+    _check_shape(body, int(height[1]), int(width[1]))
+    sheet = body.sheet()
+    chars = characters(sheet)
+    if options.wall is not None:
+        walls = [char for char in chars if char in options.wall and options.wall != "none"]
+    else:
+        walls = [char for char in chars if char.upper() in BLOCKED]
+        if unknown := [char for char in chars if char.upper() not in OPEN + BLOCKED]:
+            row = next(row for row, line in enumerate(body.lines) if unknown[0] in line)
+            raise MazeError(
+                f"{body.place(row)}: {listing(unknown[:1])} is no terrain of a Moving AI map. "
+                "Name all the walls with --wall."
+            )
+    summary = f"Moving AI map, {f'walls {listing(walls)}' if walls else 'no walls'}"
+    return with_source(Maze(among(sheet, walls), moves=8), Source(summary))
+
+
+def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
+    """Write the walls."""
+    if route is not None:
+        raise MazeError("a .map holds no route. Use .txt, .csv, .json or a picture.")
+    sheet = np.full((maze.shape[0], maze.shape[1] + 1), ord("\n"), np.uint8)
+    sheet[:, :-1] = np.where(maze.walls, np.uint8(ord("@")), np.uint8(ord(".")))
+    header = "type octile\nheight {}\nwidth {}\nmap\n".format(*maze.shape)
+    path.write_bytes(header.encode() + sheet.tobytes())
+
+
+def _check_shape(body: Body, height: int, width: int) -> None:
+    if len(body.lines) != height or not height:
+        raise MazeError(f"its header says {height} x {width}, but it has {len(body.lines)} rows.")
+    for row, line in enumerate(body.lines):
+        if len(line) != width:
+            raise MazeError(
+                f"{body.place(row)}: this row has {len(line)} cells, but the header says {width}."
+            )

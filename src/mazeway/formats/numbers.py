@@ -1,0 +1,170 @@
+"""From a grid of numbers to a maze, whether it was typed or is an array."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Cells, describe
+from mazeway.errors import MazeError
+from mazeway.formats.ends import check_not_inverted, named_marks, usual_marks, with_ends
+from mazeway.formats.options import Options, mark_of
+from mazeway.formats.symbols import cells_by_value, listing
+from mazeway.layout import Mask
+from mazeway.maze import Maze
+from mazeway.source import Source
+
+OPEN, WALL, START, GOAL = range(4)
+
+WALL_LETTERS = ("#", "X", "x", "█")
+FLOOR_LETTERS = (".", " ")
+
+
+def read_numbers(
+    grid: NDArray[Any], options: Options, letters: Mapping[str, Cells] | None = None
+) -> Maze:
+    """Read numbers as walls and ends or, with `costs`, as prices.
+
+    `letters` are the cells that hold something else. The grid is then changed at those cells.
+    """
+    numbers, symbols = wall_values(options.wall)
+    marks = dict(letters or {})
+    is_number = np.ones(grid.shape, bool)
+    for cells in marks.values():
+        is_number[tuple(cells.T)] = False
+        grid[tuple(cells.T)] = 1 if options.costs else OPEN
+    if options.wall is None:
+        numbers = [] if options.costs else [float(WALL)]
+        named = named_marks(options, marks)
+        symbols = [symbol for symbol in WALL_LETTERS if symbol not in named]
+    walls = equal_to(grid, numbers) & is_number
+    symbols = [symbol for symbol in symbols if symbol in marks]
+    for symbol in symbols:
+        walls[tuple(marks.pop(symbol).T)] = True
+    if " " in marks and (options.costs or ((grid == OPEN) & is_number).any()):
+        raise MazeError(f"the cell {describe(marks[' '][0])} is empty. Give it a number.")
+    has_floor = bool([marks.pop(symbol) for symbol in FLOOR_LETTERS if symbol in marks])
+    names = [*(f"{number:g}" for number in numbers), *map(repr, symbols)]
+    summary = f"walls {' and '.join(names)}" if names else "no walls"
+    if options.costs:
+        return _read_costs(grid, walls, marks, summary, options)
+    return _read_walls(grid, walls, is_number & ~walls, marks, has_floor, summary, options)
+
+
+def as_numbers(maze: Maze) -> NDArray[Any]:
+    """Return the grid that reads back as a maze: 0 and 1, or its costs with inf for the walls."""
+    walls, costs = maze.walls, maze.costs
+    if costs is None:
+        return walls.astype(np.uint8)
+    return np.where(walls, np.inf, costs) if walls.any() else costs
+
+
+def wall_values(wall: str | None) -> tuple[list[float], list[str]]:
+    """Split `--wall` into its numbers and its other symbols."""
+    numbers, symbols = [], []
+    if wall is not None and wall.lower() != "none":
+        for part in filter(None, re.split(r"[,\s]+", wall)):
+            try:
+                numbers.append(float(part))
+            except ValueError:
+                symbols.extend(part)
+    return numbers, symbols
+
+
+def equal_to(grid: NDArray[Any], numbers: list[float]) -> Mask:
+    """Say where a grid holds one of a few numbers."""
+    found = np.zeros(grid.shape, bool)
+    for number in numbers:
+        with np.errstate(over="ignore"):
+            found |= grid == (int(number) if number.is_integer() and abs(number) < 1e18 else number)
+    return found
+
+
+def check_not_negative(grid: NDArray[Any], walls: Mask) -> None:
+    """Refuse a negative cost, which is often a file's way to write a wall."""
+    if (negative := (grid < 0) & ~walls).any():
+        cell = np.argwhere(negative)[0]
+        raise MazeError(
+            f"the cost at {describe(cell)} is negative. "
+            f"If it is a wall, say --wall {grid[tuple(cell)]:g}."
+        )
+
+
+def _read_costs(
+    grid: NDArray[Any], walls: Mask, marks: dict[str, Cells], summary: str, options: Options
+) -> Maze:
+    usual = _letter_ends(marks, options)
+    if options.wall is None and not grid.all():
+        counts = grid.shape[1] > 2 and (grid[0] == np.arange(grid.shape[1])).all()
+        raise MazeError(
+            f"the 0 at {describe(np.argwhere(grid == 0)[0])} may be a wall or free ground. "
+            "Say --wall 0 or --wall none"
+            + (", and remove the first row if it only numbers the columns." if counts else ".")
+        )
+    check_not_negative(grid, walls)
+    maze = Maze(walls, costs=grid)
+    blocked = maze.walls
+    if (blocked != walls).any():
+        summary = f"{summary.replace('no walls', 'walls')} where the cost is not finite"
+    summary = f"costs {maze.ground.least:g} to {maze.ground.greatest:g}, {summary}"
+    return with_ends(maze, blocked, Source(summary, marks=marks), usual, options)
+
+
+def _read_walls(
+    grid: NDArray[Any],
+    walls: Mask,
+    rest: Mask,
+    marks: dict[str, Cells],
+    has_floor: bool,
+    summary: str,
+    options: Options,
+) -> Maze:
+    usual = _letter_ends(marks, options)
+    floor = rest & equal_to(grid, [0.0, 1.0])
+    if options.wall is not None and not floor.any() and rest.any():
+        floor = rest & (grid == np.sort(grid[rest])[np.count_nonzero(rest) // 2])
+    rest = rest & ~floor
+    named, _ = wall_values(",".join(filter(None, map(mark_of, (options.start, options.goal)))))
+    odd = rest & ~equal_to(grid, [float(START), float(GOAL), *named])
+    if odd.any():
+        raise _may_be_costs(grid, np.argwhere(odd)[0])
+    numbered = {f"{value:g}": cells for value, cells in cells_by_value(grid, rest).items()}
+    twos, threes = (len(numbered.get(name, ())) for name in "23")
+    if twos > 1 and not threes and START not in named:
+        del numbered["2"]  # a route that `mark` or a person has drawn in
+    unasked = not named and options.wall is None
+    if unasked and rest.any() and not (floor.any() or has_floor or rest.sum() <= 2):
+        raise _may_be_costs(grid, np.argwhere(rest)[0])
+    if unasked and threes and (twos > 1 or any(usual) or (threes > 1 and not twos)):
+        raise _may_be_costs(grid, numbered["3"][0])
+    if threes and not any(usual):
+        usual = ("2" if twos else None, "3")
+    source = Source(f"numbers, {summary}", marks=marks | numbered)
+    maze = with_ends(Maze(walls), walls, source, usual, options)
+    if options.wall is None and not has_floor:
+        check_not_inverted(walls, maze, "0", "1")
+    return maze
+
+
+def _letter_ends(marks: Mapping[str, Cells], options: Options) -> tuple[str | None, str | None]:
+    """Pick the ends among the letters, and refuse one that is repeated but means nothing."""
+    usual = usual_marks({mark: len(cells) for mark, cells in marks.items()})
+    known = [*usual, *named_marks(options, marks)]
+    for mark, cells in marks.items():
+        lone = len(cells) == 1 and (mark.isalpha() or not options.costs)
+        if mark not in known and not lone and (options.wall is None or options.costs):
+            raise MazeError(
+                f"{listing([mark])} at {describe(cells[0])} is neither a number nor an end. "
+                "Name all the walls with --wall."
+            )
+    return usual
+
+
+def _may_be_costs(grid: NDArray[Any], cell: Cells) -> MazeError:
+    return MazeError(
+        f"the {grid[tuple(cell)]:g} at {describe(cell)} is not floor (0), wall (1), the start (2) "
+        "or a goal (3). If the numbers are prices, say --costs; if not, name the walls with "
+        "--wall, and the ends with --start and --goal."
+    )

@@ -1,0 +1,110 @@
+"""Mazes as text: drawings, line art and number grids."""
+
+import re
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError
+from mazeway.formats.file import File
+from mazeway.formats.numbers import read_numbers
+from mazeway.formats.options import Options
+from mazeway.formats.symbols import cells_by_value, is_framed
+from mazeway.formats.text.drawn import read_drawing
+from mazeway.formats.text.lines import Body, check_printable, check_size, find_body, tidy
+from mazeway.formats.text.literal import find_literal, unwrap
+from mazeway.formats.text.separated import check_even, find_separator, split
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show.text import ROUTE_ON_LINE, Drawing, draw, draw_plain
+
+
+def read(file: File, options: Options) -> Maze:
+    """Read a maze from text of any style."""
+    return read_text(file.text(), options)
+
+
+def read_text(text: str, options: Options) -> Maze:
+    """Find the maze in a text, and read it."""
+    text = tidy(text).replace(ROUTE_ON_LINE, "_")
+    whole = find_literal(text) or find_body(text)
+    del text
+    body = whole.filled()
+    if not body.lines:
+        raise MazeError("every row is empty.")
+    maze = read_body(body, options)
+    if len(whole.lines) in (len(body.lines), 2 * len(body.lines) - 1) and all(
+        line.strip() for line in whole.lines[:: 1 + (len(whole.lines) > len(body.lines))]
+    ):
+        return maze  # no empty lines, or one after every row
+    return _with_empty_lines(whole, maze, options)
+
+
+def read_body(body: Body, options: Options) -> Maze:
+    """Read the lines of a maze, in whichever way their cells are written."""
+    body = unwrap(body)
+    if body.lines[0].startswith(("\t", " \t")) and not any("\t" in line.strip() for line in body.lines):
+        body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))
+    is_numbers = options.costs or _is_numbers(body)
+    separator = find_separator(body, is_numbers)
+    cells = body if separator is None else split(body, separator)
+    if not isinstance(cells, Body):
+        maze = read_numbers(cells[0], options, cells[1])
+    elif not any(line.strip() for line in cells.lines):
+        raise MazeError("every cell is empty.")
+    elif options.costs or (_is_numbers(cells) and (separator or not _has_spaces(cells))):
+        maze = _read_digits(cells, options, trim=separator is None)
+    else:
+        maze = read_drawing(cells, options, separated=separator is not None)
+    check_size(body, maze.shape, is_numbers)
+    return maze
+
+
+def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
+    """Write a route into the maze's own drawing, or a maze alone as `#` walls with `S` and `G`."""
+    text = draw_plain(maze) if route is None else draw(maze, route)
+    path.write_text(f"{text}\n", encoding="utf-8")
+
+
+def _is_numbers(body: Body) -> bool:
+    sample = " ".join(line[:500] for line in body.sample())
+    sample = re.sub(r"(?i)\b(true|false|inf|nan|null)\b|(?<=\d)(\.\d*|e[-+]?\d+)+", "0", sample)
+    cells = re.sub(r'[\s,;|"]', "", sample)
+    return 2 * len(re.findall("[0-9]", cells)) >= max(1, len(cells))
+
+
+def _has_spaces(body: Body) -> bool:
+    return any(" " in line.strip() for line in body.sample())
+
+
+def _read_digits(body: Body, options: Options, trim: bool) -> Maze:
+    """Read a number grid with one character to a cell."""
+    if trim and not _has_spaces(body):
+        body = replace(body, lines=[line.strip() for line in body.lines])
+    check_even(body, list(map(len, body.lines)))
+    sheet = body.sheet()
+    digits = sheet - ord("0")
+    letters = {chr(code): cells for code, cells in cells_by_value(sheet, digits > 9).items()}
+    check_printable(body, list(letters))
+    return read_numbers(digits.astype(np.uint8, copy=False), options, letters)
+
+
+def _with_empty_lines(whole: Body, maze: Maze, options: Options) -> Maze:
+    """Decide whether empty lines are open rows, strays, or what parts one maze from the next."""
+    walls, drawing = maze.walls, maze.source.original
+    if not is_framed(walls) and isinstance(drawing, Drawing) and " " in drawing.floor:
+        return read_body(whole, options)
+    empty = [row for row, line in enumerate(whole.lines) if not line.strip(' \t,;"')]
+    heights = np.diff([-1, *empty, len(whole.lines)]) - 1
+    solid = walls.mean(axis=1) >= 0.8
+    one_frame = is_framed(walls) and not (solid[1:] & solid[:-1]).any()
+    one_start = any(len(maze.source.marks.get(mark, ())) == 1 for mark in "Ss2")
+    if one_frame or one_start or 1 in heights:
+        return maze
+    raise MazeError(
+        f"{whole.place(empty[0])}: this line is empty, so the rows may be one maze or several. "
+        "Remove it, or keep one maze in a file."
+    )

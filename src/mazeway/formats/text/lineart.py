@@ -1,0 +1,180 @@
+"""Line art: walls drawn as thin strokes between rooms, on a regular lattice.
+
+N rooms a side become 2N + 1 cells: posts where both numbers are even, rooms where both are odd,
+and a wall or a door between each two rooms.
+"""
+
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.formats.symbols import Sheet, among
+from mazeway.formats.text.outline import SPACE, bounds, crop
+from mazeway.formats.text.walls import FLOORS, is_box
+from mazeway.layout import Mask
+
+ACROSS, DOWN = "-=─━═", "|│┃║"
+WALL = ord("#")
+
+MAX_PITCH = 4, 8
+"""The most lines, and characters, from one post to the next. Larger boxes are drawn freehand."""
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Line art as a sheet of cells with `#` for walls, and where each cell lies in the drawing."""
+
+    cells: Sheet
+    drawing: Sheet
+    rows: NDArray[np.intp]
+    cols: NDArray[np.intp]
+
+
+def find_lattice(sheet: Sheet, chars: Collection[str]) -> Lattice | None:
+    """Read a drawing as line art, or return None if it is not that."""
+    flat = [char for char in chars if char in ACROSS] or [char for char in chars if char == "_"]
+    upright = [char for char in chars if char in DOWN]
+    if not flat or not upright:
+        return None
+    joints = [char for char in chars if (char == "+" or is_box(char)) and char not in ACROSS + DOWN]
+    found = _within_frame(sheet, among(sheet, flat), among(sheet, upright + joints))
+    if found is None:
+        return None
+    if flat == ["_"]:
+        return _underscores(found)
+    return _posts(found, flat, upright, joints) or _posts(
+        _with_room_rows(found, chars), flat, [*upright, "│"], joints
+    )
+
+
+def _within_frame(sheet: Sheet, flat: Mask, upright: Mask) -> Sheet | None:
+    """Cut off labels, whose arrows are strokes too: the maze runs from side wall to side wall."""
+    rows = bounds(flat | upright)[0]
+    return crop(sheet, (rows, bounds(upright)[1]))
+
+
+def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str]) -> Lattice | None:
+    corner = chr(sheet[0, 0])
+    posts = among(sheet, joints)
+    across, down = among(sheet, flat), among(sheet, upright)
+    height = _pitch((across | posts).any(axis=1))
+    if not 2 <= height <= MAX_PITCH[0]:
+        return None
+    if corner not in (" ", *flat):
+        posts[::height] |= sheet[::height] == ord(corner)
+    width = _pitch((down | posts).any(axis=0))
+    if not 2 <= width <= MAX_PITCH[1]:
+        return None
+    strokes = across | down | posts
+    marks = np.where(strokes | among(sheet, FLOORS), 0, sheet)
+    rows, cols = _spans(len(sheet), height), _spans(sheet.shape[1], width)
+    walls = _gather(np.maximum, strokes, rows, cols)
+    whole = _gather(np.minimum, strokes, rows, cols)
+    cells = _one_mark_each(marks, rows, cols)
+    if cells is None or cells[::2, ::2].any():
+        return None
+    # A stroke that stops short of the next post leaves a gap, which a lattice cannot hold.
+    centred = strokes[np.ix_(_middles(rows, len(sheet)), _middles(cols, sheet.shape[1]))]
+    if width > 3:
+        whole[::2, 1::2] |= (centred & _symmetric(strokes, height, width))[::2, 1::2]
+    if (walls & ~whole & (cells == 0)).any():
+        return None
+    walls &= cells == 0
+    return Lattice(
+        _as_cells(walls, cells), sheet, _middles(rows, len(sheet)), _middles(cols, sheet.shape[1])
+    )
+
+
+def _symmetric(strokes: Mask, height: int, width: int) -> Mask:
+    """Find the walls drawn as `+ - +`: clear of both posts, but too near them to leave a door."""
+    lines = strokes[::height]
+    found = np.zeros((2 * len(lines) - 1, 2 * (lines.shape[1] // width) + 1), bool)
+    inner = [lines[:, offset::width] for offset in range(2, width - 1)]
+    found[::2, 1::2] = np.all(inner, axis=0) & ~lines[:, 1::width] & ~lines[:, width - 1 :: width]
+    return found
+
+
+def _underscores(sheet: Sheet) -> Lattice | None:
+    """Read the style in which `_` is the wall below a room, on the room's own line."""
+    under, bars = sheet == ord("_"), sheet == ord("|")
+    height, width = _pitch(under.any(axis=1)), _pitch(bars.any(axis=0))
+    if not (1 <= height <= MAX_PITCH[0] and 2 <= width <= MAX_PITCH[1]) or bars[0].any():
+        return None
+    marks = np.where(under | bars | among(sheet, f"{FLOORS},"), 0, sheet)
+    rows, cols = np.arange(1, len(sheet), height), _spans(sheet.shape[1], width)
+    lines = np.arange(0, len(sheet), height)
+    in_rooms = _one_mark_each(marks, rows, cols)
+    on_top = _one_mark_each(marks[:1], lines[:1], cols)
+    if in_rooms is None or on_top is None or on_top[:, ::2].any():
+        return None
+    cells = np.zeros((2 * len(rows) + 1, len(cols)), sheet.dtype)
+    cells[0], cells[1::2] = on_top[0], in_rooms
+    walls = np.zeros(cells.shape, bool)
+    walls[::2] = np.maximum.reduceat(under[lines], cols, axis=1)
+    walls[1::2, ::2] = np.maximum.reduceat(bars[:, ::width], rows, axis=0)
+    walls[-1] |= cells[-2] != 0  # a mark hides the outer wall below it
+    places = np.repeat(lines, 2)[1:]
+    places[1::2] = rows + (height - 1) // 2
+    return Lattice(_as_cells(walls, cells), sheet, places, _middles(cols, sheet.shape[1]))
+
+
+def _with_room_rows(sheet: Sheet, chars: Collection[str]) -> Sheet:
+    """Spread out box drawing that has a post on every line, and its rooms between the lines."""
+
+    def reaching(way: str) -> Mask:
+        names = {char: unicodedata.name(char) for char in chars if is_box(char)}
+        return among(sheet, [c for c, name in names.items() if way in name or "VERTICAL" in name])
+
+    boxes = among(sheet, filter(is_box, chars))
+    width = _pitch((reaching(" UP") | reaching(" DOWN")).any(axis=0))
+    if width < 2 or sheet.itemsize == 1 or boxes[:, ::width].mean() < 0.95:
+        return sheet
+    spread = np.full((2 * len(sheet) - 1, sheet.shape[1]), SPACE, np.uint32)
+    spread[::2] = sheet
+    spread[1::2][reaching(" DOWN")[:-1] & reaching(" UP")[1:]] = ord("│")
+    return spread
+
+
+def _pitch(used: Mask) -> int:
+    """Return the widest spacing that the used lines, and the last one, all keep to."""
+    return int(np.gcd.reduce(np.append(np.flatnonzero(used), len(used) - 1)))
+
+
+def _spans(length: int, pitch: int) -> NDArray[np.intp]:
+    """Return where each cell begins: one character for a post, and the rest for a room."""
+    return (np.arange(0, length, pitch)[:, None] + [0, 1]).reshape(-1)[:-1]
+
+
+def _middles(spans: NDArray[np.intp], length: int) -> NDArray[np.intp]:
+    return (spans + np.append(spans[1:], length) - 1) // 2
+
+
+def _gather(
+    how: np.ufunc, grid: NDArray[np.generic], rows: NDArray[np.intp], cols: NDArray[np.intp]
+) -> NDArray[Any]:
+    """Reduce the characters of each cell to one value."""
+    for spans, axis in (rows, 0), (cols, 1):
+        lasts = np.append(spans[1:], grid.shape[axis]) - 1
+        found = grid.take(spans, axis)
+        for offset in range(1, int((lasts - spans).max()) + 1):
+            how(found, grid.take(np.minimum(spans + offset, lasts), axis), out=found)
+        grid = found
+    return grid
+
+
+def _one_mark_each(marks: Sheet, rows: NDArray[np.intp], cols: NDArray[np.intp]) -> Sheet | None:
+    """Return the mark in each cell, or 0; None if a cell holds two that differ."""
+    highest = _gather(np.maximum, marks, rows, cols)
+    lowest = _gather(np.minimum, marks - 1, rows, cols) + 1  # 0 wraps round, and so loses
+    return highest if (highest == lowest).all() else None
+
+
+def _as_cells(walls: Mask, marks: Sheet) -> Sheet:
+    walls[::2, ::2] = True
+    cells = np.where(marks == 0, SPACE, marks)
+    cells[walls & (marks == 0)] = WALL
+    return cells

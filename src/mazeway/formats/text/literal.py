@@ -1,0 +1,73 @@
+"""Grids written as arrays in JSON, Python, C, Java or MATLAB, or printed by NumPy."""
+
+import re
+
+from mazeway.errors import MazeError
+from mazeway.formats.text.lines import Body
+
+_OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
+_STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
+_SKIP = r"(?:[\s,]++|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/)){0,500}+\*/)*+"
+_VALUE = r"""\s*+(?:-?\.?[0-9]|["']|(?i:true|false|inf|nan|null)\b)"""
+_LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>]{0,40}+(?:\[\d*\]){0,2}[ \t]*+\(?"
+
+_NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+{_OPEN}{_VALUE})")
+_STRINGS = re.compile(rf"""(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+["'])""")
+_MATLAB = re.compile(r"(?:\w+\s*=\s*)?\[([^\[\];]++;[^\[\]]++)\];?")
+_ROW = re.compile(rf"""{_SKIP}{_OPEN}((?:{_STRING}|[^\[\]{{}}()"']++)*+){_CLOSE}""")
+_TEXT_ROW = re.compile(rf"{_SKIP}({_STRING})")
+_END = re.compile(rf"{_SKIP}{_CLOSE}")
+_WRAPPED = re.compile(
+    rf"""\s*+(?:{_OPEN}(?={_VALUE})([^\[\]{{}}()]*+){_CLOSE}|"([^"]*+)"|'([^']*+)')[\s,;+]*+"""
+)
+
+
+def find_literal(text: str) -> Body | None:
+    """Return the rows of the array that a text holds, or None if it holds none."""
+    if not any(bracket in text for bracket in "[{("):
+        return None
+    if matrix := _MATLAB.fullmatch(text.strip()):
+        return Body([row.strip() for row in re.split(r"[;\n]", matrix[1]) if row.strip()])
+    if opening := _NESTED.search(text):
+        return Body([as_line(row) for row in _rows(text, opening.end(), _ROW)])
+    if (opening := _STRINGS.search(text)) and not _STRINGS.search(text, opening.end()):
+        rows = _rows(text, opening.end(), _TEXT_ROW)
+        return Body([row[1:-1] for row in rows])
+    return None
+
+
+def unwrap(body: Body) -> Body:
+    """Take the brackets or quotes off lines that were printed, or pasted, one row at a time."""
+    if not all(map(_WRAPPED.fullmatch, body.sample())):
+        return body
+    rows = []
+    for row, line in enumerate(body.lines):
+        if not (inside := _WRAPPED.fullmatch(line)):
+            raise MazeError(f"{body.place(row)}: this row is not closed as the others are.")
+        rows.append(as_line(inside[1]) if inside[1] else inside[2] or inside[3] or "")
+    return Body(rows, body.numbers, body.sizes)
+
+
+def _rows(text: str, position: int, pattern: re.Pattern[str]) -> list[str]:
+    rows = []
+    while row := pattern.match(text, position):
+        rows.append(row[1])
+        position = row.end()
+    line = text.count("\n", 0, position) + 1
+    if not rows or not _END.match(text, position):
+        raise MazeError(f"line {line}: the array is cut off here, or holds more than rows of cells.")
+    if _NESTED.search(text, position):
+        raise MazeError(f"line {line}: another array follows this one. Keep one maze in a file.")
+    return rows
+
+
+def as_line(row: str) -> str:
+    """Write one row of an array as a line of CSV, or as it is if it is a single string."""
+    if "'" not in row and '"' not in row:
+        row = row.replace("\n", " ").strip().removesuffix(",")
+        return row.replace(" ", "") if "," in row else row if " " in row else f"{row},"
+    cells = re.findall(rf"{_STRING}|[^\s,]+", row)
+    if len(cells) == 1 and len(cells[0]) > 3:
+        return str(cells[0][1:-1])
+    bare = (cell[1:-1] if cell[0] in "'\"" else cell for cell in cells)
+    return ",".join('"{}"'.format(cell.replace('"', '""')) for cell in bare) + ","

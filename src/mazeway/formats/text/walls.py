@@ -1,0 +1,127 @@
+"""Which characters of a drawing are walls, which are floor, and which are marks."""
+
+import shlex
+from collections.abc import Collection, Mapping
+
+from mazeway.errors import MazeError
+from mazeway.formats.ends import Pair, named_marks, usual_marks
+from mazeway.formats.options import Options
+from mazeway.formats.symbols import FRAME, Sheet, border, characters, listing
+from mazeway.show.text import ROUTE
+
+FLOORS = f" .·\u3000{ROUTE}"
+"""Floor wherever they stand."""
+
+LIGHT = "_-0⬜□░"
+"""Floor, in a drawing that has none of `FLOORS`."""
+
+SOLID = "#█■⬛"
+USUAL = "%XxWw*@"
+"""Walls by custom: `SOLID` always, and `USUAL` where nothing else is."""
+
+FEW_MARKS = 4
+"""An unknown character that stands more often than this is no end, but some kind of ground."""
+
+
+def is_box(char: str) -> bool:
+    """Say whether a character is one of Unicode's box drawing set."""
+    return "\u2500" <= char <= "\u257f"
+
+
+def find_walls(sheet: Sheet, counts: Mapping[str, int], options: Options) -> list[str]:
+    """Return the characters that are surely walls."""
+    if options.wall is not None:
+        return _given(options.wall, counts)
+    bulk = max(FEW_MARKS, sheet.size // 4)
+    rare = {char: count for char, count in counts.items() if count <= bulk and char not in USUAL}
+    ends = {*named_marks(options, counts), *usual_marks(rare)}
+    chars = [char for char in counts if char not in ends and char not in FLOORS]
+    lines = _lines(chars)
+    floor = find_floor(counts, lines)
+    chars = [char for char in chars if char not in lines and char not in floor]
+    solid = [char for char in chars if char in SOLID]
+    usual = [char for char in chars if char in USUAL]
+    frame = _frame(sheet, chars)
+    if frame and (floor or frame in solid + usual):
+        return [*lines, frame]
+    if lines or solid:
+        return lines + solid
+    repeated = [char for char in chars if counts[char] > 1]
+    if floor and repeated:
+        return repeated[:1]
+    return [char for char in usual if char != "@" or counts[char] > 1][:1]
+
+
+def find_floor(counts: Mapping[str, int], walls: Collection[str]) -> list[str]:
+    """Return the characters that are surely floor."""
+    floor = [char for char in counts if char in FLOORS and char not in walls]
+    light = [char for char in counts if char in LIGHT and char not in walls]
+    return floor if set(floor) - {ROUTE} else floor + light[:1]
+
+
+def sort_out(
+    counts: Mapping[str, int], walls: list[str], options: Options
+) -> tuple[list[str], Pair]:
+    """Return the floor and the usual marks of the ends, or ask about what else there is."""
+    named = named_marks(options, counts)
+    floor = [char for char in find_floor(counts, walls) if char not in named]
+    rest = {char: count for char, count in counts.items() if char not in walls + floor}
+    if set(floor) <= {ROUTE} and (walls or options.wall is not None):
+        ends = {*named, *usual_marks({char: n for char, n in rest.items() if n <= FEW_MARKS})}
+        floor += [char for char, count in rest.items() if count > 1 and char not in ends][:1]
+        rest = {char: count for char, count in rest.items() if char not in floor}
+    usual = usual_marks(rest)
+    known = [*usual, *named]
+    if usual[0] in ("P", "p") and " " in counts and "." in counts and ("%" in walls or not usual[1]):
+        # Pac-Man eats the dots; its ghosts and capsules stand on floor.
+        floor, usual = [char for char in floor if char != "."], (usual[0], ".")
+        known += [".", "G", "o", *"1234"]
+    unknown = [char for char in rest if char not in known]
+    if options.wall is None:
+        may_be_ends = not all(usual) and len(unknown) <= 2
+        most = FEW_MARKS if may_be_ends and (walls or floor) else 1 if walls else 0
+        doubtful = [char for char in unknown if rest[char] > most]
+        if not walls and len(floor) > 1 and ROUTE not in floor:
+            doubtful = [char for char in floor if char != " "]
+        if doubtful:
+            raise _which_are_walls(walls, doubtful)
+    return floor, usual
+
+
+def _given(wall: str, counts: Mapping[str, int]) -> list[str]:
+    if wall.lower() == "none":
+        return []
+    walls = [char for char in counts if char in wall]
+    if not walls:
+        raise MazeError(f"--wall is {wall!r}, but this maze is drawn with {listing(counts)}.")
+    return walls
+
+
+def _lines(chars: list[str]) -> list[str]:
+    """Return the characters that draw lines: `-` or `_` alone is floor, but not beside `|`."""
+    lines = [char for char in chars if is_box(char)]
+    if "|" in chars and {"-", "_", "=", "+"} & set(chars):
+        flat = "-=" if {"-", "="} & set(chars) else "_"
+        lines += [char for char in chars if char in f"|+{flat}"]
+    return lines + (["[", "]"] if {"[", "]"} <= set(chars) else [])
+
+
+def _frame(sheet: Sheet, chars: list[str]) -> str | None:
+    if min(sheet.shape) < 3:
+        return None
+    edge = sheet[border(sheet.shape)]
+    char, count = next(iter(characters(edge).items()))
+    return char if char in chars and count >= FRAME * len(edge) else None
+
+
+def _which_are_walls(walls: list[str], doubtful: list[str]) -> MazeError:
+    known = "".join(walls)
+    if walls:
+        choices = shlex.quote(known), shlex.quote(known + "".join(doubtful[:6]))
+    else:
+        choices = shlex.quote(doubtful[0]), shlex.quote(doubtful[1]) if doubtful[1:] else "none"
+    hint = " If the digits are prices, say --costs." if any(map(str.isdigit, doubtful)) else ""
+    return MazeError(
+        f"{listing(doubtful)} may be wall or floor. Name all the walls, "
+        f"as in --wall {choices[0]} or --wall {choices[1]}.{hint}"
+    )
