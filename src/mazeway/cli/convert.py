@@ -6,19 +6,30 @@ from typing import Annotated
 import typer
 
 from mazeway.cli.options import MazeFile, load, with_maze_options
-from mazeway.cli.terminal import progress
+from mazeway.cli.terminal import note, progress
 from mazeway.formats.options import Options
-from mazeway.formats.saving import save, writer
+from mazeway.formats.output import check_output
+from mazeway.formats.saving import how_to_read, save, suffixes, writer
+from mazeway.maze import Maze
+
+KINDS = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))
 
 
 @with_maze_options
 def command(
     file: MazeFile,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="Its suffix picks the format.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help=f"The file to write: {KINDS}.")],
     options: Options,
 ) -> None:
     """Write a maze in another format."""
     writer(out)
-    maze = load(file, options)
+    check_output(out)
+    save_maze(out, load(file, options))
+
+
+def save_maze(out: Path, maze: Maze) -> None:
+    """Write a maze, and say what the format has no room for."""
     with progress(f"Writing {out}"):
         save(out, maze)
+    if advice := how_to_read(out, maze):
+        note(advice)

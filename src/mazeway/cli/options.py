@@ -8,7 +8,7 @@ def command(file: MazeFile, options: Options) -> None:
 import functools
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -45,24 +45,33 @@ _OPTIONS = {
 }
 
 
-def with_maze_options(command: Callable[..., None]) -> Callable[..., None]:
+Command = Callable[..., None]
+
+
+def with_maze_options(command: Command, leave_out: Collection[str] = ()) -> Command:
     """Give a command the shared options, which it receives together as `options`."""
+    names = [name for name in _OPTIONS if name not in leave_out]
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        options = Options(**{name: given.pop(name) for name in _OPTIONS})
+        options = Options(**{name: given.pop(name) for name in names})
         command(options=options, **given)
 
     own = dict(inspect.signature(command).parameters)
     del own["options"]
     keyword = inspect.Parameter.KEYWORD_ONLY
     shared = [
-        inspect.Parameter(name, keyword, default=getattr(Options, name), annotation=annotation)
-        for name, annotation in _OPTIONS.items()
+        inspect.Parameter(name, keyword, default=getattr(Options, name), annotation=_OPTIONS[name])
+        for name in names
     ]
     run.__signature__ = inspect.Signature([*own.values(), *shared])  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in (*own.values(), *shared)}
     return run
+
+
+def without_ends(command: Command) -> Command:
+    """Give a command the shared options but for `--start` and `--goal`."""
+    return with_maze_options(command, ("start", "goal"))
 
 
 def open_input(name: str) -> File:

@@ -1,5 +1,6 @@
-"""Notes and progress on standard error."""
+"""What fits the terminal, and notes and progress on standard error."""
 
+import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -7,6 +8,15 @@ from contextlib import ExitStack, contextmanager
 
 PATIENCE = 1.0
 """Seconds of work before progress is shown."""
+
+SCREENS = 3
+"""A maze is drawn if it is no wider than the terminal, and this many screens tall at most."""
+
+
+def fits(lines: int, columns: int) -> bool:
+    """Say whether a drawing of this size is worth printing."""
+    screen = shutil.get_terminal_size()
+    return columns <= screen.columns and lines <= SCREENS * screen.lines
 
 
 def printable(text: str) -> str:
@@ -20,7 +30,9 @@ def note(line: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+def progress(
+    label: str, total: int | None = None, hidden: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Show a bar on a terminal once the block has run for a second. Print nothing inside it.
 
     The block gets a function to call with how much of `total` is done.
@@ -48,7 +60,7 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], N
         live = Live(console=console, get_renderable=render, transient=True, redirect_stdout=False)
         shown.enter_context(live)
 
-    if not sys.stderr.isatty():
+    if hidden or not sys.stderr.isatty():
         yield report
         return
     with ExitStack() as shown:

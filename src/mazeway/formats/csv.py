@@ -1,7 +1,7 @@
 """CSV, written: a route's cells, or a grid. `text` reads the grids back."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,9 @@ from mazeway.cells import Cells
 from mazeway.formats.numbers import as_numbers
 from mazeway.maze import Maze
 from mazeway.route import Route
-from mazeway.search.field import Field
+
+if TYPE_CHECKING:
+    from mazeway.search.field import Field
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
@@ -22,13 +24,15 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     header, rows = "row,col", cells.tolist()
     if maze.source.world:
         header += ",x,y"
-        rows = [cell + point for cell, point in zip(rows, maze.to_world(cells).tolist(), strict=True)]
+        rows = [
+            cell + point for cell, point in zip(rows, maze.to_world(cells).tolist(), strict=True)
+        ]
     with path.open("w", encoding="utf-8") as out:
         out.write(f"{header}\n")
         out.writelines(",".join(map(str, row)) + "\n" for row in rows)
 
 
-def write_field(path: Path, field: Field) -> None:
+def write_field(path: Path, field: "Field") -> None:
     """Write the distances as a grid, with inf where nothing reaches."""
     _write_grid(path, field.distance)
 

@@ -56,6 +56,8 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     """Write the walls."""
     if route is not None:
         raise MazeError("a .map holds no route. Use .txt, .csv, .json or a picture.")
+    if maze.costs is not None:
+        raise MazeError("a .map holds no costs. Use .npy, .csv or .json.")
     sheet = np.full((maze.shape[0], maze.shape[1] + 1), ord("\n"), np.uint8)
     sheet[:, :-1] = np.where(maze.walls, np.uint8(ord("@")), np.uint8(ord(".")))
     header = "type octile\nheight {}\nwidth {}\nmap\n".format(*maze.shape)

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
@@ -17,8 +17,10 @@ from mazeway.formats.options import Options
 from mazeway.layout import check_size
 from mazeway.maze import Maze
 from mazeway.route import Route
-from mazeway.search.field import Field
 from mazeway.show.text import mark
+
+if TYPE_CHECKING:
+    from mazeway.search.field import Field
 
 
 def read(file: File, options: Options) -> Maze:
@@ -35,7 +37,7 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     np.save(path, as_numbers(maze) if route is None else mark(maze, route))
 
 
-def write_field(path: Path, field: Field) -> None:
+def write_field(path: Path, field: "Field") -> None:
     """Write the distances, with inf where nothing reaches."""
     np.save(path, field.distance)
 

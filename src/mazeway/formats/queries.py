@@ -132,7 +132,9 @@ def _numbers(rows: Rows, columns: list[int]) -> NDArray[np.float64]:
         except IndexError:
             raise MazeError(f"line {at}: it has only {len(fields)} fields.") from None
         except ValueError as error:
-            raise MazeError(f"line {at}: {str(error).partition(': ')[2]:.40} is not a number.") from None
+            raise MazeError(
+                f"line {at}: {str(error).partition(': ')[2]:.40} is not a number."
+            ) from None
         if not all(map(math.isfinite, values)):
             raise MazeError(f"line {at}: every number must be finite.")
     return table
@@ -148,7 +150,9 @@ def _ends(
             hint = " For positions x,y on the map, add --world." if maze.source.world else ""
             raise MazeError(f"a cell is two integers, row,col.{hint}")
         cells = rows.clip(-1e15, 1e15).astype(np.int64)
-        return as_cells("start", cells[:, :2], maze.shape), as_cells("goal", cells[:, 2:], maze.shape)
+        return as_cells("start", cells[:, :2], maze.shape), as_cells(
+            "goal", cells[:, 2:], maze.shape
+        )
 
     try:
         return convert(table)

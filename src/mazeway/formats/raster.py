@@ -7,18 +7,21 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import numpy as np
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.file import MAX_BYTES, File
+from mazeway.formats.geotags import WORLD_FILES
 from mazeway.formats.numbers import check_not_negative, equal_to, wall_values
 from mazeway.formats.options import Options
 from mazeway.maze import Maze, with_source
-from mazeway.search.field import Field
 from mazeway.source import Source, World
+
+if TYPE_CHECKING:
+    from mazeway.search.field import Field
 
 with needs_extra("geo", "a raster"):
     import rasterio
@@ -76,7 +79,7 @@ def geometry(raster: Any) -> tuple[tuple[float, float], Source]:
     return (down, across), Source(summary, unit=unit, world=world)
 
 
-def write_field(path: Path, field: Field) -> None:
+def write_field(path: Path, field: "Field") -> None:
     """Write the distances as a GeoTIFF in the maze's coordinates, with nodata where unreached."""
     if (world := field.maze.source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .npy or .csv.")
@@ -123,7 +126,7 @@ def _explaining(failure: str) -> Iterator[None]:
 def _sidecars(path: Path, name: str) -> dict[str, Path]:
     """Find the files beside a raster that give its coordinates, its nodata or its mask."""
     beside = {f"{name}{tail}": [Path(f"{path}{tail}")] for tail in (".aux.xml", ".msk")}
-    for suffix in ".prj", ".tfw", ".tifw", ".wld":
+    for suffix in ".prj", *WORLD_FILES:
         beside[f"raster{suffix}"] = [path.with_suffix(suffix), path.with_suffix(suffix.upper())]
     found = {copy: path for copy, paths in beside.items() for path in paths if path.is_file()}
     if (mask := found.get(f"{name}.msk")) and not re.match(rb"II[*+]\0|MM\0", File.at(mask).head):
@@ -135,8 +138,14 @@ def _checked_ascii(text: str) -> bytes:
     """Refuse what GDAL would read without a word: a wrong size, or a word taken for 0."""
     text = text.lstrip()
     header = re.match(r"(?i)(?:[ \t]*(?!nan|null|inf)[a-z_]+[ \t]+\S+\s*\n)*+", text[:2000])
-    keys = dict(line.lower().split() for line in header[0].splitlines() if line.strip()) if header else {}
-    if not header or not all(re.fullmatch("[0-9]{1,12}", keys.get(k, "")) for k in ("nrows", "ncols")):
+    keys = (
+        dict(line.lower().split() for line in header[0].splitlines() if line.strip())
+        if header
+        else {}
+    )
+    if not header or not all(
+        re.fullmatch("[0-9]{1,12}", keys.get(k, "")) for k in ("nrows", "ncols")
+    ):
         raise MazeError("its header must give ncols and nrows.")
     values = text[header.end() :].lower().encode()
     numbers = values.replace(b"nan", b"").replace(b"null", b"")

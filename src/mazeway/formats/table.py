@@ -17,6 +17,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
+from typing import Literal
 
 from mazeway.formats.file import File
 
@@ -27,7 +28,8 @@ class Format:
 
     `recognises` looks at content, never at a suffix. `takes` lists which of the options `wall`
     and `costs` mean something to the reader. `saves` and `fields` are the suffixes under which it
-    writes mazes and distance fields.
+    writes mazes and distance fields. `holds` is what a maze written in it keeps beside its walls,
+    and `moves` is how many it then has, unless it holds the rules.
     """
 
     name: str
@@ -36,6 +38,8 @@ class Format:
     takes: tuple[str, ...] = ()
     saves: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
+    holds: tuple[Literal["ends", "rules", "costs", "scale"], ...] = ("ends",)
+    moves: int = 4
 
     def load(self) -> ModuleType:
         """Import the format's module."""
@@ -47,17 +51,44 @@ def begins(pattern: bytes) -> Callable[[File], bool]:
     return lambda file: re.match(pattern, file.head) is not None
 
 
+def says(pattern: bytes) -> Callable[[File], bool]:
+    """Recognise the texts that open with a match, in either case, after any blank lines."""
+    return begins(rb"(?is)(?:\xef\xbb\xbf)?\s*+(?:" + pattern + b")")
+
+
+def is_geotiff(file: File) -> bool:
+    """Tell a TIFF that has a place in the world, or holds measurements, from a picture."""
+    if not re.match(rb"II[*+]\0|MM\0[*+]", file.head):
+        return False
+    from mazeway.formats.geotags import is_raster
+
+    return is_raster(file)
+
+
 def is_text(file: File) -> bool:
     """Say whether a file begins without the control codes that fill binary files."""
     return re.search(rb"[\x00-\x08\x0e-\x19]", file.head) is None
 
 
 PICTURES = (".png", ".jpg", ".jpeg")
+BOTH = ("wall", "costs")
+JSON = rb'\{\s*+"[^"]*+"\s*+:'
+MOVING_AI = (
+    rb"type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width)[ \t]+\d+\s+map|version[ \t]+1"
+)
+ROS = rb"([^\0]*[\n\r{,])?[ ]{0,8}[\"']?(image|resolution|free_thresh)[\"']?[ ]{0,8}:"
 
 FORMATS = (
-    Format("NumPy array", "npy", begins(rb"\x93NUMPY"), ("wall", "costs"), (".npy",), (".npy",)),
+    Format("NumPy array", "npy", begins(rb"\x93NUMPY"), BOTH, (".npy",), (".npy",), ("costs",)),
+    Format("GeoTIFF", "raster", is_geotiff, BOTH, fields=(".tif", ".tiff")),
+    Format("ESRI ASCII grid", "raster", says(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]"), BOTH),
+    Format("Moving AI map", "movingai", says(MOVING_AI), ("wall",), (".map",), holds=(), moves=8),
+    Format("JSON", "json", says(JSON), BOTH, (".json",), holds=("ends", "rules", "costs", "scale")),
+    Format("ROS map", "ros", says(ROS)),
+    Format("GeoJSON", "geojson", saves=(".geojson",)),
+    Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("ends", "costs")),
     Format("picture", "picture", None, ("wall",), PICTURES, PICTURES),
     Format("SVG drawing", "svg", saves=(".svg",)),
-    Format("text", "text", is_text, ("wall", "costs")),
+    Format("text", "text", is_text, BOTH, (".txt",)),
 )
 """The first row that recognises a file reads it."""

@@ -79,7 +79,9 @@ def draw_plain(maze: Maze, route: Route | None = None) -> str:
     edges = np.concatenate([walls[0], walls[-1], walls[:, 0], walls[:, -1]])
     # Spaces are easier on the eye, but only an outer wall shows where they end. At an even width
     # they could be read back as a maze drawn two characters to a cell.
-    walled_in = walls[:: len(walls) - 1 or 1, :: walls.shape[1] - 1 or 1].all() and edges.mean() > 0.9
+    walled_in = (
+        walls[:: len(walls) - 1 or 1, :: walls.shape[1] - 1 or 1].all() and edges.mean() > 0.9
+    )
     floor = " " if walled_in and walls.shape[1] % 2 else "."
     cells = _cells(maze, route)
     sheet = np.full(walls.shape, ord(floor), np.uint32 if len(cells) else np.uint8)

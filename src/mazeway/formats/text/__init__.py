@@ -46,7 +46,9 @@ def read_text(text: str, options: Options) -> Maze:
 def read_body(body: Body, options: Options) -> Maze:
     """Read the lines of a maze, in whichever way their cells are written."""
     body = unwrap(body)
-    if body.lines[0].startswith(("\t", " \t")) and not any("\t" in line.strip() for line in body.lines):
+    if body.lines[0].startswith(("\t", " \t")) and not any(
+        "\t" in line.strip() for line in body.lines
+    ):
         body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))
     is_numbers = options.costs or _is_numbers(body)
     separator = find_separator(body, is_numbers)
@@ -65,6 +67,8 @@ def read_body(body: Body, options: Options) -> Maze:
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Write a route into the maze's own drawing, or a maze alone as `#` walls with `S` and `G`."""
+    if route is None and maze.costs is not None:
+        raise MazeError("a typed maze holds no costs. Use .npy, .csv or .json.")
     text = draw_plain(maze) if route is None else draw(maze, route)
     path.write_text(f"{text}\n", encoding="utf-8")
 

@@ -81,7 +81,9 @@ def _read_cells(
     else:
         lines = ["box drawing"] if any(map(is_box, wall_chars)) else []
         named = listing(char for char in wall_chars if not is_box(char))
-        summary = f"walls {' and '.join(filter(None, [*lines, named]))}" if wall_chars else "no walls"
+        summary = (
+            f"walls {' and '.join(filter(None, [*lines, named]))}" if wall_chars else "no walls"
+        )
     if extras := [mark for mark in marks if mark not in usual]:
         summary += f", open at {listing(extras)}"
     drawing = replace(drawing, floor="".join(floor), blocked=maze.ground.blocked)

@@ -169,7 +169,9 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
             return len(line.split()) != len(model.split()) or len(line) != len(model)
     elif _NUMBERS.fullmatch(line) and not set(line.strip()) <= ink | set(_BLANK):
         return True
-    elif (comment := _COMMENT.match(line)) and re.match(r"\w+( ?\w+)*$", line[comment.end() :][:40]):
+    elif (comment := _COMMENT.match(line)) and re.match(
+        r"\w+( ?\w+)*$", line[comment.end() :][:40]
+    ):
         return len(line.rstrip()) != len(model.rstrip()) and bool(re.search("[0-9]", line))
     chars = set(line) - set(_BLANK)
     if chars & ink or chars & set(model) or len(line.rstrip()) == len(model.rstrip()):
@@ -182,7 +184,7 @@ def _is_shorter(line: str, model: str) -> bool:
     """Say whether a line of a few numbers is too short to be a row of this number grid."""
     parts, cells = (re.findall(r'[^\s",;]+', each) for each in (line, model))
     if len(cells) == 1:
-        return len(parts) > 1 or len(parts[0]) < len(cells[0]) and model.strip().isalnum()
+        return len(parts) > 1 or (len(parts[0]) < len(cells[0]) and model.strip().isalnum())
     has_empty_cells = re.search(r"[,;\t]{2}|^[,;\t]", model.rstrip(_BLANK))
     return len(parts) < len(cells) and not has_empty_cells
 

@@ -55,7 +55,9 @@ def _rows(text: str, position: int, pattern: re.Pattern[str]) -> list[str]:
         position = row.end()
     line = text.count("\n", 0, position) + 1
     if not rows or not _END.match(text, position):
-        raise MazeError(f"line {line}: the array is cut off here, or holds more than rows of cells.")
+        raise MazeError(
+            f"line {line}: the array is cut off here, or holds more than rows of cells."
+        )
     if _NESTED.search(text, position):
         raise MazeError(f"line {line}: another array follows this one. Keep one maze in a file.")
     return rows

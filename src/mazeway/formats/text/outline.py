@@ -38,7 +38,9 @@ def crop(sheet: Sheet, box: Box) -> Sheet | None:
         if (at == nearest).any() and inside[tuple(nearest)] == SPACE:
             if mark.isalpha() and mark not in "vV":
                 inside[tuple(nearest)] = ord(mark)
-        elif mark.isalpha() and not ((at == nearest).any() and chr(inside[tuple(nearest)]).isalpha()):
+        elif mark.isalpha() and not (
+            (at == nearest).any() and chr(inside[tuple(nearest)]).isalpha()
+        ):
             return None
     return inside
 

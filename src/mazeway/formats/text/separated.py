@@ -76,7 +76,9 @@ def check_even(body: Body, widths: list[int]) -> None:
 
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
     """Drop a separator that ends each row, or each but the last, as in C."""
-    if separator != " " and all(line.rstrip(" ").endswith(separator) for line in lines[:-1] or lines):
+    if separator != " " and all(
+        line.rstrip(" ").endswith(separator) for line in lines[:-1] or lines
+    ):
         counts = lines[0].count(separator), lines[-1].count(separator)
         if lines[-1].rstrip(" ").endswith(separator) or counts[0] == counts[1] + 1:
             return [line.rstrip(" ").removesuffix(separator) for line in lines]
@@ -111,7 +113,9 @@ def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             rows = [[cell.strip() for cell in row] for row in reader]
         except csv.Error as error:
-            raise MazeError(f"{body.place(reader.line_num - 1)}: this is not CSV: {error}.") from None
+            raise MazeError(
+                f"{body.place(reader.line_num - 1)}: this is not CSV: {error}."
+            ) from None
         if len(rows) != len(lines):
             raise MazeError("a quote is opened on one line and closed on another.")
     width = max(map(len, rows))
@@ -130,7 +134,9 @@ def _without_labels(rows: list[list[str]]) -> list[list[str]]:
     """Drop the numbers of the rows and columns, which leave the top left cell empty."""
 
     def counts(labels: list[str]) -> bool:
-        return any(labels == [str(at) for at in range(first, first + len(labels))] for first in (0, 1))
+        return any(
+            labels == [str(at) for at in range(first, first + len(labels))] for first in (0, 1)
+        )
 
     top, side = rows[0][1:], [row[0] for row in rows[1:]]
     if rows[0][0] == "" and len(top) > 1 and len(side) > 1 and counts(top) and counts(side):

@@ -72,7 +72,12 @@ def sort_out(
         rest = {char: count for char, count in rest.items() if char not in floor}
     usual = usual_marks(rest)
     known = [*usual, *named]
-    if usual[0] in ("P", "p") and " " in counts and "." in counts and ("%" in walls or not usual[1]):
+    if (
+        usual[0] in ("P", "p")
+        and " " in counts
+        and "." in counts
+        and ("%" in walls or not usual[1])
+    ):
         # Pac-Man eats the dots; its ghosts and capsules stand on floor.
         floor, usual = [char for char in floor if char != "."], (usual[0], ".")
         known += [".", "G", "o", *"1234"]

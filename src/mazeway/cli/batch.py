@@ -1,0 +1,136 @@
+"""`mazeway batch`."""
+
+import json
+import math
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+from mazeway.cli.app import NO_ROUTE
+from mazeway.cli.options import MazeFile, load, open_input, without_ends
+from mazeway.cli.searching import Algorithm, AnyRoute, Memory, Workers, in_bytes
+from mazeway.cli.terminal import note, progress
+from mazeway.errors import MazeError
+from mazeway.formats.options import Options
+from mazeway.formats.output import whole_file
+from mazeway.formats.queries import Queries, read_queries
+from mazeway.formats.report import report
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.search.solver import Solver
+
+TOLERANCE = 0.006
+"""Some scenarios round their lengths to two decimals."""
+
+PREPARE_SECONDS = 1e-6
+"""About what `Solver.prepare` takes for each cell."""
+
+CHUNK_SECONDS, CHUNK_CELLS = 0.2, 1 << 22
+"""Queries go in chunks that grow until they take this long, or their routes hold this much."""
+
+COLUMNS = "start_row,start_col,goal_row,goal_col,outcome,steps,cost,length"
+
+
+@without_ends
+def command(
+    file: MazeFile,
+    queries: Annotated[
+        str, typer.Argument(metavar="QUERIES", help="A Moving AI .scen, or a CSV of ends.")
+    ],
+    options: Options,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .csv or .jsonl.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="JSON lines, with the routes.")] = False,
+    algorithm: Algorithm = "auto",
+    any_route: AnyRoute = False,
+    memory: Memory = None,
+    workers: Workers = None,
+) -> None:
+    """Answer many queries on one maze."""
+    if out and out.suffix.lower() not in ((".jsonl",) if as_json else (".csv", ".jsonl")):
+        raise MazeError(f"{out}: batch writes .csv, or .jsonl for JSON lines.")
+    if file == queries == "-":
+        raise MazeError("only one of the maze and the queries can come from standard input.")
+    as_json = out.suffix.lower() == ".jsonl" if out else as_json
+    most_bytes, listed = in_bytes(memory), open_input(queries)
+    maze = load(file, options)
+    asked = read_queries(listed, maze, options.world)
+    solver = Solver(maze, algorithm, shortest=not any_route, memory=most_bytes, workers=workers)
+    with ExitStack() as stack:
+        stream = sys.stdout
+        if out:
+            inputs = [*maze.source.files, *filter(None, [listed.path])]
+            scratch = stack.enter_context(whole_file(out, inputs))
+            stream = stack.enter_context(scratch.open("w", encoding="utf-8"))
+        began = time.perf_counter()
+        found, checked, wrong = _answer(solver, asked, stream, as_json)
+    count = len(asked.lines)
+    note(f"{found:,} of {count:,} routes found in {time.perf_counter() - began:.2f} s.")
+    if wrong:
+        note(
+            f"{len(wrong):,} of {checked:,} differ from the published length: see line {wrong[0]}."
+        )
+    elif checked:
+        note(f"All {checked:,} that were checked have the published length.")
+    elif asked.published is not None:
+        note("The published lengths are for shortest routes by other rules, and were not checked.")
+    if wrong or found < count:
+        raise typer.Exit(NO_ROUTE)
+
+
+def _answer(
+    solver: Solver, asked: Queries, stream: TextIO, as_json: bool
+) -> tuple[int, int, list[int]]:
+    """Write the answers. Return how many were found and checked, and the lines that differ."""
+    maze, published = solver.maze, asked.published
+    found, checked, wrong = 0, 0, []
+    if not as_json:
+        stream.write(COLUMNS + ("\n" if published is None else ",published\n"))
+    # Lines that scroll by on a terminal show progress themselves.
+    with progress("Solving", len(asked.lines), hidden=stream.isatty()) as done:
+        for index, route in enumerate(_routes(solver, asked)):
+            ends = {"start": asked.starts[index].tolist(), "goal": asked.goals[index].tolist()}
+            extra = {} if published is None else {"published": float(published[index])}
+            if as_json:
+                stream.write(json.dumps(report(maze, route) | ends | extra) + "\n")
+            else:
+                stream.write(_csv_line([*ends["start"], *ends["goal"]], route, extra))
+            found += route.found
+            if extra and _has_benchmark_rules(maze) and (route.shortest or not route):
+                checked += 1
+                if not math.isclose(route.length, extra["published"], abs_tol=TOLERANCE):
+                    wrong.append(asked.lines[index])
+            done(index + 1)
+    return found, checked, wrong
+
+
+def _routes(solver: Solver, asked: Queries) -> Iterator[Route]:
+    """Solve chunk by chunk, and build the index once the queries that remain would repay it."""
+    first, size, count = 0, 16, len(asked.lines)
+    to_prepare = PREPARE_SECONDS * math.prod(solver.maze.shape)
+    while first < count:
+        chunk = slice(first, first + size)
+        began = time.perf_counter()
+        routes = solver.solve_many(asked.starts[chunk], asked.goals[chunk])
+        seconds = time.perf_counter() - began
+        yield from routes
+        first += size
+        if solver.memory is None and seconds / size * (count - first) > 2 * to_prepare:
+            solver.prepare()
+        cells = sum(len(route.cells) for route in routes)
+        size = min(2 * size, 4096) if seconds < CHUNK_SECONDS and cells < CHUNK_CELLS else size
+
+
+def _has_benchmark_rules(maze: Maze) -> bool:
+    rules = maze.moves, maze.diagonal, maze.cut_corners, maze.spacing
+    return rules == (8, None, "never", (1, 1)) and maze.ground.costs is maze.uninflated is None
+
+
+def _csv_line(ends: list[int], route: Route, extra: dict[str, Any]) -> str:
+    totals = [route.steps, f"{route.cost:.12g}", f"{route.length:.12g}"] if route else [""] * 3
+    published = [f"{value:.12g}" for value in extra.values()]
+    return ",".join(map(str, [*ends, route.outcome, *totals, *published])) + "\n"

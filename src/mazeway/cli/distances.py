@@ -1,0 +1,83 @@
+"""`mazeway distances`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from mazeway.cells import describe
+from mazeway.cli.app import NO_ROUTE
+from mazeway.cli.options import MazeFile, load, with_maze_options
+from mazeway.cli.searching import PANEL, Limit, Memory, in_bytes
+from mazeway.cli.terminal import fits, progress
+from mazeway.errors import MazeError
+from mazeway.formats.options import Options
+from mazeway.formats.output import check_output
+from mazeway.formats.saving import save_field, suffixes, writer
+from mazeway.search.field import Field
+from mazeway.search.solver import Solver
+
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option("--out", "-o", help=f"May be repeated: {', '.join(suffixes('fields'))}."),
+]
+Toward = Annotated[
+    bool,
+    typer.Option(
+        "--toward", help="Measure to the goal, not from the start.", rich_help_panel=PANEL
+    ),
+]
+
+
+@with_maze_options
+def command(
+    file: MazeFile,
+    options: Options,
+    out: Outputs = None,
+    toward: Toward = False,
+    limit: Limit = None,
+    memory: Memory = None,
+) -> None:
+    """Find how far every cell is from the start, or to the goal."""
+    outputs, most_bytes = out or [], in_bytes(memory)
+    for path in outputs:
+        writer(path, "fields")
+    if options.goal is not None and (options.start is not None or not toward):
+        raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
+    maze = load(file, options)
+    for path in outputs:
+        check_output(path, maze.source.files)
+    sources = maze.goal if toward and options.start is None else maze.start
+    if sources is None:
+        raise MazeError(
+            f"{file}: measure from where? Say --{'goal' if toward else 'start'} ROW,COL."
+        )
+    with progress("Measuring"):
+        field = Solver(maze, memory=most_bytes).distances(sources, limit=limit, toward=toward)
+    reached = np.isfinite(field.distance)
+    if not reached.any():
+        print(f"unreachable: The {'goal' if toward else 'start'} is a wall.")
+        raise typer.Exit(NO_ROUTE)
+    for path in outputs:
+        with progress(f"Writing {path}"):
+            save_field(path, field)
+    if not outputs:
+        _print_table(field)
+    farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
+    unit = f" {maze.unit}" if maze.unit and maze.costs is None else ""
+    print(f"reached: {np.count_nonzero(reached)} of {np.count_nonzero(~maze.walls)} open cells")
+    print(f"farthest: {field.distance[farthest]:.10g}{unit} at {describe(farthest)}")
+
+
+def _print_table(field: Field) -> None:
+    """Print the distances, with `#` for a wall and `.` for a cell not reached, if they fit."""
+    rows, cols = field.maze.shape
+    if not fits(rows, 2 * cols - 1):
+        return
+    unreached = np.where(field.maze.walls, "#", ".")
+    numbers = [[f"{round(value, 1):g}" for value in row] for row in field.distance.tolist()]
+    table = np.where(np.isinf(field.distance), unreached, numbers).tolist()
+    width = max(len(cell) for row in table for cell in row)
+    if fits(rows, (width + 1) * cols - 1):
+        print("\n".join(" ".join(cell.rjust(width) for cell in row) for row in table))

@@ -1,0 +1,49 @@
+"""`mazeway generate`."""
+
+import re
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mazeway import generate
+from mazeway.cli.convert import KINDS as FILE_KINDS
+from mazeway.cli.convert import save_maze
+from mazeway.cli.terminal import note, progress
+from mazeway.errors import MazeError
+from mazeway.formats.output import check_output
+from mazeway.formats.saving import writer
+from mazeway.generators import KINDS
+from mazeway.show.text import draw
+
+
+def command(
+    size: Annotated[
+        str, typer.Argument(metavar="ROWSxCOLS", help="Cells, walls included, such as 21x41.")
+    ],
+    kind: Annotated[str, typer.Option(help=f"One of: {', '.join(KINDS)}.")] = next(iter(KINDS)),
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same maze.")] = None,
+    loops: Annotated[float, typer.Option(help="The share of inner walls to open, 0 to 1.")] = 0,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help=f"The file to write: {FILE_KINDS}.")
+    ] = None,
+) -> None:
+    """Make a maze, and print it or write it to a file."""
+    if not (sides := re.fullmatch(r"([0-9]{1,12})(?:\s*[xX\xd7]\s*([0-9]{1,12}))?", size)):
+        raise MazeError(f"the size is {size!r}, but must be ROWSxCOLS, such as 21x41.")
+    if out:
+        writer(out)
+        check_output(out)
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    with progress("Generating"):
+        maze = generate(int(sides[1]), int(sides[2] or sides[1]), kind=kind, seed=seed, loops=loops)
+    if out is None and maze.costs is not None:
+        raise MazeError(
+            f"{kind} has costs, which text cannot show: add -o with .npy, .csv or .json."
+        )
+    note("{}, {} x {} cells, seed {}".format(kind, *maze.shape, seed))
+    if out:
+        save_maze(out, maze)
+    else:
+        print(draw(maze))
