@@ -3,8 +3,31 @@
 from mazeway.errors import MazeError
 from mazeway.formats.reading import parse, read
 from mazeway.formats.saving import save
+from mazeway.generators import generate
 from mazeway.maze import Maze
 from mazeway.route import Event, Route
+from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.field import Field
+from mazeway.search.shortcuts import distances, solve
+from mazeway.search.smoothing import smooth
+from mazeway.search.solver import Solver
 from mazeway.show.text import draw, mark
 
-__all__ = ["Event", "Maze", "MazeError", "Route", "draw", "mark", "parse", "read", "save"]
+__all__ = [
+    "ALGORITHMS",
+    "Event",
+    "Field",
+    "Maze",
+    "MazeError",
+    "Route",
+    "Solver",
+    "distances",
+    "draw",
+    "generate",
+    "mark",
+    "parse",
+    "read",
+    "save",
+    "smooth",
+    "solve",
+]

@@ -1,7 +1,8 @@
 """Cells as users give them, checked and turned into `(n, 2)` arrays of `(row, col)`."""
 
-from collections.abc import Iterator, Set
-from typing import TypeAlias
+from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,7 +39,7 @@ def as_cells(name: str, value: ArrayLike, shape: Shape) -> Cells:
 
 def is_single(value: ArrayLike) -> bool:
     """Say whether a value that passed `as_cells` was one bare cell, not a collection."""
-    return not isinstance(value, Set | Iterator) and np.shape(value) == (2,)
+    return not isinstance(value, AbstractSet | Iterator) and np.shape(value) == (2,)
 
 
 def describe(cell: ArrayLike) -> str:
@@ -46,7 +47,7 @@ def describe(cell: ArrayLike) -> str:
     return str(tuple(np.asarray(cell).tolist()))
 
 
-def _as_array(name: str, value: ArrayLike) -> NDArray[np.generic]:
+def _as_array(name: str, value: ArrayLike) -> NDArray[Any]:
     if (
         isinstance(value, tuple)
         and len(value) == 2
@@ -57,12 +58,12 @@ def _as_array(name: str, value: ArrayLike) -> NDArray[np.generic]:
             "or put the cells in a list."
         )
     try:
-        return np.asarray(list(value) if isinstance(value, Set | Iterator) else value)
+        return np.asarray(list(value) if isinstance(value, AbstractSet | Iterator) else value)
     except ValueError:
         raise _not_cells(name, value) from None
 
 
-def _holds_integers(array: NDArray[np.generic]) -> bool:
+def _holds_integers(array: NDArray[Any]) -> bool:
     if array.dtype == object:
         return all(isinstance(item, int | np.integer) for item in array.flat)
     return array.dtype.kind in "iu"

@@ -54,7 +54,8 @@ class Layout:
         return (self.rows + 2) * self.width
 
     def flatten(self, cells: Cells) -> NDArray[np.int32]:
-        return (cells[:, 0] + 1) * np.int32(self.width) + cells[:, 1] + 1
+        indices: NDArray[np.int32] = (cells[:, 0] + 1) * np.int32(self.width) + cells[:, 1] + 1
+        return indices
 
     def unflatten(self, indices: NDArray[np.int32]) -> Cells:
         return np.stack(np.divmod(indices, self.width), axis=-1) - 1
@@ -87,4 +88,4 @@ class Layout:
 
 def bits_at(bits: Bits, indices: NDArray[np.int32]) -> Mask:
     """Look up flat indices in packed bits."""
-    return (bits[indices >> 3] >> (indices & 7) & 1).astype(bool)
+    return np.asarray(bits[indices >> 3] >> (indices & 7) & 1, bool)

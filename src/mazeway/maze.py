@@ -118,7 +118,7 @@ class Maze:
         maze._set(**check_rules(*(changes.get(name, getattr(self, name)) for name in RULES)))
         if "walls" in changes or "costs" in changes:
             walls = changes["walls"] if "walls" in changes else self._given_walls()
-            costs = changes["costs"] if "costs" in changes else self.costs
+            costs = changes.get("costs", self.costs)
             maze._set(ground=make_ground(walls, costs))
         if "walls" in changes:
             maze._set(uninflated=None)

@@ -1,0 +1,63 @@
+"""The table of kinds of maze, and `generate`."""
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeway.errors import number, one_of, whole_number
+from mazeway.generators import grounds, lattices
+from mazeway.kernels.carving import Carver
+from mazeway.layout import check_size
+from mazeway.maze import Maze
+
+
+class Kind(NamedTuple):
+    """One row of `KINDS`. `make` takes the rows, the columns and a 64-bit seed."""
+
+    summary: str
+    make: Callable[[int, int, int], Maze]
+
+
+KINDS: Mapping[str, Kind] = MappingProxyType(
+    {
+        "backtracker": Kind("long, winding corridors", lattices.perfect(Carver.backtracker)),
+        "kruskal": Kind("many short dead ends", lattices.perfect(Carver.kruskal)),
+        "prim": Kind("branches that spread from one room", lattices.perfect(Carver.prim)),
+        "wilson": Kind("every perfect maze is equally likely", lattices.perfect(Carver.wilson)),
+        "division": Kind("long straight walls", lattices.perfect(Carver.division)),
+        "rooms": Kind("a dungeon of rooms and passages", lattices.rooms),
+        "cave": Kind("rounded caverns", grounds.cave),
+        "scattered": Kind("30% of the cells are walls, at random", grounds.scattered),
+        "terrain": Kind("no walls, and smooth costs from 1 to 10", grounds.terrain),
+    }
+)
+
+
+def generate(
+    rows: int, cols: int, kind: str = "backtracker", seed: int | None = None, *, loops: float = 0
+) -> Maze:
+    """Make a maze of this many cells, walls included, with a start and a goal that a route joins.
+
+    Args:
+        kind: a name from `mazeway.generators.KINDS`.
+        seed: the same seed gives the same maze; None gives a new one each time.
+        loops: the share of dead ends to open, from 0 to 1.
+
+    >>> generate(11, 21, "kruskal", seed=1)
+    <Maze 11 x 21, 4 moves, start (1, 1), goal (9, 19)>
+    """
+    rows, cols = whole_number("rows", rows, 3), whole_number("cols", cols, 3)
+    check_size(rows, cols)
+    make, loops = KINDS[one_of("kind", kind, KINDS)].make, number("loops", loops, 0, 1)
+    text = os.urandom(8) if seed is None else b"%x" % whole_number("seed", seed)
+    state = int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
+    maze = make(rows, cols, state)
+    if not loops:
+        return maze
+    walls = maze.walls.astype(np.uint8, order="C")
+    Carver(walls, state ^ 1).braid(loops)
+    return maze.replace(walls=walls)

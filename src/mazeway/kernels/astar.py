@@ -1,0 +1,92 @@
+"""A* on a binary heap, for any costs and rules. Dijkstra's algorithm is A* with no estimate.
+
+An improved cell is pushed again, and its stale entries are skipped. A neighbour whose total is no
+higher than the current one goes on a stack and comes off first: that spares the heap, and on open
+ground it runs the diagonal and then the straight with no zigzag.
+"""
+
+import cython
+from cython.cimports.mazeway.kernels import bits, core, estimates, grids, heap, lists, marks
+from cython.cimports.mazeway.kernels.marking import MarkingSearcher
+
+from mazeway.kernels.board import Board
+from mazeway.kernels.searcher import UNLIMITED
+
+
+@cython.cclass
+class Dijkstra(MarkingSearcher):
+    BYTES_PER_CELL = 9.0
+
+    frontier: lists.Entries
+    ties: lists.Cells
+    guided: cython.bint
+
+    def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
+        super().__init__(board, memory)
+        self.frontier = lists.new_entries(self.search.memory)
+        self.ties = lists.new_cells(self.search.memory)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run(self) -> cython.bint:
+        search, grid, frontier, ties = self.search, self.search.grid, self.frontier, self.ties
+        self.keep_distances()
+        if self.mark_ends():
+            return True
+        mark, distance = search.marks, search.distance
+        tie = 1.0 if grid.costs else core.ROUNDING  # without costs, near enough is equal
+        estimate = estimates.toward_goals(search, grid.least if self.guided else 0)
+        # Where a diagonal counts as one straight step, a surcharge too small to add up to a
+        # step picks the straightest of the routes with the fewest moves.
+        surcharge = 0.0
+        if self.guided and not grid.costs and grid.lengths[4] == grid.lengths[0]:
+            surcharge = grid.cheapest / grid.size
+            estimate.saving -= surcharge
+            search.limit = (search.max_moves + 1) * grid.cheapest - surcharge / 2
+        frontier.size = ties.size = 0
+        for i in range(search.starts.size):
+            cell = search.starts.items[i]
+            heap.push(frontier, distance[cell] + estimates.remaining(estimate, grid, cell), cell)
+        total = 0.0
+        while ties.size or frontier.size:
+            if ties.size:
+                cell = lists.pop(ties)
+            else:
+                least = heap.pop(frontier)
+                cell, total = least.cell, least.key
+            if mark[cell] & core.CLOSED:
+                continue
+            if mark[cell] & core.GOAL:
+                return marks.arrive(search, cell)
+            mark[cell] |= core.CLOSED
+            core.expand(search, cell)
+            moves = marks.exits(grid, mark, cell, core.CLOSED)
+            while moves:
+                move = bits.lowest_bit(moves)
+                moves &= moves - 1
+                near = cell + grid.offsets[move]
+                cost = distance[cell] + grid.lengths[move] * grids.price(grid, cell, near)
+                cost += surcharge * (move >> 2)
+                if cost * tie >= distance[near]:
+                    continue
+                key = cost + estimates.remaining(estimate, grid, near) if self.guided else cost
+                if key > search.limit:
+                    search.clipped = True
+                    continue
+                distance[near] = cost
+                marks.set_move(mark, near, move)
+                core.record(search, near, core.QUEUED)
+                if key <= total * tie:
+                    lists.push(ties, near)
+                else:
+                    heap.push(frontier, key, near)
+            core.poll(search)
+        return False
+
+
+@cython.cclass
+class AStar(Dijkstra):
+    def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
+        super().__init__(board, memory)
+        self.guided = True

@@ -1,0 +1,8 @@
+from mazeway.kernels.searcher cimport Searcher
+
+
+cdef class MarkingSearcher(Searcher):
+    cdef readonly object marks
+
+    cdef int keep_distances(self) except? -1 nogil
+    cdef int mark_ends(self) except? -1 nogil

@@ -1,0 +1,115 @@
+"""The base of the searches that keep one byte for each cell: wall, seen, and the move to it.
+
+After a short search only the cells around those in the log are wiped, so that a short query is
+quick however large the maze.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.mazeway.kernels import bits, core, lists
+from cython.cimports.mazeway.kernels.searcher import Searcher
+from numpy.typing import NDArray
+
+from mazeway.kernels.board import Board
+from mazeway.kernels.searcher import UNLIMITED, Indices
+
+_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little") << 7
+"""For each byte of wall bits, the eight marks that it becomes."""
+
+
+@cython.cclass
+class MarkingSearcher(Searcher):
+    BYTES_PER_CELL = 1.0
+
+    def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
+        super().__init__(board, memory)
+        count: cython.Py_ssize_t = (board.size + 7) // 8
+        words = cython.cast(bits.Words, self.table(8 * count, np.uint8))
+        self.marks: NDArray[np.uint8] = self.tables[len(self.tables) - 1]
+        self.search.marks = cython.cast(bits.Bytes, words)
+        spread, walls = cython.cast(bits.Words, bits.data(_SPREAD)), self.search.grid.walls
+        with cython.nogil:
+            for i in range(count):
+                words[i] = spread[walls[i]]
+
+    def flood(
+        self, sources: Indices, distance: NDArray[np.float64], limit: cython.double
+    ) -> tuple[int, bool]:
+        """Search with no goal and fill `distance`. Return the expansions, and `clipped`.
+
+        `distance` comes with 0 at the sources and inf elsewhere. The searches that compare
+        distances also take head starts at the sources, least first, and upper bounds elsewhere.
+        """
+        self.pose(sources, sources[:0], limit)
+        self.search.limit = limit * core.ROUNDING
+        own = self.search.distance
+        self.search.distance = cython.cast(bits.Doubles, bits.data(distance))
+        try:
+            with cython.nogil:
+                self.run()
+        finally:
+            self.search.distance = own
+        return self.search.explored, self.search.clipped
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def keep_distances(self) -> cython.int:
+        """Give the search a table of distances, unless it has one: a flood brings its own."""
+        search = self.search
+        if not search.distance:
+            with cython.gil:
+                search.distance = cython.cast(bits.Doubles, self.table(search.grid.size, float))
+            for cell in range(search.grid.size):
+                search.distance[cell] = INFINITY
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def mark_ends(self) -> cython.int:
+        """Mark the ends. Where a start is a goal, make that the route and return True."""
+        search = self.search
+        for i in range(search.goals.size):
+            search.marks[search.goals.items[i]] |= core.GOAL
+        for i in range(search.starts.size):
+            start = search.starts.items[i]
+            search.marks[start] |= core.START
+            core.record(search, start, core.QUEUED)
+            if search.distance and search.distance[start] == INFINITY:
+                search.distance[start] = 0
+            if search.marks[start] & core.GOAL:
+                lists.push(search.route, start)
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def wipe(self) -> cython.void:
+        search, grid = self.search, self.search.grid
+        if search.explored > search.log_mask:
+            marks, distance, size = search.marks, search.distance, grid.size
+            for cell in range(size):
+                marks[cell] &= core.WALL
+            for cell in range(size if distance else 0):
+                distance[cell] = INFINITY
+            return
+        for i in range(search.explored):
+            for move in range(grid.moves):
+                _wipe_cell(search, search.log[i] + grid.offsets[move])
+        for i in range(search.starts.size):
+            _wipe_cell(search, search.starts.items[i])
+        for i in range(search.goals.size):
+            _wipe_cell(search, search.goals.items[i])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _wipe_cell(search: core.Search, cell: cython.int) -> cython.void:
+    search.marks[cell] &= core.WALL
+    if search.distance:
+        search.distance[cell] = INFINITY

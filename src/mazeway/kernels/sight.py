@@ -1,0 +1,104 @@
+"""Pulls a route tight: straight lines between cell centres replace the stretches that they beat.
+
+A line is followed through every cell that it crosses, in whole numbers, so that passing exactly
+through a corner is seen for what it is and meets the corner rule. It costs each cell's price for
+the distance that it runs there.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import INFINITY, hypot
+from cython.cimports.mazeway.kernels import bits, core, grids
+from cython.cimports.mazeway.kernels.searcher import Searcher
+
+from mazeway.kernels.board import Board
+from mazeway.kernels.searcher import Indices
+
+
+@cython.final
+@cython.cclass
+class Smoother(Searcher):
+    cells: bits.Ints
+    totals: bits.Doubles  # the route's cost up to each of its cells
+    walls_beside: cython.int
+
+    def __init__(self, board: Board, walls_beside: int) -> None:
+        super().__init__(board)
+        self.walls_beside = walls_beside
+
+    def corners(self, route: Indices) -> Indices:
+        """Return the positions, in a route of flat indices, of the cells that stay."""
+        count: cython.int = len(route)
+        self.cells = cython.cast(bits.Ints, bits.data(route))
+        self.totals = cython.cast(bits.Doubles, self.table(count, float))
+        result = np.zeros(count, np.int32)
+        kept = cython.cast(bits.Ints, bits.data(result))
+        size: cython.int = 1
+        with cython.nogil:
+            for i in range(1, count):
+                self.totals[i] = self.totals[i - 1] + self.line_cost(i - 1, i)
+            while kept[size - 1] < count - 1:
+                corner = self.farthest(kept[size - 1], count)
+                while size > 1 and self.is_short_cut(kept[size - 2], corner):
+                    size -= 1
+                kept[size] = corner
+                size += 1
+        return result[:size]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def farthest(self, anchor: cython.int, count: cython.int) -> cython.int:
+        """Find a far cell of the route that a line from `anchor` reaches: gallop, then halve."""
+        good: cython.longlong = anchor + 1
+        bad: cython.longlong = count
+        while bad - good > 1:
+            probe = min(2 * good - anchor, count - 1) if bad == count else (good + bad) // 2
+            if self.is_short_cut(anchor, cython.cast(cython.int, probe)):
+                good = probe
+            else:
+                bad = probe
+        return cython.cast(cython.int, good)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_short_cut(self, first: cython.int, last: cython.int) -> cython.bint:
+        core.poll(self.search)
+        return self.totals[first] + self.line_cost(first, last) <= self.totals[last] * core.ROUNDING
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def line_cost(self, first: cython.int, last: cython.int) -> cython.double:
+        """Price the line between two of the route's cells; inf where a wall is in the way."""
+        grid, cell, end = self.search.grid, self.cells[first], self.cells[last]
+        rows: cython.longlong = grids.row_of(grid, end) - grids.row_of(grid, cell)
+        cols: cython.longlong = grids.col_of(grid, end) - grids.col_of(grid, cell)
+        length = hypot(rows * grid.lengths[grids.DOWN], cols * grid.lengths[grids.RIGHT])
+        down, across = grid.width if rows > 0 else -grid.width, 1 if cols > 0 else -1
+        rows, cols = max(rows, -rows), max(cols, -cols)
+        self.search.explored += rows + cols
+        # Time runs from 0 to `whole`; a border between rows comes every 2 * `per_row` of it.
+        per_row, per_col = max(cols, 1), max(rows, 1)
+        whole = 2 * per_row * per_col
+        next_row, next_col = per_row if rows else whole, per_col if cols else whole
+        time: cython.longlong = 0
+        total = 0.0
+        while cell != end:
+            now = min(next_row, next_col)
+            total += (now - time) * grids.cost_at(grid, cell)
+            time = now
+            if next_row == next_col:
+                beside = bits.bit_at(grid.walls, cell + down) + bits.bit_at(
+                    grid.walls, cell + across
+                )
+                if beside > self.walls_beside:
+                    return INFINITY
+            if next_row == now:
+                cell, next_row = cell + down, next_row + 2 * per_row
+            if next_col == now:
+                cell, next_col = cell + across, next_col + 2 * per_col
+            if bits.bit_at(grid.walls, cell):
+                return INFINITY
+        return (total + (whole - time) * grids.cost_at(grid, cell)) * length / whole

@@ -1,0 +1,58 @@
+"""Routes that visit waypoints in order."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from mazeway.cells import describe
+from mazeway.maze import Maze
+from mazeway.route import Route, no_route
+from mazeway.search.ends import End
+
+SolveLeg: TypeAlias = Callable[[End, End, float], Route]
+
+
+def through(
+    maze: Maze, stops: Sequence[End], limit: float, solve_leg: SolveLeg, least: Sequence[float]
+) -> Route:
+    """Join the legs between stops. Each leaves enough of the limit for the `least` of the rest."""
+    legs: list[Route] = []
+    spent = 0.0
+    to_come = np.append(np.cumsum(least[::-1])[::-1][1:], 0)
+    for number, (start, goal) in enumerate(pairwise(stops)):
+        # The slack is that of the kernels, but on the whole: what is left may be small beside it.
+        left = limit if limit == math.inf else limit * (1 + 1e-12) - spent - to_come[number]
+        leg = solve_leg(start, goal, max(left, 0))
+        legs.append(leg)
+        spent += leg.cost
+        if not leg:
+            ends = f"{_name(maze, start)} to {_name(maze, goal)}"
+            reason = (
+                f"Leg {number + 1} of {len(stops) - 1}, from {ends}, has no route. {leg.reason}"
+            )
+            last = number == len(stops) - 2
+            outcome = "unreachable" if leg.outcome == "goal-blocked" and not last else leg.outcome
+            return _summed(legs, no_route(outcome, leg.algorithm, 0, maze, reason))
+    cells = np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs[1:])])
+    length = sum(leg.length for leg in legs)
+    shortest = all(leg.shortest for leg in legs)
+    return _summed(
+        legs, replace(legs[-1], cells=cells, cost=spent, length=length, shortest=shortest)
+    )
+
+
+def _summed(legs: list[Route], whole: Route) -> Route:
+    whole.explored = sum(leg.explored for leg in legs)
+    if traces := [leg.trace for leg in legs if leg.trace is not None]:
+        whole.trace = np.concatenate(traces).view(np.recarray)
+    return whole
+
+
+def _name(maze: Maze, end: End) -> str:
+    if len(end.given) != 1:
+        return f"the {end.name}s"
+    return describe(maze.ground.layout.unflatten(end.given)[0])

@@ -1,0 +1,38 @@
+"""As close as one can get to a goal that cannot be reached."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.layout import Mask
+from mazeway.route import Route
+from mazeway.search.field import Field
+
+TIE = 1 + 1e-12
+
+
+def nearest_route(field: Field, goals: Cells) -> Route:
+    """Lead to the reached cell closest to a goal in a straight line; the cheapest on a tie."""
+    reached = field.distance < math.inf
+    cells = np.argwhere(reached & ~_is_surrounded(reached))
+    spacing = np.array(field.maze.spacing)
+    if len(goals) == 1:
+        gaps = np.hypot(*((cells - goals) * spacing).T)
+    else:
+        from scipy.spatial import KDTree
+
+        gaps = KDTree(goals * spacing).query(cells * spacing)[0]
+    closest = cells[gaps <= gaps.min() * TIE]
+    best = closest[field.distance[tuple(closest.T)].argmin()]
+    return replace(field.route(best), outcome="nearest")
+
+
+def _is_surrounded(reached: Mask) -> Mask:
+    """Find the cells with four reached neighbours: one of those is always closer to the goal."""
+    surrounded = np.zeros_like(reached)
+    surrounded[1:-1, 1:-1] = (
+        reached[:-2, 1:-1] & reached[2:, 1:-1] & reached[1:-1, :-2] & reached[1:-1, 2:]
+    )
+    return surrounded

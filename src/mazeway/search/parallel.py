@@ -1,0 +1,100 @@
+"""One query on two threads: a search from the start, and a flood from the goal to meet it."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mazeway.kernels import meeting
+from mazeway.kernels.board import Board
+from mazeway.kernels.marking import MarkingSearcher
+from mazeway.kernels.searcher import Answer, Indices
+from mazeway.route import Event
+from mazeway.search.floods import flood_for
+from mazeway.search.plans import Plan, memory_for
+
+FROM_GOAL = 4
+"""Added to an event of a kernel's trace, it says that the goal's side made it."""
+
+
+def parallel_plan(board: Board, reason: str) -> Plan:
+    kernel = flood_for(board).kernel
+    memory = 2 * memory_for(kernel, board)
+    return Plan("parallel", lambda allowed: Parallel(kernel, board, allowed), memory, True, reason)
+
+
+class Parallel:
+    """Two searchers that work as one. The calling thread runs the forward one, and sees Ctrl-C."""
+
+    def __init__(self, kernel: type[MarkingSearcher], board: Board, memory: int) -> None:
+        reverse = replace(board, leave=board.enter, enter=board.leave)
+        with ThreadPoolExecutor(1) as thread:
+            backward = thread.submit(kernel, reverse, memory // 2)
+            self.forward = kernel(board, memory // 2)
+            self.backward = backward.result()
+
+    @property
+    def memory(self) -> int:
+        return self.forward.memory + self.backward.memory
+
+    def halt(self) -> None:
+        self.forward.halt()
+
+    def find(self, start: int, goal: int, limit: float) -> Answer:
+        return self.find_among(np.array([start], np.int32), np.array([goal], np.int32), limit)
+
+    def find_among(self, starts: Indices, goals: Indices, limit: float) -> Answer:
+        forward, backward = self.forward, self.backward
+        answer = None
+
+        def come_back() -> None:
+            try:
+                with suppress(InterruptedError):
+                    backward.find_among(goals, goals[:0], math.inf)
+            finally:
+                forward.halt()
+
+        with ThreadPoolExecutor(1) as thread:
+            wiped = thread.submit(meeting.ready, backward, forward)
+            meeting.ready(forward, backward)
+            wiped.result()
+            try:
+                came_back = thread.submit(come_back)
+                with suppress(InterruptedError):
+                    answer = forward.find_among(starts, goals, limit)
+            finally:
+                backward.halt()
+        came_back.result()
+        if answer is None:
+            return meeting.join(forward, backward, limit)
+        cells, cost, length, explored, clipped = answer
+        return cells, cost, length, explored + meeting.explored(backward), clipped
+
+    def find_each(self, starts: Indices, goals: Indices, keep: bool) -> tuple[Any, ...]:
+        """In a batch the threads already have a query each, so one side is enough."""
+        return self.forward.find_each(starts, goals, keep)
+
+    def trace(self, starts: Indices, goals: Indices, limit: float) -> tuple[Answer, Indices]:
+        """Trace each side alone, then show both at one pace until they meet: a trace that
+        depended on how the threads happened to be scheduled would teach nothing."""
+        for side in self.forward, self.backward:
+            meeting.ready(side, None)
+        (cells, cost, length, _, clipped), ahead = self.forward.trace(starts, goals, limit)
+        _, back = self.backward.trace(goals, goals[:0], math.inf)
+        events = _side_by_side(ahead, back)
+        explored = np.count_nonzero(events[:, 1] % FROM_GOAL == Event.EXPANDED)
+        return (cells, cost, length, int(explored), clipped), events
+
+
+def _side_by_side(ahead: Indices, back: Indices) -> Indices:
+    """Merge two traces, one expansion each in turn, up to the first cell that both expand."""
+    ours, others = (trace[trace[:, 1] == Event.EXPANDED, 0] for trace in (ahead, back))
+    _, mine, theirs = np.intersect1d(ours, others, assume_unique=True, return_indices=True)
+    last = np.maximum(mine + 1, theirs + 1).min(initial=len(ours))
+    turns = np.concatenate([np.cumsum(trace[:, 1] == Event.EXPANDED) for trace in (ahead, back)])
+    events: Indices = np.concatenate([ahead, back + np.array([0, FROM_GOAL], np.int32)])
+    order = np.argsort(turns, kind="stable")
+    return events[order[turns[order] <= last]]

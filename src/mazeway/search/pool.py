@@ -1,0 +1,91 @@
+"""The searchers of one solver: planned once for each kind of query, lent to a thread at a time."""
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mazeway.errors import MazeError
+from mazeway.kernels.searcher import UNLIMITED
+from mazeway.search.plans import Finder, Plan, Query
+
+
+class Stock:
+    """A plan and its idle searchers. A list's `pop` and `append` are atomic: there is no lock."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.idle: list[Finder] = []
+
+
+class Pool:
+    def __init__(self, plans_for: Callable[[Query], Iterable[Plan]], memory: int | None) -> None:
+        self.memory = UNLIMITED if memory is None else memory
+        self._plans_for = plans_for
+        self._stocks: dict[Query, Stock] = {}
+        self._outgrown: set[tuple[Query, str]] = set()
+        self._lock = threading.Lock()
+
+    def run(self, query: Query, method: str, *arguments: Any) -> tuple[Plan, Any]:
+        """Call a method of a searcher for this kind of query. One that raises is not reused."""
+        while True:
+            stock = self.stock(query)
+            try:
+                finder = self.borrow(stock)
+                result = getattr(finder, method)(*arguments)
+            except MemoryError:
+                self.outgrow(query, stock)
+            else:
+                stock.idle.append(finder)
+                return stock.plan, result
+
+    def stock(self, query: Query) -> Stock:
+        """Return the stock of the first plan for this kind of query that fits the memory."""
+        if stock := self._stocks.get(query):
+            return stock
+        with self._lock:
+            plan = self._first_that_fits(query)
+            same = (s for s in self._stocks.values() if _is_same(s.plan, plan))
+            return self._stocks.setdefault(query, next(same, None) or Stock(plan))
+
+    def borrow(self, stock: Stock, share: int = 1) -> Finder:
+        """Take an idle searcher, or make one within a `share` of the memory."""
+        try:
+            return stock.idle.pop()
+        except IndexError:
+            if self.memory != UNLIMITED:
+                for other in list(self._stocks.values()):
+                    other.idle.clear()
+            return stock.plan.make(self.memory // share)
+
+    def outgrow(self, query: Query, stock: Stock) -> None:
+        """Give up a plan whose search ran out of the memory allowed, for the next that fits."""
+        with self._lock:
+            self._outgrown.add((query, stock.plan.algorithm))
+            self._stocks.pop(query, None)
+            try:
+                self._first_that_fits(query)
+            except MazeError:
+                self._outgrown.clear()  # an easier query may still fit
+                raise
+
+    def _first_that_fits(self, query: Query) -> Plan:
+        needs = []
+        for plan in self._plans_for(query):
+            if (query, plan.algorithm) in self._outgrown:
+                continue
+            if plan.memory <= self.memory:
+                return plan
+            needs.append(plan.memory)
+        raise too_little(self.memory, min(needs, default=None))
+
+
+def too_little(memory: int, needed: int | None) -> MazeError:
+    """Say that a search does not fit the memory allowed, and how much it needs if that is known."""
+    if memory == UNLIMITED:
+        return MazeError("this machine has too little free memory for this search.")
+    need = "outgrew that: allow more" if needed is None else f"needs {needed:,}"
+    return MazeError(f"memory allows {memory:,} bytes, but this search {need}.")
+
+
+def _is_same(one: Plan, other: Plan) -> bool:
+    return (one.algorithm, one.reason, one.memory) == (other.algorithm, other.reason, other.memory)

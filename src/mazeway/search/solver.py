@@ -1,0 +1,255 @@
+"""The solver: checks a query, has it planned, runs the kernel and writes the route."""
+
+import math
+import os
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import index
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.cells import as_cells
+from mazeway.errors import MazeError, number, one_of, whole_number
+from mazeway.kernels.searcher import MAX_EVENTS, Answer, Indices
+from mazeway.maze import Maze, as_maze
+from mazeway.route import TRACE, Outcome, Route, Trace, no_route
+from mazeway.search import auto
+from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.boards import board_of
+from mazeway.search.ends import End, end_of, why_blocked
+from mazeway.search.field import Field, spread
+from mazeway.search.legs import through
+from mazeway.search.nearest import nearest_route
+from mazeway.search.parallel import FROM_GOAL
+from mazeway.search.plans import Plan, Query
+from mazeway.search.pool import Pool
+
+FAR = 1000
+"""Rows plus columns between the ends from which a search repays starting a second thread."""
+
+MAX_DOUBLED_CELLS = 1 << 25
+"""A second thread doubles the memory, so on a larger maze it waits to be asked for."""
+
+_NEAR_PAIR, _FAR_PAIR = Query(), Query(far=True)
+
+
+class Solver:
+    """Answers queries on one maze, doing once what they share. Threads may share a solver.
+
+    Args:
+        maze: a `Maze`, or bare walls.
+        algorithm: a name from `ALGORITHMS`.
+        shortest: False lets `auto` settle for any route.
+        memory: the most bytes that a search may use, beside the maze and the route.
+        workers: the most threads to use; None uses the cores where that pays.
+
+    >>> solver = Solver([[0, 0, 0], [1, 1, 0]])
+    >>> solver.solve((0, 0), (1, 2)).steps
+    3
+    """
+
+    def __init__(
+        self,
+        maze: Maze | ArrayLike,
+        algorithm: str = "auto",
+        *,
+        shortest: bool = True,
+        memory: int | None = None,
+        workers: int | None = None,
+    ) -> None:
+        self.maze = maze = as_maze(maze)
+        self.algorithm = one_of("algorithm", algorithm, ALGORITHMS)
+        self.shortest = bool(shortest)
+        self.memory = None if memory is None else _bytes(memory)
+        self.workers = None if workers is None else whole_number("workers", workers, 1)
+        self._board = board = board_of(maze)
+        if refusal := ALGORITHMS[algorithm].refusal(board):
+            raise MazeError(f"{algorithm} {refusal}. Use auto, which suits every maze.")
+        self._index: Plan | None = None
+        self._pool = Pool(self._plans, self.memory)
+        self._walls = board.walls.data
+        self._threads = self.workers or _cores()
+        may_double = workers is not None or board.size <= MAX_DOUBLED_CELLS
+        self._far = FAR if self._threads > 1 and may_double else math.inf
+
+    def solve(
+        self,
+        start: ArrayLike | None = None,
+        goal: ArrayLike | None = None,
+        *,
+        limit: float | None = None,
+        nearest: bool = False,
+        via: ArrayLike = (),
+        trace: bool = False,
+    ) -> Route:
+        """Find a route. The arguments are those of `mazeway.solve`."""
+        start = self.maze.start if start is None else start
+        goal = self.maze.goal if goal is None else goal
+        bound = math.inf if limit is None else number("limit", limit)
+        direct = isinstance(via, tuple) and not via
+        if direct and not (nearest or trace):
+            first, last = self._plain_cell(start), self._plain_cell(goal)
+            if first and last:
+                return self._between(first, last, bound)
+        stops = [end_of(self.maze, "start", start), end_of(self.maze, "goal", goal)]
+        if not direct and via is not None:
+            waypoints = as_cells("via", via, self.maze.shape)
+            stops[1:1] = [end_of(self.maze, "waypoint", cell) for cell in waypoints]
+
+        def solve_leg(start: End, goal: End, limit: float) -> Route:
+            route = self._among(start, goal, limit, trace)
+            if route or not (nearest and goal is stops[-1] and len(start.open) and len(goal.given)):
+                return route
+            return self._nearest(start, goal, limit, route)
+
+        if len(stops) == 2:
+            return solve_leg(stops[0], stops[1], bound)
+        return through(self.maze, stops, bound, solve_leg, self._least_costs(stops, bound))
+
+    def distances(
+        self, sources: ArrayLike, *, limit: float | None = None, toward: bool = False
+    ) -> Field:
+        """Find every cell's distance. The arguments are those of `mazeway.distances`."""
+        bound = math.inf if limit is None else number("limit", limit)
+        cells = end_of(self.maze, "source", sources).open
+        return spread(self.maze, cells, bound, bool(toward), self._pool.memory)
+
+    def prepare(self) -> Self:
+        """Build an index that makes `auto` answer many queries faster, and return the solver."""
+        from mazeway.search.index import index_plan
+
+        if self.algorithm == "auto" and self._index is None:
+            self._index = index_plan(self._board, self._pool.memory)
+            self._pool = Pool(self._plans, self.memory)
+        return self
+
+    def solve_many(self, starts: ArrayLike, goals: ArrayLike) -> list[Route]:
+        """Find a route for each row of `starts` and `goals`; a single cell serves every row."""
+        from mazeway.search.batch import Batch
+
+        return Batch(self.maze, self._pool, self._threads, starts, goals).routes()
+
+    def cost_many(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.float64]:
+        """Return the costs that `solve_many` would find; inf where there is no route."""
+        from mazeway.search.batch import Batch
+
+        return Batch(self.maze, self._pool, self._threads, starts, goals).costs()
+
+    def __repr__(self) -> str:
+        return f"<Solver {self.algorithm}{', prepared' if self._index else ''}, for {self.maze}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        settings = ("maze", "algorithm", "shortest", "memory", "workers")
+        return {name: getattr(self, name) for name in settings} | {"prepared": bool(self._index)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        prepared = state.pop("prepared")
+        Solver.__init__(self, **state)
+        if prepared:
+            self.prepare()
+
+    def _plans(self, query: Query) -> Iterator[Plan]:
+        if self.algorithm != "auto":
+            yield ALGORITHMS[self.algorithm].plan(self._board, query)
+            return
+        if self._index and query.pair and not query.traced:
+            yield self._index
+        yield from auto.choose(self._board, query, self.shortest)
+
+    def _plain_cell(self, cell: Any) -> int:
+        """Return the flat index of one open cell, or 0 for anything that needs a closer look."""
+        if type(cell) is np.ndarray and cell.shape == (2,):
+            cell = cell.tolist()
+        elif type(cell) is not tuple and type(cell) is not list:
+            return 0
+        try:
+            row, col = cell
+            if type(row) is bool or type(col) is bool:
+                return 0
+            row, col = index(row), index(col)
+        except (TypeError, ValueError):
+            return 0
+        board = self._board
+        if not (0 <= row < board.rows and 0 <= col < board.cols):
+            return 0
+        flat: int = (row + 1) * (board.cols + 2) + col + 1
+        return 0 if self._walls[flat >> 3] >> (flat & 7) & 1 else flat
+
+    def _is_far(self, start: int, goal: int) -> bool:
+        width = self._board.cols + 2
+        return abs(start // width - goal // width) + abs(start % width - goal % width) >= self._far
+
+    def _between(self, start: int, goal: int, limit: float) -> Route:
+        query = _FAR_PAIR if self._is_far(start, goal) else _NEAR_PAIR
+        if limit < math.inf:
+            query = query._replace(limited=True)
+        return self._route(*self._pool.run(query, "find", start, goal, limit))
+
+    def _among(self, start: End, goal: End, limit: float, traced: bool) -> Route:
+        starts, goals = start.open, goal.open
+        pair = len(starts) == len(goals) == 1
+        far = pair and not traced and self._is_far(int(starts[0]), int(goals[0]))
+        query = Query(pair, limit < math.inf, bool(traced), far)
+        events = np.empty((0, 2), np.int32)
+        if not len(starts) or not len(goals):
+            route = self._unsearched(start, goal, self._pool.stock(query).plan.algorithm)
+        elif not traced:
+            route = self._route(*self._pool.run(query, "find_among", starts, goals, limit))
+        else:
+            try:
+                plan, (answer, events) = self._pool.run(query, "trace", starts, goals, limit)
+            except OverflowError:
+                raise MazeError(f"this trace is past the limit of {MAX_EVENTS:,} events.") from None
+            route = self._route(plan, answer)
+        route.trace = self._trace(events) if traced else None
+        return route
+
+    def _route(self, plan: Plan, answer: Answer) -> Route:
+        cells, cost, length, explored, clipped = answer
+        if cells is None:
+            outcome: Outcome = "over-limit" if clipped else "unreachable"
+            return no_route(outcome, plan.algorithm, explored, self.maze)
+        return Route(
+            cells, cost, length, "found", plan.shortest, plan.algorithm, explored, self.maze
+        )
+
+    def _unsearched(self, start: End, goal: End, algorithm: str) -> Route:
+        maze = self.maze
+        if start.is_blocked:
+            reason = why_blocked(maze, start.name, start.given)
+            return no_route("start-blocked", algorithm, 0, maze, reason)
+        if goal.is_blocked:
+            reason = why_blocked(maze, goal.name, goal.given)
+            return no_route("goal-blocked", algorithm, 0, maze, reason)
+        missing = goal.name if len(start.given) else start.name
+        return no_route("unreachable", algorithm, 0, maze, f"No {missing} was given.")
+
+    def _trace(self, events: Indices) -> Trace:
+        rows, cols = self.maze.ground.layout.unflatten(events[:, 0]).T
+        side, event = np.divmod(events[:, 1], FROM_GOAL)
+        return np.rec.fromarrays([rows, cols, event, side], dtype=TRACE)
+
+    def _nearest(self, start: End, goal: End, limit: float, failed: Route) -> Route:
+        field = spread(self.maze, start.open, limit, False, self._pool.memory)
+        route = nearest_route(field, self.maze.ground.layout.unflatten(goal.given))
+        route.explored += failed.explored
+        route.trace = failed.trace
+        return route
+
+    def _least_costs(self, stops: list[End], limit: float) -> list[float]:
+        """Each leg's least cost, where a search for any route could waste a later leg's share."""
+        if limit == math.inf or ALGORITHMS[self.algorithm].finds != "any route":
+            return [0.0] * (len(stops) - 1)
+        exact = Solver(self.maze, memory=self.memory, workers=self.workers)
+        legs = (exact._among(*ends, limit, False) for ends in pairwise(stops))
+        return [leg.cost if leg else 0.0 for leg in legs]
+
+
+def _bytes(memory: int) -> int:
+    return int(min(number("memory", memory, 1), 2.0**62))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

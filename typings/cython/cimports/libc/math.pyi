@@ -1,0 +1,3 @@
+INFINITY: float
+
+def hypot(x: float, y: float) -> float: ...

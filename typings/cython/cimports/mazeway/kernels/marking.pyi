@@ -1,0 +1,1 @@
+from mazeway.kernels.marking import MarkingSearcher as MarkingSearcher

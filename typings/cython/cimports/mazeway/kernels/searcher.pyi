@@ -1,0 +1,1 @@
+from mazeway.kernels.searcher import Searcher as Searcher

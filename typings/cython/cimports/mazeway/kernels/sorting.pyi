@@ -1,0 +1,3 @@
+from .lists import Cells, Entries
+
+def in_order(bucket: Entries, ordered: Entries, counts: Cells) -> Entries: ...
