@@ -92,7 +92,8 @@ def _table(lines: dict[int, str], maze: Maze, world: bool) -> Queries:
     for at, fields in rows.items():
         if columns is None and (len(fields) < 4 or any(fields[4:])):
             raise MazeError(
-                f"line {at}: it has {len(fields)} fields. Give four, or a heading that names {_NAMES}."
+                f"line {at}: it has {len(fields)} fields. "
+                f"Give four, or a heading that names {_NAMES}."
             )
     table = _numbers(rows, columns or [0, 1, 2, 3])
     return Queries(*_ends(table, list(rows), maze, world), list(rows))

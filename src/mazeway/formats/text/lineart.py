@@ -66,7 +66,7 @@ def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str])
         return None
     if corner not in (" ", *flat):
         posts[::height] |= sheet[::height] == ord(corner)
-    width = _pitch((down | posts).any(axis=0))
+    width = _pitch((down | posts).any(axis=0) | (~across.any(axis=0) & ~posts.any()))
     if not 2 <= width <= MAX_PITCH[1]:
         return None
     strokes = across | down | posts

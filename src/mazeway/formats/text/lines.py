@@ -21,6 +21,7 @@ _UNSEEN = dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFE0E, 0xFE0F, 0xFEFF])
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBERS = re.compile(r'[\s"]*[0-9]{1,9}(?:[\s",;x\xd7]+[0-9]{1,9}){0,3}[\s",;]*')
 _COMMENT = re.compile(r"\s*(#+|//+|;+|%+)\s*")
+_RULE = re.compile(r"\s*+([^\w\s.#]|_)\1{2,}+[\s,;]*+")
 _BLANK = ' \t,;"'
 
 
@@ -78,9 +79,13 @@ def find_body(text: str) -> Body:
     rows = [row for row, line in enumerate(lines) if line.strip(_BLANK)]
     if not rows:
         raise MazeError("it is empty.")
-    ink = _ink([lines[row] for row in rows[:: len(rows) // 64 + 1]])
-    plain = [row for row in rows[len(rows) // 2 :][:200] if not _has_words(lines[row], ink)]
-    model = lines[plain[len(plain) // 3] if plain else rows[len(rows) // 2]]
+    sample = [lines[row][:500] for row in rows[:: len(rows) // 64 + 1]]
+    sample = [line for line in sample if not _RULE.fullmatch(line)] or sample
+    ink = _ink(sample)
+    ink = _ink([line for line in sample if not _has_words(line, ink)] or sample)
+    middle = (lines[row] for row in rows[len(rows) // 2 :][:200] + rows[::-1][:200])
+    drawn = (line for line in middle if ink & set(line[:500]) and not _has_words(line, ink))
+    model = next(drawn, lines[rows[len(rows) // 2]])
     top = _count_captions([lines[row] for row in rows[:1000]], ink, model, above=True)
     bottom = _count_captions([lines[row] for row in rows[top:][:-1000:-1]], ink, model, above=False)
     if top + bottom >= len(rows):
@@ -129,7 +134,7 @@ def check_size(body: Body, shape: tuple[int, int], is_numbers: bool) -> None:
 
 
 def _ink(lines: list[str]) -> set[str]:
-    counts = Counter("".join(line[:500] for line in lines))
+    counts = Counter("".join(lines))
     for char in _BLANK:
         del counts[char]
     total = counts.total()
@@ -152,7 +157,10 @@ def _count_captions(lines: list[str], ink: set[str], model: str, above: bool) ->
     count = 0
     for index, line in enumerate(lines):
         bare_comment = _COMMENT.fullmatch(line) and len(line.strip()) <= 2 < len(model.strip())
-        if _is_caption(line, ink, model, above) or (bare_comment and count):
+        width = len(line.strip())
+        underlines = count and _RULE.fullmatch(line) and width == len(lines[index - 1].strip())
+        follows = (bare_comment and count) or (underlines and abs(width - len(model.strip())) > 2)
+        if follows or _is_caption(line, ink, model, above):
             count = index + 1
         elif not bare_comment:
             break
@@ -174,7 +182,9 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
     ):
         return len(line.rstrip()) != len(model.rstrip()) and bool(re.search("[0-9]", line))
     chars = set(line) - set(_BLANK)
-    if chars & ink or chars & set(model) or len(line.rstrip()) == len(model.rstrip()):
+    if chars & ink or chars & set(model):
+        return False
+    if len(line.rstrip()) == len(model.rstrip()) and (chars - set("=-") or "|" in model):
         return False
     # What is left is a rule or a fence, unless it is one or two marks outside the wall.
     return any(len(part) > 1 for part in line.split()) and not chars & set(".#")
@@ -185,8 +195,11 @@ def _is_shorter(line: str, model: str) -> bool:
     parts, cells = (re.findall(r'[^\s",;]+', each) for each in (line, model))
     if len(cells) == 1:
         return len(parts) > 1 or (len(parts[0]) < len(cells[0]) and model.strip().isalnum())
-    has_empty_cells = re.search(r"[,;\t]{2}|^[,;\t]", model.rstrip(_BLANK))
-    return len(parts) < len(cells) and not has_empty_cells
+    if separators := set(model.strip(" ")) & set(",;\t"):
+        has_empty_cells = re.search(r"[,;\t]{2}|^[,;\t]", model.rstrip(_BLANK))
+        if has_empty_cells and separators & set(line):
+            return False
+    return len(parts) < len(cells) and len(line.strip(_BLANK)) < len(model.strip())
 
 
 def _check_no_caption_inside(body: Body, ink: set[str], width: int) -> None:

@@ -96,13 +96,14 @@ def _every_other(lines: list[str], separator: str) -> list[str] | None:
 
 
 def _with_decimal_points(body: Body, row: int, line: str) -> str:
-    if "," in line and (doubt := re.search(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?![\d])", line)):
-        if body.lines[row].count("\t") or "." in line:
-            raise MazeError(
-                f"{body.place(row)}: the comma in {doubt[0]} may mark decimals or thousands. "
-                "Write decimals with a point, and thousands without a mark."
-            )
-    return line.replace(",", ".")
+    """Read a comma as a decimal mark. Beside tabs, which any country uses, 1,234 is unclear."""
+    doubt = "," in line and re.search(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!\d)", line)
+    if doubt and ("\t" in line or "." in line):
+        raise MazeError(
+            f"{body.place(row)}: the comma in {doubt[0]} may mark decimals or thousands. "
+            "Write decimals with a point, and thousands without a mark."
+        )
+    return line.replace(",", ".") if re.search(r"\d,\d", line) else line
 
 
 def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
@@ -110,7 +111,12 @@ def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
         rows = [[cell.strip("\"'") for cell in line.split()] for line in lines]
     else:
         try:
-            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            reader = csv.reader(
+                [line.rstrip(" ") for line in lines],
+                delimiter=separator,
+                skipinitialspace=True,
+                strict=True,
+            )
             rows = [[cell.strip() for cell in row] for row in reader]
         except csv.Error as error:
             raise MazeError(

@@ -1,0 +1,238 @@
+"""Typed mazes, line art and number grids: small cases at the edges of the rules."""
+
+import pickle
+import re
+
+import numpy as np
+import pytest
+
+import mazeway
+from mazeway import MazeError
+
+
+def parse(text, **options):
+    return mazeway.parse(text.replace("/", "\n"), **options)
+
+
+def shown(maze):
+    """The maze as `/`-separated rows of `#`, `.`, `S` and `G`."""
+    grid = np.where(maze.walls, "#", ".")
+    for letter, end in ("S", maze.start), ("G", maze.goal):
+        if end is not None:
+            grid[tuple(np.reshape(end, (-1, 2)).T)] = letter
+    return "/".join(map("".join, grid))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("SG", "SG"),
+        ("S..G", "S..G"),
+        ("S  G", "S..G"),
+        ("S   G", "S...G"),
+        ("S . . G", "S..G"),
+        ("S/./G", "S/./G"),
+        ("S#/#G", "S#/#G"),
+        ("S..#G", "S..#G"),
+        ("S.X/..G", "S.#/..G"),
+        ("S__/XX_/G__", "S../##./G.."),
+        ("SOO/XXO/GOO", "S../##./G.."),
+        ("S..../...../....G", "S..../...../....G"),
+        ("...../.S.#./...#G", "...../.S.#./...#G"),
+        ("#####/S...G/#####", "#####/S...G/#####"),
+        ("S #//# G", "S.#/.../#.G"),
+        ("S.G/.#./G.G", "S.G/.#./G.G"),
+        ("s.e", "S.G"),
+        ("a.#/..b", "S.#/..G"),
+        ("#####/#S.X#/#####", "#####/#S.G#/#####"),
+        ("#####/#S..#/###.#", "#####/#S..#/###G#"),
+        ("#####/#S.k#/#.#G#/#####", "#####/#S..#/#.#G#/#####"),
+        ("%%%%%%/%P Go%/%. G.%/%%%%%%", "######/#S...#/#G..G#/######"),
+        ("#..###/#....#/###..#/###..#", "#SS###/#....#/###..#/###GG#"),
+        (" # ## /#    #/# ## #/#    #/ ## # ", "##S###/#....#/#.##.#/#....#/###G##"),
+        (" S/# ###/#   #/### #/   G", "#S###/#...#/###G#"),
+        (" G S/# # #/# # #/#   #/#####", "#G#S#/#.#.#/#...#/#####"),
+        ("   #####/->     #/   # # #/   #     exit/   #####", "#####/S...#/#.#.#/#...G/#####"),
+        ("###/# S/# ###/#   #/###G#", "#####/#.S##/#.###/#...#/###G#"),
+        ("####/#S.####/#....G#/#######", "#######/#S.####/#....G#/#######"),
+        ("+-----+/|S # G|/|     |/+-----+", "#######/#S.#.G#/#.....#/#######"),
+        (
+            "+-------+/|       |/| S   G |/|       |/+-------+",
+            "#########/#.......#/#.S...G.#/#.......#/#########",
+        ),
+        ("+--+--+/|S  G |/+--+--+", "#####/#S.G#/#####"),
+        ("+S +--+/|     |/+--+ G+", "#S###/#...#/###G#"),
+        ("   +--+--+/-> |     |/   +  +  +/   |  |   /   +  +--+", "#####/#...#/#.#.#/#.#.G/#S###"),
+        (
+            "+---+---+/|       |/+- -+---+/|S     G|/+---+---+",
+            "#########/#.......#/##.######/#S.....G#/#########",
+        ),
+        (" ___/|S  |/|_|G|", "#####/#S..#/#.#.#/#.#G#/#####"),
+        ("0 0 1/1 0 0", "..#/#.."),
+        ("001/100", "..#/#.."),
+        ("0,1", ".#"),
+        ("0/1/0", "./#/."),
+        ("2 3/0 0 1/1 0 0", "..#/#.."),
+        ("2/01/10", ".#/#."),
+        ("3 3/010/010/000", ".#./.#./..."),
+        ("2 0 0/0 1 0/0 0 3", "S../.#./..G"),
+        ("2 2 1/1 2 2", "..#/#.."),
+        ("2 0 3/3 1 0", "S.G/G#."),
+        ("S,0,#/0,0,G", "S.#/..G"),
+        ("[[0,0,1],[1,0,0]]", "..#/#.."),
+        ("[[0],[1]]", "./#"),
+        ("[[true, false], [False, True]]", "#./.#"),
+        ('["S.#", "..G"]', "S.#/..G"),
+        ('[["S.#"], ["..G"]]', "S.#/..G"),
+        ("A,B,C/0,0,1/1,0,0", "..#/#.."),
+        ("col1,col2,col3/0,0,1/1,0,0", "..#/#.."),
+        ("0,1,2,3,4/0,0,1,0,0/1,0,0,0,1", "..#../#...#"),
+        ("My maze,,/0,0,1/,,/1,0,0/,,", "..#/#.."),
+        ("sep=;/0;0;1/1;0;0", "..#/#.."),
+        ("Maze/S.#/..G", "S.#/..G"),
+        ("L1/S.#/..G", "S.#/..G"),
+        ("#####/#S..#//#.#G#/#####", "#####/#S..#/#.#G#/#####"),
+        ("type: maze/S.#/..G", "S.#/..G"),
+        ("image: none/S.#/..G", "S.#/..G"),
+        ("version 1/S.#/..G", "S.#/..G"),
+        ("# ends: [(0, 0), (1, 2)]/S.#/..G", "S.#/..G"),
+        ('{"grid": [[0,0,1],[1,0,0]], "start": [0,0], "end": [1,2]}', "S.#/#.G"),
+        ('{"grid": [[0,0],[0,0]], "start": {"x":1,"y":0}, "goal": {"row":1,"col":0}}', ".S/G."),
+    ],
+)
+def test_reads_without_options(text, expected):
+    assert shown(parse(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("SFFH/FHFG", {"wall": "H"}, "S..#/.#.G"),
+        ("S~~#/.#.G", {"wall": "#"}, "S..#/.#.G"),
+        ("S~~#/.#.G", {"wall": "#~"}, "S###/.#.G"),
+        ("S#G", {"wall": "none"}, "S.G"),
+        ("o.#/..*", {"start": "o", "goal": "*"}, "S.#/..G"),
+        ("S.#/..G", {"start": "g", "goal": "s"}, "G.#/..S"),
+        ("S.#/..G", {"goal": "1,0"}, "S.#/G.."),
+        ("S.#/..G", {"goal": [(1, 0), (1, 1)]}, "S.#/GG."),
+        ("XXXXX/X*O#X/XOO#X/XXXXX", {"start": "*", "goal": "#"}, "#####/#S.G#/#..G#/#####"),
+        ("# ###/#   #/### #", {"start": "(2, 3)"}, "#G###/#...#/###S#"),
+        ("1 1 0/0 1 1", {"wall": 0}, "..#/#.."),
+        ("0 0 -1/-1 0 0", {"wall": "-1"}, "..#/#.."),
+        ("255 255 0/0 255 255", {"wall": "0"}, "..#/#.."),
+        ("0 5 1/1 0 0", {"wall": "1,5"}, ".##/#.."),
+        ("1 1 0/0 1 9", {"wall": "0", "start": "0,0", "goal": "9"}, "S.#/#.G"),
+        ("🐭🟩🌲/🌲🟩🧀", {"wall": "🌲", "start": "🐭", "goal": "🧀"}, "S.#/#.G"),
+    ],
+)
+def test_options_settle_what_is_unclear(text, options, expected):
+    assert shown(parse(text, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "costs"),
+    [
+        ("123/456", {}, [[1, 2, 3], [4, 5, 6]]),
+        ("10 20/30 4.5", {}, [[10, 20], [30, 4.5]]),
+        ("1,5;2/3;4,25", {}, [[1.5, 2], [3, 4.25]]),
+        ("1,inf/nan,2e3", {}, [[1, None], [None, 2000]]),
+        ("[[1, null], [2, 3]]", {}, [[1, None], [2, 3]]),
+        ("1 0/2 3", {"wall": "0"}, [[1, None], [2, 3]]),
+        ("1 0/2 3", {"wall": "none"}, [[1, 0], [2, 3]]),
+        ("1 -1/2 3", {"wall": "-1"}, [[1, None], [2, 3]]),
+        ("S9#/.2G", {}, [[1, 9, None], [1, 2, 1]]),
+        ("S 10 X/5 20 G", {}, [[1, 10, None], [5, 20, 1]]),
+        ("2 3/1 2 3/4 5 6", {}, [[1, 2, 3], [4, 5, 6]]),
+    ],
+)
+def test_costs(text, options, costs):
+    maze = parse(text, costs=True, **options)
+    assert np.where(maze.walls, None, maze.costs).tolist() == costs
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (" / /", {}, "it is empty"),
+        ("Dear reader, this is only prose./Nothing more to see.", {}, "no maze"),
+        ("SFFF/FHFH/FFFH/HFFG", {}, "'F' and 'H' may be wall or floor"),
+        ("S~~#/.#.G", {}, "--wall '#' or --wall '#~'"),
+        ("S.T.G", {}, "--wall T or --wall none"),
+        ("#####/#S55#/#..G#/#####", {}, "--costs"),
+        ("S.G", {"wall": "#"}, "drawn with"),
+        ("#####/#S..#/#.G/#####", {}, "line 3: this row has 3 cells"),
+        ("#####/#S.G#/#...#/##", {}, "line 4: this row has 2 cells"),
+        ("S.../../...G", {}, "line 2"),
+        ("5 5/#####/#S G#/#   #", {}, "line 1: 5 5 is neither"),
+        ("46341 46341/0 1 0/0 0 0", {}, "line 1: 46341 46341"),
+        ("0 1 0/0 0 0/0 1", {}, "line 3: this row has 2 cells"),
+        ("0 1/0 1 0/0 0 0/0 0 0", {}, "line 1"),
+        ("010/00/000", {}, "line 2: this row has 2 cells"),
+        ("0,1,0/0,,0", {}, "(1, 1) is empty"),
+        ("0,1,0/0,oops,0/0,0,0", {}, "line 2: 'oops' is neither"),
+        ("####/#S\tG/####", {}, "line 2: it holds a tab"),
+        ("####/#S\x1b]0;xG/####", {}, r"line 2: it holds the control character '\x1b'"),
+        ("####/#SG#/####//####/#SG#/####", {}, "line 4: this line is empty"),
+        ("####/#SG#/####/Maze two/####/#SG#/####", {}, "line 4: this caption"),
+        ("0 1/0 0//1 0/0 0", {}, "line 3: this line is empty"),
+        ("1 5 1/1 1 1", {}, "--costs"),
+        ("1 2 1/1 3 1", {}, "--costs"),
+        ("0 2 2/1 3 0", {}, "--costs"),
+        ("0 3 3/1 3 0", {}, "--costs"),
+        ("0.5 1/0 1", {}, "--costs"),
+        ("1 0 1", {"costs": True}, "--wall 0 or --wall none"),
+        ("1 -1 1", {"costs": True}, "--wall -1"),
+        ("1,234\t2/3\t4", {"costs": True}, "decimals or thousands"),
+        ("0 2 0 0/0 1 1 0/0 0 1 0/0 0 3 0", {}, "--wall 0 or --wall 1"),
+        ("00000/0S110/000E0/00000", {}, "--wall 0 or --wall 1"),
+        ("⬜S ⬜⬜/⬜⬛⬛⬜/⬜⬜G ⬜", {}, "may be the wall or the floor"),
+        ("[[0, 1], [0, 0], [1,", {}, "cut off"),
+        ("[[0, 1], [0]]", {}, "row 1: this row has 1 cell"),
+        ("[[[0, 1], [0, 0]], [[0, 1], [0, 0]]]", {}, "array"),
+        ("a = [[0, 1]]/b = [[1, 0]]", {}, "another array"),
+        ('{"grid": [[0, 1], [0', {}, "cut off or not JSON"),
+        ('{"name": "x"}', {}, "one grid"),
+        ("row,col/0,0/0,1", {}, "cells of a route"),
+        ("S.G", {"start": "Q"}, "start is 'Q', which marks no cell"),
+        ("S.G", {"goal": "2,0"}, "did you mean (0, 2)?"),
+        ("S.G", {"goal": "0.5,1"}, "two integers"),
+        ("S.G", {"world": True}, "--world needs"),
+        ("S.G", {"move": 8}, "an option is 'move'"),
+        ("#" * 3000 + "/#" * 3000, {}, "line 1: it is far longer"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_what_is_unclear_or_broken_is_refused_with_its_cause(text, options, message):
+    with pytest.raises(MazeError, match=re.escape(message)):
+        parse(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("#####/#o.*#/#####", "which is which? Say --start '*' --goal o"),
+        ("#####/#S.?#/#####", "where is the goal? Say --goal ROW,COL, or name a mark: it has '?'"),
+        ("#####/#SGE#/#####", "where is the goal?"),
+        ("#.#.#/#...#/#...#/#...#/##.##", "open at 0,1 0,3 4,2"),
+        ("#.####/#o.*.#/####.#", "which is which?"),
+        ("0 1/0 0", "where are the start and the goal?"),
+        ('{"maze": [[0,0],[0,0]], "start": [0,0], "goal": [0,1]}', "row,col or x,y?"),
+    ],
+)
+def test_unclear_ends_are_a_question_for_whoever_solves(text, question):
+    maze = parse(text)
+    assert maze.goal is None
+    with pytest.raises(MazeError, match=f"^the text: .*{re.escape(question)}"):
+        mazeway.solve(maze)
+
+
+def test_line_art_is_shortest_in_rooms_and_counts_them():
+    route = mazeway.solve(
+        parse("+---+---+---+/| S         |/+---+---+   +/|     G     |/+---+---+---+")
+    )
+    assert (route.steps, route.length) == (8, 4)
+
+
+def test_a_typed_maze_pickles_with_its_drawing():
+    text = "+--+--+\n|S  G |\n+--+--+"
+    assert mazeway.draw(pickle.loads(pickle.dumps(mazeway.parse(text)))) == text
