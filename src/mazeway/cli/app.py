@@ -10,7 +10,13 @@ import typer
 from mazeway.cli.terminal import note
 from mazeway.errors import MazeError
 
-COMMANDS = ("convert",)
+COMMANDS = (
+    "solve",
+    "distances",
+    "batch",
+    "generate",
+    "convert",
+)
 """Each is a module of this package, with a function `command` that Typer can run.
 
 A command ends with `raise typer.Exit(NO_ROUTE)` where there is no route.
