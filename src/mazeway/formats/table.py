@@ -70,6 +70,10 @@ def is_text(file: File) -> bool:
     return re.search(rb"[\x00-\x08\x0e-\x19]", file.head) is None
 
 
+PICTURE = (
+    rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|P[1-6]\s+(#[^\n]*\s+)*+\d+\s+\d|II[*+]\0|"
+    rb"MM\0[*+]|RIFF.{4}WEBP|.{4}ftyp(avi|hei|mif)|\0{3}\x0cjP|\xff\x4f\xff\x51|qoif|\0\0\x01\0"
+)
 PICTURES = (".png", ".jpg", ".jpeg")
 BOTH = ("wall", "costs")
 JSON = rb'\{\s*+"[^"]*+"\s*+:'
@@ -81,13 +85,13 @@ ROS = rb"([^\0]*[\n\r{,])?[ ]{0,8}[\"']?(image|resolution|free_thresh)[\"']?[ ]{
 FORMATS = (
     Format("NumPy array", "npy", begins(rb"\x93NUMPY"), BOTH, (".npy",), (".npy",), ("costs",)),
     Format("GeoTIFF", "raster", is_geotiff, BOTH, fields=(".tif", ".tiff")),
+    Format("picture", "picture", begins(PICTURE), ("wall",), PICTURES, PICTURES),
     Format("ESRI ASCII grid", "raster", says(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]"), BOTH),
     Format("Moving AI map", "movingai", says(MOVING_AI), ("wall",), (".map",), holds=(), moves=8),
     Format("JSON", "json", says(JSON), BOTH, (".json",), holds=("ends", "rules", "costs", "scale")),
     Format("ROS map", "ros", says(ROS)),
     Format("GeoJSON", "geojson", saves=(".geojson",)),
     Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("ends", "costs")),
-    Format("picture", "picture", None, ("wall",), PICTURES, PICTURES),
     Format("SVG drawing", "svg", saves=(".svg",)),
     Format("text", "text", is_text, BOTH, (".txt",)),
 )

@@ -1,5 +1,21 @@
-"""Pictures of mazes."""
+"""Pictures of mazes: drawn by programs or by hand, scanned or photographed.
 
+Each step of reading has a file. `decode` gives pixels, and `sheet` and `survey` their shades and
+the widths of their strokes. `marks` finds coloured blots and `ink` the lines; `body` picks the maze
+out of the ink; `outline`, or `box` for the simplest, parts inside from outside. `scene` runs those,
+and decides which shade is wall. `ends` and `given` place the ends, and `reader` makes the maze.
+"""
+
+from mazeway.formats.file import File
+from mazeway.formats.options import Options
 from mazeway.formats.picture.writing import write, write_field
+from mazeway.maze import Maze
 
-__all__ = ["write", "write_field"]
+__all__ = ["read", "write", "write_field"]
+
+
+def read(file: File, options: Options) -> Maze:
+    """Read a picture. Only this needs SciPy, which is slow to import."""
+    from mazeway.formats.picture import reader
+
+    return reader.read(file, options)

@@ -1,0 +1,45 @@
+"""The short cut for a maze in an upright box, as programs draw them: only its sides are read."""
+
+import numpy as np
+
+from mazeway.cells import Cell
+from mazeway.formats.picture.masks import Window, bounds
+from mazeway.formats.picture.outline import Outline
+from mazeway.formats.picture.survey import corridor_width
+from mazeway.layout import Mask
+
+
+def box_outline(ink: Mask, wall: float) -> Outline | None:
+    """Return the outline if the ink's bounds are an outer wall, with no more than two gaps."""
+    box = bounds(ink)
+    inner = ink[box]
+    if not inner[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+        return None
+    branched = False
+    for side in inner, inner[::-1], inner.T, inner.T[::-1]:
+        solid = side[: int(2 * wall) + 3].mean(axis=1) > 0.6
+        if not solid[0] or solid.all():
+            return None
+        # Walls branch from an outer wall, and none from the frame round a page.
+        branched |= np.count_nonzero(np.diff(side[solid.argmin()])) > 2
+    gaps = gaps_along(ink, box)
+    if len(gaps) > 2 or not branched:
+        return None
+    outside = None
+    if inner.size < ink.size:
+        outside = np.ones_like(ink)
+        outside[box] = False
+    return Outline(ink, outside, gaps, corridor_width(ink), inner.size)
+
+
+def gaps_along(ink: Mask, box: Window) -> list[Cell]:
+    """Return the middle of each stretch of floor along the four sides of a window."""
+
+    def middles(line: Mask, first: int) -> list[int]:
+        edges = np.flatnonzero(np.diff(line, prepend=True, append=True)).reshape(-1, 2)
+        return [first + (start + stop) // 2 for start, stop in edges.tolist()]
+
+    rows, cols = box
+    gaps = {(r, c) for r in (rows.start, rows.stop - 1) for c in middles(ink[r, cols], cols.start)}
+    gaps |= {(r, c) for c in (cols.start, cols.stop - 1) for r in middles(ink[rows, c], rows.start)}
+    return sorted(gaps)

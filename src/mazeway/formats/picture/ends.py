@@ -1,0 +1,102 @@
+"""The ends: two marks, else two gaps, else a gap and a mark or the centre room, else a question."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from mazeway.cells import Cell
+from mazeway.formats.picture.marks import Mark
+from mazeway.formats.picture.masks import around, bounds, cells_in, nearest, regions
+from mazeway.formats.picture.outline import Outline
+from mazeway.layout import Mask
+
+REACH = 3
+"""A mark or a given end outside the maze belongs to a gap within this many corridors of it."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A pixel that may be an end, and what is there."""
+
+    cell: Cell
+    what: str
+
+
+def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[Place], bool]:
+    """Return the start and the goal, or else all the candidates; and whether they are the ends."""
+    inner, at_gaps = [], {}
+    for mark in marks:
+        cells = mark.cells
+        free = cells[~blocked[tuple(cells.T)]]
+        gap = gap_near(outline, mark.centre)
+        if len(free) > len(cells) / 3:
+            inner.append(Place(nearest(free, cells.mean(axis=0)), f"a {mark.name} mark"))
+        elif gap and outline.outside is not None and outline.outside[tuple(cells.T)].any():
+            at_gaps[gap] = Place(gap, f"a gap with a {mark.name} mark")
+    inner = _distinct(inner, outline.corridor)
+    gaps = [*at_gaps.values(), *(Place(gap, "a gap") for gap in outline.gaps if gap not in at_gaps)]
+    unmarked = [gap for gap in gaps if not any(_close(gap, m, outline.corridor) for m in inner)]
+    pointed = [gap for gap in unmarked if gap.cell in at_gaps]
+
+    for pair in inner, pointed + inner, gaps if outline.sound else []:
+        if len(pair) == 2:
+            return pair, True
+    places = unmarked + inner
+    if outline.sound and len(gaps) == 1:
+        if len(places) == 1 and (centre := _centre_room(outline, blocked)):
+            places.append(Place(centre, "the centre"))
+        return places, len(places) == 2
+    return inner + unmarked if outline.sound or len(gaps) <= 12 else inner, False
+
+
+def gap_near(outline: Outline, cell: Cell) -> Cell | None:
+    """Return the gap that a pixel lies just outside, if there is one."""
+    gap = min(outline.gaps, key=lambda gap: math.dist(gap, cell), default=None)
+    return gap if gap and math.dist(gap, cell) <= REACH * max(outline.corridor, 4) else None
+
+
+def _close(one: Place, other: Place, corridor: float) -> bool:
+    return math.dist(one.cell, other.cell) < 1.5 * corridor
+
+
+def _distinct(marks: list[Place], corridor: float) -> list[Place]:
+    """The letters of one coloured word are one mark."""
+    if len(marks) == 2:
+        return marks
+    return [
+        mark
+        for index, mark in enumerate(marks)
+        if not any(mark.what == m.what and _close(mark, m, corridor) for m in marks[:index])
+    ]
+
+
+def _centre_room(outline: Outline, blocked: Mask) -> Cell | None:
+    """Find a room at the middle that is wider than the corridors, or is a round maze's hub."""
+    box = bounds(outline.walls)
+    inside = np.ones((1, 1), bool) if outline.outside is None else ~outline.outside[box]
+    height, width = outline.walls[box].shape
+    row, col = (side.start + (side.stop - side.start) // 2 for side in box)
+    if outline.outside is not None:
+        row, col = (
+            side.start + round(np.average(range(len(counts)), weights=counts))
+            for side, counts in zip(box, (inside.sum(axis=1), inside.sum(axis=0)), strict=True)
+        )
+    corridor, size = outline.corridor, min(height, width)
+    window = around((row, col), min(size / 2, 30 * corridor))
+    pieces, sizes = regions(blocked[window], diagonals=True)
+    # A star or a dot that marks the room does not make it smaller.
+    extents = [max(s.stop - s.start for s in piece) for piece in ndimage.find_objects(pieces)]
+    walls = (np.array([0, *extents]) > 1.5 * corridor)[pieces]
+    clearance = ndimage.distance_transform_edt(np.pad(~walls, 1))[1:-1, 1:-1]
+    rows, cols = np.indices(walls.shape)
+    off = np.hypot(rows + window[0].start - row, cols + window[1].start - col)
+    central = np.where(off <= max(corridor, 0.08 * size), clearance, 0)
+    radius = central.max()
+    others = clearance[off > 0.08 * size + 2 * radius].max(initial=0)
+    is_round = abs(inside.mean() - math.pi / 4) < 0.03
+    if not others or radius < (0.95 if is_round else 1.25) * others:
+        return None
+    room = cells_in(central >= radius - 0.5, window).mean(axis=0)
+    return nearest(cells_in(~blocked[window], window), room)

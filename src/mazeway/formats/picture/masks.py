@@ -1,0 +1,121 @@
+"""Morphology by shifted copies, which on bytes is many times quicker than `scipy.ndimage`'s."""
+
+import math
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+from scipy import ndimage, spatial
+
+from mazeway.cells import Cell
+from mazeway.layout import Mask
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Labels: TypeAlias = NDArray[np.int32]
+Window: TypeAlias = tuple[slice, slice]
+Plane = TypeVar("Plane", bound=NDArray[Any])
+
+DOWN, ACROSS = (1, 0), (0, 1)
+DIRECTIONS = (DOWN, ACROSS, (1, 1), (1, -1))
+
+WIDEST_SHIFTED_DISC = 100
+"""Past this radius a distance transform, whose time does not depend on it, is quicker."""
+
+
+def spread(plane: Plane, reach: int, *directions: Cell, pick: np.ufunc = np.maximum) -> Plane:
+    """Take the greatest value within `reach` steps along each direction; by default, a square."""
+    for down, across in directions or (DOWN, ACROSS):
+        done = 0
+        while done < reach:
+            step = min(done + 1, reach - done)
+            (top, bottom), (left, right) = _apart(down * step), _apart(across * step)
+            before, plane = plane, plane.copy()
+            pick(before[top, left], before[bottom, right], out=plane[top, left])
+            pick(plane[bottom, right], before[top, left], out=plane[bottom, right])
+            done += step
+    return plane
+
+
+def shrink(plane: Plane, reach: int, *directions: Cell) -> Plane:
+    """Take the least value within `reach` steps."""
+    return spread(plane, reach, *directions, pick=np.minimum)
+
+
+def close(plane: Plane, reach: int, *directions: Cell) -> Plane:
+    """Fill the dips that are at most twice `reach` wide."""
+    return shrink(spread(plane, reach, *directions), reach, *directions)
+
+
+def within(mask: Mask, radius: float) -> Mask:
+    """Return the pixels within a true distance of the mask."""
+    if radius > WIDEST_SHIFTED_DISC and mask.any():
+        return ndimage.distance_transform_edt(~mask) <= radius
+    near, wide, width = np.zeros_like(mask), mask, 0
+    for down in range(int(radius), -1, -1):
+        chord = int(math.sqrt(radius**2 - down**2))
+        wide, width = spread(wide, chord - width, ACROSS), chord
+        top, bottom = _apart(down)
+        near[top] |= wide[bottom]
+        near[bottom] |= wide[top]
+    return near
+
+
+def beside(mask: Mask) -> Mask:
+    """Add each pixel's four neighbours."""
+    return spread(mask, 1, DOWN) | spread(mask, 1, ACROSS)
+
+
+def regions(mask: Mask, *, diagonals: bool = False) -> tuple[Labels, NDArray[np.intp]]:
+    """Number the connected regions from 1, and count their pixels; region 0 counts as empty."""
+    labels: Labels
+    labels, count = ndimage.label(mask, np.ones((3, 3), bool) if diagonals else None)
+    return labels, np.bincount(labels[mask], minlength=count + 1)
+
+
+def bounds(mask: Mask) -> Window:
+    """Return the smallest window that holds all of a mask which is not empty."""
+    rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
+
+
+def widened(window: Window, by: float) -> Window:
+    """Move a window's sides outward."""
+    rows, cols = (slice(max(0, side.start - int(by)), side.stop + int(by)) for side in window)
+    return rows, cols
+
+
+def around(cell: Cell, reach: float) -> Window:
+    """Return the window that reaches this far from a pixel."""
+    return widened((slice(cell[0], cell[0] + 1), slice(cell[1], cell[1] + 1)), reach)
+
+
+def cells_in(mask: Mask, window: Window) -> NDArray[np.intp]:
+    """Return the picture's `(row, col)` for each pixel of a mask that covers one window."""
+    return np.argwhere(mask) + np.array([side.start for side in window])
+
+
+def nearest(cells: NDArray[Any], point: Any) -> Cell:
+    """Return the one of several cells that is closest to a point."""
+    row, col = cells[np.hypot(*(cells - point).T).argmin()].tolist()
+    return row, col
+
+
+def hull(mask: Mask) -> Mask:
+    """Fill the convex hull of a mask which is not empty."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    lefts, rights = mask.argmax(axis=1), mask.shape[1] - 1 - mask[:, ::-1].argmax(axis=1)
+    ends = np.column_stack([np.r_[lefts[rows], rights[rows]], np.r_[rows, rows]])
+    try:
+        corners = ends[spatial.ConvexHull(ends).vertices]
+    except spatial.QhullError:  # all in one line
+        return mask.copy()
+    image = Image.new("L", mask.shape[::-1])
+    ImageDraw.Draw(image).polygon(corners.ravel().tolist(), 1)
+    return np.asarray(image).view(bool) | mask
+
+
+def _apart(by: int) -> tuple[slice, slice]:
+    """Return two slices of equal length, the second `by` further along."""
+    first, second = slice(None, -abs(by) or None), slice(abs(by), None)
+    return (first, second) if by >= 0 else (second, first)
