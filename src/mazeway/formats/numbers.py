@@ -132,10 +132,12 @@ def _read_walls(
         raise _may_be_costs(grid, np.argwhere(odd)[0])
     numbered = {f"{value:g}": cells for value, cells in cells_by_value(grid, rest).items()}
     twos, threes = (len(numbered.get(name, ())) for name in "23")
-    if twos > 1 and not threes and START not in named:
-        del numbered["2"]  # a route that `mark` or a person has drawn in
     unasked = not named and options.wall is None
-    if unasked and rest.any() and not (floor.any() or has_floor or rest.sum() <= 2):
+    is_route = twos > 1 and not threes and START not in named
+    if is_route:
+        del numbered["2"]
+    has_floor |= bool(floor.any())
+    if unasked and not has_floor and rest.sum() > 2 and not (is_route and _is_one_piece(rest)):
         raise _may_be_costs(grid, np.argwhere(rest)[0])
     if unasked and threes and (twos > 1 or any(usual) or (threes > 1 and not twos)):
         raise _may_be_costs(grid, numbered["3"][0])
@@ -143,7 +145,7 @@ def _read_walls(
         usual = ("2" if twos else None, "3")
     source = Source(f"numbers, {summary}", marks=marks | numbered)
     maze = with_ends(Maze(walls), walls, source, usual, options)
-    if options.wall is None and not has_floor:
+    if options.wall is None and floor.any():
         check_not_inverted(walls, maze, "0", "1")
     return maze
 
@@ -160,6 +162,12 @@ def _letter_ends(marks: Mapping[str, Cells], options: Options) -> tuple[str | No
                 "Name all the walls with --wall."
             )
     return usual
+
+
+def _is_one_piece(mask: Mask) -> bool:
+    from scipy import ndimage
+
+    return ndimage.label(mask, np.ones((3, 3), bool))[1] == 1
 
 
 def _may_be_costs(grid: NDArray[Any], cell: Cells) -> MazeError:

@@ -12,11 +12,12 @@ from mazeway.errors import MazeError
 from mazeway.formats.file import File
 from mazeway.formats.numbers import read_numbers
 from mazeway.formats.options import Options
-from mazeway.formats.symbols import cells_by_value, is_framed
+from mazeway.formats.symbols import cells_by_value, characters, is_framed
 from mazeway.formats.text.drawn import read_drawing
+from mazeway.formats.text.lineart import find_lattice
 from mazeway.formats.text.lines import Body, check_printable, check_size, find_body, tidy
 from mazeway.formats.text.literal import find_literal, unwrap
-from mazeway.formats.text.separated import check_even, find_separator, split
+from mazeway.formats.text.separated import check_even, find_separator, split, without_labels
 from mazeway.maze import Maze
 from mazeway.route import Route
 from mazeway.show.text import ROUTE_ON_LINE, Drawing, draw, draw_plain
@@ -32,15 +33,14 @@ def read_text(text: str, options: Options) -> Maze:
     text = tidy(text).replace(ROUTE_ON_LINE, "_")
     whole = find_literal(text) or find_body(text)
     del text
+    if len(whole.lines) >= 5 and not any(map(str.strip, whole.lines[1::2])):
+        whole = whole.rows(slice(None, None, 2))  # its line ends were doubled
     body = whole.filled()
     if not body.lines:
         raise MazeError("every row is empty.")
-    maze = read_body(body, options)
-    if len(whole.lines) in (len(body.lines), 2 * len(body.lines) - 1) and all(
-        line.strip() for line in whole.lines[:: 1 + (len(whole.lines) > len(body.lines))]
-    ):
-        return maze  # no empty lines, or one after every row
-    return _with_empty_lines(whole, maze, options)
+    if len(body.lines) == len(whole.lines) or _is_line_art(whole):
+        return read_body(whole, options)
+    return _with_empty_lines(whole, read_body(body, options), options)
 
 
 def read_body(body: Body, options: Options) -> Maze:
@@ -52,6 +52,8 @@ def read_body(body: Body, options: Options) -> Maze:
         body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))
     is_numbers = options.costs or _is_numbers(body)
     separator = find_separator(body, is_numbers)
+    if separator and is_numbers:
+        body = without_labels(body, separator, options.costs)
     cells = body if separator is None else split(body, separator)
     if not isinstance(cells, Body):
         maze = read_numbers(cells[0], options, cells[1])
@@ -78,6 +80,14 @@ def _is_numbers(body: Body) -> bool:
     sample = re.sub(r"(?i)\b(true|false|inf|nan|null)\b|(?<=\d)(\.\d*|e[-+]?\d+)+", "0", sample)
     cells = re.sub(r'[\s,;|"]', "", sample)
     return 2 * len(re.findall("[0-9]", cells)) >= max(1, len(cells))
+
+
+def _is_line_art(body: Body) -> bool:
+    """Line art without posts has an empty line wherever no wall runs across."""
+    if "-" not in body.lines[0]:
+        return False
+    sheet = body.sheet()
+    return find_lattice(sheet, characters(sheet)) is not None
 
 
 def _has_spaces(body: Body) -> bool:

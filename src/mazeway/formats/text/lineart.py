@@ -102,6 +102,8 @@ def _underscores(sheet: Sheet) -> Lattice | None:
     """Read the style in which `_` is the wall below a room, on the room's own line."""
     under, bars = sheet == ord("_"), sheet == ord("|")
     height, width = _pitch(under.any(axis=1)), _pitch(bars.any(axis=0))
+    if height > 1 and (bars[1::height] != bars[height::height]).any():
+        height = 1  # the lines between are rooms of their own, which happen to have no floor
     if not (1 <= height <= MAX_PITCH[0] and 2 <= width <= MAX_PITCH[1]) or bars[0].any():
         return None
     marks = np.where(under | bars | among(sheet, f"{FLOORS},"), 0, sheet)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -30,12 +31,14 @@ class Body:
     """The lines of a maze.
 
     `numbers` are their places in the file, from 1, or None for the rows of an array literal.
-    `sizes` are the numbers on each line above the maze that holds nothing else.
+    `sizes` are the numbers on each line above the maze that holds nothing else, and
+    `heading` is the last line above it.
     """
 
     lines: list[str]
     numbers: Sequence[int] | None = None
     sizes: dict[int, list[int]] = field(default_factory=dict)
+    heading: str = ""
 
     def place(self, row: int) -> str:
         """Name a row for a message."""
@@ -44,6 +47,10 @@ class Body:
     def sample(self) -> list[str]:
         """Return a few lines from the top to the bottom, to tell the style by."""
         return [*self.lines[:: len(self.lines) // 16 + 1], self.lines[-1]]
+
+    def rows(self, part: slice) -> "Body":
+        """Keep some of the lines."""
+        return replace(self, lines=self.lines[part], numbers=self.numbers and self.numbers[part])
 
     def filled(self) -> "Body":
         """Leave out the empty lines."""
@@ -80,7 +87,8 @@ def find_body(text: str) -> Body:
     if not rows:
         raise MazeError("it is empty.")
     sample = [lines[row][:500] for row in rows[:: len(rows) // 64 + 1]]
-    sample = [line for line in sample if not _RULE.fullmatch(line)] or sample
+    leading = len(list(takewhile(_NUMBERS.fullmatch, sample[:3])))
+    sample = [line for line in sample[leading:] if not _RULE.fullmatch(line)] or sample
     ink = _ink(sample)
     ink = _ink([line for line in sample if not _has_words(line, ink)] or sample)
     middle = (lines[row] for row in rows[len(rows) // 2 :][:200] + rows[::-1][:200])
@@ -98,7 +106,12 @@ def find_body(text: str) -> Body:
         if _NUMBERS.fullmatch(lines[row])
     }
     first, last = rows[top], rows[-1 - bottom]
-    body = Body(lines[first : last + 1], range(first + 1, last + 2), sizes)
+    body = Body(
+        lines[first : last + 1],
+        range(first + 1, last + 2),
+        sizes,
+        lines[rows[top - 1]] if top else "",
+    )
     _check_no_caption_inside(body, ink, len(model))
     return body
 
@@ -146,6 +159,8 @@ def _ink(lines: list[str]) -> set[str]:
 
 def _has_words(line: str, ink: set[str]) -> bool:
     line = re.sub(r"(?i)\b(?:inf(?:inity)?|nan|true|false|null|none)\b", "0", line[:500])
+    if line.strip().isalpha() and sum(map(ink.__contains__, line)) >= 0.4 * len(line.strip()):
+        return False
     foreign = sum(char.isalnum() and char not in ink for char in line)
     drawn = sum(char in ink and not char.isalnum() for char in line)
     words = (set(word.lower()) - ink for word in re.findall(r"[^\W\d_]{3,}", line))
@@ -168,7 +183,7 @@ def _count_captions(lines: list[str], ink: set[str], model: str, above: bool) ->
 
 
 def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
-    if _has_words(line, ink):
+    if _has_words(line, ink) or line.lstrip().startswith("```"):
         return True
     if "0" in ink and "9" in ink:
         if _NUMBERS.fullmatch(line):
@@ -199,7 +214,7 @@ def _is_shorter(line: str, model: str) -> bool:
         has_empty_cells = re.search(r"[,;\t]{2}|^[,;\t]", model.rstrip(_BLANK))
         if has_empty_cells and separators & set(line):
             return False
-    return len(parts) < len(cells) and len(line.strip(_BLANK)) < len(model.strip())
+    return len(parts) < len(cells) and (len(parts) > 1 or len(parts[0]) < len(model.strip()))
 
 
 def _check_no_caption_inside(body: Body, ink: set[str], width: int) -> None:

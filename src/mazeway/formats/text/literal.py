@@ -1,6 +1,7 @@
 """Grids written as arrays in JSON, Python, C, Java or MATLAB, or printed by NumPy."""
 
 import re
+from dataclasses import replace
 
 from mazeway.errors import MazeError
 from mazeway.formats.text.lines import Body
@@ -28,6 +29,8 @@ def find_literal(text: str) -> Body | None:
         return None
     if matrix := _MATLAB.fullmatch(text.strip()):
         return Body([row.strip() for row in re.split(r"[;\n]", matrix[1]) if row.strip()])
+    if re.match(rf"\s*+(?:{_OPEN}\s*+){{3}}", text):
+        raise MazeError("this array is nested three deep, but a maze has only rows and columns.")
     if opening := _NESTED.search(text):
         return Body([as_line(row) for row in _rows(text, opening.end(), _ROW)])
     if (opening := _STRINGS.search(text)) and not _STRINGS.search(text, opening.end()):
@@ -45,7 +48,7 @@ def unwrap(body: Body) -> Body:
         if not (inside := _WRAPPED.fullmatch(line)):
             raise MazeError(f"{body.place(row)}: this row is not closed as the others are.")
         rows.append(as_line(inside[1]) if inside[1] else inside[2] or inside[3] or "")
-    return Body(rows, body.numbers, body.sizes)
+    return replace(body, lines=rows)
 
 
 def _rows(text: str, position: int, pattern: re.Pattern[str]) -> list[str]:
@@ -66,8 +69,8 @@ def _rows(text: str, position: int, pattern: re.Pattern[str]) -> list[str]:
 def as_line(row: str) -> str:
     """Write one row of an array as a line of CSV, or as it is if it is a single string."""
     if "'" not in row and '"' not in row:
-        row = row.replace("\n", " ").strip().removesuffix(",")
-        return row.replace(" ", "") if "," in row else row if " " in row else f"{row},"
+        row = " ".join(row.split()).removesuffix(",")
+        return (row.replace(", ", ",") if "," in row else row.replace(" ", ",")) + ","
     cells = re.findall(rf"{_STRING}|[^\s,]+", row)
     if len(cells) == 1 and len(cells[0]) > 3:
         return str(cells[0][1:-1])

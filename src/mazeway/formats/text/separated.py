@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,42 @@ def find_separator(body: Body, is_numbers: bool) -> str | None:
     return None
 
 
+def without_labels(body: Body, separator: str, are_costs: bool) -> Body:
+    """Drop the names or numbers that a table gives to its columns, and then those of its rows."""
+
+    def cells(line: str, most: int = -1) -> list[str]:
+        parts = line.split(None if separator == " " else separator, most)
+        return [part.strip(' "') for part in parts]
+
+    def counts(labels: list[str]) -> bool:
+        first = int(labels[:1] == ["1"])
+        return len(labels) > 1 and all(label == str(at) for at, label in enumerate(labels, first))
+
+    def has_index(lines: list[str]) -> bool:
+        return counts([cells(line, 1)[0] if line.strip() else "" for line in lines])
+
+    top = cells(body.lines[0])
+    names = [name for name in top if name]
+    width = len(cells(body.lines[-1]))
+    has_corner = not top or not top[0] or len(top) == width - 1
+    is_named = len(set(names)) == len(names) > 1 and (
+        "".join(names).upper() in ascii_uppercase[: len(names)] * (len(names) > 2)
+        or all(re.fullmatch(r"[^\W\d]+ ?\d+", name) for name in names)
+    )
+    is_numbered = counts(names) and (
+        has_index(body.lines[1:]) if has_corner else len(names) > 4 and not are_costs
+    )
+    if len(body.lines) > 1 and (is_named or is_numbered):
+        body = replace(body.rows(slice(1, None)), heading=body.lines[0])
+    heading = cells(body.heading)
+    is_table = len(heading) >= width - 1 and sum(map(bool, heading)) >= max(2, width - 1)
+    unnamed = len(heading) < width or re.fullmatch("(?i)|id|index|row|unnamed: 0", heading[0])
+    if is_table and unnamed and has_index(body.lines):
+        parts = (line.split(None if separator == " " else separator, 1) for line in body.lines)
+        body = replace(body, lines=[each[-1] for each in parts])
+    return body
+
+
 def split(body: Body, separator: str) -> Body | Numbers:
     """Return the cells as lines of characters if each is one character, or else as numbers."""
     lines = body.lines
@@ -54,9 +91,7 @@ def split(body: Body, separator: str) -> Body | Numbers:
             grid = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
             if len(grid) == len(lines):
                 return grid, {}
-    rows = _without_labels(_fields(body, lines, separator))
-    shift = len(lines) - len(rows)
-    body = replace(body, numbers=body.numbers and body.numbers[shift:])
+    rows = _fields(body, lines, separator)
     meanings = {cell: _WORDS.get(cell.lower(), cell) for row in rows for cell in set(row)}
     if all(len(meaning) == 1 for meaning in meanings.values()):
         return replace(body, lines=["".join(map(meanings.__getitem__, row)) for row in rows])
@@ -126,28 +161,12 @@ def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
             raise MazeError("a quote is opened on one line and closed on another.")
     width = max(map(len, rows))
     rows = [row or [""] * width for row in rows]
-    if separator == " " and rows[0] == [str(number) for number in range(width - 1)] and width > 4:
-        rows[0].insert(0, "")  # how pandas prints a table
     check_even(body, list(map(len, rows)))
     # A spreadsheet saves the empty columns to the left and right of a grid too.
     used = [col for col in range(width) if any(row[col] for row in rows)]
     if not used:
         raise MazeError("every cell is empty.")
     return [row[used[0] : used[-1] + 1] for row in rows]
-
-
-def _without_labels(rows: list[list[str]]) -> list[list[str]]:
-    """Drop the numbers of the rows and columns, which leave the top left cell empty."""
-
-    def counts(labels: list[str]) -> bool:
-        return any(
-            labels == [str(at) for at in range(first, first + len(labels))] for first in (0, 1)
-        )
-
-    top, side = rows[0][1:], [row[0] for row in rows[1:]]
-    if rows[0][0] == "" and len(top) > 1 and len(side) > 1 and counts(top) and counts(side):
-        return [row[1:] for row in rows[1:]]
-    return rows
 
 
 def _numbers(body: Body, rows: list[list[str]], meanings: dict[str, str]) -> Numbers:
