@@ -93,6 +93,7 @@ FORMATS = (
     Format("GeoJSON", "geojson", saves=(".geojson",)),
     Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("ends", "costs")),
     Format("SVG drawing", "svg", saves=(".svg",)),
+    Format("animation", "gif", saves=(".gif",)),
     Format("text", "text", is_text, BOTH, (".txt",)),
 )
 """The first row that recognises a file reads it."""

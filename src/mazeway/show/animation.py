@@ -1,0 +1,64 @@
+"""A search as an animated GIF, of much the same size and length whatever the maze."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show import palette
+from mazeway.show.picture import render
+from mazeway.show.stills import TINTS, Stills
+
+LONGEST = 720
+"""Pixels a side, at most."""
+
+SEARCH_FRAMES, ROUTE_FRAMES = 150, 20
+SEARCH_MS, SLOWEST_MS, ROUTE_MS, HOLD_MS = 7500, 100, 40, 2500
+
+_OWN_COLOURS = (*TINTS, palette.WALL, palette.ROUTE, palette.START, palette.GOAL)
+_OTHER_COLOURS = 54
+
+
+def animate(
+    path: Path,
+    maze: Maze,
+    route: Route | None,
+    corners: ArrayLike | None = None,
+    *,
+    longest: int = LONGEST,
+) -> None:
+    """Write the search, if the route has a trace, and then the route growing from its start."""
+    if route is None:
+        render(maze, longest=longest).save(path, "GIF")
+        return
+    stills = Stills(maze, route, longest)
+    last = stills.solved(corners=corners)
+    colours = _colours(stills.ground, last)
+
+    def reduced(image: Image.Image) -> Image.Image:
+        return image.quantize(palette=colours, dither=Image.Dither.NONE)
+
+    frames = [reduced(stills.searching(step)) for step in stills.replay.spaced(SEARCH_FRAMES)]
+    # A GIF counts time in hundredths of a second.
+    times = [min(SLOWEST_MS, SEARCH_MS // len(frames) // 10 * 10)] * len(frames)
+    for share in np.linspace(0, 1, min(ROUTE_FRAMES, len(route.cells)), endpoint=False)[1:]:
+        frames.append(reduced(stills.solved(share)))
+        times.append(ROUTE_MS)
+    rest = [*frames[1:], reduced(last)]
+    frames[0].save(
+        path, "GIF", save_all=True, append_images=rest, duration=[*times, HOLD_MS], loop=0
+    )
+
+
+def _colours(*images: Image.Image) -> Image.Image:
+    """Choose one palette for all the frames, so that what does not change does not shimmer."""
+    seen = Image.fromarray(np.vstack(images)).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
+    others = np.reshape(seen.getpalette() or [], (-1, 3))
+    # Pillow matches colours roughly, and would take a near twin for one of our own.
+    apart = np.abs(others[:, None] - _OWN_COLOURS).max(axis=2).min(axis=1) > 8
+    colours = Image.new("P", (1, 1))
+    colours.putpalette(np.vstack([_OWN_COLOURS, others[apart]]).astype(np.uint8).tobytes())
+    return colours

@@ -1,0 +1,136 @@
+"""One moment of a search as coloured characters that fit a terminal.
+
+A cell takes two columns where there is room, so that it is square, or else one. A maze that is
+still too large is drawn in half blocks, two pixels to a character, and reduced if need be.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.segment import Segment
+from rich.style import Style
+
+from mazeway.cells import Cells, Shape
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show import palette
+from mazeway.show.line import ends_of
+from mazeway.show.palette import css
+from mazeway.show.picture import fit, plan
+from mazeway.show.replay import Replay, Tone, shrink
+from mazeway.show.text import ROUTE
+
+Glyph: TypeAlias = tuple[str, str]
+"""A character and its Rich style."""
+
+ON_ROUTE, START, GOAL, HEAD = range(len(Tone), len(Tone) + 4)
+"""Marks carry on from the tones."""
+
+GLYPHS: dict[int, Glyph] = {
+    Tone.FRONTIER: ("o", f"bold {css(palette.FRONTIER[0])}"),
+    Tone.GOAL_FRONTIER: ("o", f"bold {css(palette.FRONTIER[1])}"),
+    Tone.VISITED: ("x", f"dim {css(palette.FRONTIER[0])}"),
+    Tone.GOAL_VISITED: ("x", f"dim {css(palette.FRONTIER[1])}"),
+    ON_ROUTE: (ROUTE, "bold bright_red"),
+    START: ("S", f"bold {css(palette.FLOOR)} on {css(palette.START)}"),
+    GOAL: ("G", f"bold {css(palette.WALL)} on {css(palette.GOAL)}"),
+    HEAD: ("◎", "bold bright_red"),
+}
+WALL: Glyph = ("█", "bright_black")
+
+_SHADES = " ░▒▓█"
+_GREYS = 16
+_PIXELS = (*palette.FRONTIER, *palette.EXPLORED, palette.ROUTE, palette.START, palette.GOAL)
+_COLOURS = [css((grey, grey, grey)) for grey in np.linspace(255, 33, _GREYS + 1, dtype=int)]
+_COLOURS += [css(colour) for colour in (*_PIXELS, palette.ROUTE)]
+_IMPORTANCE = np.array([0, 2, 2, 1, 1, 3, 4, 4, 5])
+
+
+class Screen:
+    """Draws the steps of one search within so many lines and columns."""
+
+    def __init__(self, maze: Maze, route: Route, room: Shape, coloured: bool) -> None:
+        (rows, cols), (lines, columns) = maze.shape, room
+        self.halved = rows > lines or cols > columns
+        self.coloured = coloured
+        self._wide = not self.halved and 2 * cols <= columns
+        scale = min(1, 2 * lines / rows, columns / cols)
+        shape = max(1, int(rows * scale + 1e-9)), max(1, int(cols * scale + 1e-9))
+        self._reduced = shape != maze.shape
+        self.replay = Replay(maze, route, shape)
+
+        def flat(cells: Cells) -> NDArray[np.int32]:
+            return shrink(cells[:, 0], cells[:, 1], maze.shape, shape)
+
+        self._route = flat(route.cells)
+        self._starts, self._goals = map(flat, ends_of(maze, route))
+        light = np.asarray(fit(plan(maze), shape[::-1]).convert("L"), float)
+        self._darkness = ((255 - light) / (255 - palette.WALL[0])).clip(0, 1)
+
+    def lines(self, step: int, solved: bool = False) -> Iterator[list[Segment]]:
+        """Draw a step, with the cell where the search stands or, if `solved`, the route."""
+        marks = self.replay.seek(step).copy()
+        if solved:
+            marks.put(self._route, ON_ROUTE)
+        marks.put(self._starts, START)
+        marks.put(self._goals, GOAL)
+        if not solved and (head := self.replay.head(step)):
+            marks[head] = HEAD
+        rows = self._half_blocks(marks) if self.halved else self._characters(marks)
+        for row in rows:
+            runs = groupby(row, key=lambda glyph: glyph[1])
+            yield [Segment("".join(text for text, _ in run), _style(name)) for name, run in runs]
+
+    def _characters(self, marks: NDArray[np.uint8]) -> Iterator[list[Glyph]]:
+        glyphs = dict(GLYPHS)
+        if self._wide:
+            glyphs = {mark: (f"{text} ", style) for mark, (text, style) in GLYPHS.items()}
+        ground = [(shade * (1 + self._wide), css(palette.COSTLY)) for shade in _SHADES[:-1]]
+        ground.append((WALL[0] * (1 + self._wide), WALL[1]))
+        shades = (self._darkness * 4).round().astype(int)
+        for row, under in zip(marks.tolist(), shades.tolist(), strict=True):
+            yield [
+                glyphs.get(mark) or ground[shade] for mark, shade in zip(row, under, strict=True)
+            ]
+
+    def _half_blocks(self, marks: NDArray[np.uint8]) -> Iterator[list[Glyph]]:
+        upper, lower = _halves(marks)
+        chief = np.where(_IMPORTANCE[upper] >= _IMPORTANCE[lower], upper, lower)
+        greys = (self._darkness * _GREYS).round().astype(int)
+        above, below = _halves(np.where(marks, _GREYS + marks, greys))
+        draw = _pixels if self.coloured else _shade if self._reduced else _block
+        lettered = chief >= (START if self.coloured else Tone.FRONTIER)
+        for row in np.stack([chief * lettered, above, below], axis=2).tolist():
+            yield [_letter(mark) if mark else draw(top, bottom) for mark, top, bottom in row]
+
+
+def _halves(grid: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    even = np.pad(grid, ((0, len(grid) % 2), (0, 0)), "edge")
+    return even[::2], even[1::2]
+
+
+def _letter(mark: int) -> Glyph:
+    text, style = GLYPHS[mark]
+    return text, f"{style} on {css(palette.FLOOR)}" if mark == HEAD else style
+
+
+@cache
+def _pixels(top: int, bottom: int) -> Glyph:
+    return "▀", f"{_COLOURS[top]} on {_COLOURS[bottom]}"
+
+
+def _block(top: int, bottom: int) -> Glyph:
+    return " ▀▄█"[(top == _GREYS) + 2 * (bottom == _GREYS)], ""
+
+
+def _shade(top: int, bottom: int) -> Glyph:
+    return _SHADES[round((top + bottom) * 2 / _GREYS)], ""
+
+
+@cache
+def _style(name: str) -> Style:
+    return Style.parse(name)

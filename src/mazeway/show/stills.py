@@ -1,0 +1,65 @@
+"""One moment of a search as a picture, for animations, comparisons and notebooks."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw
+
+from mazeway.cells import Cell
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show import palette
+from mazeway.show.line import line_of
+from mazeway.show.original import picture_of
+from mazeway.show.picture import background, draw_ends, draw_line, fit, paint
+from mazeway.show.replay import Replay
+
+TINTS = (palette.FLOOR, *palette.FRONTIER, *palette.EXPLORED)
+"""The colour of each `Tone`."""
+
+SHEER = 0.72
+"""The strength of a tint over ground that has something to show: costs, or a picture."""
+
+
+class Stills:
+    """Draws the steps of one search, at most `longest` pixels a side."""
+
+    def __init__(self, maze: Maze, route: Route, longest: int) -> None:
+        self.maze, self.route = maze, route
+        self.ground = background(maze, longest=longest)
+        width, height = self.ground.size
+        self.replay = Replay(maze, route, (min(height, maze.shape[0]), min(width, maze.shape[1])))
+        strength = 1 if maze.costs is None and not picture_of(maze) else SHEER
+        floor = Image.fromarray(~maze.walls).convert("L")
+        floor = floor.resize(self.replay.grid.shape[::-1], Image.Resampling.BOX)
+        # Where a pixel is part wall, a tint in proportion would be lost in the grey.
+        self._cover = (np.sqrt(np.asarray(floor) / 255) * 255 * strength).astype(np.uint8)
+
+    def tinted(self, step: int) -> Image.Image:
+        """Draw the maze with the frontier and the visited cells of a step."""
+        tones, size = self.replay.seek(step), self.ground.size
+        cover = Image.fromarray(self._cover * (tones > 0)).resize(size, Image.Resampling.NEAREST)
+        return Image.composite(fit(paint(tones.copy(), TINTS), size), self.ground, cover)
+
+    def searching(self, step: int) -> Image.Image:
+        """Draw a step, with the ends and a ring where the search stands."""
+        image = self.tinted(step)
+        draw_ends(image, self.maze, self.route, bold=True)
+        if head := self.replay.head(step):
+            self._ring(image, head)
+        return image
+
+    def solved(self, share: float = 1, corners: ArrayLike | None = None) -> Image.Image:
+        """Draw the last step and a `share` of the route, or the whole line through `corners`."""
+        image = self.tinted(self.replay.steps)
+        cells = self.route.cells[: round(share * len(self.route.cells))]
+        line = line_of(self.maze, self.route, corners) if share == 1 else cells.astype(float)
+        draw_line(image, self.maze, line)
+        draw_ends(image, self.maze, self.route, bold=True)
+        return image
+
+    def _ring(self, image: Image.Image, cell: Cell) -> None:
+        scale = image.width / self.replay.grid.shape[1]
+        if scale >= 5:
+            centre = (cell[1] + 0.5) * scale - 0.5, (cell[0] + 0.5) * scale - 0.5
+            rim = max(1, round(scale / 7))
+            ImageDraw.Draw(image).circle(centre, 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)
