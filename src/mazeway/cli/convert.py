@@ -7,9 +7,10 @@ import typer
 
 from mazeway.cli.options import MazeFile, load, with_maze_options
 from mazeway.cli.terminal import note, progress
+from mazeway.formats.losses import how_to_read
 from mazeway.formats.options import Options
 from mazeway.formats.output import check_output
-from mazeway.formats.saving import how_to_read, save, suffixes, writer
+from mazeway.formats.saving import save, suffixes, writer
 from mazeway.maze import Maze
 
 KINDS = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.cells import Cells
-from mazeway.formats.numbers import as_numbers
+from mazeway.formats.numbers import GOAL, START, as_numbers, can_number_ends
 from mazeway.maze import Maze
 from mazeway.route import Route
 
@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """List a route's cells, or its corners if smoothed; without a route, write the maze's grid."""
     if route is None:
-        _write_grid(path, as_numbers(maze), maze if maze.costs is None else None)
+        grid = as_numbers(maze)
+        if can_number_ends(maze):
+            for end, number in (maze.start, START), (maze.goal, GOAL):
+                grid[tuple(np.reshape(np.asarray(end), (-1, 2)).T)] = number
+        _write_grid(path, grid)
         return
     cells = route.cells if corners is None else corners
     header, rows = "row,col", cells.tolist()
@@ -37,17 +41,10 @@ def write_field(path: Path, field: "Field") -> None:
     _write_grid(path, field.distance)
 
 
-def _write_grid(path: Path, grid: NDArray[Any], marked: Maze | None = None) -> None:
-    letters: dict[int, dict[int, str]] = {}
-    for letter, end in (("G", marked.goal), ("S", marked.start)) if marked else ():
-        for row, col in np.reshape(() if end is None else end, (-1, 2)).tolist():
-            if not grid[row, col]:
-                letters.setdefault(row, {})[col] = letter
+def _write_grid(path: Path, grid: NDArray[Any]) -> None:
     # Without its comma, a lone column would read back as a grid of digits.
     ending = ",\n" if grid.shape[1] == 1 else "\n"
     with path.open("w", encoding="utf-8") as out:
-        for row, values in enumerate(grid):
-            cells = [str(value).removesuffix(".0") for value in (values + 0).tolist()]
-            for col, letter in letters.get(row, {}).items():
-                cells[col] = letter
-            out.write(",".join(cells) + ending)
+        for row in grid:
+            line = ",".join(map(str, (row + 0).tolist()))
+            out.write(f"{line},".replace(".0,", ",")[:-1] + ending)

@@ -10,7 +10,7 @@ import numpy as np
 from mazeway.cells import Cells
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options, locate, mark_of
-from mazeway.formats.symbols import border, is_framed, listing
+from mazeway.formats.symbols import border, has_open_border, is_framed, listing
 from mazeway.layout import Mask
 from mazeway.maze import Maze, with_source
 from mazeway.source import Source
@@ -72,13 +72,11 @@ def with_ends(maze: Maze, walls: Mask, source: Source, usual: Pair, options: Opt
 
 def check_not_inverted(walls: Mask, maze: Maze, floor: str, wall: str) -> None:
     """Ask for `--wall` where what was taken for floor frames the maze as a wall would."""
-    if maze.start is None or maze.goal is None:
-        return
-    start, goal = (np.reshape(end, (-1, 2)) for end in (maze.start, maze.goal))
-    if min(walls.shape) < 3 or walls[border(walls.shape)].mean() > 0.25:
+    if maze.start is None or maze.goal is None or not has_open_border(walls):
         return
     from scipy import ndimage
 
+    start, goal = (np.reshape(end, (-1, 2)) for end in (maze.start, maze.goal))
     paths = walls.copy()
     paths[tuple(start.T)] = paths[tuple(goal.T)] = True
     parts, _ = ndimage.label(paths)

@@ -11,7 +11,7 @@ from mazeway.cells import Cells, describe
 from mazeway.errors import MazeError
 from mazeway.formats.ends import check_not_inverted, named_marks, usual_marks, with_ends
 from mazeway.formats.options import Options, mark_of
-from mazeway.formats.symbols import cells_by_value, listing
+from mazeway.formats.symbols import cells_by_value, has_open_border, listing
 from mazeway.layout import Mask
 from mazeway.maze import Maze
 from mazeway.source import Source
@@ -61,9 +61,20 @@ def as_numbers(maze: Maze) -> NDArray[Any]:
     return np.where(walls, np.inf, costs) if walls.any() else costs
 
 
+def can_number_ends(maze: Maze) -> bool:
+    """Say whether a maze's ends, written as 2 and 3, would read back without a question."""
+    if maze.costs is not None or not isinstance(maze.start, tuple) or maze.goal is None:
+        return False
+    walls = maze.walls
+    ends = np.concatenate([[maze.start], np.reshape(maze.goal, (-1, 2))])
+    are_apart = len(np.unique(ends, axis=0)) == len(ends) < np.count_nonzero(~walls)
+    return are_apart and not walls[tuple(ends.T)].any() and not has_open_border(walls)
+
+
 def wall_values(wall: str | None) -> tuple[list[float], list[str]]:
     """Split `--wall` into its numbers and its other symbols."""
-    numbers, symbols = [], []
+    numbers: list[float] = []
+    symbols: list[str] = []
     if wall is not None and wall.lower() != "none":
         for part in filter(None, re.split(r"[,\s]+", wall)):
             try:

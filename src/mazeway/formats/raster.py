@@ -31,6 +31,10 @@ with needs_extra("geo", "a raster"):
 EARTH_RADIUS = 6_371_008.8
 """The mean radius, in metres."""
 
+_VALUES = re.compile(
+    rb"(?:\s*+[-+]?+(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|nan|null)(?!\S))*+\s*+"
+)
+
 
 def read(file: File, options: Options) -> Maze:
     """Read band 1 as costs: nodata blocks, with 8 moves that pay the mean of their two cells."""
@@ -148,9 +152,8 @@ def _checked_ascii(text: str) -> bytes:
     ):
         raise MazeError("its header must give ncols and nrows.")
     values = text[header.end() :].lower().encode()
-    numbers = values.replace(b"nan", b"").replace(b"null", b"")
-    if odd := numbers.translate(None, b"0123456789.,e+- \t\n"):
-        line = header[0].count("\n") + numbers.count(b"\n", 0, numbers.index(odd[:1])) + 1
+    if (end := _VALUES.match(values).end()) < len(values):  # type: ignore[union-attr]
+        line = header[0].count("\n") + values.count(b"\n", 0, end) + 1
         raise MazeError(f"line {line}: it holds something that is not a number.")
     in_value = np.frombuffer(b" " + values, np.uint8) > ord(" ")
     count = np.count_nonzero(in_value[1:] > in_value[:-1])

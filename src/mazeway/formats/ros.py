@@ -1,7 +1,7 @@
 """ROS occupancy maps: a YAML file and its picture, read by map_server's rules."""
 
 import math
-from pathlib import Path
+import os
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ def read(file: File, options: Options) -> Maze:
     x, y, yaw = (_number("origin", part, -1e12, 1e12) for part in [*origin, "0"][:3])
     if file.path is None:
         raise MazeError("a ROS map names its picture, so it must be read from its own folder.")
-    path = file.path.parent / Path(_text("image", settings["image"])).expanduser()
+    path = file.path.parent / os.path.expanduser(_text("image", settings["image"]))
     if not path.is_file():
         raise MazeError(f"its picture {str(path)!r} is missing.")
     with naming(f"its picture {path.name!r}"):

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.cells import as_cells
@@ -38,36 +37,6 @@ def save(
     line = None if corners is None else as_cells("a corner", corners, maze.shape)
     with whole_file(path, maze.source.files) as scratch, naming(os.fspath(path)):
         module.write(scratch, maze, route, line)
-
-
-def how_to_read(path: str | os.PathLike[str], maze: Maze) -> str | None:
-    """Say what a maze loses when it is saved under this name, and how to make up for it."""
-    row = writer(path)
-    holds, flags, lost = set(row.holds), [], []
-    if maze.costs is not None and "rules" not in holds:
-        holds.discard("ends")  # every cell is taken by its cost
-        if "costs" not in holds:
-            lost.append("the costs")
-        else:
-            flags.append("--costs" if maze.ground.least > 0 else "--costs --wall none")
-    for name, end in ("start", maze.start), ("goal", maze.goal):
-        if end is None or "rules" in holds:
-            continue
-        cells = np.reshape(end, (-1, 2))
-        if "ends" not in holds or maze.walls[tuple(cells.T)].any():
-            if len(cells) == 1:
-                flags.append("--{} {},{}".format(name, *cells[0]))
-            else:
-                lost.append(f"the {name}s")
-    if "rules" not in holds:
-        usual = {"moves": row.moves, "diagonal": None, "cut_corners": "never", "charge": "enter"}
-        rules = {name: getattr(maze, name) for name in usual if getattr(maze, name) != usual[name]}
-        flags += [f"--{name.replace('_', '-')} {value}" for name, value in rules.items()]
-    if "scale" not in holds and (maze.spacing != (1, 1) or maze.source.world):
-        lost.append("the size of a cell" + (" or its place" if maze.source.world else ""))
-    notes = [f"does not hold {', nor '.join(lost)} (.json would)"] if lost else []
-    notes += [f"reads back as this maze with {' '.join(flags)}"] if flags else []
-    return f"{os.fspath(path)} {'; otherwise it '.join(notes)}." if notes else None
 
 
 def save_field(path: str | os.PathLike[str], field: "Field") -> None:

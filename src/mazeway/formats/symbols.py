@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mazeway.cells import Cells
 from mazeway.layout import Mask
 
-Sheet: TypeAlias = NDArray[np.uint8] | NDArray[np.uint32]
+Sheet: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """Characters as code points, in rows and columns."""
 
 FEW = 6
@@ -69,6 +69,11 @@ def border(shape: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 def is_framed(walls: Mask) -> bool:
     """Say whether a maze has an outer wall, gaps and all."""
     return min(walls.shape) >= 3 and bool(walls[border(walls.shape)].mean() >= FRAME)
+
+
+def has_open_border(walls: Mask) -> bool:
+    """Say whether a maze would have an outer wall if its walls and floor changed places."""
+    return min(walls.shape) >= 3 and bool(walls[border(walls.shape)].mean() <= 1 - FRAME)
 
 
 def beside(mask: Mask) -> Mask:

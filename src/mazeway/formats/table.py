@@ -38,7 +38,7 @@ class Format:
     takes: tuple[str, ...] = ()
     saves: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
-    holds: tuple[Literal["ends", "rules", "costs", "scale"], ...] = ("ends",)
+    holds: tuple[Literal["ends", "numbered ends", "rules", "costs", "scale"], ...] = ("ends",)
     moves: int = 4
 
     def load(self) -> ModuleType:
@@ -65,6 +65,12 @@ def is_geotiff(file: File) -> bool:
     return is_raster(file)
 
 
+def is_ros_map(file: File) -> bool:
+    """Say whether a text has at least two of the keys of a map's YAML."""
+    keys = re.findall(rb"(image|resolution|origin|free_thresh)[\"' ]{0,8}:", file.head.lower())
+    return len(set(keys)) >= 2 and is_text(file)
+
+
 def is_text(file: File) -> bool:
     """Say whether a file begins without the control codes that fill binary files."""
     return re.search(rb"[\x00-\x08\x0e-\x19]", file.head) is None
@@ -78,9 +84,9 @@ PICTURES = (".png", ".jpg", ".jpeg")
 BOTH = ("wall", "costs")
 JSON = rb'\{\s*+"[^"]*+"\s*+:'
 MOVING_AI = (
-    rb"type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width)[ \t]+\d+\s+map|version[ \t]+1"
+    rb"type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width)[ \t]+\d+\s+map|"
+    rb"version[ \t]+1\S*+\s++\d++[ \t]\S*\.map"
 )
-ROS = rb"([^\0]*[\n\r{,])?[ ]{0,8}[\"']?(image|resolution|free_thresh)[\"']?[ ]{0,8}:"
 
 FORMATS = (
     Format("NumPy array", "npy", begins(rb"\x93NUMPY"), BOTH, (".npy",), (".npy",), ("costs",)),
@@ -89,9 +95,9 @@ FORMATS = (
     Format("ESRI ASCII grid", "raster", says(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]"), BOTH),
     Format("Moving AI map", "movingai", says(MOVING_AI), ("wall",), (".map",), holds=(), moves=8),
     Format("JSON", "json", says(JSON), BOTH, (".json",), holds=("ends", "rules", "costs", "scale")),
-    Format("ROS map", "ros", says(ROS)),
+    Format("ROS map", "ros", is_ros_map),
     Format("GeoJSON", "geojson", saves=(".geojson",)),
-    Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("ends", "costs")),
+    Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("numbered ends", "costs")),
     Format("SVG drawing", "svg", saves=(".svg",)),
     Format("animation", "gif", saves=(".gif",)),
     Format("text", "text", is_text, BOTH, (".txt",)),

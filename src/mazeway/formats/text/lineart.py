@@ -141,18 +141,18 @@ def _with_room_rows(sheet: Sheet, chars: Collection[str]) -> Sheet:
     return spread
 
 
-def _pitch(used: Mask) -> int:
+def _pitch(used: Mask | np.bool_) -> int:
     """Return the widest spacing that the used lines, and the last one, all keep to."""
     return int(np.gcd.reduce(np.append(np.flatnonzero(used), len(used) - 1)))
 
 
 def _spans(length: int, pitch: int) -> NDArray[np.intp]:
     """Return where each cell begins: one character for a post, and the rest for a room."""
-    return (np.arange(0, length, pitch)[:, None] + [0, 1]).reshape(-1)[:-1]
+    return np.flatnonzero(np.arange(length) % pitch < 2)
 
 
 def _middles(spans: NDArray[np.intp], length: int) -> NDArray[np.intp]:
-    return (spans + np.append(spans[1:], length) - 1) // 2
+    return np.asarray((spans + np.append(spans[1:], length) - 1) // 2, np.intp)
 
 
 def _gather(

@@ -164,7 +164,7 @@ def _has_words(line: str, ink: set[str]) -> bool:
     foreign = sum(char.isalnum() and char not in ink for char in line)
     drawn = sum(char in ink and not char.isalnum() for char in line)
     words = (set(word.lower()) - ink for word in re.findall(r"[^\W\d_]{3,}", line))
-    return foreign > drawn / 2 and any(len(word) >= 3 for word in words)
+    return foreign > drawn / 2 and any(len(word) >= 3 and word - set("segox") for word in words)
 
 
 def _count_captions(lines: list[str], ink: set[str], model: str, above: bool) -> int:
@@ -197,7 +197,7 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
     ):
         return len(line.rstrip()) != len(model.rstrip()) and bool(re.search("[0-9]", line))
     chars = set(line) - set(_BLANK)
-    if chars & ink or chars & set(model):
+    if chars & ink or chars & set(model) or (chars == {"_"} and "|" in model):
         return False
     if len(line.rstrip()) == len(model.rstrip()) and (chars - set("=-") or "|" in model):
         return False

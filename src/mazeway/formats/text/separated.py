@@ -46,6 +46,8 @@ def without_labels(body: Body, separator: str, are_costs: bool) -> Body:
 
     def cells(line: str, most: int = -1) -> list[str]:
         parts = line.split(None if separator == " " else separator, most)
+        if separator == " " and line[:1] == " " and body.lines[-1][:1] != " " and most < 0:
+            parts.insert(0, "")  # how pandas prints the corner of a table
         return [part.strip(' "') for part in parts]
 
     def counts(labels: list[str]) -> bool:
@@ -58,7 +60,7 @@ def without_labels(body: Body, separator: str, are_costs: bool) -> Body:
     top = cells(body.lines[0])
     names = [name for name in top if name]
     width = len(cells(body.lines[-1]))
-    has_corner = not top or not top[0] or len(top) == width - 1
+    has_corner = not top or not top[0]
     is_named = len(set(names)) == len(names) > 1 and (
         "".join(names).upper() in ascii_uppercase[: len(names)] * (len(names) > 2)
         or all(re.fullmatch(r"[^\W\d]+ ?\d+", name) for name in names)
@@ -69,11 +71,11 @@ def without_labels(body: Body, separator: str, are_costs: bool) -> Body:
     if len(body.lines) > 1 and (is_named or is_numbered):
         body = replace(body.rows(slice(1, None)), heading=body.lines[0])
     heading = cells(body.heading)
-    is_table = len(heading) >= width - 1 and sum(map(bool, heading)) >= max(2, width - 1)
-    unnamed = len(heading) < width or re.fullmatch("(?i)|id|index|row|unnamed: 0", heading[0])
-    if is_table and unnamed and has_index(body.lines):
+    is_table = len(heading) == width and sum(map(bool, heading)) >= max(2, width - 1)
+    has_label = is_table and re.fullmatch("(?i)|id|index|row|unnamed: 0", heading[0])
+    if has_label and has_index(body.lines):
         parts = (line.split(None if separator == " " else separator, 1) for line in body.lines)
-        body = replace(body, lines=[each[-1] for each in parts])
+        body = replace(body, lines=[each[-1] for each in parts], sizes={})
     return body
 
 

@@ -1,0 +1,241 @@
+"""solve, distances, batch, generate and convert, as a user runs them."""
+
+import io
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+import mazeway
+from mazeway.cli import main, terminal
+from mazeway.cli.searching import in_bytes
+from tests.oracle import scipy_cost, scipy_distances
+
+GRID = "0 0 0 0 1\n1 1 0 1 0\n0 0 0 0 0\n0 1 1 1 0\n0 0 0 0 0\n"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+
+    def run(line, given=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
+        return Result(main(shlex.split(line)), *capsys.readouterr())
+
+    return run
+
+
+def test_solve_prints_the_maze_the_steps_and_the_cells(run):
+    status, out, err = run("solve - --start 0,0 --goal 4,4", GRID)
+    assert status == 0
+    assert out.splitlines() == [
+        *["S••.#", "##•#.", "..•••", ".###•", "....G"],
+        "steps: 8",
+        "(0, 0) (0, 1) (0, 2) (1, 2) (2, 2) (2, 3) (2, 4) (3, 4) (4, 4)",
+    ]
+    assert err == "standard input: 5 x 5 cells, numbers, walls 1, start (0, 0), goal (4, 4)\n"
+
+
+def test_a_wide_maze_is_not_drawn_and_a_long_route_is_cut_short(run):
+    assert run("solve -", "S" + "." * 99 + "G").out == (
+        "steps: 100\n(0, 0) (0, 1) (0, 2) (0, 3) ... (0, 97) (0, 98) (0, 99) (0, 100)\n"
+    )
+
+
+def test_json_is_one_object_alone(run):
+    facts = json.loads(run("solve - --json -a bfs", "S.G").out)
+    assert facts.pop("explored") >= 1
+    assert facts == {
+        "found": True,
+        "outcome": "found",
+        "steps": 2,
+        "cost": 2,
+        "length": 2,
+        "unit": None,
+        "shortest": True,
+        "algorithm": "bfs",
+        "start": [0, 0],
+        "goal": [0, 2],
+        "cells": [[0, 0], [0, 1], [0, 2]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome", "steps"),
+    [
+        ("", "unreachable", None),
+        ("--goal 0,2", "goal-blocked", None),
+        ("--goal 0,1 --limit 0.5", "over-limit", None),
+        ("--nearest", "nearest", 1),
+    ],
+)
+def test_no_route_is_status_1(run, options, outcome, steps):
+    status, out, _ = run(f"solve - --json {options}", "S.#G")
+    assert (status, json.loads(out)["outcome"], json.loads(out)["steps"]) == (1, outcome, steps)
+    assert "\nunreachable: " in run(f"solve - {options}", "S.#G").out
+
+
+def test_cost_and_length_are_printed_where_they_differ(run):
+    assert "steps: 2\ncost: 12\n(" in run("solve - --costs --start 0,0 --goal 0,2", "1 9 3").out
+    assert "steps: 28\nlength: 14 rooms\n" in run("solve rooms.txt").out
+
+
+def test_a_route_that_may_be_longer_says_so(run):
+    assert "may not be the shortest" in run("solve - -a dfs", "S..\n...\nG..").out
+
+
+def test_waypoints_by_mark_and_by_cell(run):
+    assert "steps: 8" in run("solve - --via k --via 0,0", ".S.G\n#.k.").out
+
+
+def test_smooth_lists_the_corners(run):
+    out = run("solve - --smooth -o line.csv", "S....\n.....\n.....\n....G").out
+    assert out.endswith("smoothed length: 5\ncorners: (0, 0) (3, 4)\n")
+    assert Path("line.csv").read_text() == "row,col\n0,0\n3,4\n"
+
+
+def test_a_robot_with_a_radius_in_metres(run):
+    facts = json.loads(
+        run("solve office.yaml --world --start 1.05,1.05 --goal 9.05,5.25 --radius 0.3 --json").out
+    )
+    maze = mazeway.read("office.yaml").inflate(0.3)
+    assert facts["length"] == pytest.approx(scipy_cost(maze, (49, 10), (7, 90)))
+    assert (facts["unit"], facts["points"][0]) == ("m", pytest.approx([1.05, 1.05]))
+
+
+def test_what_was_understood_is_drawn_even_without_ends(run):
+    status, _, err = run("solve - --understood seen.png", GRID)
+    assert (status, Path("seen.png").read_bytes()[1:4]) == (2, b"PNG")
+    assert "where are the start and the goal?" in err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("solve gone.txt", "gone.txt: No such file"),
+        ("solve .", "folder"),
+        ("solve 'a\x1b[2J\nb'", r"a\x1b[2J\nb: "),
+        ("solve maze.txt -o maze.txt", "never replaced"),
+        ("solve maze.txt -o a.docx", "must be one of"),
+        ("solve maze.txt -a best", "bfs"),
+        ("solve maze.txt --moves 5", "--moves"),
+        ("solve maze.txt --memory lots", "256MB"),
+        ("solve maze.txt --memory 1", "memory"),
+        ("solve maze.txt --limit -1", "limit"),
+        ("solve maze.txt --start 99,0", "outside"),
+        ("solve office.yaml --start 1.5,1.5", "add --world"),
+        ("solve", "FILE"),
+        ("sovle", "sovle"),
+        ("distances office.yaml", "Say --start"),
+        ("distances maze.txt --goal 1,1", "--toward"),
+        ("batch maze.txt trips.csv -o trips.csv", "never replaced"),
+        ("batch rooms.txt trips.csv", "trips.csv, line 2: goal (9, 19) is outside"),
+        ("generate big", "ROWSxCOLS"),
+        ("generate 99999x99999", "too large"),
+        ("generate 9x9 --kind terrain", "has costs"),
+        ("convert office.yaml office.png", "never replaced"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, line, cause):
+    status, out, err = run(line)
+    [message] = [line for line in err.splitlines() if " cells, " not in line]
+    assert (status, out) == (2, "")
+    assert message.startswith("mazeway: ") and cause in message and message.isprintable()
+
+
+def test_ctrl_c_is_status_130(run, monkeypatch):
+    def interrupt(*args, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(mazeway.Solver, "solve", interrupt)
+    assert run("solve maze.txt").status == 130
+
+
+@pytest.mark.parametrize(
+    ("size", "count"), [("256MB", 256e6), ("1.5 kib", 1536), ("2g", 2e9), ("7", 7)]
+)
+def test_memory_sizes(size, count):
+    assert in_bytes(size) == count
+
+
+def test_distances(run):
+    assert run("distances -", "S.#.\n..#G").out == (
+        "0 1 # .\n1 2 # .\nreached: 4 of 6 open cells\nfarthest: 2 at (1, 1)\n"
+    )
+    assert run("distances maze.txt --toward -o d.npy -o d.png").status == 0
+    assert np.load("d.npy").tolist() == scipy_distances(mazeway.read("maze.txt"), (9, 19)).tolist()
+
+
+def test_batch_answers_in_csv_or_json_lines(run):
+    status, out, err = run("batch maze.txt trips.csv")
+    steps = int(scipy_cost(mazeway.read("maze.txt"), (1, 1), (9, 19)))
+    assert (status, out.splitlines()[1]) == (1, f"1,1,9,19,found,{steps},{steps},{steps}")
+    assert out.splitlines()[3] == "1,1,0,0,goal-blocked,,,"
+    assert "2 of 3 routes found" in err
+    run("batch maze.txt trips.csv -o out.jsonl")
+    first, _, last = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert (len(first["cells"]), last["goal"]) == (steps + 1, [0, 0])
+
+
+def test_batch_checks_a_scenarios_lengths(run):
+    Path("a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n...\n...\n")
+    scenario = "version 1\n" + "0 a.map 3 2 0 0 2 1 2.41\n" * 500
+    status, out, err = run("batch a.map -", scenario)
+    assert (status, len(out.splitlines())) == (0, 501) and "All 500" in err
+    status, _, err = run("batch a.map -", scenario + "0 a.map 3 2 0 0 2 1 3")
+    assert status == 1 and "see line 502" in err
+    status, _, err = run("batch a.map - --moves 4", scenario)
+    assert status == 0 and "not checked" in err
+
+
+def test_generate_prints_the_librarys_maze(run):
+    maze = mazeway.generate(9, 15, kind="kruskal", seed=3)
+    out = run("generate 9x15 --kind kruskal --seed 3").out
+    assert mazeway.parse(out).walls.tolist() == maze.walls.tolist()
+
+
+def test_convert_says_what_the_format_cannot_hold(run):
+    assert "--start 1,1 --goal 9,19 --moves 4" in run("convert maze.txt a.map").err
+    assert "does not hold the size of a cell" in run("convert rooms.txt a.txt").err
+    assert len(run("convert office.yaml a.json").err.splitlines()) == 1
+    assert mazeway.read("a.json").to_world((59, 0)).tolist() == pytest.approx([0.05, 0.05])
+
+
+def test_progress_appears_on_a_terminal_once_the_work_is_slow(monkeypatch):
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setenv("TERM", "xterm")
+    with terminal.progress("Quick"):
+        pass
+    monkeypatch.setattr(terminal, "PATIENCE", 0)
+    with terminal.progress("Slow [/work]", 4) as done:
+        done(2)
+        for _ in range(500):
+            if "50%" not in screen.getvalue():
+                time.sleep(0.01)
+    assert "Slow [/work]" in screen.getvalue() and "Quick" not in screen.getvalue()
+
+
+def test_solving_a_typed_maze_imports_nothing_heavy(run):
+    program = "import sys, mazeway.cli as c; c.main(['solve', 'maze.txt']); print(*sys.modules)"
+    child = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    loaded = set(child.stdout.decode().split())
+    assert "steps:" in loaded
+    assert not loaded & {"PIL", "scipy", "yaml", "rich", "rasterio", "zarr", "dask", "starlette"}

@@ -1,0 +1,100 @@
+"""ROS occupancy maps."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import mazeway
+from mazeway import MazeError
+from mazeway.formats.reading import read_upload
+
+SETTINGS = {
+    "image": "map.png",
+    "resolution": 0.5,
+    "origin": [-1, 2, 0],
+    "negate": 0,
+    "occupied_thresh": 0.65,
+    "free_thresh": 0.2,
+}
+GREYS = np.array([[255, 204, 203], [0, 51, 52]], np.uint8)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(image=None, /, **changes):
+        (image or Image.fromarray(GREYS)).save(tmp_path / "map.png")
+        settings = {key: value for key, value in (SETTINGS | changes).items() if value is not None}
+        (tmp_path / "map.yaml").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
+        return tmp_path / "map.yaml"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("changes", "free"),
+    [
+        ({}, [[1, 1, 0], [0, 0, 0]]),
+        ({"mode": "scale", "negate": "false", "free_thresh": "2e-1"}, [[1, 1, 0], [0, 0, 0]]),
+        ({"negate": 1}, [[0, 0, 0], [1, 1, 0]]),
+        ({"mode": "raw"}, [[0, 0, 0], [1, 0, 0]]),
+    ],
+)
+@pytest.mark.parametrize("mode", ["L", "P", "RGB", "LA", "I;16"])
+def test_only_free_cells_are_open(write, changes, free, mode):
+    deep = mode == "I;16"
+    image = (
+        Image.fromarray(GREYS * np.uint16(257)) if deep else Image.fromarray(GREYS).convert(mode)
+    )
+    assert (~mazeway.read(write(image, **changes)).walls).astype(int).tolist() == free
+
+
+def test_colours_are_averaged_and_what_is_not_opaque_is_unknown(write):
+    pixels = np.array([[[255, 110, 255, 255], [255, 255, 90, 255], [255, 255, 255, 254]]], np.uint8)
+    assert mazeway.read(write(Image.fromarray(pixels))).walls.tolist() == [[False, True, True]]
+
+
+def test_positions_and_lengths_are_in_metres(write):
+    maze = mazeway.read(write(), start="-0.75,2.75", goal=(-0.1, 2.6), world=True)
+    assert maze.to_world((0, 0)).tolist() == [-0.75, 2.75]
+    assert (maze.start, maze.goal, maze.unit, maze.moves) == ((0, 0), (0, 1), "m", 8)
+    assert mazeway.solve(maze).length == 0.5
+
+
+def test_the_origin_may_be_turned(write):
+    maze = mazeway.read(write(origin=[-1, 2, math.pi / 2]))
+    assert maze.to_world((0, 0)) == pytest.approx([-1.75, 2.25])
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"image": "gone.pgm"}, "gone.pgm' is missing"),
+        ({"image": "map.yaml"}, "its picture 'map.yaml'"),
+        ({"image": "[a]"}, "image must be one plain value"),
+        ({"image": "~nobody-by-this-name/a.png"}, "is missing"),
+        ({"resolution": None}, "must also give: resolution"),
+        ({"resolution": "0,05"}, "resolution is '0,05'"),
+        ({"resolution": "nan"}, "resolution is nan"),
+        ({"origin": "[1, 2"}, "not YAML"),
+        ({"origin": "[-1,5, 2,5, 0]"}, "origin must be"),
+        ({"free_thresh": 20}, "from 0 to 1"),
+        ({"mode": "binary"}, "trinary, scale, raw"),
+    ],
+)
+def test_a_bad_map_is_refused_with_its_cause(write, changes, cause):
+    with pytest.raises(MazeError, match=f"map.yaml.*{re.escape(cause)}"):
+        mazeway.read(write(**changes))
+
+
+def test_an_upload_cannot_name_a_picture(write, tmp_path):
+    path = write(image=tmp_path / "map.png")
+    with pytest.raises(MazeError, match="its own folder"):
+        read_upload(path.read_bytes(), str(path))
+
+
+def test_the_picture_is_an_input_too(write, tmp_path):
+    with pytest.raises(MazeError, match="never replaced"):
+        mazeway.save(tmp_path / "map.png", mazeway.read(write()))
