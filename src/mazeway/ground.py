@@ -78,8 +78,8 @@ def _as_grid(name: str, value: ArrayLike) -> NDArray[Any]:
 def _pack_walls(layout: Layout, grid: NDArray[Any]) -> Bits:
     def walls_in(rows: slice) -> Mask:
         band = np.ma.filled(grid[rows], 1) if hasattr(grid, "mask") else grid[rows]
-        if band.dtype == bool:
-            return band
+        if band.dtype == bool or (band.dtype == np.uint8 and band.max() <= 1):
+            return band.view(bool)
         walls: Mask = band == 1
         if np.count_nonzero(band != 0) != np.count_nonzero(walls):
             row, col = np.argwhere(~walls & (band != 0))[0]

@@ -54,8 +54,7 @@ class Layout:
         return (self.rows + 2) * self.width
 
     def flatten(self, cells: Cells) -> NDArray[np.int32]:
-        indices: NDArray[np.int32] = (cells[:, 0] + 1) * np.int32(self.width) + cells[:, 1] + 1
-        return indices
+        return np.asarray((cells[:, 0] + 1) * self.width + cells[:, 1] + 1, np.int32)
 
     def unflatten(self, indices: NDArray[np.int32]) -> Cells:
         return np.stack(np.divmod(indices, self.width), axis=-1) - 1

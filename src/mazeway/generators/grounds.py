@@ -52,12 +52,12 @@ def terrain(rows: int, cols: int, seed: int) -> Maze:
 def _hills(rows: int, cols: int, width: float, seed: int) -> NDArray[np.float32]:
     """Ease between random heights that lie `width` apart."""
     height = noise((int(rows / width) + 2, int(cols / width) + 2), seed)
-    for count in rows, cols:
+    for axis, count in (1, cols), (0, rows):
         part, knot = np.modf(np.arange(count) / width)
-        ease = (part * part * (3 - 2 * part)).astype(np.float32)[:, None]
-        before = knot.astype(int)
-        height = (height[before] * (1 - ease) + height[before + 1] * ease).T
-    return np.ascontiguousarray(height)
+        ease = np.expand_dims((part * part * (3 - 2 * part)).astype(np.float32), 1 - axis)
+        before, after = (height.take(knot.astype(int) + step, axis) for step in (0, 1))
+        height = before * (1 - ease) + after * ease
+    return height
 
 
 def _joined(walls: Mask, keep_border: bool = False) -> Maze:

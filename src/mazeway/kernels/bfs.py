@@ -77,32 +77,37 @@ def _spread(
     grid, mark, cells = search.grid, search.marks, level.items
     lists.reserve(following, grid.moves * level.size + 1)
     queue, width, other = following.items, grid.width, side ^ (core.START | core.GOAL)
-    log, log_mask, explored = search.log, search.log_mask, search.explored
+    count = level.size
     plain: cython.bint = grid.moves == 4 and not search.trace
     tail: cython.Py_ssize_t = 0
     meeting: cython.int = 0
-    for i in range(level.size):
-        cell, first = cells[i], tail
-        log[explored & log_mask] = cell
-        explored += 1
-        mark[cell] |= core.CLOSED
-        seen = mark[cell - width] | mark[cell + width] | mark[cell - 1] | mark[cell + 1]
-        tail = _visit(mark, cell - width, side + 1, queue, tail)
-        tail = _visit(mark, cell + width, side + 2, queue, tail)
-        tail = _visit(mark, cell - 1, side + 3, queue, tail)
-        tail = _visit(mark, cell + 1, side + 4, queue, tail)
+    for i in range(count):
+        cell: cython.Py_ssize_t = cells[i]
+        first = tail
+        # All four loads come first, so that none has to wait for a store to the queue.
+        up: cython.int = mark[cell - width]
+        down: cython.int = mark[cell + width]
+        left: cython.int = mark[cell - 1]
+        right: cython.int = mark[cell + 1]
+        seen = up | down | left | right
+        tail = _visit(mark, cell - width, up, side + 1, queue, tail)
+        tail = _visit(mark, cell + width, down, side + 2, queue, tail)
+        tail = _visit(mark, cell - 1, left, side + 3, queue, tail)
+        tail = _visit(mark, cell + 1, right, side + 4, queue, tail)
         if not plain:
             legal = marks.corner_rule(grid, mark, cell)
             for move in range(4, grid.moves):
                 if legal >> move & 1:
-                    seen |= mark[cell + grid.offsets[move]]
-                    tail = _visit(mark, cell + grid.offsets[move], side + move + 1, queue, tail)
+                    near = cell + grid.offsets[move]
+                    seen |= mark[near]
+                    tail = _visit(mark, near, mark[near], side + move + 1, queue, tail)
             core.record(search, cell, core.EXPANDED + _trace_side(side))
             _record_queued(search, following, first, tail, side)
         if seen & other:
-            meeting = cell
+            meeting, count = cell, i + 1
             break
-    following.size, search.explored = tail, explored
+    following.size = tail
+    marks.close(search, cells, count)
     return meeting
 
 
@@ -111,12 +116,16 @@ def _spread(
 @cython.nogil
 @cython.exceptval(check=False)
 def _visit(
-    mark: bits.Bytes, cell: cython.int, value: cython.int, queue: bits.Ints, tail: cython.Py_ssize_t
+    mark: bits.Bytes,
+    cell: cython.Py_ssize_t,
+    old: cython.int,
+    new: cython.int,
+    queue: bits.Ints,
+    tail: cython.Py_ssize_t,
 ) -> cython.Py_ssize_t:
-    new: cython.int = mark[cell] == 0
-    mark[cell] |= -new & value
+    mark[cell] = old if old else new
     queue[tail] = cell
-    return tail + new
+    return tail + (old == 0)
 
 
 @cython.cfunc

@@ -21,7 +21,8 @@ from mazeway.kernels.searcher import UNLIMITED
 class FirstTouch(MarkingSearcher):
     frontier: ring.Ring
     ordered: lists.Entries
-    touched: lists.Entries
+    touched: lists.Cells
+    keys: lists.Entries  # used as two doubles for each touched cell
     counts: lists.Cells
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
@@ -29,7 +30,8 @@ class FirstTouch(MarkingSearcher):
         grid = self.search.grid
         self.frontier = ring.new_ring(self.search.memory, grid.cheapest, grid.dearest)
         self.ordered = lists.new_entries(self.search.memory)
-        self.touched = lists.new_entries(self.search.memory)
+        self.touched = lists.new_cells(self.search.memory)
+        self.keys = lists.new_entries(self.search.memory)
         self.counts = lists.new_cells(self.search.memory)
 
     @cython.cfunc
@@ -58,29 +60,32 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def expand(self, bucket: lists.Entries) -> cython.int:
-        """List the new neighbours, each with its parent's distance. Return a goal, or 0."""
+        """List the new neighbours and their parents' keys. Return a goal, or 0."""
         search, mark, width = self.search, self.search.marks, self.search.grid.width
-        lists.reserve(self.touched, 4 * bucket.size + 1)
+        lists.reserve(self.touched, 4 * bucket.size)
+        lists.reserve(self.keys, 4 * bucket.size)
         entries, touched = bucket.items, self.touched.items
+        keys = cython.cast(bits.Doubles, self.keys.items)
         log, log_mask, explored, trace = search.log, search.log_mask, search.explored, search.trace
         tail: cython.Py_ssize_t = 0
         goal: cython.int = 0
         for i in range(bucket.size):
-            cell, key, first = entries[i].cell, entries[i].key, tail
+            cell, first = entries[i].cell, tail
+            if i + 8 < bucket.size:
+                for row in range(-1, 2):
+                    bits.prefetch(mark + (entries[i + 8].cell + row * width))
             if mark[cell] & core.GOAL:
                 goal = cell
                 break
             mark[cell] |= core.CLOSED
             log[explored & log_mask] = cell
             explored += 1
-            tail = _visit(mark, cell - width, grids.UP, key, touched, tail)
-            tail = _visit(mark, cell + width, grids.DOWN, key, touched, tail)
-            tail = _visit(mark, cell - 1, grids.LEFT, key, touched, tail)
-            tail = _visit(mark, cell + 1, grids.RIGHT, key, touched, tail)
+            keys[tail] = keys[tail + 1] = keys[tail + 2] = keys[tail + 3] = entries[i].key
+            tail += marks.touch_around(mark, cell, width, touched + tail)
             if trace:
                 core.record(search, cell, core.EXPANDED)
                 for j in range(first, tail):
-                    core.record(search, touched[j].cell, core.QUEUED)
+                    core.record(search, touched[j], core.QUEUED)
         self.touched.size, search.explored = tail, explored
         return goal
 
@@ -88,31 +93,20 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def queue_touched(self) -> cython.int:
-        search, grid, touched = self.search, self.search.grid, self.touched.items
-        for i in range(self.touched.size):
-            cell = touched[i].cell
-            key = touched[i].key + grid.lengths[0] * grids.cost_at(grid, cell)
-            distance = touched[i].key if grid.leave else key
-            if distance > search.limit:
+        """The costs are fetched in a loop of their own, where the waits for memory overlap."""
+        search, grid = self.search, self.search.grid
+        touched, count = self.touched.items, self.touched.size
+        before = cython.cast(bits.Doubles, self.keys.items)
+        after = before + count
+        for i in range(count):
+            after[i] = before[i] + grid.lengths[0] * grids.cost_at(grid, touched[i])
+        distances, limit, frontier = before if grid.leave else after, search.limit, self.frontier
+        for i in range(count):
+            if distances[i] > limit:
                 search.clipped = True
-                continue
-            ring.push(self.frontier, key, cell)
-            if search.distance:
-                search.distance[cell] = distance
+            else:
+                ring.push(frontier, after[i], touched[i])
+        for i in range(count if search.distance else 0):
+            if distances[i] <= limit:
+                search.distance[touched[i]] = distances[i]
         return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _visit(
-    mark: bits.Bytes,
-    cell: cython.int,
-    move: cython.int,
-    key: cython.double,
-    touched: lists.EntryArray,
-    tail: cython.Py_ssize_t,
-) -> cython.Py_ssize_t:
-    touched[tail].key, touched[tail].cell = key, cell
-    return tail + marks.touch(mark, cell, move, core.REACHED | core.WALL)

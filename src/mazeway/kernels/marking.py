@@ -50,7 +50,7 @@ class MarkingSearcher(Searcher):
                 self.run()
         finally:
             self.search.distance = own
-        return self.search.explored, self.search.clipped
+        return self.search.explored, bool(self.search.clipped)
 
     @cython.cfunc
     @cython.nogil

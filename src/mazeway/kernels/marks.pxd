@@ -3,8 +3,8 @@
 from libc.stdint cimport uint8_t
 
 from mazeway.kernels.bits cimport Bytes
-from mazeway.kernels.core cimport MOVE, QUEUED, WALL, Search, record
-from mazeway.kernels.grids cimport Grid
+from mazeway.kernels.core cimport CLOSED, MOVE, QUEUED, REACHED, WALL, Search, record
+from mazeway.kernels.grids cimport DOWN, LEFT, RIGHT, UP, Grid
 from mazeway.kernels.lists cimport push, reverse
 
 
@@ -33,12 +33,40 @@ cdef inline void set_move(Bytes marks, int cell, int move) noexcept nogil:
     marks[cell] = marks[cell] & ~MOVE | move + 1
 
 
-cdef inline bint touch(Bytes marks, int cell, int move, int barred) noexcept nogil:
-    """Give a cell its move unless it has a `barred` bit, with no branch; say whether it did."""
-    cdef uint8_t mark = marks[cell]
-    cdef bint fresh = not mark & barred
-    marks[cell] = mark | -fresh & move + 1
+cdef inline bint touch(Bytes marks, Py_ssize_t cell, int move) noexcept nogil:
+    """Give a cell its move if it is open and new, with no branch; say whether it was."""
+    return claim(marks + cell, marks[cell], move)
+
+
+cdef inline int touch_around(Bytes marks, Py_ssize_t cell, Py_ssize_t width, int* new) noexcept nogil:
+    """Touch four neighbours. Write the new ones to `new`, which has room for 4, and count them."""
+    cdef uint8_t up = marks[cell - width], down = marks[cell + width]
+    cdef uint8_t left = marks[cell - 1], right = marks[cell + 1]
+    cdef Py_ssize_t count = 0
+    new[count] = cell - width
+    count += claim(marks + cell - width, up, UP)
+    new[count] = cell + width
+    count += claim(marks + cell + width, down, DOWN)
+    new[count] = cell - 1
+    count += claim(marks + cell - 1, left, LEFT)
+    new[count] = cell + 1
+    return count + claim(marks + cell + 1, right, RIGHT)
+
+
+cdef inline bint claim(Bytes mark, uint8_t old, int move) noexcept nogil:
+    cdef bint fresh = not old & (REACHED | WALL)
+    mark[0] = old | -fresh & move + 1
     return fresh
+
+
+cdef inline void close(Search search, int* cells, Py_ssize_t count) noexcept nogil:
+    """Count many expansions at once. They are logged and marked only while someone will look."""
+    cdef Py_ssize_t i
+    if search.partner or search.explored <= search.log_mask:
+        for i in range(count):
+            search.log[search.explored + i & search.log_mask] = cells[i]
+            search.marks[cells[i]] |= CLOSED
+    search.explored += count
 
 
 cdef inline bint relax(Search search, int cell, int move, double cost) except -1 nogil:

@@ -13,17 +13,24 @@ from cython.cimports.mazeway.kernels.marking import MarkingSearcher
 from mazeway.kernels.board import Board
 from mazeway.kernels.searcher import UNLIMITED
 
+BATCH = cython.declare(cython.Py_ssize_t, 16)
+"""Cells come off the stack this many at a time, so that their waits for memory overlap."""
+
 
 @cython.final
 @cython.cclass
 class TwoStacks(MarkingSearcher):
     now: lists.Cells
     later: lists.Cells
+    found: lists.Cells
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.now = lists.new_cells(self.search.memory)
         self.later = lists.new_cells(self.search.memory)
+        self.found = lists.new_cells(self.search.memory)
+        lists.reserve(self.found, 2 * BATCH + 1)
+        lists.reserve(self.later, self.search.grid.size // 64)
 
     @cython.cfunc
     @cython.nogil
@@ -52,36 +59,53 @@ class TwoStacks(MarkingSearcher):
     @cython.exceptval(-1)
     def advance(self, goal: cython.int) -> cython.bint:
         """Expand every cell of the current f. Say whether the goal is among them."""
-        search, grid, now = self.search, self.search.grid, self.now
+        search, grid, mark = self.search, self.search.grid, self.search.marks
+        now, later, width, found = self.now, self.later, grid.width, self.found.items
         goal_row, goal_col = grids.row_of(grid, goal), grids.col_of(grid, goal)
-        while now.size:
-            cell = lists.pop(now)
-            if cell == goal:
-                return True
-            core.expand(search, cell)
-            if self.later.size == self.later.capacity:
+        while now.size and not mark[goal] & core.MOVE:
+            count = min(now.size, BATCH)
+            now.size -= count
+            if later.size + count > later.capacity:
                 self.prune()
-            lists.push(self.later, cell)
-            lists.reserve(now, now.size + 2)
-            row = grids.row_of(grid, cell)
-            col = cell - row * grid.width
-            if row != goal_row:
-                _try(search, now, cell, grids.DOWN if row < goal_row else grids.UP)
-            if col != goal_col:
-                _try(search, now, cell, grids.RIGHT if col < goal_col else grids.LEFT)
+            cells, waiting = now.items + now.size, later.items + later.size
+            tail: cython.Py_ssize_t = 0
+            for i in range(count):
+                cell = waiting[i] = cells[count - 1 - i]
+                core.expand(search, cell)
+                row = grids.row_of(grid, cell)
+                col = cell - row * width
+                # In the goal's row or column a step is 0, and leads to a cell that is not new.
+                across: cython.int = max(-1, min(1, goal_col - col))
+                down: cython.int = max(-1, min(1, goal_row - row))
+                first = tail
+                found[tail] = cell + across
+                tail += marks.touch(mark, cell + across, grids.LEFT + (across > 0))
+                found[tail] = cell + down * width
+                tail += marks.touch(mark, cell + down * width, grids.UP + (down > 0))
+                for j in range(first, tail if search.trace else first):
+                    core.record(search, found[j], core.QUEUED)
+            later.size += count
+            lists.reserve(now, now.size + tail)
+            for i in range(tail):
+                now.items[now.size + i] = found[tail - 1 - i]
+            now.size += tail
             core.poll(search)
-        return False
+        return mark[goal] & core.MOVE != 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def step_aside(self) -> cython.int:
         """Queue what is still new beside the cells that wait."""
-        for i in range(self.later.size):
-            lists.reserve(self.now, self.now.size + 4)
-            for move in range(4):
-                _try(self.search, self.now, self.later.items[i], move)
-        self.later.size = 0
+        search, now, later = self.search, self.now, self.later
+        mark, width, waiting = search.marks, search.grid.width, later.items
+        size: cython.Py_ssize_t = 0
+        for i in range(later.size):
+            lists.reserve(now, size + 5)
+            size += marks.touch_around(mark, waiting[i], width, now.items + size)
+        for i in range(size if search.trace else 0):
+            core.record(search, now.items[i], core.QUEUED)
+        now.size, later.size = size, 0
         return 0
 
     @cython.cfunc
@@ -96,15 +120,4 @@ class TwoStacks(MarkingSearcher):
             later.items[kept] = later.items[i]
             kept += marks.exits(grid, mark, later.items[i], core.REACHED) != 0
         later.size = kept
-        return lists.reserve(later, 3 * kept)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-def _try(search: core.Search, now: lists.Cells, cell: cython.int, move: cython.int) -> cython.int:
-    near = cell + search.grid.offsets[move]
-    new = marks.touch(search.marks, near, move, core.REACHED | core.WALL)
-    now.items[now.size] = near
-    now.size += new
-    return core.record(search, near, core.QUEUED) if search.trace and new else 0
+        return lists.reserve(later, 3 * kept + BATCH)

@@ -1,0 +1,47 @@
+"""Two threads against one: for one large query, and for a batch."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+import mazeway
+from benchmarks.harness import agree, print_table, timed
+from benchmarks.workloads import WORKLOADS, arrays, corners
+
+SEEDS = 1, 2, 3
+
+
+def one_query(kind: str, side: int) -> list[object]:
+    """`parallel` against the best that one thread does, both from a `Maze` to the route."""
+    one = two = 0.0
+    for seed in SEEDS:
+        solve = partial(mazeway.solve, mazeway.Maze(**arrays(kind, side, seed)), *corners(side))
+        alone, route = timed(partial(solve, workers=1), 3)
+        paired, same = timed(partial(solve, algorithm="parallel"), 3)
+        agree("parallel", same.cost, route.cost)
+        one, two = one + alone, two + paired
+    return [f"parallel, {WORKLOADS[kind]}, {side} x {side}", 1e3 * one, 1e3 * two, one / two, 1.4]
+
+
+def batch(kind: str, moves: int, count: int) -> list[object]:
+    maze = mazeway.generate(513, 513, kind, 1).replace(moves=moves)
+    starts, goals = np.random.default_rng(1).choice(np.argwhere(~maze.walls), (2, count))
+    (one, routes), (two, same) = (
+        timed(partial(mazeway.Solver(maze, workers=workers).solve_many, starts, goals), 3)
+        for workers in (1, 2)
+    )
+    agree("two threads", sum(route.cost for route in same), sum(route.cost for route in routes))
+    name = f"solve_many, {count} queries, {kind} 513 x 513, {moves} moves"
+    return [name, 1e3 * one, 1e3 * two, one / two, 1.7]
+
+
+def rows() -> Iterator[list[object]]:
+    yield one_query("kruskal", 4001)
+    yield one_query("terrain", 2001)
+    yield batch("kruskal", 4, 2000)
+    yield batch("rooms", 8, 2000)
+
+
+if __name__ == "__main__":
+    print_table("Threads, ms", ["job", "one thread", "two", "gain", "target"], rows())
