@@ -1,5 +1,6 @@
 """Reading text against solving it, how that grows with the file, and the command's start."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -56,10 +57,14 @@ def measure(folder: Path):
             yield side, style, size, peak, reading * 1e3, solving * 1e3, reading / solving
 
 
-def start_up():
+def start_up(folder: Path):
+    # An installed package has its bytecode; the first run of each program writes it here.
+    cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+    settings = {"env": os.environ | cached, "capture_output": True, "check": True}
+
     def run(program: str, *arguments: str) -> float:
         command = [sys.executable, "-c", program, *arguments]
-        return timed(lambda: subprocess.run(command, capture_output=True, check=True), 9)[0]
+        return timed(lambda: subprocess.run(command, **settings), 9)[0]
 
     example = Path(__file__).parents[1] / "examples" / "maze.txt"
     numpy = run("import numpy")
@@ -74,8 +79,8 @@ if __name__ == "__main__":
             ["side", "style", "file, MB", "peak, MB", "read, ms", "solve, ms", "read / solve"],
             measure(Path(scratch)),
         )
-    print_table(
-        "Start-up, best of 9 (target: at most 2.5x)",
-        ["import numpy, ms", "mazeway solve examples/maze.txt, ms", "ratio"],
-        start_up(),
-    )
+        print_table(
+            "Start-up, best of 9 (target: at most 2.5x)",
+            ["import numpy, ms", "mazeway solve examples/maze.txt, ms", "ratio"],
+            start_up(Path(scratch)),
+        )

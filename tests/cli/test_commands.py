@@ -119,6 +119,15 @@ def test_a_robot_with_a_radius_in_metres(run):
     assert (facts["unit"], facts["points"][0]) == ("m", pytest.approx([1.05, 1.05]))
 
 
+def test_watching_and_animating_use_the_trace(run):
+    from PIL import Image
+
+    status, out, _ = run("solve maze.txt -a bfs --watch --delay 0 -o search.gif")
+    assert status == 0 and "steps: " in out
+    with Image.open("search.gif") as gif:
+        assert gif.n_frames > 10
+
+
 def test_what_was_understood_is_drawn_even_without_ends(run):
     status, _, err = run("solve - --understood seen.png", GRID)
     assert (status, Path("seen.png").read_bytes()[1:4]) == (2, b"PNG")

@@ -22,10 +22,8 @@ ASCII = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_val
 def tiff(tmp_path):
     def write(values, dtype="float32", transform=UTM, crs="EPSG:32632", tags=None, **profile):
         values, path = np.array(values, dtype), tmp_path / "in.tif"
-        place = {"crs": crs, "transform": rasterio.Affine(*transform)}
-        with rasterio.open(
-            path, "w", "GTiff", *values.shape[::-1], 1, dtype=dtype, **place, **profile
-        ) as out:
+        profile |= {"crs": crs, "transform": rasterio.Affine(*transform), "dtype": dtype}
+        with rasterio.open(path, "w", "GTiff", *values.shape[::-1], 1, **profile) as out:
             out.write(values, 1)
             if tags:
                 out.update_tags(ns="OVERVIEWS", **tags)

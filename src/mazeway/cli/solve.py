@@ -20,6 +20,7 @@ from mazeway.formats.output import check_output, whole_file
 from mazeway.formats.report import report
 from mazeway.formats.saving import save, suffixes, writer
 from mazeway.maze import Maze
+from mazeway.route import Route
 
 Via = Annotated[
     list[str] | None,
@@ -41,6 +42,8 @@ Outputs = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 Smooth = Annotated[bool, typer.Option("--smooth", help="Also straighten the route, at any angle.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Play the search in the terminal.")]
+Delay = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each step of --watch.")]
 Understood = Annotated[
     Path | None, typer.Option(metavar="FILE.png", help="Draw the walls and ends as they were read.")
 ]
@@ -53,7 +56,9 @@ def command(
     out: Outputs = None,
     as_json: Json = False,
     smooth: Smooth = False,
-    understood: Understood = None,
+    understood: Watch = Annotated[bool, typer.Option("--watch", help="Play the search in the terminal.")]
+Delay = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each step of --watch.")]
+Understood = None,
     algorithm: Algorithm = "auto",
     any_route: AnyRoute = False,
     via: Via = None,
@@ -66,6 +71,11 @@ def command(
     outputs, most_bytes = out or [], in_bytes(memory)
     for path in outputs:
         writer(path)
+    if watch and as_json:
+        raise MazeError("--json prints one object alone, so it cannot go with --watch.")
+    if delay is not None and not watch:
+        raise MazeError("--delay sets the pace of --watch: add that.")
+    trace = watch or any(path.suffix.lower() == ".gif" for path in outputs)
     maze = load(file, options)
     for path in outputs:
         check_output(path, maze.source.files)
@@ -76,7 +86,7 @@ def command(
         solver = mazeway.Solver(
             maze, algorithm, shortest=not any_route, memory=most_bytes, workers=workers
         )
-        route = solver.solve(limit=limit, nearest=nearest, via=waypoints or ())
+        route = solver.solve(limit=limit, nearest=nearest, via=waypoints or (), trace=trace)
         corners = mazeway.smooth(maze, route) if smooth else None
     for path in outputs:
         with progress(f"Writing {path}"):
@@ -84,7 +94,10 @@ def command(
     if as_json:
         print(json.dumps(report(maze, route, corners)))
     else:
-        print_maze(maze, route)
+        if watch:
+            _play(maze, route, delay)
+        else:
+            print_maze(maze, route)
         print_answer(maze, route, corners)
     if not route.found:
         raise typer.Exit(NO_ROUTE)
@@ -95,6 +108,12 @@ def _waypoint(maze: Maze, stop: str, world: bool) -> Cells:
     if len(cells) != 1:
         raise MazeError(f"via is {stop!r}, which marks {len(cells)} cells. Give one, as row,col.")
     return np.reshape(cells, 2)
+
+
+def _play(maze: Maze, route: Route, delay: float | None) -> None:
+    from mazeway.show.watch import watch
+
+    watch(maze, route, delay)
 
 
 def _save_understood(path: Path, maze: Maze) -> None:

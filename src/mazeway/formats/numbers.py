@@ -68,7 +68,7 @@ def can_number_ends(maze: Maze) -> bool:
     walls = maze.walls
     ends = np.concatenate([[maze.start], np.reshape(maze.goal, (-1, 2))])
     are_apart = len(np.unique(ends, axis=0)) == len(ends) < np.count_nonzero(~walls)
-    return are_apart and not walls[tuple(ends.T)].any() and not has_open_border(walls)
+    return bool(are_apart) and not walls[tuple(ends.T)].any() and not has_open_border(walls)
 
 
 def wall_values(wall: str | None) -> tuple[list[float], list[str]]:

@@ -121,7 +121,7 @@ def _filled_out(body: Body, cells: Sheet, options: Options) -> Sheet:
 def _void(cells: Sheet, walls: Mask) -> Mask:
     """Find the blanks around a maze with a dotted floor, if walls part the two everywhere."""
     blank = cells == SPACE
-    return np.logical_and(blank, not (blank & beside(~blank & ~walls)).any())
+    return np.zeros_like(blank) if (blank & beside(~blank & ~walls)).any() else blank
 
 
 def _narrow_pairs(body: Body) -> tuple[Body, bool]:

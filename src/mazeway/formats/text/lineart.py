@@ -143,7 +143,7 @@ def _with_room_rows(sheet: Sheet, chars: Collection[str]) -> Sheet:
 
 def _pitch(used: Mask | np.bool_) -> int:
     """Return the widest spacing that the used lines, and the last one, all keep to."""
-    return int(np.gcd.reduce(np.append(np.flatnonzero(used), len(used) - 1)))
+    return int(np.gcd.reduce(np.append(np.flatnonzero(used), used.size - 1)))
 
 
 def _spans(length: int, pitch: int) -> NDArray[np.intp]:
