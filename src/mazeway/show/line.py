@@ -14,11 +14,15 @@ Points: TypeAlias = NDArray[np.float64]
 
 
 def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -> Points:
-    """Return the `(row, col)` points to join: `corners` if given, else the route's turns."""
+    """Return the `(row, col)` points to join: `corners` if given, else the route's own."""
     if corners is not None:
         return np.asarray(corners, float).reshape(-1, 2)
     if not route:
         return np.empty((0, 2))
+    if corridor_of(maze) >= 3 and len(route.cells) > 2:
+        from mazeway.show.middle import down_the_middle
+
+        return down_the_middle(maze, route.cells, corridor_of(maze))
     return _turns(route.cells)
 
 

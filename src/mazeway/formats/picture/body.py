@@ -1,6 +1,6 @@
 """Which of the ink is the maze? Captions, arrows, frames and the table's edge are not.
 
-The maze grows from the piece of ink that branches most. It takes in each piece that reaches into
+The maze grows from the largest piece of ink that is not a plain frame. It takes in each piece that reaches into
 its convex hull, and each long piece that runs beside it, as the outer ring of a round maze does.
 """
 
@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from mazeway.cells import Cell
-from mazeway.formats.picture.masks import Labels, hull, regions, within
+from mazeway.formats.picture.masks import bounds, hull, regions, shrink, within
 from mazeway.formats.picture.survey import corridor_width
 from mazeway.layout import Mask
+
+MOST_SEEDS = 8
 
 
 @dataclass(frozen=True)
@@ -30,50 +32,103 @@ class Body:
     share: float
 
 
+class Pieces:
+    """The connected pieces of ink, as arrays indexed by their numbers. Number 0 is empty."""
+
+    def __init__(self, ink: Mask) -> None:
+        self.ink = ink
+        labels, self.sizes = regions(ink, diagonals=True)
+        self.numbers = labels[ink]
+        windows = ndimage.find_objects(labels)
+        boxes = np.array([(0, 0, 0, 0), *((r.start, c.start, r.stop, c.stop) for r, c in windows)])
+        self.lows, self.highs = boxes[:, :2], boxes[:, 2:]
+        self.extents = (self.highs - self.lows).max(axis=1)
+        self.at_border = ((self.lows == 0) | (self.highs == ink.shape)).any(axis=1)
+        padded = np.pad(ink, 1)
+        self.edges = 2 * (self.count(~padded[:-2, 1:-1]) + self.count(~padded[1:-1, :-2]))
+        # A plain ring of any convex shape has four edges for each row and column that it spans.
+        self.branching = self.edges - 4 * (self.highs - self.lows).sum(axis=1)
+
+    def count(self, mask: Mask) -> NDArray[np.intp]:
+        """Count each piece's pixels within a mask."""
+        return np.bincount(self.numbers[mask[self.ink]], minlength=len(self.sizes))
+
+    def mask(self, chosen: Mask) -> Mask:
+        """Draw some of the pieces."""
+        mask = np.zeros_like(self.ink)
+        mask[self.ink] = chosen[self.numbers]
+        return mask
+
+    def is_ring(self, number: int) -> bool:
+        """Say whether a piece goes nearly all the way round, and has no branches inward."""
+        if abs(self.branching[number]) > self.edges[number] / 4:
+            return False
+        piece = self.mask(np.arange(len(self.sizes)) == number)
+        piece = np.pad(piece[bounds(piece)], 1)
+        rim = 4 * self.sizes[number] / self.edges[number] + min(piece.shape) / 40 + 2
+        return bool((piece & shrink(hull(piece), int(rim))).sum() < self.sizes[number] / 100)
+
+    def spanning(self, low: ArrayLike, high: ArrayLike, slack: float) -> Mask:
+        """Say which pieces' bounds hold a box, once widened by this share of their extent."""
+        margin = self.extents[:, None] * slack
+        spans: Mask = ((self.lows - margin <= low) & (self.highs + margin >= high)).all(axis=1)
+        return spans
+
+
 def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
     """Pick out one maze, with walls about this wide; of several, the one at the `hints`."""
-    labels, sizes = regions(ink, diagonals=True)
-    windows = ndimage.find_objects(labels)
-    boxes = np.array([(0, 0, 0, 0), *((r.start, c.start, r.stop, c.stop) for r, c in windows)])
-    spans = boxes[:, 2:] - boxes[:, :2]
-    extents = spans.max(axis=1)
-    edges = _edges(labels, ink, len(sizes))
-    # A plain ring of any convex shape has just four edges for each row and column that it spans.
-    branching = edges - 4 * spans.sum(axis=1)
-    eligible = edges >= edges.max() / 10
-    for hint in hints:
-        slack = extents[:, None] / 4
-        there = ((boxes[:, :2] - slack <= hint) & (hint <= boxes[:, 2:] + slack)).all(axis=1)
-        eligible &= there if (eligible & there).any() else True
-    seed = np.flatnonzero(eligible)[branching[eligible].argmax()]
-
-    chosen = np.arange(len(sizes)) == seed
+    pieces = Pieces(ink)
+    sizes, extents = pieces.sizes, pieces.extents
+    seed = _seed(pieces, hints)
     long = extents >= extents[seed] / 4
-    inked = labels[ink]
+    alike = _drawn_like(pieces, seed)
+    around = pieces.spanning(pieces.lows[seed], pieces.highs[seed], 0)
+    around[around] = [pieces.is_ring(number) for number in np.flatnonzero(around)]
+    straight = pieces.edges < 2.6 * extents
+    chosen = np.arange(len(sizes)) == seed
     while True:
-        walls = np.zeros_like(ink)
-        walls[ink] = chosen[inked]
+        walls = pieces.mask(chosen)
         span = hull(walls)
         corridor = corridor_width(ink & span)
-        inner = np.bincount(labels[span & ink], minlength=len(sizes))
+        inner = pieces.count(span)
         joining = (inner > sizes / 2) | (inner > sizes / 20) & (extents > 2.5 * corridor)
-        if (long & ~chosen & ~joining).any():
-            near = within(span, 1.5 * corridor + 2 * wall)
-            close = np.bincount(labels[near & ink], minlength=len(sizes))
-            joining |= long & (close > sizes * np.where(branching > extents, 0.05, 0.7))
+        kin = alike & (long | straight & (extents > 1.5 * corridor))
+        if (kin & ~chosen & ~joining).any():
+            near = pieces.count(within(span, 1.5 * corridor + 2 * wall))
+            joining |= kin & (near > sizes * np.select([straight, around], [0.95, 0.7], 0.05))
         if not (joining & ~chosen).any():
             break
         chosen |= joining
 
-    frame = np.zeros_like(ink)
-    frame[ink] = (chosen & (long | (extents > 1.5 * corridor)))[inked]
-    rivals = np.where(long, branching.clip(0), 0)
+    frame = pieces.mask(chosen & (long | (extents > 1.5 * corridor)))
+    rivals = np.where(chosen | long & alike & ~around, pieces.branching.clip(0), 0)
     share = rivals[chosen].sum() / rivals.sum() if rivals.any() else 1
     return Body(walls, frame, corridor_width(frame), share)
 
 
-def _edges(labels: Labels, ink: Mask, count: int) -> NDArray[np.intp]:
-    """Count the sides of pixels at which each piece ends."""
-    padded = np.pad(ink, 1)
-    firsts = labels[ink & ~padded[:-2, 1:-1]], labels[ink & ~padded[1:-1, :-2]]
-    return 2 * np.bincount(np.concatenate(firsts), minlength=count)
+def _seed(pieces: Pieces, hints: Sequence[Cell]) -> int:
+    eligible = pieces.edges >= pieces.edges.max() / 10
+    for hint in hints:
+        there = eligible & pieces.spanning(hint, hint, 0.25)
+        eligible = there if there.any() else eligible
+    breadths = (pieces.highs - pieces.lows).min(axis=1)
+    # The grain of a table has many edges too, but runs off the picture.
+    scores = pieces.edges * breadths * np.where(pieces.at_border, 0.1, 1)
+    ranked = np.flatnonzero(eligible)[np.argsort(-scores[eligible], kind="stable")][:MOST_SEEDS]
+    for index, piece in enumerate(ranked):
+        framed = (
+            pieces.spanning(pieces.lows[other], pieces.highs[other], 0)[piece]
+            for other in ranked[index + 1 :]
+            if breadths[other] > breadths[piece] / 8
+        )
+        if not (any(framed) and pieces.is_ring(piece)):
+            break
+    return int(piece)
+
+
+def _drawn_like(pieces: Pieces, seed: int) -> Mask:
+    """Say which pieces have lines about as wide as the seed's, and like it are on the page."""
+    widths = pieces.sizes / pieces.edges.clip(1)
+    alike: Mask = (widths < 2.5 * widths[seed]) & (widths > widths[seed] / 2.5)
+    margin = min(*pieces.lows[seed], *(pieces.ink.shape - pieces.highs[seed]))
+    return alike & ~pieces.at_border if margin > 2 else alike

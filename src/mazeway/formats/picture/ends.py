@@ -75,28 +75,25 @@ def _distinct(marks: list[Place], corridor: float) -> list[Place]:
 def _centre_room(outline: Outline, blocked: Mask) -> Cell | None:
     """Find a room at the middle that is wider than the corridors, or is a round maze's hub."""
     box = bounds(outline.walls)
-    inside = np.ones((1, 1), bool) if outline.outside is None else ~outline.outside[box]
-    height, width = outline.walls[box].shape
-    row, col = (side.start + (side.stop - side.start) // 2 for side in box)
-    if outline.outside is not None:
-        row, col = (
-            side.start + round(np.average(range(len(counts)), weights=counts))
-            for side, counts in zip(box, (inside.sum(axis=1), inside.sum(axis=0)), strict=True)
-        )
-    corridor, size = outline.corridor, min(height, width)
+    inside = np.ones_like(blocked[box]) if outline.outside is None else ~outline.outside[box]
+    corridor, size = outline.corridor, min(inside.shape)
+    stride = 1 + size // 200
+    points = np.argwhere(inside[::stride, ::stride])
+    row, col = (round(side.start + at * stride) for side, at in zip(box, points.mean(0), strict=True))
+    # No shape has more area for its spread than an ellipse: 1 here, where a square has 0.955.
+    is_round = len(points) > 0.985 * 4 * math.pi * math.sqrt(abs(np.linalg.det(np.cov(points.T))))
     window = around((row, col), min(size / 2, 30 * corridor))
-    pieces, sizes = regions(blocked[window], diagonals=True)
-    # A star or a dot that marks the room does not make it smaller.
-    extents = [max(s.stop - s.start for s in piece) for piece in ndimage.find_objects(pieces)]
-    walls = (np.array([0, *extents]) > 1.5 * corridor)[pieces]
-    clearance = ndimage.distance_transform_edt(np.pad(~walls, 1))[1:-1, 1:-1]
-    rows, cols = np.indices(walls.shape)
+    rows, cols = np.indices(blocked[window].shape)
     off = np.hypot(rows + window[0].start - row, cols + window[1].start - col)
-    central = np.where(off <= max(corridor, 0.08 * size), clearance, 0)
+    slack = max(corridor, 0.08 * size)
+    # A star or a dot that marks the room does not make it smaller.
+    pieces, _ = regions(blocked[window], diagonals=True)
+    walls = blocked[window] & np.isin(pieces, pieces[off > 0.7 * slack])
+    clearance = ndimage.distance_transform_edt(np.pad(~walls, 1))[1:-1, 1:-1]
+    central = np.where(off <= slack, clearance, 0)
     radius = central.max()
-    others = clearance[off > 0.08 * size + 2 * radius].max(initial=0)
-    is_round = abs(inside.mean() - math.pi / 4) < 0.03
-    if not others or radius < (0.95 if is_round else 1.25) * others:
+    others = clearance[off > slack + radius].max(initial=0)
+    if not others or radius < (min(0.6 * corridor, others) if is_round else 1.25 * others):
         return None
     room = cells_in(central >= radius - 0.5, window).mean(axis=0)
     return nearest(cells_in(~blocked[window], window), room)

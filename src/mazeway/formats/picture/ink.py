@@ -6,6 +6,7 @@ stands clear of the noise is ink too. Last, pinholes far narrower than a corrido
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from mazeway.formats.picture.masks import (
@@ -37,19 +38,23 @@ def find_ink(sheet: Sheet, dark_walls: bool, marked: int) -> Mask:
 
     walls, floor = sheet.walls_and_floor(dark_walls)
     grey = sheet.grey if dark_walls else ~sheet.grey
-    if noise_of(grey) > 0.02 * (light - dark) and floor.width > 4:
-        grey = np.asarray(Image.fromarray(grey).filter(ImageFilter.GaussianBlur(0.6)))
+    noise = noise_of(grey) / (light - dark)
+    if noise > 0.02 and floor.width > 4:
+        radius = min(0.5 + 5 * noise, floor.width / 8)
+        grey = np.asarray(Image.fromarray(grey).filter(ImageFilter.GaussianBlur(radius)))
     reach = int(1.5 * walls.width + floor.width / 2) + 2
     paper = close(grey, reach)
-    depth = ((paper - grey) * np.uint16(255) // np.maximum(paper, 32)).astype(np.uint8)
+    drop = paper - grey
+    bare, grain = _bare_paper(drop, walls.level(drop), reach)
+    drop = np.maximum(drop, bare) - bare
+    # Shade dims ink and paper in proportion, but leaves the noise as it is.
+    depth = (drop * np.uint16(255) // np.maximum(paper, 32)).astype(np.uint8)
     usual = walls.level(depth)
-    bare, grain = _bare_paper(depth, usual, reach)
     nearby = spread(depth, 2 * reach).clip(int(0.6 * usual), int(usual))
-    ink = depth > nearby // 2 + np.uint8(bare / 2)
-    faintest = max(FAINTEST * (usual - bare), 4.5 * grain)
-    ink |= _crests(depth, int(walls.width) + 2, faintest) & (depth > bare + faintest)
-    ink |= _solids(ink, paper, walls.level(grey), floor.level(paper))
-    return ink
+    ink = (depth > nearby // 2) | _crests(depth, int(walls.width) + 2, FAINTEST * usual)
+    ink &= drop > min(4 * grain, walls.level(drop) / 2)
+    lines = ink & (drop > walls.level(drop) / 4)
+    return ink | _solids(lines, paper, walls.level(grey), floor.level(paper))
 
 
 def stop_pinholes(ink: Mask, corridor: float, wall: float) -> Mask:
@@ -61,14 +66,14 @@ def stop_pinholes(ink: Mask, corridor: float, wall: float) -> Mask:
     return stopped
 
 
-def _bare_paper(depth: Bytes, usual: float, reach: int) -> tuple[float, float]:
-    """Return the middle and the deviation of the depths between the walls."""
-    ink = depth > usual / 2
-    floor = depth[spread(ink, reach) & ~spread(ink, 1)]
+def _bare_paper(drop: Bytes, usual: float, reach: int) -> tuple[np.uint8, float]:
+    """Return how far the floor between the walls lies below its brightest, and its deviation."""
+    ink = drop > usual * 0.6
+    floor = drop[spread(ink, reach) & ~spread(ink, 1)]
     if not floor.size:
-        return 0, 0
+        return np.uint8(0), 0
     low, middle = np.quantile(floor[:: 1 + floor.size // 50_000], [0.16, 0.5])
-    return middle, middle - low
+    return np.uint8(middle), middle - low
 
 
 def _crests(depth: Bytes, reach: int, faintest: float) -> Mask:
@@ -81,11 +86,17 @@ def _crests(depth: Bytes, reach: int, faintest: float) -> Mask:
     return crests
 
 
-def _solids(ink: Mask, paper: Bytes, wall: float, floor: float) -> Mask:
-    """Wide dark areas pass for paper in shadow. Those with no lines on them are solid wall."""
+def _solids(lines: Mask, paper: Bytes, wall: float, floor: float) -> Mask:
+    """Wide dark areas pass for paper in shadow. Those with sharp edges and no lines are wall."""
     dim = paper < wall + 0.35 * (floor - wall)
     if not dim.any():
         return dim
     labels, sizes = regions(dim)
-    solid = np.bincount(labels[ink], minlength=len(sizes)) < 0.02 * sizes
+
+    def count(mask: Mask) -> NDArray[np.intp]:
+        return np.bincount(labels[mask & dim], minlength=len(sizes))
+
+    rim = spread(~dim, 1)
+    sharp = spread(paper, 4) - paper > 0.2 * (floor - wall)
+    solid = (count(rim & sharp) > count(rim) / 2) & (count(lines & ~rim) < 0.03 * sizes)
     return spread(solid[labels], 1)

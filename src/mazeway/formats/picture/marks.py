@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from mazeway.cells import Cell
 from mazeway.formats.picture.masks import (
     Window,
     cells_in,
+    holds,
     nearest,
     regions,
     shrink,
@@ -43,12 +45,12 @@ class Mark:
     blot: Mask
     colour: NDArray[np.float64]
 
-    @property
+    @cached_property
     def cells(self) -> NDArray[np.intp]:
         """The pixels that it covers."""
         return cells_in(self.blot, self.window)
 
-    @property
+    @cached_property
     def centre(self) -> Cell:
         """Its middle pixel."""
         return nearest(self.cells, self.cells.mean(axis=0))
@@ -71,15 +73,17 @@ def find_marks(sheet: Sheet) -> list[Mark]:
     strange = np.minimum(_off(plane, floor, wall), _off(plane, floor, 0)) > VIVID
     hues = np.where(strange, np.angle(plane - floor, deg=True) % 360 // 10, 36).astype(np.uint8)
 
+    widest = max(4 * wide.width + thin.width, max(sheet.grey.shape) / 8)
     marks = []
     for coloured in _by_hue(hues[codes]):
         labels, sizes = regions(coloured, diagonals=True)
         least = 1 if sheet.crisp else max(4, (wide.width / 6) ** 2)
         windows = ndimage.find_objects(labels)
         numbers = np.flatnonzero(sizes >= least)
-        compact = [n for n in numbers if _extent(windows[n - 1]) <= 4 * wide.width + thin.width]
+        compact = [n for n in numbers if _extent(windows[n - 1]) <= widest]
         # Strokes of a hue that is also used at length, or that may be the walls', are walls.
-        plenty = len(compact) < len(numbers) or len(compact) > MOST_ALIKE
+        grounds = np.r_[labels[[0, -1]].ravel(), labels[:, [0, -1]].ravel()]
+        plenty = len(compact) > MOST_ALIKE or not np.isin(numbers, [*compact, *grounds]).all()
         blots = [_mark(sheet, labels, number, windows[number - 1]) for number in compact[:200]]
         blots = [
             mark
@@ -89,6 +93,17 @@ def find_marks(sheet: Sheet) -> list[Mark]:
         ]
         marks += blots if len(blots) <= MOST_ALIKE else []
     return sorted(_apart(marks), key=lambda mark: list(HUES).index(mark.name))
+
+
+def lie_on_light(marks: list[Mark], sheet: Sheet) -> bool | None:
+    """Say whether the marks stand clear on the light shade or the dark; None if that is unclear."""
+    middle = (sheet.dark.level(sheet.grey) + sheet.light.level(sheet.grey)) / 2
+    answers = set()
+    for mark in marks:
+        ring = sheet.grey[mark.window][spread(mark.blot, 2) & ~spread(mark.blot, 1)]
+        if ring.size and abs((light := np.mean(ring > middle)) - 0.5) > 0.45:
+            answers.add(bool(light > 0.5))
+    return answers.pop() if len(answers) == 1 else None
 
 
 def lift_marks(
@@ -140,17 +155,15 @@ def _apart(marks: list[Mark]) -> list[Mark]:
     """Drop the fringes of another hue that compression leaves around a mark."""
 
     def fringes(mark: Mark, other: Mark) -> bool:
-        spans = zip(mark.centre, other.window, strict=True)
-        return 3 * mark.blot.sum() < other.blot.sum() and all(
-            side.start <= at < side.stop for at, side in spans
-        )
+        return 3 * mark.blot.sum() < other.blot.sum() and holds(other.window, mark.centre)
 
     return [mark for mark in marks if not any(fringes(mark, other) for other in marks)]
 
 
 def _like_walls(mark: Mark, wall: complex, floor: complex) -> bool:
-    """Thin walls are seen paler than they are, so look well past their colour."""
-    return bool(_off(complex(*mark.colour[1:] - 128), floor, floor + 4 * (wall - floor)) <= VIVID)
+    """Thin walls look paler than they are, and ring with the opposite hue: look well past both."""
+    beyond = floor - 2 * (wall - floor), floor + 4 * (wall - floor)
+    return bool(_off(complex(*mark.colour[1:] - 128), *beyond) <= VIVID)
 
 
 def _off(points: Any, one: complex, other: complex) -> Any:

@@ -90,6 +90,11 @@ def around(cell: Cell, reach: float) -> Window:
     return widened((slice(cell[0], cell[0] + 1), slice(cell[1], cell[1] + 1)), reach)
 
 
+def holds(window: Window, cell: Cell) -> bool:
+    """Say whether a pixel is in a window."""
+    return all(side.start <= at < side.stop for at, side in zip(cell, window, strict=True))
+
+
 def cells_in(mask: Mask, window: Window) -> NDArray[np.intp]:
     """Return the picture's `(row, col)` for each pixel of a mask that covers one window."""
     return np.argwhere(mask) + np.array([side.start for side in window])

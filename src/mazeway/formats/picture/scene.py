@@ -14,8 +14,8 @@ from mazeway.cells import Cell
 from mazeway.formats.picture.body import find_body
 from mazeway.formats.picture.box import box_outline, gaps_along
 from mazeway.formats.picture.ink import find_ink, stop_pinholes
-from mazeway.formats.picture.marks import Mark, lift_marks
-from mazeway.formats.picture.masks import bounds, hull
+from mazeway.formats.picture.marks import Mark, lie_on_light, lift_marks
+from mazeway.formats.picture.masks import bounds, holds, hull
 from mazeway.formats.picture.outline import Outline, trace_outline
 from mazeway.formats.picture.sheet import Sheet
 from mazeway.formats.picture.survey import corridor_width
@@ -39,22 +39,28 @@ def find_scene(
 ) -> Scene | None:
     """Return the likeliest reading, or None if there is no ink. `hints` are the ends given."""
     ratio = sheet.light.width / sheet.dark.width
-    shades = [dark_walls] if dark_walls is not None else [True, False]
-    if ratio <= 1 / CLEARLY_THINNER:
-        shades.reverse()
     clear = not 1 / CLEARLY_THINNER < ratio < CLEARLY_THINNER
+    shades = [False, True] if clear and ratio < 1 else [True, False]
+    if dark_walls is not None:
+        shades = [dark_walls]
 
     if sheet.crisp:
-        boxes = (_boxed(sheet, marks, shade) for shade in (shades[:1] if clear else shades))
-        if scene := min(filter(None, boxes), key=lambda box: box.outline.area, default=None):
-            return scene
+        boxes = [_boxed(sheet, marks, shade) for shade in (shades[:1] if clear else shades)]
+        if any(boxes):
+            return _innermost(list(filter(None, boxes)), marks, sheet)
     first = _traced(sheet, marks, shades[0], hints)
     if len(shades) == 1 or (first and clear and first.outline.sound):
         return first
     second = _traced(sheet, marks, shades[1], hints)
     if not first or not second:
         return first or second
-    return second if _better(second.outline, first.outline, clear) else first
+    if not second.outline.sound or second.outline.whole < 0.8:
+        return first
+    if clear:
+        # Thin corridors in a solid block, or else thin walls with no wall round them.
+        paths = len(second.outline.gaps) == 2 or first.outline.whole < 0.5
+        return second if paths else first
+    return _innermost([first, second], marks, sheet) if first.outline.sound else second
 
 
 def plan_scene(sheet: Sheet, marks: list[Mark]) -> Scene:
@@ -67,13 +73,14 @@ def plan_scene(sheet: Sheet, marks: list[Mark]) -> Scene:
     return Scene(True, Outline(ink, None, gaps, corridor, ink.size), [])
 
 
-def _better(second: Outline, first: Outline, clear: bool) -> bool:
-    if not second.sound or second.whole < 0.8:
-        return False
-    if clear:
-        return len(second.gaps) == 2 or (first.whole < 0.5 and len(first.gaps) > 8)
-    # A margin, read as wall, is a closed wall too: the true one is within it.
-    return not first.sound or (len(second.gaps) <= 2 and second.area < first.area)
+def _innermost(scenes: list[Scene], marks: list[Mark], sheet: Sheet) -> Scene:
+    """A margin, read as wall, is a closed wall too: the true one is within it, and bears no mark."""
+    inner = min(scenes, key=lambda scene: (len(scene.outline.gaps) > 2, scene.outline.area))
+    if len(scenes) == 1:
+        return inner
+    box = bounds(inner.outline.walls)
+    dark_walls = lie_on_light([mark for mark in marks if holds(box, mark.centre)], sheet)
+    return next((scene for scene in scenes if scene.dark_walls == dark_walls), inner)
 
 
 def _ink(sheet: Sheet, marks: list[Mark], dark_walls: bool) -> tuple[Mask, list[NDArray[np.intp]]]:

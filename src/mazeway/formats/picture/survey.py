@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from mazeway.formats.picture.masks import ACROSS, Bytes, bounds, shrink, spread
 from mazeway.layout import Mask
@@ -34,13 +35,16 @@ class Strokes:
 
 def survey(grey: Bytes) -> tuple[Strokes, Strokes] | None:
     """Return the dark strokes and the light, or None if the picture has no edges."""
+    noise = noise_of(grey)
     views = [(grey[rows, cols], rows, cols) for rows, cols in _lines(grey.shape)]
+    if noise > 4:
+        views = [(ndimage.gaussian_filter1d(lines, 1), rows, cols) for lines, rows, cols in views]
     reach = max(4, max(grey.shape) // 16)
     limits = [(shrink(line, reach, ACROSS), spread(line, reach, ACROSS)) for line, _, _ in views]
     contrast = max(int((high - low).max()) for low, high in limits)
     if contrast < LEAST_CONTRAST:
         return None
-    enough = max(0.3 * contrast, min(8 * noise_of(grey), 0.7 * contrast))
+    enough = max(0.3 * contrast, min(6 * noise, 0.7 * contrast))
     runs = []
     for (lines, rows, cols), (low, high) in zip(views, limits, strict=True):
         # Where nothing nearby differs, a line keeps the shade that it last had.
@@ -80,7 +84,7 @@ def corridor_width(walls: Mask) -> float:
 
 
 def _strokes(runs: NDArray[np.intp]) -> Strokes:
-    _, lengths, _, rows, cols = (runs[runs[:, 2] == 1] if runs[:, 2].any() else runs).T
+    _, lengths, _, rows, cols = (runs[runs[:, 2] == 1] if runs[:, 2].mean() > 0.3 else runs).T
     return Strokes(float(np.quantile(lengths, 0.4)), (rows, cols))
 
 
