@@ -56,9 +56,9 @@ def command(
     out: Outputs = None,
     as_json: Json = False,
     smooth: Smooth = False,
-    understood: Watch = Annotated[bool, typer.Option("--watch", help="Play the search in the terminal.")]
-Delay = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each step of --watch.")]
-Understood = None,
+    watch: Watch = False,
+    delay: Delay = None,
+    understood: Understood = None,
     algorithm: Algorithm = "auto",
     any_route: AnyRoute = False,
     via: Via = None,
