@@ -7,6 +7,7 @@ from mazeway.generators import generate
 from mazeway.maze import Maze
 from mazeway.route import Event, Route
 from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.compare import compare
 from mazeway.search.field import Field
 from mazeway.search.shortcuts import distances, solve
 from mazeway.search.smoothing import smooth
@@ -21,6 +22,7 @@ __all__ = [
     "MazeError",
     "Route",
     "Solver",
+    "compare",
     "distances",
     "draw",
     "generate",

@@ -150,6 +150,11 @@ class Maze:
                 parts.append(f"{name} {end}" if isinstance(end, tuple) else f"{len(end)} {name}s")
         return f"<Maze {', '.join(parts)}>"
 
+    def _repr_png_(self) -> bytes:
+        from mazeway.show.notebook import maze_png
+
+        return maze_png(self)
+
     def _set(self, **values: object) -> None:
         self.__dict__.update(values)
 

@@ -90,6 +90,11 @@ class Route:
             f"by {self.algorithm}>"
         )
 
+    def _repr_png_(self) -> bytes | None:
+        from mazeway.show.notebook import maze_png
+
+        return None if self._maze is None else maze_png(self._maze, self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The maze is here only to be drawn in notebooks, and may be far larger than the route.
         names = (field.name for field in fields(self))

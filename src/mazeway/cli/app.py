@@ -14,10 +14,12 @@ from mazeway.errors import MazeError
 
 COMMANDS = (
     "solve",
+    "compare",
     "distances",
     "batch",
     "generate",
     "convert",
+    "play",
 )
 """Each is a module of this package, with a function `command` that Typer can run.
 

@@ -84,6 +84,11 @@ class Field:
             f"the farthest at {reached.max(initial=0):g}>"
         )
 
+    def _repr_png_(self) -> bytes:
+        from mazeway.show.notebook import field_png
+
+        return field_png(self.maze, self.distance)
+
 
 def spread(
     maze: Maze,

@@ -23,7 +23,7 @@ from mazeway.search.field import Field, spread
 from mazeway.search.legs import through
 from mazeway.search.nearest import nearest_route
 from mazeway.search.parallel import FROM_GOAL
-from mazeway.search.plans import Plan, Query
+from mazeway.search.plans import Finder, Plan, Query
 from mazeway.search.pool import Pool
 
 FAR = 1000
@@ -157,6 +157,14 @@ class Solver:
         if self._index and query.pair and not query.traced:
             yield self._index
         yield from auto.choose(self._board, query, self.shortest)
+
+    def _ready(self, start: End, goal: End) -> tuple[Finder, str]:
+        """Make the searcher that will solve between these ends, and say why it was chosen."""
+        pair = len(start.open) == len(goal.open) == 1
+        far = pair and self._is_far(int(start.open[0]), int(goal.open[0]))
+        stock = self._pool.stock(Query(pair, far=far))
+        stock.idle.append(finder := self._pool.borrow(stock))
+        return finder, stock.plan.reason
 
     def _plain_cell(self, cell: Any) -> int:
         """Return the flat index of one open cell, or 0 for anything that needs a closer look."""

@@ -13,6 +13,9 @@ from mazeway.cells import Cell, Shape
 from mazeway.maze import Maze
 from mazeway.route import TRACE, Event, Route
 
+MOST_EVENTS = 30_000_000
+"""A longer trace takes gigabytes to replay, so it is made only where a user asks for it."""
+
 
 class Tone(IntEnum):
     """What a search knows of a cell. Adding a trace's `side` to a tone gives that side's."""
@@ -29,7 +32,8 @@ class Replay:
 
     Attributes:
         grid: each cell's tone, as of the last `seek`.
-        cells, tones: for each event, the flat index that it writes, and what. `UNSEEN` wipes all.
+        cells, tones: for each event, the flat index that it writes, and what.
+        restarts: the events before which the whole grid is wiped.
         stops: for each step from 0, how many events have happened by its end.
         heads: for each step, the flat index where the search stands; -1 before it begins.
         explored: for each step, the expansions so far.
@@ -38,7 +42,7 @@ class Replay:
     def __init__(self, maze: Maze, route: Route, shape: Shape | None = None) -> None:
         trace = np.empty(0, TRACE) if route.trace is None else np.asarray(route.trace)
         events = np.ascontiguousarray(trace["event"])
-        self.depth_first = route.algorithm.endswith("dfs")
+        self.depth_first = _is_depth_first(route)
         self.grid = np.zeros(shape or maze.shape, np.uint8)
         self.cells = shrink(trace["row"], trace["col"], maze.shape, shape or maze.shape)
         expanded = Tone.FRONTIER if self.depth_first else Tone.VISITED
@@ -50,7 +54,7 @@ class Replay:
         kinds, heads = events[moves], self.cells[moves]
         self.heads = np.insert(_tops(kinds, heads) if self.depth_first else heads, 0, -1)
         self.explored = np.insert(np.cumsum(kinds == Event.EXPANDED, dtype=np.int32), 0, 0)
-        self._restarts = moves[kinds == Event.RESTARTED]
+        self.restarts = moves[kinds == Event.RESTARTED]
         self._played = 0
 
     @property
@@ -61,7 +65,7 @@ class Replay:
     def seek(self, step: int) -> NDArray[np.uint8]:
         """Bring `grid` to the end of a step, earlier or later, and return it."""
         stop = int(self.stops[step])
-        restart = int(self._restarts[self._restarts < stop].max(initial=0))
+        restart = int(self.restarts[self.restarts < stop].max(initial=0))
         if not restart < self._played <= stop:
             self.grid.fill(Tone.UNSEEN)
             self._played = restart
@@ -82,6 +86,11 @@ class Replay:
         return steps
 
 
+def is_too_long(route: Route) -> bool:
+    """Say, from a search that was not traced, whether its trace would be past `MOST_EVENTS`."""
+    return route.explored * (3 if _is_depth_first(route) else 2) > MOST_EVENTS
+
+
 def shrink(
     rows: NDArray[np.int32], cols: NDArray[np.int32], shape: Shape, smaller: Shape
 ) -> NDArray[np.int32]:
@@ -92,6 +101,10 @@ def shrink(
     )
     flat: NDArray[np.int32] = (down * np.int32(smaller[1]))[rows] + across[cols]
     return flat
+
+
+def _is_depth_first(route: Route) -> bool:
+    return route.algorithm.endswith("dfs")
 
 
 def _tops(kinds: NDArray[np.uint8], cells: NDArray[np.int32]) -> NDArray[np.int32]:

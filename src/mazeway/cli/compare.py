@@ -1,0 +1,69 @@
+"""`mazeway compare`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mazeway.cli.app import NO_ROUTE
+from mazeway.cli.options import MazeFile, load, with_maze_options
+from mazeway.cli.terminal import progress
+from mazeway.errors import MazeError
+from mazeway.formats.options import Options
+from mazeway.formats.output import check_output, whole_file
+from mazeway.formats.report import plain, totals
+from mazeway.formats.table import PICTURES
+from mazeway.search.compare import Comparison, compare
+
+Algorithms = Annotated[
+    list[str] | None,
+    typer.Option("--algorithm", "-a", metavar="NAME", help="Only this one; may be repeated."),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "-o", help=f"Draw what each explored: {', '.join(PICTURES)}."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+
+@with_maze_options
+def command(
+    file: MazeFile,
+    options: Options,
+    algorithms: Algorithms = None,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Run every algorithm on a maze, side by side."""
+    if out and out.suffix.lower() not in PICTURES:
+        raise MazeError(f"{out}: the suffix must be one of: {', '.join(PICTURES)}.")
+    maze = load(file, options)
+    if out:
+        check_output(out, maze.source.files)
+    with progress("Comparing"):
+        comparison = compare(maze, algorithms=algorithms)
+    if out:
+        from mazeway.show.gallery import gallery
+
+        with progress(f"Writing {out}"), whole_file(out, maze.source.files) as scratch:
+            gallery(comparison).save(scratch, quality=92, subsampling=0)
+    print(json.dumps(_report(comparison)) if as_json else comparison)
+    if comparison.least_cost == float("inf"):
+        raise typer.Exit(NO_ROUTE)
+
+
+def _report(comparison: Comparison) -> dict[str, Any]:
+    maze = comparison.maze
+    trials = {
+        name: {
+            **totals(maze, trial.route),
+            "excess": comparison.excess(name),
+            "seconds": trial.seconds,
+            "memory": trial.memory,
+            "reason": trial.reason,
+        }
+        for name, trial in comparison.items()
+    }
+    ends = {"start": plain(maze.start), "goal": plain(maze.goal)}
+    return {**ends, "algorithms": trials, "skipped": dict(comparison.skipped)}

@@ -1,0 +1,85 @@
+"""From a maze to the packet that the page edits, and back."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from mazeway.errors import MazeError, whole_number
+from mazeway.maze import RULES, Maze, with_source
+from mazeway.playground.packet import Packet
+from mazeway.show.line import ends_of, line_width
+from mazeway.show.original import picture_of
+from mazeway.show.picture import plan
+
+MAX_CELLS = 25_000_000
+MAX_SIDE = 16_384
+"""Browsers make no longer canvas."""
+
+
+def check_shape(rows: int, cols: int) -> None:
+    """Refuse a maze that a browser could not hold."""
+    rows, cols = whole_number("rows", rows, 1), whole_number("cols", cols, 1)
+    if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
+        raise MazeError(
+            f"{rows:,} x {cols:,} cells is past the playground's limit of {MAX_CELLS:,} cells "
+            f"and {MAX_SIDE:,} a side. Use mazeway solve."
+        )
+
+
+def to_page(maze: Maze, name: str) -> Packet:
+    """Describe a maze. Under a wall the cost is the least, which erasing the wall lays bare."""
+    check_shape(*maze.shape)
+    walls, ground = maze.walls, maze.ground
+    starts, goals = ends_of(maze, None)
+    facts = {
+        "name": name,
+        "rows": maze.shape[0],
+        "cols": maze.shape[1],
+        "rules": {rule: getattr(maze, rule) for rule in RULES},
+        "ends": {"start": starts.tolist(), "goal": goals.tolist()},
+        "least": ground.least,
+        "greatest": ground.greatest,
+        "unit": maze.unit,
+        "summary": maze.source.summary,
+        "question": maze.source.question,
+        "line": line_width(maze),
+    }
+    arrays: dict[str, Any] = {"walls": walls.astype(np.uint8)}
+    if ground.costs is not None:
+        arrays["costs"] = ground.layout.inside(ground.costs).copy()
+        arrays["costs"][walls] = ground.least
+    if picture := picture_of(maze):
+        arrays["picture"] = np.asarray(picture.image.convert("RGBA"))
+    return Packet(facts, arrays)
+
+
+def from_page(packet: Packet) -> Maze:
+    """Build the maze as the page now has it."""
+    facts, arrays = packet
+    shape = facts["rows"], facts["cols"]
+    check_shape(*shape)
+    ends = {name: facts["ends"][name] for name in ("start", "goal")}
+    return Maze(
+        arrays["walls"].reshape(shape),
+        costs=arrays["costs"].reshape(shape) if "costs" in arrays else None,
+        **{rule: facts["rules"][rule] for rule in RULES},
+        **{name: cells[0] if len(cells) == 1 else cells or None for name, cells in ends.items()},
+    )
+
+
+def on_original(maze: Maze, original: Maze) -> Maze:
+    """Give an edited maze its file's picture, drawing or map again, with the edits painted on."""
+    if maze.shape != original.shape:
+        raise MazeError("this maze is not the size of its file.")
+    source = original.source
+    if picture := picture_of(original):
+        edited = maze.walls != original.walls
+        if maze.costs is not None:
+            edited |= maze.costs > maze.ground.least
+        if edited.any():
+            layers = plan(maze).convert("RGB"), picture.image.convert("RGB")
+            image = Image.composite(*layers, Image.fromarray(edited))
+            source = replace(source, original=replace(picture, image=image))
+    return with_source(maze, source)

@@ -1,0 +1,89 @@
+// What part of the maze is in view. Panes are the same size, and share the one camera.
+//
+// A point is [y, x]: in cells within the maze, or in CSS pixels within a pane.
+
+import { calm, clamp } from "./dom.js";
+
+const LARGEST_CELL = 96;
+const GLIDE_MS = 160;
+
+class Camera {
+  size = [1, 1];
+  shape = [1, 1];
+  centre = [0, 0];
+  scale = 1;
+  fitted = true;
+  onchange = () => {};
+  #glide = 0;
+
+  get margin() {
+    return this.size[1] < 500 ? 6 : 14;
+  }
+
+  /** The scale at which the whole maze shows: whole pixels a cell, where little room is lost. */
+  get wholeScale() {
+    const scale = Math.min(LARGEST_CELL, ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]));
+    const pixels = scale * devicePixelRatio;
+    return Math.max(1e-3, pixels >= 4 ? Math.floor(pixels) / devicePixelRatio : scale);
+  }
+
+  toMaze(point) {
+    return point.map((at, i) => this.centre[i] + (at - this.size[i] / 2) / this.scale);
+  }
+
+  toPane(point) {
+    return point.map((at, i) => this.size[i] / 2 + (at - this.centre[i]) * this.scale);
+  }
+
+  resize(size) {
+    this.size = size;
+    if (this.fitted) this.fit();
+    else this.onchange();
+  }
+
+  fit(shape = this.shape) {
+    this.shape = shape;
+    this.#move(this.shape.map((side) => side / 2), this.wholeScale);
+    this.fitted = true;
+  }
+
+  pan(pixels) {
+    this.#move(this.centre.map((at, i) => at - pixels[i] / this.scale), this.scale);
+  }
+
+  /** Zoom, keeping still what is under a point of the pane. */
+  zoom(factor, point = this.size.map((side) => side / 2)) {
+    const held = this.toMaze(point);
+    const scale = clamp(this.scale * factor, this.wholeScale / 2, LARGEST_CELL);
+    this.#move(held.map((at, i) => at - (point[i] - this.size[i] / 2) / scale), scale);
+  }
+
+  /** Zoom over a moment, so that the eye can follow. */
+  glide(factor, point) {
+    if (calm) return this.zoom(factor, point);
+    const [began, from] = [performance.now(), this.scale];
+    const frame = () => {
+      const share = Math.min(1, (performance.now() - began) / GLIDE_MS);
+      this.zoom((from * factor ** (1 - (1 - share) ** 2)) / this.scale, point);
+      if (share < 1) this.#glide = requestAnimationFrame(frame);
+    };
+    frame();
+  }
+
+  /** Pan just enough to show a cell. */
+  reveal(cell) {
+    const centre = this.toPane(cell.map((at) => at + 0.5));
+    const room = this.scale / 2;
+    const shift = centre.map((at, i) => clamp(at, room, this.size[i] - room) - at);
+    if (shift.some(Boolean)) this.pan(shift);
+  }
+
+  #move(centre, scale) {
+    cancelAnimationFrame(this.#glide);
+    this.centre = centre.map((at, i) => clamp(at, 0, this.shape[i]));
+    [this.scale, this.fitted] = [scale, false];
+    this.onchange();
+  }
+}
+
+export const camera = new Camera();

@@ -1,0 +1,84 @@
+// Files in, by the button, a drop or a paste; and files out.
+
+import { ask, setup } from "./api.js";
+import { byId, element, figure, reporting, tell } from "./dom.js";
+import { editor } from "./editor.js";
+import { Maze } from "./maze.js";
+
+let lastFile = null;
+
+/** Nothing changes until the server has read the file, so a bad one costs no drawing. */
+const read = reporting(async (file) => {
+  lastFile = file;
+  if (file.size > setup.maxUpload) {
+    throw new Error(`${file.name}: this is past the playground's limit of ${figure(setup.maxUpload / 1e6)} MB.`);
+  }
+  const content = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name}: this cannot be read. Is it a folder?`);
+  });
+  const upload = { name: file.name, wall: byId("read-wall").value, costs: byId("read-costs").checked };
+  const origin = { upload, file: new Uint8Array(content) };
+  try {
+    const described = await ask("read", { upload }, { file: origin.file });
+    if (file !== lastFile) return;
+    editor.load(new Maze(described, origin));
+  } catch (error) {
+    if (!/--(wall|costs)/.test(error.message)) throw error;
+    byId("reading").open = true;
+    byId("reading").scrollIntoView({ block: "nearest" });
+    throw new Error(`${error.message} Here, that is set under “How to read a file”.`);
+  }
+});
+
+/** How one file was read says nothing of the next. */
+function open(file) {
+  if (!file) return;
+  [byId("read-wall").value, byId("read-costs").checked] = ["", false];
+  read(file);
+}
+
+export const openGiven = reporting(async () => editor.load(new Maze(await ask("first"), { given: true })));
+
+const download = reporting(async () => {
+  const { maze } = editor;
+  const [facts, arrays] = maze.request;
+  const { file, ...origin } = maze.origin;
+  const [suffix, algorithm] = [byId("suffix").value, document.querySelector(".pane select").value];
+  const saved = await ask("save", { ...facts, ...origin, suffix, algorithm }, { ...arrays, file });
+  const link = element("a");
+  link.href = URL.createObjectURL(new Blob([saved.file]));
+  link.download = `${maze.name.replace(/\.[^.]*$/, "")}-solved${suffix}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  if (saved.note) tell(saved.note);
+});
+
+export function offerFiles() {
+  byId("suffix").append(...Object.entries(setup.saves).map(([suffix, name]) => new Option(`${name} (${suffix})`, suffix)));
+  byId("suffix").value = ".png";
+  byId("reads").textContent = `Open, drop or paste any of: ${setup.reads.join(", ")}.`;
+  byId("download").onclick = download;
+  byId("open").onclick = () => byId("file").click();
+  byId("file").onchange = ({ target }) => {
+    open(target.files[0]);
+    target.value = "";
+  };
+  byId("read-wall").onchange = byId("read-costs").onchange = () => lastFile && read(lastFile);
+
+  document.ondragover = (event) => {
+    event.preventDefault();
+    byId("drop").hidden = !event.dataTransfer.types.includes("Files");
+  };
+  document.ondragleave = (event) => (byId("drop").hidden ||= !event.relatedTarget);
+  document.ondrop = (event) => {
+    event.preventDefault();
+    byId("drop").hidden = true;
+    const { files } = event.dataTransfer;
+    if (files.length > 1) tell("Drop one file at a time.", true);
+    else open(files[0]);
+  };
+  document.onpaste = ({ target, clipboardData }) => {
+    const text = clipboardData.getData("text");
+    if (!target.matches?.("input")) open(clipboardData.files[0] ?? (text && new File([text], "pasted")));
+  };
+}

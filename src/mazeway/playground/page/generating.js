@@ -1,0 +1,52 @@
+// The settings for a new maze, and making one.
+
+import { ask, setup } from "./api.js";
+import { camera } from "./camera.js";
+import { byId, press, reporting } from "./dom.js";
+import { editor } from "./editor.js";
+import { Maze } from "./maze.js";
+
+const HUGE = 1001;
+const sizes = byId("sizes").children;
+let latest = 0;
+
+export const generate = reporting(async () => {
+  const mine = ++latest;
+  const [rows, cols, loops] = ["rows", "cols", "loops"].map((id) => Number(byId(id).value));
+  const maze = new Maze(await ask("generate", { rows, cols, loops, kind: byId("kind").value }));
+  if (mine !== latest) return;
+  if (editor.maze) maze.rules = { ...editor.maze.rules, spacing: maze.rules.spacing };
+  editor.load(maze);
+});
+
+/** A size is the pixels that a cell should have if the maze is to fill its pane. */
+function setSize(chosen) {
+  const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / chosen.value - 1) | 1);
+  [byId("rows").value, byId("cols").value] = chosen.value === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
+  press(sizes, (button) => button === chosen);
+}
+
+function describeKind() {
+  byId("kind-summary").textContent = setup.kinds[byId("kind").value];
+}
+
+export function offerKinds() {
+  byId("kind").append(...Object.keys(setup.kinds).map((kind) => new Option(kind)));
+  describeKind();
+  setSize(sizes[1]);
+  byId("generate").onclick = byId("loops").onchange = generate;
+  byId("kind").onchange = () => {
+    describeKind();
+    generate();
+  };
+  byId("rows").onchange = byId("cols").onchange = () => {
+    press(sizes, () => false);
+    generate();
+  };
+  for (const button of sizes) {
+    button.onclick = () => {
+      setSize(button);
+      generate();
+    };
+  }
+}

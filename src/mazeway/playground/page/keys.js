@@ -1,0 +1,88 @@
+// The keyboard, from one table that also fills the list of keys.
+
+import { camera } from "./camera.js";
+import { byId, clamp, dismiss, element } from "./dom.js";
+import { editor } from "./editor.js";
+import { cursor, use } from "./pointer.js";
+import { showPanel } from "./settings.js";
+import { cycleAlgorithm } from "./stage.js";
+import { timeline } from "./timeline.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const click = (id) => () => byId(id).click();
+const centre = (cell) => cell.map((at) => at + 0.5);
+const here = () => cursor.cell ?? camera.centre.map((at, i) => Math.min(Math.floor(at), camera.shape[i] - 1));
+
+let stroke = null;
+
+function moveCursor({ key, shiftKey }) {
+  const from = here();
+  const stride = Math.ceil(8 / camera.scale);
+  const to = from.map((at, i) => clamp(at + ARROWS[key][i] * stride, 0, camera.shape[i] - 1));
+  stroke = shiftKey ? (stroke ?? use(editor.tool, centre(from))) : null;
+  stroke?.(centre(to));
+  cursor.move(to);
+  camera.reveal(to);
+}
+
+/** Each row: its meaning, its keys as shown, and what each value of `event.key` does. */
+const KEYS = [
+  ["Play or pause", ["Space"], { " ": click("play") }],
+  ["Step back, step on", [",", "."], { ",": click("back"), ".": click("forward") }],
+  ["First step, last step", ["Home", "End"], { Home: () => timeline.seek(0), End: () => timeline.seek(Infinity) }],
+  ["Another algorithm", ["[", "]"], { "[": () => cycleAlgorithm(-1), "]": () => cycleAlgorithm(1) }],
+  ["Race two algorithms", ["R"], { r: click("race") }],
+  ["New maze", ["N"], { n: click("generate") }],
+  ["Clear", ["C"], { c: click("clear") }],
+  ["Open, download", ["O", "D"], { o: click("open"), d: click("download") }],
+  [
+    "Pick a tool",
+    ["1 to 6"],
+    Object.fromEntries([...document.querySelectorAll("[data-tool]")].map((tool, i) => [i + 1, () => tool.click()])),
+  ],
+  ["Move the cursor", ["Arrows"], Object.fromEntries(Object.keys(ARROWS).map((key) => [key, moveCursor]))],
+  ["Use the tool", ["Enter"], { Enter: () => use(editor.tool, centre(here())) }],
+  ["Draw while moving", ["Shift", "Arrows"], {}],
+  ["Start or goal here", ["S", "G"], { s: () => use("start", centre(here())), g: () => use("goal", centre(here())) }],
+  ["Zoom in, out, to fit", ["+", "-", "0"], { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), 0: click("zoom-fit") }],
+  ["Undo", ["Ctrl", "Z"], { "Ctrl+z": (event) => (event.shiftKey ? editor.redo() : editor.undo()) }],
+  ["Redo", ["Ctrl", "Y"], { "Ctrl+y": () => editor.redo() }],
+  ["Close a message", ["Esc"], { Escape: () => [dismiss(), showPanel(false)] }],
+  ["These keys", ["?"], { "?": click("help") }],
+];
+const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));
+
+/** Whether a key means something to the control that has the focus. */
+function isTaken({ target, key }) {
+  if (target.matches("select, [type=text], [type=number], dialog, dialog *")) return key !== "Escape" || byId("keys").open;
+  if (target.matches("[type=range]")) return key in ARROWS || key === "Home" || key === "End";
+  return target.matches("button, summary, input") && (key === " " || key === "Enter");
+}
+
+export function offerKeys() {
+  const rows = KEYS.map(([meaning, shown]) =>
+    element("div", element("dt", ...shown.map((key) => element("kbd", key))), element("dd", meaning)),
+  );
+  byId("keys").querySelector("dl").append(...rows);
+  byId("help").onclick = () => byId("keys").showModal();
+
+  document.onkeydown = (event) => {
+    // Alt with Ctrl is AltGr, which some keyboards need for a bracket.
+    const command = event.metaKey || (event.ctrlKey && !event.altKey) ? "Ctrl+" : "";
+    const action = ACTIONS.get(command + (event.key?.length === 1 ? event.key.toLowerCase() : event.key));
+    if (!action || !editor.maze || isTaken(event) || (event.altKey && !"[]".includes(event.key))) return;
+    event.preventDefault();
+    if (!(event.key in ARROWS)) stroke = null;
+    action(event);
+  };
+  document.onkeyup = ({ key }) => {
+    if (key === "Shift") stroke = null;
+  };
+
+  // What the pointer has just used gives the focus back, so that Space plays and arrows move.
+  let pointed = false;
+  document.addEventListener("pointerdown", () => (pointed = true), true);
+  document.addEventListener("keydown", () => (pointed = false), true);
+  document.onclick = ({ target }) => pointed && target.closest("button")?.blur();
+  document.onchange = ({ target }) => pointed && target.matches("select") && target.blur();
+}

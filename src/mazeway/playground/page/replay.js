@@ -1,0 +1,83 @@
+// A search from the server, at any of its steps. The arrays are those of show/replay.py.
+
+import { colours, mix, ramp } from "./colours.js";
+import { Layer } from "./layer.js";
+
+const AGES = 64;
+const isFrontier = Uint8Array.of(0, 1, 1, 0, 0);
+
+// For each tone, a pixel for each part of the search: visited cells deepen as it goes on.
+const PIXELS = Uint32Array.from([
+  ...new Uint32Array(AGES),
+  ...colours.frontier.flatMap((colour) => [...ramp(colour, colour, AGES)]),
+  ...colours.explored.flatMap((colour, side) => [
+    ...ramp(mix(colour, colours.floor, 0.3), mix(colour, colours.frontier[side], 0.27), AGES),
+  ]),
+]);
+
+export class Replay {
+  step = -1;
+  frontier = 0;
+  #played = 0;
+
+  constructor(search) {
+    this.search = search;
+    this.steps = search.stops.length - 1;
+    this.layer = new Layer(...search.shape);
+    this.grid = new Uint8Array(this.layer.pixels.length);
+    this.turns = turnsOf(search.route);
+  }
+
+  get finished() {
+    return this.step === this.steps;
+  }
+
+  get explored() {
+    return this.finished ? this.search.explored : this.search.counts[this.step];
+  }
+
+  /** The cell where the search stood so many steps ago, if that is known. */
+  head(ago = 0) {
+    const { heads, shape, exact } = this.search;
+    const index = heads[this.step - ago];
+    return exact && index >= 0 ? [Math.floor(index / shape[1]), index % shape[1]] : null;
+  }
+
+  seek(step) {
+    step = Math.min(step, this.steps);
+    if (step === this.step) return;
+    const { cells, tones, stops, restarts } = this.search;
+    const { grid, layer } = this;
+    const stop = stops[step];
+    const restart = restarts.findLast((event) => event < stop) ?? 0;
+    if (this.#played > stop || (restart && this.#played <= restart)) {
+      grid.fill(0);
+      layer.pixels.fill(0);
+      layer.touch();
+      [this.#played, this.frontier] = [restart, 0];
+    }
+    const [pixels, ageing] = [layer.pixels, AGES / cells.length];
+    let [first, last, frontier] = [grid.length, -1, this.frontier];
+    for (let event = this.#played; event < stop; event++) {
+      const cell = cells[event];
+      const tone = tones[event];
+      frontier += isFrontier[tone] - isFrontier[grid[cell]];
+      grid[cell] = tone;
+      pixels[cell] = PIXELS[tone * AGES + Math.floor(event * ageing)];
+      if (cell < first) first = cell;
+      if (cell > last) last = cell;
+    }
+    layer.touch(first, last);
+    [this.step, this.#played, this.frontier] = [step, stop, frontier];
+  }
+}
+
+/** The steps of a route at which it begins, turns and ends. */
+function turnsOf(route) {
+  const turns = [];
+  for (let i = 0; i < route.length; i += 2) {
+    const isStraight = (at) => route[at] - route[at - 2] === route[at + 2] - route[at];
+    if (!isStraight(i) || !isStraight(i + 1)) turns.push(i / 2);
+  }
+  return turns;
+}

@@ -1,0 +1,62 @@
+// The one clock that all panes keep: play, pause, step and scrub.
+
+import { byId, clamp, figure, write } from "./dom.js";
+
+const SLOWEST_RATE = 20;
+const CRAWL_RATE = 4;
+const SEARCH_SECONDS = 6;
+
+class Timeline {
+  steps = 0;
+  playing = false;
+  onchange = () => {};
+  /** Infinity stays at the end, however an edit changes the length of the search. */
+  #position = Infinity;
+  #ticked = 0;
+
+  get step() {
+    return Math.floor(Math.min(this.#position, this.steps));
+  }
+
+  play() {
+    if (this.step === this.steps) this.#position = 0;
+    [this.playing, this.#ticked] = [true, performance.now()];
+    this.onchange();
+  }
+
+  toggle() {
+    if (this.playing) this.seek(this.step);
+    else this.play();
+  }
+
+  /** Pause at a step. */
+  seek(step) {
+    [this.playing, this.#position] = [false, step > 0 && step >= this.steps ? Infinity : Math.max(0, step)];
+    this.onchange();
+  }
+
+  /** Move on by the time since the last frame, and show the position. */
+  tick() {
+    if (this.playing) {
+      const [now, speed] = [performance.now(), byId("speed").value];
+      const rate = speed === "crawl" ? CRAWL_RATE : speed * Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
+      this.#position += rate * clamp((now - this.#ticked) / 1000, 0, 0.25);
+      this.#ticked = now;
+      if (this.#position >= this.steps) [this.playing, this.#position] = [false, Infinity];
+    }
+    Object.assign(byId("scrub"), { max: this.steps, value: this.step });
+    write(byId("step"), `${figure(this.step)} / ${figure(this.steps)}`);
+    byId("step").style.width = `${2 * figure(this.steps).length + 2}ch`;
+    const offer = this.playing ? "Pause" : "Play";
+    if (byId("play").ariaLabel === offer) return;
+    byId("play").ariaLabel = offer;
+    byId("play").querySelector("use").setAttribute("href", `icons.svg#${offer.toLowerCase()}`);
+  }
+}
+
+export const timeline = new Timeline();
+
+byId("play").onclick = () => timeline.toggle();
+byId("back").onclick = () => timeline.seek(timeline.step - 1);
+byId("forward").onclick = () => timeline.seek(timeline.step + 1);
+byId("scrub").oninput = (event) => timeline.seek(event.target.valueAsNumber);

@@ -1,0 +1,86 @@
+"""A search as the packet that the page replays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.errors import MazeError
+from mazeway.formats.report import totals
+from mazeway.maze import Maze
+from mazeway.playground.packet import Packet
+from mazeway.route import Route
+from mazeway.search.compare import Comparison, compare
+from mazeway.search.shortcuts import solve
+from mazeway.show.picture import size_for
+from mazeway.show.replay import Replay, is_too_long
+
+EXACT_EVENTS = 4_000_000
+"""A longer trace is sent as `FRAMES` steps on a grid of at most `COARSE_SIDE` cells a side."""
+
+FRAMES, COARSE_SIDE = 400, 1400
+
+
+def searched(maze: Maze, algorithm: str) -> tuple[Comparison, Route]:
+    """Time an algorithm, and then trace it unless that would take too much memory."""
+    comparison = compare(maze, algorithms=[algorithm])
+    if algorithm in comparison.skipped:
+        raise MazeError(f"{algorithm} {comparison.skipped[algorithm]}.")
+    route = comparison[algorithm].route
+    if not is_too_long(route):
+        route = solve(maze, algorithm=algorithm, trace=True)
+    return comparison, route
+
+
+def search_packet(maze: Maze, algorithm: str) -> Packet:
+    """Run an algorithm, and describe its route and every step on the way."""
+    comparison, route = searched(maze, algorithm)
+    exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
+    shape = maze.shape
+    if not exact and max(shape) > COARSE_SIDE:
+        shape = size_for(shape, COARSE_SIDE)[::-1]
+    replay = Replay(maze, route, shape)
+    facts = {
+        **totals(maze, route),
+        "reason": route.reason,
+        "choice": comparison[algorithm].reason,
+        "excess": comparison.excess(algorithm),
+        "seconds": comparison[algorithm].seconds,
+        "shape": shape,
+        "traced": route.trace is not None,
+        "exact": exact,
+        "depthFirst": replay.depth_first,
+    }
+    arrays = _every_step(replay) if exact else _some_steps(replay)
+    return Packet(facts, {"route": route.cells, **arrays})
+
+
+def _every_step(replay: Replay) -> dict[str, NDArray[Any]]:
+    return {
+        "cells": replay.cells,
+        "tones": replay.tones,
+        "restarts": replay.restarts.astype(np.int32),
+        "stops": replay.stops,
+        "heads": replay.heads,
+        "counts": replay.explored,
+    }
+
+
+def _some_steps(replay: Replay) -> dict[str, NDArray[Any]]:
+    """Send only what differs from one frame to the next."""
+    steps = replay.spaced(FRAMES)
+    before, cells, tones = replay.grid.flatten(), [], []
+    for step in steps:
+        after = replay.seek(step).ravel()
+        changed = np.flatnonzero(after != before).astype(np.int32)
+        before[changed] = after[changed]
+        cells.append(changed)
+        tones.append(after[changed])
+    return {
+        "cells": np.concatenate(cells),
+        "tones": np.concatenate(tones),
+        "restarts": np.empty(0, np.int32),
+        "stops": np.cumsum([len(changed) for changed in cells], dtype=np.int32),
+        "heads": replay.heads[steps],
+        "counts": replay.explored[steps],
+    }

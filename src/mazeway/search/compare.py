@@ -1,0 +1,151 @@
+"""Every algorithm on one query, with the time and the memory that each took."""
+
+import math
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from mazeway.errors import MazeError, one_of
+from mazeway.maze import Maze, as_maze
+from mazeway.route import Route
+from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.boards import board_of
+from mazeway.search.ends import end_of
+from mazeway.search.solver import Solver
+
+REPEATS, REPEAT_SECONDS = 5, 0.05
+"""A search is timed this many times, or until this long has been spent, and the best time kept."""
+
+PATIENCE, TIMES_SLOWER = 2.0, 10
+"""iddfs is stopped after these seconds, or this many times the slowest of the others if longer."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One algorithm's run.
+
+    Attributes:
+        name: the algorithm that was asked for; under "auto", the route names the one that ran.
+        route: what it found.
+        seconds: the time from the maze to the route, with a new solver.
+        memory: the bytes of scratch memory that it held at the end, beside maze and route.
+        reason: why it ran, which under "auto" explains the choice.
+    """
+
+    name: str
+    route: Route
+    seconds: float
+    memory: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Mapping[str, Trial]):
+    """A `Trial` for each algorithm, by name. It prints as a table.
+
+    Attributes:
+        maze: the maze, with the ends that were compared.
+        least_cost: the cost of a shortest route; inf where there is none.
+        skipped: the reason for each algorithm that has no trial.
+    """
+
+    maze: Maze
+    least_cost: float
+    skipped: Mapping[str, str]
+    _trials: Mapping[str, Trial]
+
+    def excess(self, name: str) -> float | None:
+        """Return how much more than the least an algorithm's route costs; None with no route."""
+        route = self[name].route
+        if not route:
+            return None
+        return 0.0 if math.isclose(route.cost, self.least_cost) else route.cost - self.least_cost
+
+    def __getitem__(self, name: str) -> Trial:
+        return self._trials[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._trials)
+
+    def __len__(self) -> int:
+        return len(self._trials)
+
+    def __repr__(self) -> str:
+        from mazeway.show.table import as_text
+
+        return as_text(self)
+
+
+def compare(
+    maze: Maze | ArrayLike,
+    start: ArrayLike | None = None,
+    goal: ArrayLike | None = None,
+    *,
+    algorithms: Iterable[str] | None = None,
+) -> Comparison:
+    """Run every algorithm that applies, or those named, between the same ends.
+
+    >>> trials = compare([[0, 0, 0], [0, 0, 0]], (0, 0), (1, 0))
+    >>> trials["bfs"].route.steps, trials["dfs"].route.steps
+    (1, 5)
+    """
+    maze = as_maze(maze)
+    ends = {"start": start, "goal": goal}
+    maze = maze.replace(**{name: end for name, end in ends.items() if end is not None})
+    given = [algorithms] if isinstance(algorithms, str) else algorithms
+    names = list(dict.fromkeys(one_of("algorithm", name, ALGORITHMS) for name in given or ALGORITHMS))
+    board = board_of(maze)
+    trials, skipped = {"auto": run_trial(maze, "auto")}, {}
+    for name in sorted(names, key=lambda name: name == "iddfs"):
+        if refusal := ALGORITHMS[name].refusal(board):
+            skipped[name] = refusal
+        elif name not in trials:
+            slowest = max(trial.seconds for trial in trials.values())
+            try:
+                trials[name] = run_trial(maze, name, max(PATIENCE, TIMES_SLOWER * slowest))
+            except TooSlow as error:
+                skipped[name] = error.reason
+    asked = {name: trials[name] for name in names if name in trials}
+    return Comparison(maze, trials["auto"].route.cost, skipped, asked)
+
+
+class TooSlow(MazeError):
+    """iddfs ran out of patience."""
+
+    def __init__(self, seconds: float) -> None:
+        self.reason = (
+            f"was stopped after {seconds:.2g} s: with many ways to each cell, "
+            "its work grows as cells times depth"
+        )
+        super().__init__(f"iddfs {self.reason}.")
+
+
+def run_trial(maze: Maze, name: str, patience: float = PATIENCE) -> Trial:
+    """Time one algorithm between the maze's own ends. Only iddfs can outlast the `patience`."""
+    runs = [_run(maze, name, patience)]
+    while len(runs) < REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
+        runs.append(_run(maze, name, patience))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def _run(maze: Maze, name: str, patience: float) -> Trial:
+    ends = end_of(maze, "start", maze.start), end_of(maze, "goal", maze.goal)
+    alarm = threading.Timer(patience, lambda: finder.halt())
+    began = time.perf_counter()
+    solver = Solver(maze, name)
+    finder, reason = solver._ready(*ends)
+    seconds = time.perf_counter() - began
+    if name == "iddfs":
+        alarm.start()
+    try:
+        began = time.perf_counter()
+        route = solver.solve()
+        seconds += time.perf_counter() - began
+    except InterruptedError:
+        raise TooSlow(patience) from None
+    finally:
+        alarm.cancel()
+    return Trial(name, route, seconds, finder.memory, reason)

@@ -1,0 +1,57 @@
+"""What each algorithm of a comparison explored, side by side in one picture."""
+
+import math
+
+from PIL import Image, ImageDraw, ImageFont
+
+from mazeway.search.compare import Comparison, Trial
+from mazeway.search.shortcuts import solve
+from mazeway.show import palette
+from mazeway.show.picture import render, size_for
+from mazeway.show.replay import is_too_long
+from mazeway.show.stills import Stills
+
+LONGEST = 480
+"""Pixels along a panel's longer side, at most."""
+
+_NARROWEST, _GAP, _CAPTION = 280, 24, 50
+_GREY = (100, 100, 110)
+
+
+def gallery(comparison: Comparison) -> Image.Image:
+    """Draw a captioned panel for each trial."""
+    width, height = size_for(comparison.maze.shape, LONGEST)
+    across, down = max(width, _NARROWEST) + _GAP, height + _CAPTION + _GAP
+    count = max(1, len(comparison))
+    rows = max(1, min(count, round(math.sqrt(count * across / down / 1.6))))
+    columns = math.ceil(count / rows)
+    size = columns * across + _GAP, math.ceil(count / columns) * down + _GAP
+    sheet = Image.new("RGB", size, palette.FLOOR)
+    pen = ImageDraw.Draw(sheet)
+    for index, trial in enumerate(comparison.values()):
+        left, top = _GAP + index % columns * across, _GAP + index // columns * down
+        title, facts = _caption(comparison, trial)
+        pen.text((left, top), title, palette.WALL, ImageFont.load_default(21))
+        pen.text((left, top + 27), facts, _GREY, ImageFont.load_default(14))
+        top += _CAPTION
+        pen.rectangle((left - 1, top - 1, left + width, top + height), outline=palette.CLOSED)
+        sheet.paste(_panel(comparison, trial), (left, top))
+    return sheet
+
+
+def _panel(comparison: Comparison, trial: Trial) -> Image.Image:
+    maze = comparison.maze
+    if is_too_long(trial.route):
+        return render(maze, trial.route, longest=LONGEST)
+    return Stills(maze, solve(maze, algorithm=trial.name, trace=True), LONGEST).solved()
+
+
+def _caption(comparison: Comparison, trial: Trial) -> tuple[str, str]:
+    route = trial.route
+    title = trial.name if trial.name == route.algorithm else f"{trial.name}: {route.algorithm}"
+    facts = [f"{route.explored:,} explored", f"cost {route.cost:,.6g}" if route else "no route"]
+    if comparison.excess(trial.name):
+        facts.append("not the least")
+    if is_too_long(route):
+        facts[0] += " (not drawn)"
+    return title, ", ".join(facts)

@@ -1,0 +1,34 @@
+"""The pictures that Jupyter shows for a maze, a route and a field."""
+
+import io
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from mazeway.maze import Maze
+from mazeway.route import Route
+from mazeway.show.heat import heat_map
+from mazeway.show.picture import render
+from mazeway.show.stills import Stills
+
+LONGEST = 560
+"""Pixels a side, at most: a notebook keeps every picture in its file."""
+
+
+def maze_png(maze: Maze, route: Route | None = None) -> bytes:
+    """Draw a maze and its route, over what the search explored if it was traced."""
+    if route is not None and route.trace is not None:
+        return _png(Stills(maze, route, LONGEST).solved())
+    return _png(render(maze, route, longest=LONGEST))
+
+
+def field_png(maze: Maze, distance: NDArray[np.float64]) -> bytes:
+    """Draw distances as a heat map."""
+    return _png(heat_map(maze, distance, longest=LONGEST))
+
+
+def _png(image: Image.Image) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "PNG")
+    return stream.getvalue()
