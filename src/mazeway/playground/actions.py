@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from mazeway.errors import MazeError, one_of
+from mazeway.formats.losses import how_to_read
 from mazeway.formats.reading import naming, read_upload
-from mazeway.formats.saving import how_to_read, save, suffixes
-from mazeway.formats.table import FORMATS
+from mazeway.formats.saving import save, suffixes
+from mazeway.formats.table import FORMATS, PICTURES
 from mazeway.generators import KINDS, generate
 from mazeway.maze import Maze
 from mazeway.playground.mazes import check_shape, from_page, on_original, to_page
@@ -22,6 +23,7 @@ from mazeway.show import palette
 MAX_UPLOAD = 100_000_000
 """Bytes."""
 
+_DRAWINGS = (*PICTURES, ".svg", ".gif", ".geojson")
 _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "COSTLY")
 
 
@@ -88,8 +90,7 @@ class Actions:
             except MazeError as error:
                 raise MazeError(str(error).replace(str(path), name)) from None
             content = np.fromfile(path, np.uint8)
-        keeps_maze = suffixes()[path.suffix].module in ("text", "csv", "npy", "movingai")
-        note = how_to_read(name, maze) if keeps_maze else None
+        note = None if path.suffix in _DRAWINGS else how_to_read(name, maze)
         return Packet({"note": note and note.replace(name, "The file", 1)}, {"file": content})
 
     def _given(self) -> Maze:

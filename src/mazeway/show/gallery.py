@@ -30,28 +30,26 @@ def gallery(comparison: Comparison) -> Image.Image:
     pen = ImageDraw.Draw(sheet)
     for index, trial in enumerate(comparison.values()):
         left, top = _GAP + index % columns * across, _GAP + index // columns * down
-        title, facts = _caption(comparison, trial)
+        panel, facts = _panel(comparison, trial)
+        title = ": ".join(dict.fromkeys([trial.name, trial.route.algorithm]))
         pen.text((left, top), title, palette.WALL, ImageFont.load_default(21))
         pen.text((left, top + 27), facts, _GREY, ImageFont.load_default(14))
         top += _CAPTION
         pen.rectangle((left - 1, top - 1, left + width, top + height), outline=palette.CLOSED)
-        sheet.paste(_panel(comparison, trial), (left, top))
+        sheet.paste(panel, (left, top))
     return sheet
 
 
-def _panel(comparison: Comparison, trial: Trial) -> Image.Image:
-    maze = comparison.maze
-    if is_too_long(trial.route):
-        return render(maze, trial.route, longest=LONGEST)
-    return Stills(maze, solve(maze, algorithm=trial.name, trace=True), LONGEST).solved()
-
-
-def _caption(comparison: Comparison, trial: Trial) -> tuple[str, str]:
-    route = trial.route
-    title = trial.name if trial.name == route.algorithm else f"{trial.name}: {route.algorithm}"
-    facts = [f"{route.explored:,} explored", f"cost {route.cost:,.6g}" if route else "no route"]
+def _panel(comparison: Comparison, trial: Trial) -> tuple[Image.Image, str]:
+    """Draw a trial, and count what is drawn: a traced search may differ from the timed one."""
+    maze, route = comparison.maze, trial.route
+    if is_too_long(route):
+        image = render(maze, route, longest=LONGEST)
+        facts = [f"{route.explored:,} explored (not drawn)"]
+    else:
+        route = solve(maze, algorithm=trial.name, trace=True)
+        image, facts = Stills(maze, route, LONGEST).solved(), [f"{route.explored:,} explored"]
+    facts.append(f"cost {route.cost:,.8g}" if route else "no route")
     if comparison.excess(trial.name):
         facts.append("not the least")
-    if is_too_long(route):
-        facts[0] += " (not drawn)"
-    return title, ", ".join(facts)
+    return image, ", ".join(facts)

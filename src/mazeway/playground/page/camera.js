@@ -24,7 +24,7 @@ class Camera {
   get wholeScale() {
     const scale = Math.min(LARGEST_CELL, ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]));
     const pixels = scale * devicePixelRatio;
-    return Math.max(1e-3, pixels >= 4 ? Math.floor(pixels) / devicePixelRatio : scale);
+    return Math.max(1e-3, pixels % 1 < pixels / 25 ? Math.floor(pixels) / devicePixelRatio : scale);
   }
 
   toMaze(point) {

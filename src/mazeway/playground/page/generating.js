@@ -12,6 +12,7 @@ let latest = 0;
 
 export const generate = reporting(async () => {
   const mine = ++latest;
+  applySize();
   const [rows, cols, loops] = ["rows", "cols", "loops"].map((id) => Number(byId(id).value));
   const maze = new Maze(await ask("generate", { rows, cols, loops, kind: byId("kind").value }));
   if (mine !== latest) return;
@@ -20,10 +21,10 @@ export const generate = reporting(async () => {
 });
 
 /** A size is the pixels that a cell should have if the maze is to fill its pane. */
-function setSize(chosen) {
-  const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / chosen.value - 1) | 1);
-  [byId("rows").value, byId("cols").value] = chosen.value === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
-  press(sizes, (button) => button === chosen);
+function applySize() {
+  const size = [...sizes].find((button) => button.ariaPressed === "true")?.value;
+  const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / size - 1) | 1);
+  if (size) [byId("rows").value, byId("cols").value] = size === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
 }
 
 function describeKind() {
@@ -33,7 +34,7 @@ function describeKind() {
 export function offerKinds() {
   byId("kind").append(...Object.keys(setup.kinds).map((kind) => new Option(kind)));
   describeKind();
-  setSize(sizes[1]);
+  applySize();
   byId("generate").onclick = byId("loops").onchange = generate;
   byId("kind").onchange = () => {
     describeKind();
@@ -45,7 +46,7 @@ export function offerKinds() {
   };
   for (const button of sizes) {
     button.onclick = () => {
-      setSize(button);
+      press(sizes, (other) => other === button);
       generate();
     };
   }

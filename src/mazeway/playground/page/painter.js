@@ -6,6 +6,8 @@ import { clamp } from "./dom.js";
 
 /** From this many pixels a cell, there is a grid and the walls are drawn as shapes. */
 const DETAILED = 9;
+/** From this many, a cell's cost is written in it. */
+const LETTERED = 20;
 const TRAIL = 8;
 
 export const endRadius = () => Math.max(0.44, 7 / camera.scale);
@@ -17,7 +19,7 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   const [y, x] = camera.toPane([0, 0]).map((at) => Math.round(at * ratio));
   pen.reset();
   pen.setTransform(camera.scale * ratio, 0, 0, camera.scale * ratio, x, y);
-  pen.lineCap = pen.lineJoin = "round";
+  Object.assign(pen, { lineCap: "round", lineJoin: "round", font: "600 20px system-ui, sans-serif", textAlign: "center" });
 
   const box = visible(maze);
   const detailed = camera.scale >= DETAILED && !ground.picture;
@@ -34,6 +36,7 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
     [pen.globalAlpha, pen.globalCompositeOperation] = [1, "source-over"];
   }
   if (detailed) drawGrid(pen, box);
+  if (detailed && maze.costs && camera.scale >= LETTERED) drawCosts(pen, maze, box);
   pen.fillStyle = css(colours.wall);
   if (detailed) pen.fill(ground.outline(box));
   else if (!ground.picture) drawLayer(pen, ground.walls, maze, box);
@@ -68,6 +71,26 @@ function drawGrid(pen, { top, left, bottom, right }) {
   pen.fillStyle = "rgb(20 45 90 / 0.075)";
   for (let row = top; row <= bottom; row++) pen.fillRect(left, row, right - left, hair);
   for (let col = left; col <= right; col++) pen.fillRect(col, top, hair, bottom - top);
+}
+
+function drawCosts(pen, maze, { top, left, bottom, right }) {
+  pen.fillStyle = css(colours.wall, 0.55);
+  for (let row = top; row < bottom; row++) {
+    for (let col = left; col < right; col++) {
+      const cost = maze.costAt(maze.index([row, col]));
+      if (cost === maze.least) continue;
+      const text = String(cost < 10 && camera.scale > 2 * LETTERED ? Number(cost.toFixed(1)) : Math.round(cost));
+      letter(pen, text, [row, col], Math.min(0.42, 1.3 / text.length));
+    }
+  }
+}
+
+/** Browsers will not set a font of less than a pixel, so a larger one is scaled down. */
+function letter(pen, text, [row, col], size) {
+  pen.save();
+  pen.transform(size / 20, 0, 0, size / 20, col + 0.5, row + 0.5);
+  pen.fillText(text, 0, 7.2);
+  pen.restore();
 }
 
 function drawRoute(pen, { search: { route }, turns }, maze, reveal, box) {
@@ -107,16 +130,8 @@ function drawEnds(pen, { start, goal }) {
     pen.fillStyle = css(colour);
     pen.fill();
     if (radius * camera.scale < 7 || cells.length > 100) continue;
-    const isStart = cells === start;
-    // Browsers refuse to draw a font of less than a pixel, whatever the transform.
-    for (const [row, col] of cells) {
-      pen.save();
-      pen.transform(radius / 10, 0, 0, radius / 10, col + 0.5, row + 0.5);
-      Object.assign(pen, { font: "bold 13px system-ui, sans-serif", textAlign: "center" });
-      pen.fillStyle = css(isStart ? colours.floor : colours.wall);
-      pen.fillText(isStart ? "S" : "G", 0, 4.7);
-      pen.restore();
-    }
+    pen.fillStyle = css(cells === start ? colours.floor : colours.wall);
+    for (const cell of cells) letter(pen, cells === start ? "S" : "G", cell, 1.3 * radius);
   }
 }
 

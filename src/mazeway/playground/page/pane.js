@@ -68,6 +68,10 @@ export class Pane {
     return share < 1;
   }
 
+  showFirst(isFirst) {
+    this.#part(".first").hidden = !isFirst;
+  }
+
   #describe(maze, cursor) {
     const { replay } = this;
     const search = replay?.search;
@@ -113,7 +117,7 @@ function verdictOn({ found, shortest, excess, cost }) {
   if (!found) return ["No route", "bad"];
   if (!excess) return [shortest ? "Shortest" : "Shortest, by luck", "good"];
   const percent = (100 * excess) / (cost - excess);
-  return [percent >= 1 && percent < 1e6 ? `${figure(Math.round(percent))}% over the shortest` : "Not the shortest", "warn"];
+  return [percent >= 1 && percent < 1e6 ? `${figure(Math.round(percent))}% over the best` : "Not the shortest", "warn"];
 }
 
 function duration(seconds) {

@@ -25,7 +25,13 @@ function draw() {
   if (!ground) return;
   timeline.tick();
   const moving = panes.map((pane) => pane.draw(timeline.step, ground, cursor.shown));
+  for (const pane of panes) pane.showFirst(hasWon(pane));
   if (timeline.playing || moving.includes(true)) redraw();
+}
+
+function hasWon({ replay }) {
+  const comparable = panes.every((pane) => pane.replay?.search.exact && pane.replay.search.traced);
+  return comparable && replay.finished && replay.search.found && replay.steps < timeline.steps;
 }
 
 /** Search again in every pane, and either play that from its beginning or show how it ends. */
