@@ -3,12 +3,11 @@
 import threading
 import webbrowser
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mazeway.cli.options import load, with_maze_options
+from mazeway.cli.options import load, open_input, with_maze_options
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.options import Options
 
@@ -28,14 +27,15 @@ def command(
     """Draw mazes and race the algorithms, in a browser."""
     with needs_extra("play", "the playground"):
         from mazeway.playground.server import listen, server_for
-    from mazeway.playground.actions import Actions
+    from mazeway.playground.actions import Actions, Given
     from mazeway.playground.mazes import check_shape
 
     actions = Actions()
     if file is not None:
-        maze = load(file, options)
+        opened = open_input(file)
+        maze = load(opened, options)
         check_shape(*maze.shape)
-        actions = Actions(maze, "maze" if file == "-" else Path(file).name)
+        actions = Actions(Given(opened, options, maze))
     elif options != Options():
         raise MazeError("the options for a maze need a FILE.")
     server = server_for(actions)

@@ -2,14 +2,17 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from mazeway.errors import MazeError, one_of
+from mazeway.formats.file import File
 from mazeway.formats.losses import how_to_read
-from mazeway.formats.reading import naming, read_upload
+from mazeway.formats.options import Options
+from mazeway.formats.reading import naming, read_file, read_upload
 from mazeway.formats.saving import save, suffixes
 from mazeway.formats.table import FORMATS, PICTURES
 from mazeway.generators import KINDS, generate
@@ -23,20 +26,27 @@ from mazeway.show import palette
 MAX_UPLOAD = 100_000_000
 """Bytes."""
 
-_DRAWINGS = (*PICTURES, ".svg", ".gif", ".geojson")
+_DRAWINGS = (*PICTURES, ".svg", ".gif")
 _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "COSTLY")
+
+
+class Given(NamedTuple):
+    """The file that the command line named, how to read it, and the maze that it then holds."""
+
+    file: File
+    options: Options
+    maze: Maze
 
 
 @dataclass(frozen=True)
 class Actions:
-    """`given` is the maze that the command line named, if it did, and `name` is its file's."""
+    """A maze's `origin`, in a request, is the `given` file or an upload that comes with it."""
 
-    given: Maze | None = None
-    name: str = ""
+    given: Given | None = None
 
     def by_name(self) -> dict[str, Callable[[Packet], Packet]]:
         """Return every action."""
-        actions = self.setup, self.first, self.generate, self.read, self.search, self.save
+        actions = self.setup, self.generate, self.read, self.search, self.save
         return {action.__name__: action for action in actions}
 
     def setup(self, request: Packet) -> Packet:
@@ -52,10 +62,6 @@ class Actions:
         }
         return Packet(facts, {})
 
-    def first(self, request: Packet) -> Packet:
-        """Send the given maze."""
-        return to_page(self._given(), self.name)
-
     def generate(self, request: Packet) -> Packet:
         """Make a maze."""
         rows, cols, kind, loops = (request.facts[key] for key in ("rows", "cols", "kind", "loops"))
@@ -63,8 +69,8 @@ class Actions:
         return to_page(generate(rows, cols, kind, request.facts.get("seed"), loops=loops), kind)
 
     def read(self, request: Packet) -> Packet:
-        """Read an uploaded file."""
-        maze, name = _uploaded(request), str(request.facts["upload"]["name"])
+        """Read a maze from its origin."""
+        maze, name = self._original(request)
         with naming(name):
             return to_page(maze, name)
 
@@ -73,16 +79,14 @@ class Actions:
         return search_packet(from_page(request), request.facts["algorithm"])
 
     def save(self, request: Packet) -> Packet:
-        """Write the page's maze and its route in a format, on its original if it has one."""
+        """Write the page's maze and any `algorithm`'s route in a format, on its original if any."""
         facts, maze = request.facts, from_page(request)
         name = "maze" + one_of("the suffix", facts["suffix"], suffixes())
-        if "file" in request.arrays:
-            maze = on_original(maze, _uploaded(request))
-        elif facts.get("given"):
-            maze = on_original(maze, self._given())
+        if facts.get("origin"):
+            maze = on_original(maze, self._original(request)[0])
         route = None
-        if maze.start is not None and maze.goal is not None:
-            route = searched(maze, facts["algorithm"])[1]
+        if facts.get("algorithm"):
+            route = searched(maze, facts["algorithm"], traced=name.endswith(".gif"))[1]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, name)
             try:
@@ -90,18 +94,23 @@ class Actions:
             except MazeError as error:
                 raise MazeError(str(error).replace(str(path), name)) from None
             content = np.fromfile(path, np.uint8)
-        note = None if path.suffix in _DRAWINGS else how_to_read(name, maze)
+        note = None if route is not None or path.suffix in _DRAWINGS else how_to_read(name, maze)
         return Packet({"note": note and note.replace(name, "The file", 1)}, {"file": content})
 
-    def _given(self) -> Maze:
+    def _original(self, request: Packet) -> tuple[Maze, str]:
+        """Read a file, with any ends that were clicked: they bear on how a picture is read."""
+        origin = request.facts["origin"]
+        options = {
+            key: origin[key] for key in ("wall", "costs", "start", "goal") if origin.get(key)
+        }
+        if not origin.get("given"):
+            content, name = request.arrays["file"], str(origin["name"])
+            if content.nbytes > MAX_UPLOAD:
+                raise MazeError(f"{name}: this is past the limit of {MAX_UPLOAD:,} bytes.")
+            return read_upload(content.tobytes(), name, **options), name
         if self.given is None:
             raise MazeError("mazeway play was started without a file.")
-        return self.given
-
-
-def _uploaded(request: Packet) -> Maze:
-    upload, content = request.facts["upload"], request.arrays["file"]
-    if content.nbytes > MAX_UPLOAD:
-        raise MazeError(f"this file is past the playground's limit of {MAX_UPLOAD:,} bytes.")
-    options = {option: upload[option] for option in ("wall", "costs") if upload.get(option)}
-    return read_upload(content.tobytes(), str(upload["name"]), **options)
+        file, usual, maze = self.given
+        if ends := {end: options[end] for end in ("start", "goal") if end in options}:
+            maze = read_file(file, replace(usual, **ends))
+        return maze, Path(file.name).name

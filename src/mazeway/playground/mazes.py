@@ -1,6 +1,7 @@
 """From a maze to the packet that the page edits, and back."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from mazeway.show.picture import plan
 MAX_CELLS = 25_000_000
 MAX_SIDE = 16_384
 """Browsers make no longer canvas."""
+
+MOST_MARKS = 50
+"""The letters shown to a user who is asked for the ends, and the cells shown of each."""
 
 
 def check_shape(rows: int, cols: int) -> None:
@@ -33,6 +37,7 @@ def to_page(maze: Maze, name: str) -> Packet:
     check_shape(*maze.shape)
     walls, ground = maze.walls, maze.ground
     starts, goals = ends_of(maze, None)
+    marks = islice(maze.source.marks.items(), MOST_MARKS)
     facts = {
         "name": name,
         "rows": maze.shape[0],
@@ -44,6 +49,7 @@ def to_page(maze: Maze, name: str) -> Packet:
         "unit": maze.unit,
         "summary": maze.source.summary,
         "question": maze.source.question,
+        "marks": {mark: cells[:MOST_MARKS].tolist() for mark, cells in marks},
         "line": line_width(maze),
     }
     arrays: dict[str, Any] = {"walls": walls.astype(np.uint8)}

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError
 from mazeway.formats.report import totals
 from mazeway.maze import Maze
 from mazeway.playground.packet import Packet
 from mazeway.route import Route
-from mazeway.search.compare import Comparison, compare
+from mazeway.search.compare import Trial, excess, run_trial
 from mazeway.search.shortcuts import solve
 from mazeway.show.picture import size_for
 from mazeway.show.replay import Replay, is_too_long
@@ -21,20 +20,18 @@ EXACT_EVENTS = 4_000_000
 FRAMES, COARSE_SIDE = 400, 1400
 
 
-def searched(maze: Maze, algorithm: str) -> tuple[Comparison, Route]:
-    """Time an algorithm, and then trace it unless that would take too much memory."""
-    comparison = compare(maze, algorithms=[algorithm])
-    if algorithm in comparison.skipped:
-        raise MazeError(f"{algorithm} {comparison.skipped[algorithm]}.")
-    route = comparison[algorithm].route
-    if not is_too_long(route):
-        route = solve(maze, algorithm=algorithm, trace=True)
-    return comparison, route
+def searched(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
+    """Time an algorithm, and then trace it if asked, unless that would take too much memory."""
+    trial = run_trial(maze, algorithm)
+    if not traced or is_too_long(trial.route):
+        return trial, trial.route
+    return trial, solve(maze, algorithm=algorithm, trace=True)
 
 
 def search_packet(maze: Maze, algorithm: str) -> Packet:
     """Run an algorithm, and describe its route and every step on the way."""
-    comparison, route = searched(maze, algorithm)
+    trial, route = searched(maze, algorithm, traced=True)
+    best = solve(maze) if route and not route.shortest else route
     exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
     shape = maze.shape
     if not exact and max(shape) > COARSE_SIDE:
@@ -43,9 +40,9 @@ def search_packet(maze: Maze, algorithm: str) -> Packet:
     facts = {
         **totals(maze, route),
         "reason": route.reason,
-        "choice": comparison[algorithm].reason,
-        "excess": comparison.excess(algorithm),
-        "seconds": comparison[algorithm].seconds,
+        "choice": trial.reason,
+        "excess": excess(route, best.cost),
+        "seconds": trial.seconds,
         "shape": shape,
         "traced": route.trace is not None,
         "exact": exact,

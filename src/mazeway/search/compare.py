@@ -59,10 +59,7 @@ class Comparison(Mapping[str, Trial]):
 
     def excess(self, name: str) -> float | None:
         """Return how much more than the least an algorithm's route costs; None with no route."""
-        route = self[name].route
-        if not route:
-            return None
-        return 0.0 if math.isclose(route.cost, self.least_cost) else route.cost - self.least_cost
+        return excess(self[name].route, self.least_cost)
 
     def __getitem__(self, name: str) -> Trial:
         return self._trials[name]
@@ -96,7 +93,9 @@ def compare(
     ends = {"start": start, "goal": goal}
     maze = maze.replace(**{name: end for name, end in ends.items() if end is not None})
     given = [algorithms] if isinstance(algorithms, str) else algorithms
-    names = list(dict.fromkeys(one_of("algorithm", name, ALGORITHMS) for name in given or ALGORITHMS))
+    names = list(
+        dict.fromkeys(one_of("algorithm", name, ALGORITHMS) for name in given or ALGORITHMS)
+    )
     board = board_of(maze)
     trials, skipped = {"auto": run_trial(maze, "auto")}, {}
     for name in sorted(names, key=lambda name: name == "iddfs"):
@@ -110,6 +109,13 @@ def compare(
                 skipped[name] = error.reason
     asked = {name: trials[name] for name in names if name in trials}
     return Comparison(maze, trials["auto"].route.cost, skipped, asked)
+
+
+def excess(route: Route, least_cost: float) -> float | None:
+    """Return how much more a route costs, beyond what the order of summing explains."""
+    if not route:
+        return None
+    return 0.0 if math.isclose(route.cost, least_cost) else route.cost - least_cost
 
 
 class TooSlow(MazeError):

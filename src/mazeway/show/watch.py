@@ -29,7 +29,7 @@ def watch(
 
     Where the output is not a terminal, only the last frame is printed.
     """
-    delay = None if delay is None else number("delay", delay, 0, 3600)
+    delay = None if delay is None else number("the delay in seconds", delay, 0, 10)
     console = console or Console()
     screen = _fitted(console, maze, route)
     if console.is_interactive and screen.replay.steps and delay != 0:

@@ -1,7 +1,8 @@
 // Every change to the maze, and the history that undoes it.
 //
 // Events: "load" for another maze, "paint" for cells (with the first and last flat index),
-// "change" after anything that needs a new search, and "tool".
+// "change" after anything that needs a new search, "placed" once an end is let go,
+// "reread" when that changed how a picture is read, and "tool".
 
 const HISTORY_STEPS = 200;
 const HISTORY_BYTES = 300e6;
@@ -14,6 +15,7 @@ class Editor extends EventTarget {
   past = [];
   future = [];
   #unchanged = null;
+  #endMoved = false;
 
   on(name, listener) {
     this.addEventListener(name, (event) => listener(event.detail));
@@ -46,6 +48,11 @@ class Editor extends EventTarget {
     this.#unchanged = this.maze.copy();
   }
 
+  finish() {
+    if (this.#endMoved) this.#emit("placed");
+    this.#endMoved = false;
+  }
+
   /** Take back the gesture in hand, as if it had not been made. */
   abandon() {
     if (!this.#unchanged) this.#show(this.past.pop(), false);
@@ -73,7 +80,23 @@ class Editor extends EventTarget {
     const moved = which === undefined ? [cell] : ends[end].with(which, cell);
     if (String(moved) === String(ends[end])) return;
     ends[end] = moved;
+    this.#endMoved = true;
     this.#changed();
+  }
+
+  /** Take the walls from another reading of the same picture, where it differs from the last. */
+  reread({ walls: read, origin }) {
+    const { walls, wallsAsRead } = this.maze;
+    Object.assign(this.maze, { origin, wallsAsRead: read });
+    let [first, last] = [Infinity, -1];
+    for (let i = 0; i < read.length; i++) {
+      if (read[i] === wallsAsRead[i]) continue;
+      walls[i] = read[i];
+      [first, last] = [Math.min(first, i), i];
+    }
+    if (last < 0) return;
+    this.#emit("paint", [first, last]);
+    this.#emit("reread");
   }
 
   setRule(name, value) {
@@ -83,7 +106,7 @@ class Editor extends EventTarget {
   }
 
   clear() {
-    const blank = { name: "drawing", summary: "", picture: null, origin: {}, costs: null, unit: null };
+    const blank = { name: "drawing", summary: "", picture: null, origin: null, file: null, costs: null, unit: null };
     const maze = Object.assign(this.maze.copy(), blank, { least: 1, greatest: 1, line: 0.4 });
     maze.walls.fill(0);
     this.#remember(this.maze);

@@ -7,6 +7,25 @@ import { Maze } from "./maze.js";
 
 let lastFile = null;
 
+async function readMaze(origin, file) {
+  return new Maze({ ...(await ask("read", { origin }, { file })), origin, file });
+}
+
+function show(maze) {
+  editor.load(maze);
+  // The question ends by naming the command's options, where here a click will do.
+  if (maze.missingEnd && maze.question) tell(maze.question.replace(/ Say --.*?\.(?= [A-Z]|$)/, ""));
+}
+
+/** Read a picture again for its new ends, which may lie on a letter, or just outside a gap. */
+const settleEnds = reporting(async () => {
+  const { maze } = editor;
+  const [[start], [goal]] = [maze.ends.start, maze.ends.goal];
+  if (!maze.picture || maze.missingEnd) return;
+  const again = await readMaze({ ...maze.origin, start, goal }, maze.file);
+  if (maze === editor.maze && start === maze.ends.start[0] && goal === maze.ends.goal[0]) editor.reread(again);
+});
+
 /** Nothing changes until the server has read the file, so a bad one costs no drawing. */
 const read = reporting(async (file) => {
   lastFile = file;
@@ -16,17 +35,15 @@ const read = reporting(async (file) => {
   const content = await file.arrayBuffer().catch(() => {
     throw new Error(`${file.name}: this cannot be read. Is it a folder?`);
   });
-  const upload = { name: file.name, wall: byId("read-wall").value, costs: byId("read-costs").checked };
-  const origin = { upload, file: new Uint8Array(content) };
+  const origin = { name: file.name, wall: byId("read-wall").value, costs: byId("read-costs").checked };
   try {
-    const described = await ask("read", { upload }, { file: origin.file });
-    if (file !== lastFile) return;
-    editor.load(new Maze(described, origin));
+    const maze = await readMaze(origin, new Uint8Array(content));
+    if (file === lastFile) show(maze);
   } catch (error) {
     if (!/--(wall|costs)/.test(error.message)) throw error;
     byId("reading").open = true;
     byId("reading").scrollIntoView({ block: "nearest" });
-    throw new Error(`${error.message} Here, that is set under “How to read a file”.`);
+    throw new Error(`${error.message} Here, that is set in the settings, under “How to read a file”.`);
   }
 });
 
@@ -37,17 +54,18 @@ function open(file) {
   read(file);
 }
 
-export const openGiven = reporting(async () => editor.load(new Maze(await ask("first"), { given: true })));
+export const openGiven = reporting(async () => show(await readMaze({ given: true })));
 
 const download = reporting(async () => {
   const { maze } = editor;
   const [facts, arrays] = maze.request;
-  const { file, ...origin } = maze.origin;
-  const [suffix, algorithm] = [byId("suffix").value, document.querySelector(".pane select").value];
-  const saved = await ask("save", { ...facts, ...origin, suffix, algorithm }, { ...arrays, file });
+  const { file, origin } = maze;
+  const suffix = byId("suffix").value;
+  const algorithm = byId("with-route").checked && !maze.missingEnd ? document.querySelector(".pane select").value : null;
+  const saved = await ask("save", { ...facts, origin, suffix, algorithm }, { ...arrays, file });
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([saved.file]));
-  link.download = `${maze.name.replace(/\.[^.]*$/, "")}-solved${suffix}`;
+  link.download = `${maze.name.replace(/\.[^.]*$/, "")}${algorithm ? "-solved" : ""}${suffix}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   if (saved.note) tell(saved.note);
@@ -57,6 +75,7 @@ export function offerFiles() {
   byId("suffix").append(...Object.entries(setup.saves).map(([suffix, name]) => new Option(`${name} (${suffix})`, suffix)));
   byId("suffix").value = ".png";
   byId("reads").textContent = `Open, drop or paste any of: ${setup.reads.join(", ")}.`;
+  editor.on("placed", settleEnds);
   byId("download").onclick = download;
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = ({ target }) => {

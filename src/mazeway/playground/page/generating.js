@@ -7,6 +7,7 @@ import { editor } from "./editor.js";
 import { Maze } from "./maze.js";
 
 const HUGE = 1001;
+const NARROW = 700;
 const sizes = byId("sizes").children;
 let latest = 0;
 
@@ -23,7 +24,8 @@ export const generate = reporting(async () => {
 /** A size is the pixels that a cell should have if the maze is to fill its pane. */
 function applySize() {
   const size = [...sizes].find((button) => button.ariaPressed === "true")?.value;
-  const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / size - 1) | 1);
+  const pixels = size * (camera.size[1] < NARROW ? 0.65 : 1);
+  const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / pixels - 1) | 1);
   if (size) [byId("rows").value, byId("cols").value] = size === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
 }
 

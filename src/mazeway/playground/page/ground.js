@@ -1,9 +1,9 @@
 // The maze as layers: its walls, its costs, and the picture that it was read from.
 
-import { colours, pixel, ramp } from "./colours.js";
+import { colours, mix, pixel, ramp } from "./colours.js";
 import { Layer } from "./layer.js";
 
-const SHADES = ramp(colours.floor, colours.costly, 256);
+const SHADES = ramp(colours.floor, mix(colours.floor, colours.costly, 0.9), 256);
 const [WALL, FLOOR] = [colours.wall, colours.floor].map(pixel);
 const DEAREST_BRUSH = 20;
 
@@ -46,7 +46,7 @@ export class Ground {
     const key = String([top, left, bottom, right]);
     if (this.#rounded.key === key) return this.#rounded.path;
     const path = new Path2D();
-    const isWall = (row, col) => this.maze.isWall([row, col]);
+    const isWall = (row, col) => !this.maze.contains([row, col]) || this.maze.isWall([row, col]);
     for (let row = top; row < bottom; row++) {
       for (let col = left; col < right; col++) {
         if (!isWall(row, col)) continue;

@@ -19,7 +19,7 @@ function moveCursor({ key, shiftKey }) {
   const from = here();
   const stride = Math.ceil(8 / camera.scale);
   const to = from.map((at, i) => clamp(at + ARROWS[key][i] * stride, 0, camera.shape[i] - 1));
-  stroke = shiftKey ? (stroke ?? use(editor.tool, centre(from))) : null;
+  stroke = shiftKey ? (stroke ?? use(editor.tool, centre(from), false)) : null;
   stroke?.(centre(to));
   cursor.move(to);
   camera.reveal(to);
@@ -77,6 +77,7 @@ export function offerKeys() {
   };
   document.onkeyup = ({ key }) => {
     if (key === "Shift") stroke = null;
+    if (!stroke) editor.finish();
   };
 
   // What the pointer has just used gives the focus back, so that Space plays and arrows move.

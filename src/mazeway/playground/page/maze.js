@@ -3,9 +3,9 @@
 import { Layer } from "./layer.js";
 
 export class Maze {
-  /** Take a maze as the server describes it. `origin` says which file, if any, it came from. */
-  constructor(described, origin = {}) {
-    Object.assign(this, { costs: null, origin }, described);
+  /** Take a maze as the server describes it, with the `origin` and the `file` that it came from. */
+  constructor(described) {
+    Object.assign(this, { costs: null }, described);
     this.walls = described.walls.slice();
     this.costs &&= described.costs.slice();
     if (described.picture) {
@@ -67,6 +67,8 @@ export class Maze {
 
   /** The open cell whose centre is nearest a point, within `reach` cells; or undefined. */
   nearestOpen([y, x], reach) {
+    const under = [Math.floor(y), Math.floor(x)];
+    if (this.contains(under) && !this.isWall(under)) return under;
     let [nearest, least] = [undefined, Infinity];
     for (let row = Math.floor(y) - reach; row <= y + reach; row++) {
       for (let col = Math.floor(x) - reach; col <= x + reach; col++) {

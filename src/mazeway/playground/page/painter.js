@@ -30,16 +30,21 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   if (ground.picture) drawLayer(pen, ground.walls, maze, box);
   if (replay) {
     // The ground shows through where it has something to show.
-    pen.globalAlpha = ground.picture ? 0.68 : 1;
-    pen.globalCompositeOperation = ground.costs && !ground.picture ? "multiply" : "source-over";
+    pen.globalAlpha = ground.picture ? 0.58 : ground.costs ? 0.66 : 1;
     drawLayer(pen, replay.layer, maze, box);
-    [pen.globalAlpha, pen.globalCompositeOperation] = [1, "source-over"];
+    pen.globalAlpha = 1;
   }
   if (detailed) drawGrid(pen, box);
   if (detailed && maze.costs && camera.scale >= LETTERED) drawCosts(pen, maze, box);
   pen.fillStyle = css(colours.wall);
   if (detailed) pen.fill(ground.outline(box));
-  else if (!ground.picture) drawLayer(pen, ground.walls, maze, box);
+  else if (!ground.picture) {
+    // From afar, walls in full black would grey everything between them.
+    pen.globalAlpha = clamp(0.35 + camera.scale / 11, 0, 1);
+    drawLayer(pen, ground.walls, maze, box);
+    pen.globalAlpha = 1;
+  }
+  if (maze.missingEnd) drawMarks(pen, maze.marks);
 
   if (replay?.finished) drawRoute(pen, replay, maze, reveal, box);
   drawEnds(pen, maze.ends);
@@ -85,6 +90,11 @@ function drawCosts(pen, maze, { top, left, bottom, right }) {
   }
 }
 
+function drawMarks(pen, marks) {
+  pen.fillStyle = css(colours.route);
+  for (const [mark, cells] of Object.entries(marks)) for (const cell of cells) letter(pen, mark, cell, 0.75);
+}
+
 /** Browsers will not set a font of less than a pixel, so a larger one is scaled down. */
 function letter(pen, text, [row, col], size) {
   pen.save();
@@ -96,7 +106,8 @@ function letter(pen, text, [row, col], size) {
 function drawRoute(pen, { search: { route }, turns }, maze, reveal, box) {
   if (route.length < 4) return;
   const last = reveal * (route.length / 2 - 1);
-  const width = Math.max(maze.line * 0.8, (turns.length > 2000 ? 1.5 : 2.5) / camera.scale);
+  const crowded = turns.length > 5000 && camera.scale < 2;
+  const width = Math.max(maze.line * 0.8, (crowded ? 1.5 : 2.8) / camera.scale);
   const [near, reach] = [0.75 / camera.scale, 2 * width];
   let [y, x, joined] = [route[0], route[1], false];
   pen.beginPath();
@@ -115,7 +126,7 @@ function drawRoute(pen, { search: { route }, turns }, maze, reveal, box) {
     [y, x, joined] = [row, col, seen];
     if (turn >= last) break;
   }
-  if (width * camera.scale >= 4) outline(pen, css(colours.floor, 0.9), width * 1.55);
+  if (!crowded) outline(pen, css(colours.floor, 0.9), width * 1.55);
   outline(pen, css(colours.route), width);
 }
 

@@ -29,13 +29,16 @@ const brushWidth = () => (editor.width * Math.max(1, Math.round(3 / camera.scale
 
 const cellAt = (point) => point.map(Math.floor);
 
-/** Begin to use a tool at a point of the maze, and return what to call as the point moves. */
-export function use(tool, point) {
+/**
+ * Begin to use a tool at a point of the maze, and return what to call as the point moves.
+ * If it `toggles`, the wall tool erases where it begins on a wall.
+ */
+export function use(tool, point, toggles = true) {
   editor.begin();
   if (ENDS.includes(tool)) return carry(tool, undefined, point);
   if (!isBrush(tool)) return () => {};
   let last = cellAt(point);
-  if (tool === "wall" && editor.maze.isWall(last) && brushWidth() === 1) tool = "erase";
+  if (toggles && tool === "wall" && editor.maze.isWall(last) && brushWidth() === 1) tool = "erase";
   const drag = (to) => {
     editor.stroke(tool, last, cellAt(to), brushWidth());
     last = cellAt(to);
@@ -48,7 +51,9 @@ export function use(tool, point) {
 function carry(end, which, point) {
   const drag = (to) => {
     const cell = editor.maze.nearestOpen(to, Math.min(300, Math.ceil(SNAP_PIXELS / camera.scale)));
-    if (cell) editor.place(end, cell, which);
+    // In a picture, what seems a wall may be a letter or the margin: the server will look again.
+    const { picture } = editor.maze;
+    if (cell || (picture && editor.maze.contains(cellAt(to)))) editor.place(end, cell ?? cellAt(to), which);
   };
   if (point) drag(point);
   return drag;
@@ -119,6 +124,7 @@ export function follow(canvas) {
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (!held.delete(event.pointerId)) return;
     drag = null;
+    editor.finish();
     hover(event);
   };
 

@@ -11,7 +11,7 @@ const PIXELS = Uint32Array.from([
   ...new Uint32Array(AGES),
   ...colours.frontier.flatMap((colour) => [...ramp(colour, colour, AGES)]),
   ...colours.explored.flatMap((colour, side) => [
-    ...ramp(mix(colour, colours.floor, 0.3), mix(colour, colours.frontier[side], 0.27), AGES),
+    ...ramp(mix(colour, colours.floor, 0.1), mix(colour, colours.frontier[side], 0.36), AGES),
   ]),
 ]);
 

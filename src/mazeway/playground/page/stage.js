@@ -88,7 +88,8 @@ for (const pane of [first, rival]) {
 byId("panes").append(first.root);
 byId("as-read").onchange = lay;
 camera.onchange = timeline.onchange = cursor.onchange = redraw;
-new ResizeObserver(arrange).observe(byId("panes"));
+const resizes = new ResizeObserver(() => requestAnimationFrame(arrange));
+for (const part of [byId("panes"), first.canvas]) resizes.observe(part);
 arrange();
 
 editor.on("load", ({ isNew, resized }) => {
@@ -103,4 +104,5 @@ editor.on("load", ({ isNew, resized }) => {
   search(isNew);
 });
 editor.on("paint", (span) => ground.repaint(...span));
+editor.on("reread", () => search(true));
 editor.on("change", () => search(timeline.steps === 0));

@@ -1,0 +1,151 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+
+import mazeway
+from mazeway.cli import main
+from mazeway.formats.saving import suffixes
+from mazeway.playground import searches, server
+from mazeway.playground.mazes import from_page, to_page
+from mazeway.playground.packet import Packet, pack, unpack
+from tests.oracle import scipy_cost
+from tests.playground.driving import serving
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+MAZE = mazeway.generate(21, 31, seed=5, loops=0.5)
+
+
+@pytest.fixture(scope="module")
+def client(address):
+    with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False) as client:
+        yield client
+
+
+def ask(client, action, facts, **arrays):
+    return client.post(f"/api/{action}", content=pack(Packet(facts, arrays)), timeout=60)
+
+
+def upload(client, name, content, **options):
+    origin = {"name": name, **options}
+    return ask(client, "read", {"origin": origin}, file=np.frombuffer(content, np.uint8))
+
+
+def about(client, action, maze, **more):
+    facts, arrays = to_page(maze, "maze")
+    return ask(client, action, facts | more, **arrays)
+
+
+def test_another_host_or_origin_is_refused(client, address):
+    assert ask(client, "setup", {}).status_code == 200
+    assert client.get("/", headers={"Host": "example.com"}).status_code == 400
+    for origin in "http://example.com", "null", "http://127.0.0.1:1", f"{address}.example.com":
+        assert client.post("/api/setup", headers={"Origin": origin}).status_code == 403
+    assert httpx.post(f"{address}/api/setup", trust_env=False).status_code == 403
+
+
+def test_only_the_page_s_own_files_are_served(client):
+    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
+    for path in "/server.py", "/%2e%2e/server.py", "/page/main.js":
+        assert client.get(path).status_code == 404
+
+
+def test_an_upload_cannot_name_a_file(client):
+    text = (EXAMPLES / "office.yaml").read_text()
+    named = text.replace("office.png", str(EXAMPLES / "office.png"))
+    assert named != text
+    assert upload(client, str(EXAMPLES / "office.yaml"), text.encode()).status_code == 422
+    assert upload(client, "office.yaml", named.encode()).status_code == 422
+    assert "empty" in upload(client, str(EXAMPLES / "maze.txt"), b"").text
+    assert "one of" in about(client, "save", MAZE, suffix="/../a.png").text
+
+
+def test_an_upload_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setitem(server._BODY_BYTES, "read", 0)
+    with serving() as address, httpx.Client(base_url=address, trust_env=False) as client:
+        client.headers["Origin"] = address
+        assert upload(client, "big.txt", b"." * (1 << 20)).status_code == 413
+
+
+def test_a_maze_past_the_limit_is_refused(client):
+    asked = {"rows": 6000, "cols": 6000, "kind": "prim", "loops": 0}
+    assert "past the playground's limit" in ask(client, "generate", asked).text
+    assert upload(client, "long.txt", b"S" + b"." * 20000 + b"G").text.startswith("long.txt: 1 x")
+
+
+@pytest.mark.parametrize("body", [b"", b"\xff" * 9, b"\2\0\0\0{}", pack(Packet({"rows": 2}, {}))])
+def test_a_garbled_request_gets_a_message(client, body):
+    response = client.post("/api/search", content=body)
+    assert (response.status_code, response.text[:30]) == (400, "the request was not understood")
+
+
+@pytest.mark.parametrize(
+    "maze",
+    [
+        MAZE.replace(goal=[(19, 1), (1, 29)], moves=8, diagonal=1.5, cut_corners="one"),
+        mazeway.Maze(costs=[[0.1, np.nan, 3], [1e-9, 2, 1]], spacing=(2, 3), charge="mean"),
+        mazeway.Maze(False, costs=[[0, 300, 1], [0, 0, 0]]),
+    ],
+)
+def test_a_maze_costs_the_same_after_its_trip_to_the_page(client, maze):
+    maze = maze if maze.start else maze.replace(start=(0, 0), goal=(0, 2))
+    facts = unpack(about(client, "search", maze, algorithm="auto").content).facts
+    assert facts["cost"] == pytest.approx(scipy_cost(maze, maze.start, maze.goal), rel=1e-12)
+
+
+@pytest.mark.parametrize("suffix", sorted(set(suffixes()) - {".geojson"}))
+def test_every_format_is_downloaded_as_save_writes_it(client, tmp_path, suffix):
+    maze = mazeway.generate(7, 9, seed=1)
+    algorithm = None if suffix == ".map" else "bfs"
+    route = algorithm and mazeway.solve(maze, algorithm=algorithm, trace=True)
+    mazeway.save(path := tmp_path / f"a{suffix}", maze, route)
+    saved = unpack(about(client, "save", maze, suffix=suffix, algorithm=algorithm).content)
+    assert saved.arrays["file"].tobytes() == path.read_bytes()
+
+
+def test_a_long_search_is_sent_as_frames_that_end_where_it_does(monkeypatch):
+    def last_frame(facts, arrays):
+        grid = np.zeros(facts["shape"], np.uint8)
+        grid.put(arrays["cells"], arrays["tones"])
+        return grid
+
+    exact = searches.search_packet(MAZE, "dfs")
+    monkeypatch.setattr(searches, "EXACT_EVENTS", 10)
+    monkeypatch.setattr(searches, "FRAMES", 7)
+    coarse = searches.search_packet(MAZE, "dfs")
+    assert len(coarse.arrays["stops"]) == 7
+    assert (last_frame(*coarse) == last_frame(*exact)).all()
+    monkeypatch.setattr(searches, "COARSE_SIDE", 10)
+    assert last_frame(*searches.search_packet(MAZE, "dfs")).shape == (7, 10)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_the_command_serves_its_file_on_loopback_until_ctrl_c():
+    command = [sys.executable, "-m", "mazeway.cli", "play", EXAMPLES / "maze.txt", "--no-browser"]
+    with subprocess.Popen(command, stdout=-1, stderr=-1, text=True) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(
+                base_url=address, headers={"Origin": address}, trust_env=False
+            ) as own:
+                shown = from_page(unpack(ask(own, "read", {"origin": {"given": True}}).content))
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 0
+    assert (shown.walls == mazeway.read(EXAMPLES / "maze.txt").walls).all()
+
+
+def test_the_command_says_what_stops_it(address, capsys, monkeypatch):
+    assert main(["play", "--no-browser", "--port", address.rpartition(":")[2]]) == 2
+    assert "cannot be used" in capsys.readouterr().err
+    monkeypatch.delitem(sys.modules, "mazeway.playground.server")
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert main(["play"]) == 2
+    assert "[play] extra" in capsys.readouterr().err
