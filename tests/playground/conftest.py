@@ -22,7 +22,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, address):
-    """Open the page. A test fails if a script does, or if the page asks anything of another host."""
+    """Open the page. A test fails if a script does, or if the page turns to another host."""
     contexts, faults = [], []
 
     def visit(address=address, size=(1100, 700), reduced_motion="reduce", **device):

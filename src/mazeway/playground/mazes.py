@@ -10,7 +10,7 @@ from PIL import Image
 from mazeway.errors import MazeError, whole_number
 from mazeway.maze import RULES, Maze, with_source
 from mazeway.playground.packet import Packet
-from mazeway.show.line import ends_of, line_width
+from mazeway.show.line import ends_of
 from mazeway.show.original import picture_of
 from mazeway.show.picture import plan
 
@@ -50,7 +50,6 @@ def to_page(maze: Maze, name: str) -> Packet:
         "summary": maze.source.summary,
         "question": maze.source.question,
         "marks": {mark: cells[:MOST_MARKS].tolist() for mark, cells in marks},
-        "line": line_width(maze),
     }
     arrays: dict[str, Any] = {"walls": walls.astype(np.uint8)}
     if ground.costs is not None:
@@ -66,12 +65,13 @@ def from_page(packet: Packet) -> Maze:
     facts, arrays = packet
     shape = facts["rows"], facts["cols"]
     check_shape(*shape)
-    ends = {name: facts["ends"][name] for name in ("start", "goal")}
+    start, goal = (facts["ends"][name] for name in ("start", "goal"))
     return Maze(
         arrays["walls"].reshape(shape),
         costs=arrays["costs"].reshape(shape) if "costs" in arrays else None,
         **{rule: facts["rules"][rule] for rule in RULES},
-        **{name: cells[0] if len(cells) == 1 else cells or None for name, cells in ends.items()},
+        start=start[0] if len(start) == 1 else start or None,
+        goal=goal[0] if len(goal) == 1 else goal or None,
     )
 
 

@@ -34,8 +34,8 @@ def animate(
     if route is None:
         render(maze, longest=longest).save(path, "GIF")
         return
-    stills = Stills(maze, route, longest)
-    last = stills.solved(corners=corners)
+    stills = Stills(maze, route, longest, corners)
+    last = stills.solved()
     colours = _colours(stills.ground, last)
 
     def reduced(image: Image.Image) -> Image.Image:
@@ -55,7 +55,8 @@ def animate(
 
 def _colours(*images: Image.Image) -> Image.Image:
     """Choose one palette for all the frames, so that what does not change does not shimmer."""
-    seen = Image.fromarray(np.vstack(images)).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
+    pixels = np.vstack([np.asarray(image) for image in images])
+    seen = Image.fromarray(pixels).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
     others = np.reshape(seen.getpalette() or [], (-1, 3))
     # Pillow matches colours roughly, and would take a near twin for one of our own.
     apart = np.abs(others[:, None] - _OWN_COLOURS).max(axis=2).min(axis=1) > 8

@@ -22,6 +22,7 @@ from mazeway.show.line import ends_of
 from mazeway.show.palette import css
 from mazeway.show.picture import fit, plan
 from mazeway.show.replay import Replay, Tone, shrink
+from mazeway.show.stills import TINTS
 from mazeway.show.text import ROUTE
 
 Glyph: TypeAlias = tuple[str, str]
@@ -35,7 +36,7 @@ GLYPHS: dict[int, Glyph] = {
     Tone.GOAL_FRONTIER: ("o", f"bold {css(palette.FRONTIER[1])}"),
     Tone.VISITED: ("x", f"dim {css(palette.FRONTIER[0])}"),
     Tone.GOAL_VISITED: ("x", f"dim {css(palette.FRONTIER[1])}"),
-    ON_ROUTE: (ROUTE, "bold bright_red"),
+    ON_ROUTE: (ROUTE, f"bold {css(palette.FLOOR)} on {css(palette.ROUTE)}"),
     START: ("S", f"bold {css(palette.FLOOR)} on {css(palette.START)}"),
     GOAL: ("G", f"bold {css(palette.WALL)} on {css(palette.GOAL)}"),
     HEAD: ("◎", "bold bright_red"),
@@ -44,9 +45,10 @@ WALL: Glyph = ("█", "bright_black")
 
 _SHADES = " ░▒▓█"
 _GREYS = 16
-_PIXELS = (*palette.FRONTIER, *palette.EXPLORED, palette.ROUTE, palette.START, palette.GOAL)
-_COLOURS = [css((grey, grey, grey)) for grey in np.linspace(255, 33, _GREYS + 1, dtype=int)]
-_COLOURS += [css(colour) for colour in (*_PIXELS, palette.ROUTE)]
+_PIXELS = (*TINTS, palette.ROUTE, palette.START, palette.GOAL, palette.ROUTE)
+_WALLS_SEEN = (1, 0.3, 0.3, 0.7, 0.7, 0, 0, 0, 0)
+"""How much of the wall in a reduced pixel shows through each mark."""
+
 _IMPORTANCE = np.array([0, 2, 2, 1, 1, 3, 4, 4, 5])
 
 
@@ -101,7 +103,7 @@ class Screen:
         upper, lower = _halves(marks)
         chief = np.where(_IMPORTANCE[upper] >= _IMPORTANCE[lower], upper, lower)
         greys = (self._darkness * _GREYS).round().astype(int)
-        above, below = _halves(np.where(marks, _GREYS + marks, greys))
+        above, below = _halves(marks.astype(int) * (_GREYS + 1) + greys)
         draw = _pixels if self.coloured else _shade if self._reduced else _block
         lettered = chief >= (START if self.coloured else Tone.FRONTIER)
         for row in np.stack([chief * lettered, above, below], axis=2).tolist():
@@ -120,7 +122,14 @@ def _letter(mark: int) -> Glyph:
 
 @cache
 def _pixels(top: int, bottom: int) -> Glyph:
-    return "▀", f"{_COLOURS[top]} on {_COLOURS[bottom]}"
+    return "▀", f"{_colour(top)} on {_colour(bottom)}"
+
+
+def _colour(pixel: int) -> str:
+    mark, grey = divmod(pixel, _GREYS + 1)
+    wall = _WALLS_SEEN[mark] * grey / _GREYS
+    red, green, blue = np.average([_PIXELS[mark], palette.WALL], 0, [1 - wall, wall]).astype(int)
+    return css((red, green, blue))
 
 
 def _block(top: int, bottom: int) -> Glyph:

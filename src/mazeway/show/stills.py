@@ -8,7 +8,7 @@ from mazeway.cells import Cell
 from mazeway.maze import Maze
 from mazeway.route import Route
 from mazeway.show import palette
-from mazeway.show.line import line_of
+from mazeway.show.line import Points, line_of
 from mazeway.show.original import picture_of
 from mazeway.show.picture import background, draw_ends, draw_line, fit, paint
 from mazeway.show.replay import Replay
@@ -21,10 +21,15 @@ SHEER = 0.72
 
 
 class Stills:
-    """Draws the steps of one search, at most `longest` pixels a side."""
+    """Draws the steps of one search, at most `longest` pixels a side.
 
-    def __init__(self, maze: Maze, route: Route, longest: int) -> None:
-        self.maze, self.route = maze, route
+    A line through `corners`, if they are given, takes the route's place.
+    """
+
+    def __init__(
+        self, maze: Maze, route: Route, longest: int, corners: ArrayLike | None = None
+    ) -> None:
+        self.maze, self.route, self.line = maze, route, line_of(maze, route, corners)
         self.ground = background(maze, longest=longest)
         width, height = self.ground.size
         self.replay = Replay(maze, route, (min(height, maze.shape[0]), min(width, maze.shape[1])))
@@ -48,12 +53,10 @@ class Stills:
             self._ring(image, head)
         return image
 
-    def solved(self, share: float = 1, corners: ArrayLike | None = None) -> Image.Image:
-        """Draw the last step and a `share` of the route, or the whole line through `corners`."""
+    def solved(self, share: float = 1) -> Image.Image:
+        """Draw the last step and a `share` of the route."""
         image = self.tinted(self.replay.steps)
-        cells = self.route.cells[: round(share * len(self.route.cells))]
-        line = line_of(self.maze, self.route, corners) if share == 1 else cells.astype(float)
-        draw_line(image, self.maze, line)
+        draw_line(image, self.maze, self.line if share == 1 else _begun(self.line, share))
         draw_ends(image, self.maze, self.route, bold=True)
         return image
 
@@ -63,3 +66,10 @@ class Stills:
             centre = (cell[1] + 0.5) * scale - 0.5, (cell[0] + 0.5) * scale - 0.5
             rim = max(1, round(scale / 7))
             ImageDraw.Draw(image).circle(centre, 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)
+
+
+def _begun(line: Points, share: float) -> Points:
+    """Return the first `share` of a line's length."""
+    along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+    tip = [np.interp(share * along[-1], along, axis) for axis in line.T]
+    return np.vstack([line[along <= share * along[-1]], tip])

@@ -107,7 +107,7 @@ class Editor extends EventTarget {
 
   clear() {
     const blank = { name: "drawing", summary: "", picture: null, origin: null, file: null, costs: null, unit: null };
-    const maze = Object.assign(this.maze.copy(), blank, { least: 1, greatest: 1, line: 0.4 });
+    const maze = Object.assign(this.maze.copy(), blank, { least: 1, greatest: 1 });
     maze.walls.fill(0);
     this.#remember(this.maze);
     this.#show(maze, false);

@@ -46,7 +46,7 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   }
   if (maze.missingEnd) drawMarks(pen, maze.marks);
 
-  if (replay?.finished) drawRoute(pen, replay, maze, reveal, box);
+  if (replay?.finished) drawRoute(pen, replay, reveal, box);
   drawEnds(pen, maze.ends);
   if (replay && !replay.finished) drawHead(pen, replay);
   if (cursor) drawCursor(pen, cursor);
@@ -103,11 +103,11 @@ function letter(pen, text, [row, col], size) {
   pen.restore();
 }
 
-function drawRoute(pen, { search: { route }, turns }, maze, reveal, box) {
+function drawRoute(pen, { search: { route }, turns }, reveal, box) {
   if (route.length < 4) return;
   const last = reveal * (route.length / 2 - 1);
   const crowded = turns.length > 5000 && camera.scale < 2;
-  const width = Math.max(maze.line * 0.8, (crowded ? 1.5 : 2.8) / camera.scale);
+  const width = Math.max(0.32, (crowded ? 1.5 : 3) / camera.scale);
   const [near, reach] = [0.75 / camera.scale, 2 * width];
   let [y, x, joined] = [route[0], route[1], false];
   pen.beginPath();

@@ -1,0 +1,90 @@
+"""Makes the README's pictures: run `python docs/make_pictures.py`.
+
+search.gif is a search from both ends of a generated maze. solved.png is a round maze, drawn here
+as a plain picture and then read and solved as any other picture would be.
+"""
+
+import math
+import random
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+import mazeway
+
+FOLDER = Path(__file__).parent / "pictures"
+
+ROOMS = (1, 8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64)
+"""How many rooms each ring has, from the centre out."""
+
+SIDE, FINER = 720, 4
+PITCH, STROKE = 27.5, 5
+PAPER, INK = (253, 250, 243), (35, 42, 66)
+
+
+def inward(ring, room):
+    return ring - 1, room * ROOMS[ring - 1] // ROOMS[ring]
+
+
+def onward(ring, room):
+    return ring, (room + 1) % ROOMS[ring]
+
+
+def carve(seed):
+    """Return the doors of a perfect round maze, each as the set of the two rooms that it joins."""
+    rooms = [(ring, room) for ring, count in enumerate(ROOMS) for room in range(count)]
+    beside = {room: [] for room in rooms}
+    for room in rooms[1:]:
+        for other in inward(*room), onward(*room):
+            beside[room].append(other)
+            beside[other].append(room)
+    dice, doors, stack, seen = random.Random(seed), set(), [rooms[0]], {rooms[0]}
+    while stack:
+        if fresh := [room for room in beside[stack[-1]] if room not in seen]:
+            room = fresh[int(dice.random() * len(fresh))]
+            doors.add(frozenset((stack[-1], room)))
+            seen.add(room)
+            stack.append(room)
+        else:
+            stack.pop()
+    return doors
+
+
+def round_maze(seed):
+    """Draw a round maze with one gap, at the top."""
+    image = Image.new("RGB", (SIDE * FINER, SIDE * FINER), PAPER)
+    pen, doors = ImageDraw.Draw(image), carve(seed)
+
+    def wall(radii, turns):
+        for share in range(201):
+            radius, turn = (a + (b - a) * share / 200 for a, b in (radii, turns))
+            reach, angle = (radius + 0.3) * PITCH, turn * math.tau
+            x, y = SIDE / 2 + reach * math.sin(angle), SIDE / 2 - reach * math.cos(angle)
+            pen.circle((x * FINER, y * FINER), STROKE * FINER / 2, INK)
+
+    for ring, count in list(enumerate(ROOMS))[1:]:
+        for room in range(count):
+            first, last = room / count, (room + 1) / count
+            if {(ring, room), inward(ring, room)} not in doors:
+                wall((ring, ring), (first, last))
+            if {(ring, room), onward(ring, room)} not in doors:
+                wall((ring, ring + 1), (last, last))
+            if ring == len(ROOMS) - 1 and room:
+                wall((ring + 1, ring + 1), (first, last))
+    return image.reduce(FINER)
+
+
+def main(folder=FOLDER):
+    folder.mkdir(exist_ok=True)
+    maze = mazeway.generate(45, 45, "wilson", seed=7, loops=0.1)
+    mazeway.save(folder / "search.gif", maze, mazeway.solve(maze, algorithm="parallel", trace=True))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        round_maze(seed=3).save(path := Path(scratch, "round.png"))
+        maze = mazeway.read(path)
+    mazeway.save(folder / "solved.png", maze, mazeway.solve(maze))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The tests. Being a package keeps another project's stray `tests` from standing in for them."""
