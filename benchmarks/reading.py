@@ -60,16 +60,18 @@ def measure(folder: Path):
 def start_up(folder: Path):
     # An installed package has its bytecode; the first run of each program writes it here.
     cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
-    settings = {"env": os.environ | cached, "capture_output": True, "check": True}
+    settings = {"env": os.environ | cached, "capture_output": True}
 
     def run(program: str, *arguments: str) -> float:
         command = [sys.executable, "-c", program, *arguments]
-        return timed(lambda: subprocess.run(command, **settings), 9)[0]
+        return timed(lambda: subprocess.run(command, check=True, **settings), 9)[0]
 
     example = Path(__file__).parents[1] / "examples" / "maze.txt"
     numpy = run("import numpy")
-    solve = run("from mazeway.cli import main; raise SystemExit(main())", "solve", str(example))
-    yield numpy * 1e3, solve * 1e3, solve / numpy
+    for options in [], ["--start", "1,1"]:
+        program = "from mazeway.cli import main; raise SystemExit(main())"
+        solve = run(program, "solve", str(example), *options)
+        yield " ".join(options) or "none", numpy * 1e3, solve * 1e3, solve / numpy
 
 
 if __name__ == "__main__":
@@ -81,6 +83,6 @@ if __name__ == "__main__":
         )
         print_table(
             "Start-up, best of 9 (target: at most 2.5x)",
-            ["import numpy, ms", "mazeway solve examples/maze.txt, ms", "ratio"],
+            ["options", "import numpy, ms", "mazeway solve examples/maze.txt, ms", "ratio"],
             start_up(Path(scratch)),
         )

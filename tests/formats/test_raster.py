@@ -15,7 +15,8 @@ from mazeway.formats.saving import save_field
 rasterio = pytest.importorskip("rasterio")
 
 UTM = (30, 0, 499_985, 0, -30, 15)
-ASCII = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_value -9\n1 0 -9\n2.1 3 4\n"
+ASCII = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_value -9\n"
+ASCII += "1 0 -9\n2.1 3 4\n"
 
 
 @pytest.fixture

@@ -37,13 +37,22 @@ def main(args: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # so that a redirected maze can be read back
     try:
-        status = _app(args)(args or ["--help"], prog_name="mazeway", standalone_mode=False)
+        return _run(args)
+    except typer.Exit as end:
+        return end.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
     except (MazeError, OSError, MemoryError, typer.TyperException) as error:
         note(f"mazeway: {_explain(error)}")
         return BAD_INPUT
-    return int(status or 0)
+
+
+def _run(args: Sequence[str]) -> int:
+    if len(args) == 2 and args[0] == "solve" and not args[1].startswith("-"):
+        # There is nothing to parse, and Typer's parser takes as long to load as NumPy does.
+        importlib.import_module("mazeway.cli.solve").command(file=args[1])
+        return 0
+    return int(_app(args)(args or ["--help"], prog_name="mazeway", standalone_mode=False) or 0)
 
 
 def _spare_the_collector() -> None:

@@ -54,7 +54,7 @@ def with_maze_options(command: Command, leave_out: Collection[str] = ()) -> Comm
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        options = Options(**{name: given.pop(name) for name in names})
+        options = Options(**{name: given.pop(name) for name in names if name in given})
         command(options=options, **given)
 
     own = dict(inspect.signature(command).parameters)

@@ -47,6 +47,12 @@ def named_marks(options: Options, present: Collection[str]) -> list[str]:
     return [mark for mark in spellings if mark in present]
 
 
+def open_marks(marks: Collection[str], usual: Pair) -> str:
+    """Name the marks that are not the usual ends, for the line that says how a file was read."""
+    others = [mark for mark in marks if mark not in usual]
+    return f", open at {listing(others)}" if others else ""
+
+
 def with_ends(maze: Maze, walls: Mask, source: Source, usual: Pair, options: Options) -> Maze:
     """Give a maze its source, and the ends that its marks or gaps show, or else the question."""
     maze = with_source(maze, source)

@@ -1,6 +1,7 @@
 """JSON objects: a maze with its rules and ends, or a route. A bare array is a number grid."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -108,6 +109,10 @@ def _is_grid(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(r, list | str) for r in value)
 
 
+def _is_whole(value: object) -> bool:
+    return re.fullmatch(r"[0-9]{1,10}(\.0)?", str(value)) is not None
+
+
 def _text(value: object) -> str | None:
     return value if isinstance(value, str) and value.isprintable() else None
 
@@ -120,7 +125,8 @@ def _with_end(maze: Maze, name: str, value: Any, is_own: bool) -> Maze:
         return maze.replace(**{name: cell})
     if is_own:
         return maze.replace(**{name: value})
-    if isinstance(value, list) and [type(part) for part in value] == [int, int]:
+    if isinstance(value, list) and len(value) == 2 and all(map(_is_whole, value)):
+        value = [int(part) for part in value]
         walls, (rows, cols) = maze.walls, maze.shape
         readings = {(value[0], value[1]), (value[1], value[0])}
         fits = [(r, c) for r, c in readings if 0 <= r < rows and 0 <= c < cols]

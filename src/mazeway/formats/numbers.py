@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mazeway.cells import Cells, describe
 from mazeway.errors import MazeError
-from mazeway.formats.ends import check_not_inverted, named_marks, usual_marks, with_ends
+from mazeway.formats.ends import check_not_inverted, named_marks, open_marks, usual_marks, with_ends
 from mazeway.formats.options import Options, mark_of
 from mazeway.formats.symbols import cells_by_value, has_open_border, listing
 from mazeway.layout import Mask
@@ -120,6 +120,7 @@ def _read_costs(
     if (blocked != walls).any():
         summary = f"{summary.replace('no walls', 'walls')} where the cost is not finite"
     summary = f"costs {maze.ground.least:g} to {maze.ground.greatest:g}, {summary}"
+    summary += open_marks(marks, usual)
     return with_ends(maze, blocked, Source(summary, marks=marks), usual, options)
 
 
@@ -154,7 +155,7 @@ def _read_walls(
         raise _may_be_costs(grid, numbered["3"][0])
     if threes and not any(usual):
         usual = ("2" if twos else None, "3")
-    source = Source(f"numbers, {summary}", marks=marks | numbered)
+    source = Source(f"numbers, {summary}{open_marks(marks, usual)}", marks=marks | numbered)
     maze = with_ends(Maze(walls), walls, source, usual, options)
     if options.wall is None and floor.any():
         check_not_inverted(walls, maze, "0", "1")

@@ -17,6 +17,10 @@ from mazeway.maze import Maze
 
 _ENDS = "start|source|src|from|s|1", "goal|end|target|dest|destination|dst|to|g|e|t|2"
 _NAMES = "start_row, start_col, goal_row and goal_col, or start_x, start_y, goal_x and goal_y"
+_NO_QUERY = re.compile(r'[\s,;"]*+|(#(?![A-Z]+[/!?])|```).*')
+"""An empty row or a comment; but not a spreadsheet's error, such as #REF!."""
+_COMMENTED_HEADING = re.compile(r"(?i)# ?((?:(?:\w{1,20}(?:x|y|row|col)|[xy]\d)\b[,;\t ]*+){4})\n")
+"""As `np.savetxt` writes it."""
 
 Rows = dict[int, list[str]]
 """The fields of each line, by its number."""
@@ -35,8 +39,11 @@ class Queries:
 def read_queries(file: File, maze: Maze, world: bool = False) -> Queries:
     """Read the queries for a maze. With `world`, a CSV holds `x,y` in place of `row,col`."""
     with naming(file.name):
-        numbered = enumerate(file.text().split("\n"), 1)
-        lines = {at: line for at, line in numbered if line.strip(' \t,;"') and line[0] != "#"}
+        text = file.text()
+        numbered = enumerate(text.split("\n"), 1)
+        lines = {at: line for at, line in numbered if not _NO_QUERY.fullmatch(line)}
+        if heading := _COMMENTED_HEADING.match(text):
+            lines = {1: heading[1]} | lines
         is_scenario = re.match(r"(?i)\s*version\b", next(iter(lines.values()), ""))
         if len(lines) <= bool(is_scenario):
             raise MazeError("it holds no queries.")

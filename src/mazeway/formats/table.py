@@ -82,7 +82,7 @@ PICTURE = (
 )
 PICTURES = (".png", ".jpg", ".jpeg")
 BOTH = ("wall", "costs")
-JSON = rb'\{\s*+"[^"]*+"\s*+:'
+JSON = rb'((//|#|```)[^\n]*+\s*+)*+\{\s*+"[^"]*+"\s*+:'
 MOVING_AI = (
     rb"type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width)[ \t]+\d+\s+map|"
     rb"version[ \t]+1\S*+\s++\d++[ \t]\S*\.map"

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.formats.ends import check_not_inverted, with_ends
+from mazeway.formats.ends import check_not_inverted, open_marks, with_ends
 from mazeway.formats.options import Options
 from mazeway.formats.symbols import (
     Sheet,
@@ -84,8 +84,7 @@ def _read_cells(
         summary = (
             f"walls {' and '.join(filter(None, [*lines, named]))}" if wall_chars else "no walls"
         )
-    if extras := [mark for mark in marks if mark not in usual]:
-        summary += f", open at {listing(extras)}"
+    summary += open_marks(marks, usual)
     drawing = replace(drawing, floor="".join(floor), blocked=maze.ground.blocked)
     source = Source(summary, unit="rooms" if is_line_art else None, marks=marks, original=drawing)
     maze = with_ends(maze, walls, source, usual, options)
@@ -121,7 +120,8 @@ def _filled_out(body: Body, cells: Sheet, options: Options) -> Sheet:
 def _void(cells: Sheet, walls: Mask) -> Mask:
     """Find the blanks around a maze with a dotted floor, if walls part the two everywhere."""
     blank = cells == SPACE
-    return np.zeros_like(blank) if (blank & beside(~blank & ~walls)).any() else blank
+    void: Mask = blank & ~(blank & beside(~blank & ~walls)).any()
+    return void
 
 
 def _narrow_pairs(body: Body) -> tuple[Body, bool]:

@@ -7,7 +7,7 @@ and a wall or a door between each two rooms.
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,31 +70,27 @@ def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str])
     if not 2 <= width <= MAX_PITCH[1]:
         return None
     strokes = across | down | posts
-    marks = np.where(strokes | among(sheet, FLOORS), 0, sheet)
+    marked = ~(strokes | among(sheet, FLOORS))
     rows, cols = _spans(len(sheet), height), _spans(sheet.shape[1], width)
-    walls = _gather(np.maximum, strokes, rows, cols)
-    whole = _gather(np.minimum, strokes, rows, cols)
-    cells = _one_mark_each(marks, rows, cols)
+    walls = _gather(np.logical_or, strokes, height, width)
+    whole = _gather(np.logical_and, strokes, height, width)
+    cells = _one_mark_each(sheet, marked, rows, cols)
     if cells is None or cells[::2, ::2].any():
         return None
     # A stroke that stops short of the next post leaves a gap, which a lattice cannot hold.
-    centred = strokes[np.ix_(_middles(rows, len(sheet)), _middles(cols, sheet.shape[1]))]
     if width > 3:
-        whole[::2, 1::2] |= (centred & _symmetric(strokes, height, width))[::2, 1::2]
+        whole[::2, 1::2] |= _clear_of_posts(strokes[::height], width)
     if (walls & ~whole & (cells == 0)).any():
         return None
-    walls &= cells == 0
     return Lattice(
         _as_cells(walls, cells), sheet, _middles(rows, len(sheet)), _middles(cols, sheet.shape[1])
     )
 
 
-def _symmetric(strokes: Mask, height: int, width: int) -> Mask:
+def _clear_of_posts(lines: Mask, width: int) -> Mask:
     """Find the walls drawn as `+ - +`: clear of both posts, but too near them to leave a door."""
-    lines = strokes[::height]
-    found = np.zeros((2 * len(lines) - 1, 2 * (lines.shape[1] // width) + 1), bool)
-    inner = [lines[:, offset::width] for offset in range(2, width - 1)]
-    found[::2, 1::2] = np.all(inner, axis=0) & ~lines[:, 1::width] & ~lines[:, width - 1 :: width]
+    inner = np.all([lines[:, offset::width] for offset in range(2, width - 1)], axis=0)
+    found: Mask = inner & ~lines[:, 1::width] & ~lines[:, width - 1 :: width]
     return found
 
 
@@ -106,15 +102,14 @@ def _underscores(sheet: Sheet) -> Lattice | None:
         height = 1  # the lines between are rooms of their own, which happen to have no floor
     if not (1 <= height <= MAX_PITCH[0] and 2 <= width <= MAX_PITCH[1]) or bars[0].any():
         return None
-    marks = np.where(under | bars | among(sheet, f"{FLOORS},"), 0, sheet)
+    marked = ~(under | bars | among(sheet, f"{FLOORS},"))
     rows, cols = np.arange(1, len(sheet), height), _spans(sheet.shape[1], width)
     lines = np.arange(0, len(sheet), height)
-    in_rooms = _one_mark_each(marks, rows, cols)
-    on_top = _one_mark_each(marks[:1], lines[:1], cols)
-    if in_rooms is None or on_top is None or on_top[:, ::2].any():
+    in_lines = _one_mark_each(sheet, marked, np.append(0, rows), cols)
+    if in_lines is None or in_lines[0, ::2].any():
         return None
     cells = np.zeros((2 * len(rows) + 1, len(cols)), sheet.dtype)
-    cells[0], cells[1::2] = on_top[0], in_rooms
+    cells[0], cells[1::2] = in_lines[0], in_lines[1:]
     walls = np.zeros(cells.shape, bool)
     walls[::2] = np.maximum.reduceat(under[lines], cols, axis=1)
     walls[1::2, ::2] = np.maximum.reduceat(bars[:, ::width], rows, axis=0)
@@ -155,28 +150,29 @@ def _middles(spans: NDArray[np.intp], length: int) -> NDArray[np.intp]:
     return np.asarray((spans + np.append(spans[1:], length) - 1) // 2, np.intp)
 
 
-def _gather(
-    how: np.ufunc, grid: NDArray[np.generic], rows: NDArray[np.intp], cols: NDArray[np.intp]
-) -> NDArray[Any]:
-    """Reduce the characters of each cell to one value."""
-    for spans, axis in (rows, 0), (cols, 1):
-        lasts = np.append(spans[1:], grid.shape[axis]) - 1
-        found = grid.take(spans, axis)
-        for offset in range(1, int((lasts - spans).max()) + 1):
-            how(found, grid.take(np.minimum(spans + offset, lasts), axis), out=found)
-        grid = found
-    return grid
+def _gather(how: np.ufunc, strokes: Mask, height: int, width: int) -> Mask:
+    """Reduce the characters of each cell to one value: down the rows, then along them."""
+    for pitch in height, width:
+        cells = np.empty_like(strokes, shape=(len(strokes) // pitch * 2 + 1, strokes.shape[1]))
+        cells[::2] = strokes[::pitch]
+        cells[1::2] = reduce(how, (strokes[offset::pitch] for offset in range(1, pitch)))
+        strokes = cells.T
+    return strokes
 
 
-def _one_mark_each(marks: Sheet, rows: NDArray[np.intp], cols: NDArray[np.intp]) -> Sheet | None:
+def _one_mark_each(
+    sheet: Sheet, marked: Mask, rows: NDArray[np.intp], cols: NDArray[np.intp]
+) -> Sheet | None:
     """Return the mark in each cell, or 0; None if a cell holds two that differ."""
-    highest = _gather(np.maximum, marks, rows, cols)
-    lowest = _gather(np.minimum, marks - 1, rows, cols) + 1  # 0 wraps round, and so loses
-    return highest if (highest == lowest).all() else None
+    row, col = np.divmod(np.flatnonzero(marked), sheet.shape[1])
+    at = rows.searchsorted(row, "right") - 1, cols.searchsorted(col, "right") - 1
+    cells = np.zeros((len(rows), len(cols)), sheet.dtype)
+    cells[at] = sheet[row, col]
+    return cells if (cells[at] == sheet[row, col]).all() else None
 
 
 def _as_cells(walls: Mask, marks: Sheet) -> Sheet:
     walls[::2, ::2] = True
-    cells = np.where(marks == 0, SPACE, marks)
-    cells[walls & (marks == 0)] = WALL
+    cells = (walls * np.uint8(WALL - SPACE) + np.uint8(SPACE)).astype(marks.dtype, copy=False)
+    np.copyto(cells, marks, where=marks != 0)
     return cells

@@ -17,9 +17,10 @@ INK = 0.12
 MAX_PADDING = 64
 """Filling out short rows may make a text this many times larger, and no more."""
 
-_SPACES = dict.fromkeys([0xA0, 0x2002, 0x2003, 0x2007, 0x2009, 0x202F, 0x2800], " ")
-_UNSEEN = dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFE0E, 0xFE0F, 0xFEFF])
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x2800], " ")
+_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
+_UNSEEN = dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFE0E, 0xFE0F, 0xFEFF], "")
+_PLAIN = _SPACES | _DIGITS | _UNSEEN
 _NUMBERS = re.compile(r'[\s"]*[0-9]{1,9}(?:[\s",;x\xd7]+[0-9]{1,9}){0,3}[\s",;]*')
 _COMMENT = re.compile(r"\s*(#+|//+|;+|%+)\s*")
 _RULE = re.compile(r"\s*+([^\w\s.#]|_)\1{2,}+[\s,;]*+")
@@ -67,16 +68,16 @@ class Body:
         text = "".join([line.ljust(width) for line in self.lines])
         if text.isascii():
             return np.frombuffer(text.encode("ascii"), np.uint8).reshape(-1, width)
-        return np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(-1, width)
+        return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").reshape(-1, width)
 
 
 def tidy(text: str) -> str:
-    """Remove what takes no room on the screen: colours, and the marks that style an emoji."""
+    """Remove colours and what else takes no room, and make spaces and digits plain ones."""
     if "\x1b" in text:
         text = re.sub(r"\x1b\[(?:0|1|22|3[0-9]|9[0-7]|;)*+m", "", text)
     if not text.isascii():
-        for code, plain in (_SPACES | _UNSEEN).items():
-            text = text.replace(chr(code), plain or "")
+        for code, plain in _PLAIN.items():
+            text = text.replace(chr(code), plain)
     return text.rstrip("\x1a")  # how DOS ended a file
 
 
@@ -112,14 +113,14 @@ def find_body(text: str) -> Body:
         sizes,
         lines[rows[top - 1]] if top else "",
     )
-    _check_no_caption_inside(body, ink, len(model))
+    _check_no_caption_inside(body, ink, model)
     return body
 
 
 def check_printable(body: Body, chars: Sequence[str]) -> None:
     """Refuse a maze whose characters, all listed, include one that has no place or width."""
     for char in chars:
-        if char == "\t" or _CONTROL.match(char) or not (char.isprintable() or char.isspace()):
+        if not char.isprintable() and char != "\N{IDEOGRAPHIC SPACE}":
             row = next(row for row, line in enumerate(body.lines) if char in line)
             what = "a tab, whose width is unknown. Use spaces"
             raise MazeError(
@@ -183,6 +184,8 @@ def _count_captions(lines: list[str], ink: set[str], model: str, above: bool) ->
 
 
 def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
+    if "0" in ink and _is_spoilt_row(line, model):
+        return False
     if _has_words(line, ink) or line.lstrip().startswith("```"):
         return True
     if "0" in ink and "9" in ink:
@@ -192,9 +195,7 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
             return len(line.split()) != len(model.split()) or len(line) != len(model)
     elif _NUMBERS.fullmatch(line) and not set(line.strip()) <= ink | set(_BLANK):
         return True
-    elif (comment := _COMMENT.match(line)) and re.match(
-        r"\w+( ?\w+)*$", line[comment.end() :][:40]
-    ):
+    elif (comment := _COMMENT.match(line)) and re.match(r"\w[\w ]*+$", line[comment.end() :][:40]):
         return len(line.rstrip()) != len(model.rstrip()) and bool(re.search("[0-9]", line))
     chars = set(line) - set(_BLANK)
     if chars & ink or chars & set(model) or (chars == {"_"} and "|" in model):
@@ -203,6 +204,15 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
         return False
     # What is left is a rule or a fence, unless it is one or two marks outside the wall.
     return any(len(part) > 1 for part in line.split()) and not chars & set(".#")
+
+
+def _is_spoilt_row(line: str, model: str) -> bool:
+    """Say whether a line is a row of this number grid, even if a cell of it holds words."""
+    separator = next((char for char in "\t;," if char in model.strip()), None)
+    cells = line.strip().split(separator)
+    numbers = sum(bool(re.fullmatch(r'[-+"., \d]*\d[". ]*', cell)) for cell in cells)
+    is_long = len(cells) == len(model.strip().split(separator)) > 1
+    return is_long and 2 * numbers >= len(cells) + (separator is None) and numbers < len(cells)
 
 
 def _is_shorter(line: str, model: str) -> bool:
@@ -217,11 +227,13 @@ def _is_shorter(line: str, model: str) -> bool:
     return len(parts) < len(cells) and (len(parts) > 1 or len(parts[0]) < len(model.strip()))
 
 
-def _check_no_caption_inside(body: Body, ink: set[str], width: int) -> None:
-    odd = [row for row, line in enumerate(body.lines) if len(line) != width][:1000]
+def _check_no_caption_inside(body: Body, ink: set[str], model: str) -> None:
+    odd = [row for row, line in enumerate(body.lines) if len(line) != len(model)][:1000]
     for row in odd:
         line = body.lines[row]
         is_size = _NUMBERS.fullmatch(line) and len(line.strip()) > 1 and not ink & set(line)
+        if _is_spoilt_row(line, model):
+            continue
         if is_size or (_has_words(line, ink) and re.match(r"(#|//|;)? ?\w[\w :=.,-]*$", line[:99])):
             raise MazeError(
                 f"{body.place(row)}: this caption has rows above and below it. "

@@ -9,7 +9,7 @@ from mazeway.formats.text.lines import Body
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _SKIP = r"(?:[\s,]++|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/)){0,500}+\*/)*+"
-_VALUE = r"""\s*+(?:-?\.?[0-9]|["']|(?i:true|false|inf|nan|null)\b)"""
+_VALUE = r"""\s*+(?:[-+]?\.?[0-9]|["']|-?(?i:infinity|true|false|inf|nan|null)\b)"""
 _LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>]{0,40}+(?:\[\d*\]){0,2}[ \t]*+\(?"
 
 _NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+{_OPEN}{_VALUE})")

@@ -20,6 +20,8 @@ def crop(sheet: Sheet, box: Box) -> Sheet | None:
 
     Return None where there is floor outside the wall, or a letter that faces no gap.
     """
+    if sheet[box].shape == sheet.shape:
+        return sheet
     outside = sheet != SPACE
     outside[box] = False
     if (sheet[outside] == ord(".")).sum() > 3:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -88,7 +89,7 @@ def split(body: Body, separator: str) -> Body | Numbers:
             return replace(body, lines=packed)
         if separator in ";\t":
             lines = [_with_decimal_points(body, row, line) for row, line in enumerate(lines)]
-        with suppress(ValueError):
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
             delimiter = None if separator == " " else separator
             grid = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
             if len(grid) == len(lines):
