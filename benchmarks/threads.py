@@ -12,16 +12,21 @@ from benchmarks.workloads import WORKLOADS, arrays, corners
 SEEDS = 1, 2, 3
 
 
-def one_query(kind: str, side: int) -> list[object]:
-    """`parallel` against the best that one thread does, both from a `Maze` to the route."""
-    one = two = 0.0
+def one_query(kind: str, side: int) -> Iterator[list[object]]:
+    """`parallel` against the best that one thread does, summed over the seeds."""
+    ready, new = np.zeros(2), np.zeros(2)
     for seed in SEEDS:
-        solve = partial(mazeway.solve, mazeway.Maze(**arrays(kind, side, seed)), *corners(side))
-        alone, route = timed(partial(solve, workers=1), 3)
-        paired, same = timed(partial(solve, algorithm="parallel"), 3)
-        agree("parallel", same.cost, route.cost)
-        one, two = one + alone, two + paired
-    return [f"parallel, {WORKLOADS[kind]}, {side} x {side}", 1e3 * one, 1e3 * two, one / two, 1.4]
+        maze, ends = mazeway.Maze(**arrays(kind, side, seed)), corners(side)
+        costs = []
+        for column, options in enumerate([{"workers": 1}, {"algorithm": "parallel"}]):
+            new[column] += timed(partial(mazeway.solve, maze, *ends, **options), 4)[0]
+            seconds, route = timed(partial(mazeway.Solver(maze, **options).solve, *ends), 4)
+            ready[column] += seconds
+            costs.append(route.cost)
+        agree("parallel", *costs)
+    for solver, (one, two) in ("ready", ready), ("new", new):
+        name = f"parallel, {WORKLOADS[kind]}, {side} x {side}, a {solver} solver"
+        yield [name, 1e3 * one, 1e3 * two, one / two, 1.4]
 
 
 def batch(kind: str, moves: int, count: int) -> list[object]:
@@ -37,8 +42,8 @@ def batch(kind: str, moves: int, count: int) -> list[object]:
 
 
 def rows() -> Iterator[list[object]]:
-    yield one_query("kruskal", 4001)
-    yield one_query("terrain", 2001)
+    yield from one_query("kruskal", 4001)
+    yield from one_query("terrain", 2001)
     yield batch("kruskal", 4, 2000)
     yield batch("rooms", 8, 2000)
 

@@ -30,6 +30,12 @@ class Bfs(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def list_frontier(self, cells: lists.Cells) -> cython.int:
+        return lists.extend(cells, self.forward.items, self.forward.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def run(self) -> cython.bint:
         search, forward, backward, spare = self.search, self.forward, self.backward, self.spare
         if self.mark_ends():
@@ -53,6 +59,7 @@ class Bfs(MarkingSearcher):
                 backward, spare = spare, backward
             else:
                 forward, spare = spare, forward
+            self.forward, self.backward, self.spare = forward, backward, spare
             core.poll(search)
         search.clipped = True
         return False
@@ -78,6 +85,7 @@ def _spread(
     lists.reserve(following, grid.moves * level.size + 1)
     queue, width, other = following.items, grid.width, side ^ (core.START | core.GOAL)
     count = level.size
+    reached = side + core.CLOSED  # a queued cell's depth is final
     plain: cython.bint = grid.moves == 4 and not search.trace
     tail: cython.Py_ssize_t = 0
     meeting: cython.int = 0
@@ -90,24 +98,24 @@ def _spread(
         left: cython.int = mark[cell - 1]
         right: cython.int = mark[cell + 1]
         seen = up | down | left | right
-        tail = _visit(mark, cell - width, up, side + 1, queue, tail)
-        tail = _visit(mark, cell + width, down, side + 2, queue, tail)
-        tail = _visit(mark, cell - 1, left, side + 3, queue, tail)
-        tail = _visit(mark, cell + 1, right, side + 4, queue, tail)
+        tail = _visit(mark, cell - width, up, reached + 1, queue, tail)
+        tail = _visit(mark, cell + width, down, reached + 2, queue, tail)
+        tail = _visit(mark, cell - 1, left, reached + 3, queue, tail)
+        tail = _visit(mark, cell + 1, right, reached + 4, queue, tail)
         if not plain:
             legal = marks.corner_rule(grid, mark, cell)
             for move in range(4, grid.moves):
                 if legal >> move & 1:
                     near = cell + grid.offsets[move]
                     seen |= mark[near]
-                    tail = _visit(mark, near, mark[near], side + move + 1, queue, tail)
+                    tail = _visit(mark, near, mark[near], reached + move + 1, queue, tail)
             core.record(search, cell, core.EXPANDED + _trace_side(side))
             _record_queued(search, following, first, tail, side)
         if seen & other:
             meeting, count = cell, i + 1
             break
     following.size = tail
-    marks.close(search, cells, count)
+    core.count_expanded(search, cells, count)
     return meeting
 
 

@@ -1,14 +1,24 @@
 """Dijkstra's algorithm on a ring of buckets, for costs within a bounded ratio.
 
-Every cell in the first bucket has its final distance, so a bucket needs no order of its own.
+Every cell in the first bucket has its final distance, so a bucket needs no order of its own. But
+a wavefront that crosses thousands of rows touches another page of memory at every step, which
+makes it three times slower. So the grid is cut into bands of rows, and the cost into slices. Each
+band runs alone through a slice; a cell that another band then improves is expanded again. When no
+band has anything left below the slice's end, all that lies below it is final.
 """
 
 import cython
-from cython.cimports.mazeway.kernels import bits, core, grids, marks, ring
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.mazeway.kernels import bits, core, grids, lists, marks, ring
 from cython.cimports.mazeway.kernels.marking import MarkingSearcher
 
 from mazeway.kernels.board import Board
 from mazeway.kernels.searcher import UNLIMITED
+
+SLICE = cython.declare(cython.int, 60)
+"""The width of a slice, in buckets."""
+BAND_BITS = cython.declare(cython.int, 18)
+"""A band has at least 2**18 cells, and more where there would be over 32 bands."""
 
 
 @cython.final
@@ -16,82 +26,120 @@ from mazeway.kernels.searcher import UNLIMITED
 class Buckets(MarkingSearcher):
     BYTES_PER_CELL = 9.0
 
-    frontier: ring.Ring
+    frontier: ring.Ring  # of the running band, within the slice
+    waiting: lists.EntriesArray  # all other entries, by band
+    least: bits.Doubles  # the least key that waits in each band
+    shift: cython.int
+    bands: cython.int
+    end: cython.double
+    goal: cython.int
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
-        grid = self.search.grid
-        self.frontier = ring.new_ring(self.search.memory, grid.cheapest, grid.dearest)
+        grid, pool = self.search.grid, self.search.memory
+        self.frontier = ring.new_ring(pool, grid.cheapest, SLICE * grid.cheapest)
+        self.shift = max(BAND_BITS, bits.highest_bit(grid.size) - 4)
+        self.bands = (grid.size >> self.shift) + 1
+        self.waiting = lists.new_entries_array(pool, self.bands)
+        self.least = cython.cast(bits.Doubles, self.table(self.bands, float))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_frontier(self, cells: lists.Cells) -> cython.int:
+        for band in range(self.bands):
+            lists.extend_with_cells(cells, self.waiting[band])
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
-        search, mark, frontier = self.search, self.search.marks, self.frontier
+        search = self.search
         self.keep_distances()
         if self.mark_ends():
             return True
-        ring.clear(frontier)
-        admitted = self.admit(0)
-        goal: cython.int = 0
+        for band in range(self.bands):
+            self.waiting[band].size, self.least[band] = 0, INFINITY
+        for i in range(search.starts.size):
+            self.defer(search.distance[search.starts.items[i]], search.starts.items[i])
+        self.goal, self.end = 0, -INFINITY
+        while True:
+            first: cython.int = 0
+            for band in range(self.bands):
+                first = band if self.least[band] < self.least[first] else first
+            if self.least[first] > self.end:
+                if self.goal:
+                    return marks.arrive(search, self.goal)
+                if self.least[first] == INFINITY:
+                    return False
+                core.settle(search)
+                self.end = self.least[first] + SLICE * search.grid.cheapest
+            self.run_band(first)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run_band(self, band: cython.int) -> cython.int:
+        """Expand a band's cells up to the end of the slice, which a goal brings forward."""
+        search, frontier, waiting = self.search, self.frontier, self.waiting[band]
+        floor, count = self.least[band], waiting.size
+        waiting.size, self.least[band] = 0, INFINITY
+        ring.restart(frontier, floor)
+        for i in range(count):
+            self.queue(band, waiting.items[i].key, waiting.items[i].cell)
+        search.unsettled = True
         while frontier.size:
             bucket = ring.take(frontier)
             for i in range(bucket.size):
-                if i + 4 < bucket.size:
-                    _prefetch_around(search, bucket.items[i + 4].cell)
-                cell = bucket.items[i].cell
-                if mark[cell] & core.GOAL:
-                    goal = goal if goal and search.distance[goal] <= search.distance[cell] else cell
-                elif not mark[cell] & core.CLOSED:
-                    self.expand(cell)
-            if goal:
-                return marks.arrive(search, goal)
-            admitted = self.admit(admitted)
+                cell, key = bucket.items[i].cell, bucket.items[i].key
+                if key > search.distance[cell] or key > self.end:
+                    continue
+                if search.marks[cell] & core.GOAL:
+                    self.goal, self.end = cell, key
+                else:
+                    self.expand(band, key, cell)
             core.poll(search)
-        return False
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def admit(self, first: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        """Queue the starts, from the `first` on, whose head starts the ring can now hold."""
-        starts, distance = self.search.starts, self.search.distance
-        while first < starts.size:
-            start = starts.items[first]
-            if not self.search.marks[start] & core.MOVE and not ring.offer(
-                self.frontier, distance[start], start
-            ):
-                break
-            first += 1
-        return first
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand(self, cell: cython.int) -> cython.int:
-        search, grid = self.search, self.search.grid
-        search.marks[cell] |= core.CLOSED
-        core.expand(search, cell)
-        so_far = search.distance[cell]
-        moves = marks.exits(grid, search.marks, cell, core.CLOSED)
-        while moves:
-            move = bits.lowest_bit(moves)
-            moves &= moves - 1
-            near = cell + grid.offsets[move]
-            cost = so_far + grid.lengths[move] * grids.price(grid, cell, near)
-            if marks.relax(search, cell, move, cost):
-                ring.push(self.frontier, cost, near)
         return 0
 
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def expand(self, band: cython.int, key: cython.double, cell: cython.int) -> cython.int:
+        """Price every move before branching on any: which of them improve cannot be predicted."""
+        search, grid, distance = self.search, self.search.grid, self.search.distance
+        search.marks[cell] |= core.CLOSED
+        core.expand(search, cell)
+        better: cython.int = 0
+        for move in range(grid.moves):
+            near = cell + grid.offsets[move]
+            cost = key + grid.lengths[move] * grids.price(grid, cell, near)
+            better |= (cost < distance[near]) << move
+        better &= marks.exits(grid, search.marks, cell, 0)
+        while better:
+            move = bits.lowest_bit(better)
+            better &= better - 1
+            near = cell + grid.offsets[move]
+            cost = key + grid.lengths[move] * grids.price(grid, cell, near)
+            if marks.relax(search, cell, move, cost):
+                self.queue(band, cost, near)
+        return 0
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _prefetch_around(search: core.Search, cell: cython.int) -> cython.void:
-    grid = search.grid
-    for row in range(-1, 2):
-        near: cython.Py_ssize_t = cell + row * grid.width
-        bits.prefetch(search.marks + near)
-        bits.prefetch(search.distance + near)
-        bits.prefetch(cython.cast(bits.Bytes, grid.costs) + near * grid.cost_size)
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue(self, band: cython.int, key: cython.double, cell: cython.int) -> cython.int:
+        if key <= self.end and cell >> self.shift == band:
+            return ring.push(self.frontier, key, cell)
+        return self.defer(key, cell)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def defer(self, key: cython.double, cell: cython.int) -> cython.int:
+        band = cell >> self.shift
+        self.least[band] = min(self.least[band], key)
+        return lists.append(self.waiting[band], key, cell)

@@ -29,8 +29,8 @@ cdef enum:  # the bits of a cell's mark
 
 cdef enum:
     POLL_EVERY = 65536  # expansions
-    MEET_EVERY = 8192  # the same with a partner, at most
-    MEETING_WINDOW = 2048  # how many of the latest are looked for on the partner's side
+    MEET_EVERY = 16384  # the same with a partner, at most
+    MEETING_WINDOW = 256  # how many of the latest are looked for on the partner's side
 
 cdef struct SearchData:
     Grid grid
@@ -47,6 +47,7 @@ cdef struct SearchData:
     Doubles distance  # NULL in a search that keeps none
     Bytes partner  # the marks of a search from the other end, on another thread; or NULL
     uint8_t halted
+    bint unsettled  # expanded cells may yet improve, so a partner could not rely on them
     clock_t signals_due
 
 ctypedef SearchData* Search
@@ -75,6 +76,17 @@ cdef inline int expand(Search search, int cell) except -1 nogil:
     return record(search, cell, EXPANDED)
 
 
+cdef inline void count_expanded(Search search, int* cells, Py_ssize_t count) noexcept nogil:
+    """Count many expansions at once, and log them only where a wipe or a partner will look."""
+    cdef Py_ssize_t i
+    if search.explored <= search.log_mask or (
+        search.partner and search.explored + count + MEETING_WINDOW > search.next_poll
+    ):
+        for i in range(count):
+            search.log[search.explored + i & search.log_mask] = cells[i]
+    search.explored += count
+
+
 cdef inline int poll(Search search) except -1 nogil:
     """Call between expansions. Raises KeyboardInterrupt on Ctrl-C, and InterruptedError when
     another thread has halted the search or it has met its partner."""
@@ -85,15 +97,25 @@ cdef inline int look_up(Search search) except -1 nogil:
     search.next_poll = search.explored + POLL_EVERY
     if search.partner:
         search.next_poll = search.explored + min(<int64_t>MEET_EVERY, search.explored // 4)
-    if peek(&search.halted) or (search.partner and has_met(search)):
-        with gil:
-            raise InterruptedError
+    if search.partner and has_met(search):
+        search.halted = True
+    if not (search.partner and search.unsettled):
+        settle(search)
     # A busy Python thread holds the GIL for 5 ms at a time, so ask for it only 20 times a second.
     cdef clock_t now = clock()
     if now >= search.signals_due or now < search.signals_due - CLOCKS_PER_SEC:
         search.signals_due = now + CLOCKS_PER_SEC // 20
         with gil:
             PyErr_CheckSignals()
+    return 0
+
+
+cdef inline int settle(Search search) except -1 nogil:
+    """Say that every cell expanded so far is final, and stop here if halted."""
+    search.unsettled = False
+    if peek(&search.halted):
+        with gil:
+            raise InterruptedError
     return 0
 
 

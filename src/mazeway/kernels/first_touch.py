@@ -37,11 +37,19 @@ class FirstTouch(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def list_frontier(self, cells: lists.Cells) -> cython.int:
+        while self.frontier.size:
+            lists.extend_with_cells(cells, ring.take(self.frontier))
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def run(self) -> cython.bint:
         search, grid = self.search, self.search.grid
         if self.mark_ends():
             return True
-        ring.clear(self.frontier)
+        ring.restart(self.frontier, 0)
         for i in range(search.starts.size):
             start = search.starts.items[i]
             ring.push(
@@ -71,9 +79,6 @@ class FirstTouch(MarkingSearcher):
         goal: cython.int = 0
         for i in range(bucket.size):
             cell, first = entries[i].cell, tail
-            if i + 8 < bucket.size:
-                for row in range(-1, 2):
-                    bits.prefetch(mark + (entries[i + 8].cell + row * width))
             if mark[cell] & core.GOAL:
                 goal = cell
                 break

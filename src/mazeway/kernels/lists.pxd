@@ -37,6 +37,7 @@ cdef struct EntryList:
     Memory memory
 
 ctypedef EntryList* Entries
+ctypedef Entries* EntriesArray
 
 ctypedef fused List:
     Cells
@@ -108,6 +109,13 @@ cdef inline Entries new_entries(Memory memory) except NULL nogil:
     return entries
 
 
+cdef inline EntriesArray new_entries_array(Memory memory, int count) except NULL nogil:
+    cdef EntriesArray array = <EntriesArray>zeroed(memory, count * sizeof(Entries))
+    for i in range(count):
+        array[i] = new_entries(memory)
+    return array
+
+
 cdef inline int set_capacity(List list, Py_ssize_t capacity) except -1 nogil:
     if List is Cells:
         list.items = <int*>resize(list.memory, list.items, capacity * sizeof(int))
@@ -135,6 +143,12 @@ cdef inline int extend(Cells cells, int* items, Py_ssize_t count) except -1 nogi
     reserve(cells, cells.size + count)
     memcpy(cells.items + cells.size, items, count * sizeof(int))
     cells.size += count
+    return 0
+
+
+cdef inline int extend_with_cells(Cells cells, Entries entries) except -1 nogil:
+    for i in range(entries.size):
+        push(cells, entries.items[i].cell)
     return 0
 
 

@@ -39,7 +39,7 @@ class MarkingSearcher(Searcher):
         """Search with no goal and fill `distance`. Return the expansions, and `clipped`.
 
         `distance` comes with 0 at the sources and inf elsewhere. The searches that compare
-        distances also take head starts at the sources, least first, and upper bounds elsewhere.
+        distances also take head starts at the sources, and upper bounds elsewhere.
         """
         self.pose(sources, sources[:0], limit)
         self.search.limit = limit * core.ROUNDING
@@ -51,6 +51,13 @@ class MarkingSearcher(Searcher):
         finally:
             self.search.distance = own
         return self.search.explored, bool(self.search.clipped)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_frontier(self, cells: lists.Cells) -> cython.int:
+        """Add to `cells` those that an interrupted run had queued. Any flood can, for `meeting`."""
+        return 0
 
     @cython.cfunc
     @cython.nogil

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from mazeway.kernels.bits cimport Bytes
-from mazeway.kernels.core cimport CLOSED, MOVE, QUEUED, REACHED, WALL, Search, record
+from mazeway.kernels.core cimport MOVE, QUEUED, REACHED, WALL, Search, record
 from mazeway.kernels.grids cimport DOWN, LEFT, RIGHT, UP, Grid
 from mazeway.kernels.lists cimport push, reverse
 
@@ -57,16 +57,6 @@ cdef inline bint claim(Bytes mark, uint8_t old, int move) noexcept nogil:
     cdef bint fresh = not old & (REACHED | WALL)
     mark[0] = old | -fresh & move + 1
     return fresh
-
-
-cdef inline void close(Search search, int* cells, Py_ssize_t count) noexcept nogil:
-    """Count many expansions at once. They are logged and marked only while someone will look."""
-    cdef Py_ssize_t i
-    if search.partner or search.explored <= search.log_mask:
-        for i in range(count):
-            search.log[search.explored + i & search.log_mask] = cells[i]
-            search.marks[cells[i]] |= CLOSED
-    search.explored += count
 
 
 cdef inline bint relax(Search search, int cell, int move, double cost) except -1 nogil:

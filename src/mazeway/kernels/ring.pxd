@@ -16,7 +16,7 @@ cdef struct RingData:
     EntryList taken
     int mask, spare_count
     int64_t turn, size
-    double scale
+    double origin, scale
 
 ctypedef RingData* Ring
 
@@ -36,7 +36,7 @@ cdef inline Ring new_ring(Memory memory, double cheapest, double dearest) except
 
 cdef inline int push(Ring ring, double key, int cell) except -1 nogil:
     """Add an entry, at most the dearest step beyond the bucket last taken."""
-    cdef Entries bucket = ring.buckets + (<int64_t>(key * ring.scale) & ring.mask)
+    cdef Entries bucket = ring.buckets + (<int64_t>((key - ring.origin) * ring.scale) & ring.mask)
     if bucket.size == bucket.capacity:
         if not bucket.capacity and ring.spare_count:
             ring.spare_count -= 1
@@ -47,20 +47,6 @@ cdef inline int push(Ring ring, double key, int cell) except -1 nogil:
     bucket.size += 1
     ring.size += 1
     return 0
-
-
-cdef inline bint offer(Ring ring, double key, int cell) except -1 nogil:
-    """Add an entry of any key from the current one up, unless it is a whole turn ahead.
-
-    Offer a refused entry again after each `take`, which never passes it by.
-    """
-    cdef int64_t turn = <int64_t>(key * ring.scale)
-    if not ring.size:
-        ring.turn = turn
-    if turn > ring.turn + ring.mask:
-        return False
-    push(ring, key, cell)
-    return True
 
 
 cdef inline Entries take(Ring ring) noexcept nogil:
@@ -78,7 +64,8 @@ cdef inline Entries take(Ring ring) noexcept nogil:
     return &ring.taken
 
 
-cdef inline void clear(Ring ring) noexcept nogil:
+cdef inline void restart(Ring ring, double least) noexcept nogil:
+    """Empty the ring, for keys from `least` up."""
     while ring.size:
         take(ring)
-    ring.turn = 0
+    ring.turn, ring.origin = 0, least

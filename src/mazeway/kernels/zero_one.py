@@ -27,6 +27,13 @@ class ZeroOne(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def list_frontier(self, cells: lists.Cells) -> cython.int:
+        lists.extend(cells, self.front.items, self.front.size)
+        return lists.extend(cells, self.back.items, self.back.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def run(self) -> cython.bint:
         search, grid, front, back = self.search, self.search.grid, self.front, self.back
         self.keep_distances()

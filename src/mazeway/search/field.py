@@ -100,7 +100,7 @@ def spread(
 ) -> Field:
     """Flood a maze from open cells, as flat indices without repeats, while `watch` is entered."""
     board = board_of(maze, backward=toward)
-    flood = flood_for(board)
+    flood = flood_for(board, field=True)
     table = 8 * board.size
     needed = memory_for(flood.kernel, board) + (table if flood.kernel.BYTES_PER_CELL < 8 else 0)
     if needed > memory:

@@ -15,6 +15,10 @@ from mazeway.kernels.zero_one import ZeroOne
 MAX_BUCKETS = 1000
 """The ratio of dearest to cheapest step past which empty buckets can cost more than a heap."""
 
+BANDS_FROM = 3_000_000
+"""From this many cells, filling a table of distances band by band beats the first touch: 43
+against 50 to 70 ns a cell at 2001 x 2001, but 43 against 31 at 1001 x 1001."""
+
 
 class Flood(NamedTuple):
     algorithm: str
@@ -22,14 +26,16 @@ class Flood(NamedTuple):
     reason: str
 
 
-def flood_for(board: Board) -> Flood:
+def flood_for(board: Board, field: bool = False) -> Flood:
+    """Choose the kernel for a query or, with `field`, for the distances of all cells."""
     if board.equal_steps:
         return Flood("bfs", Bfs, "every step costs the same")
     if is_zero_one(board):
         return Flood("zero-one", ZeroOne, "every step costs 0 or 1")
     if not fits_buckets(board):
         return Flood("dijkstra", Dijkstra, "the costs range too widely for buckets")
-    if len(board.lengths) == 4 and len(set(board.lengths)) == 1 and board.enter != 0.5:
+    one_way_in = len(board.lengths) == 4 and len(set(board.lengths)) == 1 and board.enter != 0.5
+    if one_way_in and not (field and board.size > BANDS_FROM):
         return Flood("dijkstra", FirstTouch, "every way into a cell costs the same")
     return Flood("dijkstra", Buckets, "the steps' costs fit a ring of buckets")
 

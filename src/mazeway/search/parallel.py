@@ -68,6 +68,8 @@ class Parallel:
             finally:
                 backward.halt()
         came_back.result()
+        meeting.part(forward)
+        meeting.part(backward)
         if answer is None:
             return meeting.join(forward, backward, limit)
         cells, cost, length, explored, clipped = answer
@@ -80,8 +82,6 @@ class Parallel:
     def trace(self, starts: Indices, goals: Indices, limit: float) -> tuple[Answer, Indices]:
         """Trace each side alone, then show both at one pace until they meet: a trace that
         depended on how the threads happened to be scheduled would teach nothing."""
-        for side in self.forward, self.backward:
-            meeting.ready(side, None)
         (cells, cost, length, _, clipped), ahead = self.forward.trace(starts, goals, limit)
         _, back = self.backward.trace(goals, goals[:0], math.inf)
         events = _side_by_side(ahead, back)
@@ -92,7 +92,7 @@ class Parallel:
 def _side_by_side(ahead: Indices, back: Indices) -> Indices:
     """Merge two traces, one expansion each in turn, up to the first cell that both expand."""
     ours, others = (trace[trace[:, 1] == Event.EXPANDED, 0] for trace in (ahead, back))
-    _, mine, theirs = np.intersect1d(ours, others, assume_unique=True, return_indices=True)
+    _, mine, theirs = np.intersect1d(ours, others, return_indices=True)
     last = np.maximum(mine + 1, theirs + 1).min(initial=len(ours))
     turns = np.concatenate([np.cumsum(trace[:, 1] == Event.EXPANDED) for trace in (ahead, back)])
     events: Indices = np.concatenate([ahead, back + np.array([0, FROM_GOAL], np.int32)])

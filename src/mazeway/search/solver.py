@@ -26,8 +26,8 @@ from mazeway.search.parallel import FROM_GOAL
 from mazeway.search.plans import Finder, Plan, Query
 from mazeway.search.pool import Pool
 
-FAR = 1000
-"""Rows plus columns between the ends from which a search repays starting a second thread."""
+FAR_WITH_COSTS, FAR_WITHOUT = 1000, 3000
+"""Rows plus columns between the ends from which a search takes some 5 ms, and repays a thread."""
 
 MAX_DOUBLED_CELLS = 1 << 25
 """A second thread doubles the memory, so on a larger maze it waits to be asked for."""
@@ -72,7 +72,8 @@ class Solver:
         self._walls = board.walls.data
         self._threads = self.workers or _cores()
         may_double = workers is not None or board.size <= MAX_DOUBLED_CELLS
-        self._far = FAR if self._threads > 1 and may_double else math.inf
+        far = FAR_WITHOUT if board.equal_steps else FAR_WITH_COSTS
+        self._far = far if self._threads > 1 and may_double else math.inf
 
     def solve(
         self,
