@@ -11,12 +11,17 @@ from setuptools import Extension, setup
 
 KERNELS = Path("src/mazeway/kernels")
 HEADERS = [*KERNELS.glob("*.pxd"), *KERNELS.glob("*.h")]
-GENERATED = Path("build/cython")
+CHECKED = "MAZEWAY_CHECKED" in os.environ
+"""Build with bounds checks and the sanitizers, for `make sanitize`."""
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+GENERATED = Path("build/cython-checked" if CHECKED else "build/cython")
 
 
 def extension(source: Path) -> Extension:
     # Contracted multiply-adds would round differently on Arm and x86-64.
     flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+    if CHECKED:
+        flags += ["-O1", "-g1", "-fno-wrapv", "-fsanitize=float-cast-overflow", *SANITIZERS]
     return Extension(
         f"mazeway.kernels.{source.stem}",
         [source.as_posix()],
@@ -24,6 +29,8 @@ def extension(source: Path) -> Extension:
         py_limited_api=True,
         include_dirs=[KERNELS.as_posix()],
         extra_compile_args=flags,
+        extra_link_args=SANITIZERS,
+        depends=[header.as_posix() for header in HEADERS],
     )
 
 
@@ -48,7 +55,7 @@ def translate() -> list[Extension]:
                 quiet=True,
                 compiler_directives={
                     "auto_pickle": False,
-                    "boundscheck": False,
+                    "boundscheck": CHECKED,
                     "cdivision": True,
                     "infer_types": True,
                     "wraparound": False,

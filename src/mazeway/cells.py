@@ -58,8 +58,10 @@ def _as_array(name: str, value: ArrayLike) -> NDArray[Any]:
             "or put the cells in a list."
         )
     try:
-        return np.asarray(list(value) if isinstance(value, AbstractSet | Iterator) else value)
-    except ValueError:
+        if isinstance(value, AbstractSet | Iterator):
+            return np.array([tuple(cell) for cell in value])
+        return np.asarray(value)
+    except (TypeError, ValueError):
         raise _not_cells(name, value) from None
 
 

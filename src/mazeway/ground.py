@@ -66,10 +66,8 @@ def _as_grid(name: str, value: ArrayLike) -> NDArray[Any]:
     if grid.ndim != 2:
         raise MazeError(f"{name} must have 2 dimensions, rows and columns, but has {grid.ndim}.")
     check_size(*grid.shape)
-    if grid.dtype == object and all(
-        isinstance(item, int | float | np.number) for item in grid.flat
-    ):
-        grid = grid.astype(float)
+    if grid.dtype == object and all(np.isscalar(item) for item in grid.flat):
+        grid = np.array(grid.tolist())
     if grid.dtype.kind not in "biuf":
         raise MazeError(f"{name} must hold real numbers, but holds {grid.dtype} values.")
     return grid

@@ -1,0 +1,53 @@
+"""Imports point down the layers that docs/architecture.md draws."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parent.parent / "src" / "mazeway"
+LAYERS = {"cli": 6, "playground": 6, "tiled": 5, "formats": 4, "show": 3}
+LAYERS |= {"search": 2, "generators": 2, "kernels": 1}
+UPWARD = {"mazeway.show.notebook"}
+"""Notebook pictures are the one exception, and are imported only when a notebook asks."""
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("part", [*LAYERS, "."])
+def test_imports_point_down(part):
+    files = SOURCE.glob("[!_]*.py" if part == "." else f"{part}/**/*.py")
+    upward = [
+        (file.name, name)
+        for file in files
+        for name in imports(file)
+        if name.startswith("mazeway.") and not name.startswith(tuple(UPWARD))
+        if LAYERS.get(name.split(".")[1], 0) > LAYERS.get(part, 0)
+    ]
+    assert upward == []
+
+
+def test_solving_an_array_loads_no_library_but_numpy():
+    program = "import sys, mazeway; mazeway.solve([[0]], (0, 0), (0, 0)); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    heavy = {
+        "PIL",
+        "scipy",
+        "yaml",
+        "rich",
+        "typer",
+        "rasterio",
+        "starlette",
+        "zarr",
+        "dask",
+        "Cython",
+    }
+    assert heavy.isdisjoint(loaded.stdout.decode().split())
