@@ -9,6 +9,7 @@ from PIL import Image
 from mazeway.maze import Maze
 from mazeway.route import Route
 from mazeway.show import palette
+from mazeway.show.original import picture_of
 from mazeway.show.picture import render
 from mazeway.show.stills import TINTS, Stills
 
@@ -19,7 +20,7 @@ SEARCH_FRAMES, ROUTE_FRAMES = 150, 20
 SEARCH_MS, SLOWEST_MS, ROUTE_MS, HOLD_MS = 7500, 100, 40, 2500
 
 _OWN_COLOURS = (*TINTS, palette.WALL, palette.ROUTE, palette.START, palette.GOAL)
-_OTHER_COLOURS = 54
+_OTHER_COLOURS, _PHOTOGRAPH_COLOURS = 54, 200
 
 
 def animate(
@@ -36,7 +37,7 @@ def animate(
         return
     stills = Stills(maze, route, longest, corners)
     last = stills.solved()
-    colours = _colours(stills.ground, last)
+    colours = _colours(maze, stills.ground, last)
 
     def reduced(image: Image.Image) -> Image.Image:
         return image.quantize(palette=colours, dither=Image.Dither.NONE)
@@ -53,10 +54,13 @@ def animate(
     )
 
 
-def _colours(*images: Image.Image) -> Image.Image:
+def _colours(maze: Maze, *images: Image.Image) -> Image.Image:
     """Choose one palette for all the frames, so that what does not change does not shimmer."""
     pixels = np.vstack([np.asarray(image) for image in images])
-    seen = Image.fromarray(pixels).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
+    if picture_of(maze):
+        seen = Image.fromarray(pixels).quantize(_PHOTOGRAPH_COLOURS, Image.Quantize.MEDIANCUT)
+    else:
+        seen = Image.fromarray(pixels).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
     others = np.reshape(seen.getpalette() or [], (-1, 3))
     # Pillow matches colours roughly, and would take a near twin for one of our own.
     apart = np.abs(others[:, None] - _OWN_COLOURS).max(axis=2).min(axis=1) > 8

@@ -46,7 +46,7 @@ WALL: Glyph = ("█", "bright_black")
 _SHADES = " ░▒▓█"
 _GREYS = 16
 _PIXELS = (*TINTS, palette.ROUTE, palette.START, palette.GOAL, palette.ROUTE)
-_WALLS_SEEN = (1, 0.3, 0.3, 0.7, 0.7, 0, 0, 0, 0)
+_WALLS_SEEN = (1, 0.2, 0.2, 0.4, 0.4, 0, 0, 0, 0)
 """How much of the wall in a reduced pixel shows through each mark."""
 
 _IMPORTANCE = np.array([0, 2, 2, 1, 1, 3, 4, 4, 5])

@@ -1,6 +1,11 @@
 // Asks the server. The layout of a packet is described in packet.py.
 
-const TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+const TYPES = {
+  uint8: Uint8Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
 
 const padding = (length) => -length & 7;
 

@@ -22,7 +22,10 @@ class Camera {
 
   /** The scale at which the whole maze shows: whole pixels a cell, where little room is lost. */
   get wholeScale() {
-    const scale = Math.min(LARGEST_CELL, ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]));
+    const scale = Math.min(
+      LARGEST_CELL,
+      ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]),
+    );
     const pixels = scale * devicePixelRatio;
     return Math.max(1e-3, pixels % 1 < pixels / 25 ? Math.floor(pixels) / devicePixelRatio : scale);
   }
@@ -43,19 +46,28 @@ class Camera {
 
   fit(shape = this.shape) {
     this.shape = shape;
-    this.#move(this.shape.map((side) => side / 2), this.wholeScale);
+    this.#move(
+      this.shape.map((side) => side / 2),
+      this.wholeScale,
+    );
     this.fitted = true;
   }
 
   pan(pixels) {
-    this.#move(this.centre.map((at, i) => at - pixels[i] / this.scale), this.scale);
+    this.#move(
+      this.centre.map((at, i) => at - pixels[i] / this.scale),
+      this.scale,
+    );
   }
 
   /** Zoom, keeping still what is under a point of the pane. */
   zoom(factor, point = this.size.map((side) => side / 2)) {
     const held = this.toMaze(point);
     const scale = clamp(this.scale * factor, this.wholeScale / 2, LARGEST_CELL);
-    this.#move(held.map((at, i) => at - (point[i] - this.size[i] / 2) / scale), scale);
+    this.#move(
+      held.map((at, i) => at - (point[i] - this.size[i] / 2) / scale),
+      scale,
+    );
   }
 
   /** Zoom over a moment, so that the eye can follow. */

@@ -6,7 +6,8 @@ export const colours = setup.colours;
 
 export const css = (colour, alpha = 1) => `rgb(${colour.join(" ")} / ${alpha})`;
 
-export const mix = (from, to, share) => from.map((value, i) => Math.round(value + (to[i] - value) * share));
+export const mix = (from, to, share) =>
+  from.map((value, i) => Math.round(value + (to[i] - value) * share));
 
 /** An opaque pixel, as a Uint32Array over image data holds it. */
 export const pixel = (colour) => new Uint32Array(Uint8Array.of(...colour, 255).buffer)[0];

@@ -6,7 +6,8 @@ export const calm = matchMedia("(prefers-reduced-motion)").matches;
 
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
-export const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
+export const figure = (value) =>
+  value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
 
 export function element(tag, ...children) {
   const made = document.createElement(tag);

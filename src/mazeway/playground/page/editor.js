@@ -62,12 +62,21 @@ class Editor extends EventTarget {
   stroke(tool, from, to, width) {
     const { maze } = this;
     const spared = new Set([...maze.ends.start, ...maze.ends.goal].map((cell) => maze.index(cell)));
-    const [wall, cost] = [Number(tool === "wall"), tool === "mud" ? this.cost * (maze.least || 1) : maze.least];
+    const [wall, cost] = [
+      Number(tool === "wall"),
+      tool === "mud" ? this.cost * (maze.least || 1) : maze.least,
+    ];
     let [first, last] = [Infinity, -1];
     for (const cell of swept(from, to, width)) {
       const index = maze.index(cell);
-      if (!maze.contains(cell) || (wall && spared.has(index)) || (tool === "mud" && maze.walls[index])) continue;
-      if (maze.set(index, wall, cost)) [first, last] = [Math.min(first, index), Math.max(last, index)];
+      if (
+        !maze.contains(cell) ||
+        (wall && spared.has(index)) ||
+        (tool === "mud" && maze.walls[index])
+      )
+        continue;
+      if (maze.set(index, wall, cost))
+        [first, last] = [Math.min(first, index), Math.max(last, index)];
     }
     if (last < 0) return;
     this.#emit("paint", [first, last]);
@@ -106,9 +115,18 @@ class Editor extends EventTarget {
   }
 
   clear() {
-    const blank = { name: "drawing", summary: "", picture: null, origin: null, file: null, costs: null, unit: null };
+    const blank = {
+      name: "drawing",
+      summary: "",
+      picture: null,
+      origin: null,
+      file: null,
+      costs: null,
+      unit: null,
+    };
     const maze = Object.assign(this.maze.copy(), blank, { least: 1, greatest: 1 });
     maze.walls.fill(0);
+    maze.rules.spacing = [1, 1];
     this.#remember(this.maze);
     this.#show(maze, false);
   }
@@ -124,7 +142,8 @@ class Editor extends EventTarget {
     past.push(maze);
     this.future.length = 0;
     const bytes = () => past.reduce((sum, kept) => sum + kept.bytes, 0);
-    while (past.length > HISTORY_STEPS || (past.length > 1 && bytes() > HISTORY_BYTES)) past.shift();
+    while (past.length > HISTORY_STEPS || (past.length > 1 && bytes() > HISTORY_BYTES))
+      past.shift();
   }
 
   #travel(from, to) {
@@ -143,15 +162,20 @@ class Editor extends EventTarget {
 
 /** The cells under a brush that moves by straight steps, so that no diagonal slips through. */
 function* swept([row, col], [lastRow, lastCol], width) {
-  const [rise, run, reach] = [Math.abs(lastRow - row), Math.abs(lastCol - col), Math.floor(width / 2)];
-  for (let [downs, acrosses] = [0, 0]; ; ) {
+  const [rise, run, reach] = [
+    Math.abs(lastRow - row),
+    Math.abs(lastCol - col),
+    Math.floor(width / 2),
+  ];
+  for (let [downs, acrosses] = [0, 0]; ;) {
     for (let down = -reach; down <= reach; down++) {
       for (let across = -reach; across <= reach; across++) {
         if (Math.hypot(down, across) <= width / 2) yield [row + down, col + across];
       }
     }
     if (downs === rise && acrosses === run) return;
-    if ((downs + 0.5) * run < (acrosses + 0.5) * rise) [row, downs] = [row + Math.sign(lastRow - row), downs + 1];
+    if ((downs + 0.5) * run < (acrosses + 0.5) * rise)
+      [row, downs] = [row + Math.sign(lastRow - row), downs + 1];
     else [col, acrosses] = [col + Math.sign(lastCol - col), acrosses + 1];
   }
 }

@@ -23,19 +23,26 @@ const settleEnds = reporting(async () => {
   const [[start], [goal]] = [maze.ends.start, maze.ends.goal];
   if (!maze.picture || maze.missingEnd) return;
   const again = await readMaze({ ...maze.origin, start, goal }, maze.file);
-  if (maze === editor.maze && start === maze.ends.start[0] && goal === maze.ends.goal[0]) editor.reread(again);
+  if (maze === editor.maze && start === maze.ends.start[0] && goal === maze.ends.goal[0])
+    editor.reread(again);
 });
 
 /** Nothing changes until the server has read the file, so a bad one costs no drawing. */
 const read = reporting(async (file) => {
   lastFile = file;
   if (file.size > setup.maxUpload) {
-    throw new Error(`${file.name}: this is past the playground's limit of ${figure(setup.maxUpload / 1e6)} MB.`);
+    throw new Error(
+      `${file.name}: this is past the playground's limit of ${figure(setup.maxUpload / 1e6)} MB.`,
+    );
   }
   const content = await file.arrayBuffer().catch(() => {
     throw new Error(`${file.name}: this cannot be read. Is it a folder?`);
   });
-  const origin = { name: file.name, wall: byId("read-wall").value, costs: byId("read-costs").checked };
+  const origin = {
+    name: file.name,
+    wall: byId("read-wall").value,
+    costs: byId("read-costs").checked,
+  };
   try {
     const maze = await readMaze(origin, new Uint8Array(content));
     if (file === lastFile) show(maze);
@@ -43,7 +50,9 @@ const read = reporting(async (file) => {
     if (!/--(wall|costs)/.test(error.message)) throw error;
     byId("reading").open = true;
     byId("reading").scrollIntoView({ block: "nearest" });
-    throw new Error(`${error.message} Here, that is set in the settings, under “How to read a file”.`);
+    throw new Error(
+      `${error.message} Here, that is set in the settings, under “How to read a file”.`,
+    );
   }
 });
 
@@ -61,7 +70,10 @@ const download = reporting(async () => {
   const [facts, arrays] = maze.request;
   const { file, origin } = maze;
   const suffix = byId("suffix").value;
-  const algorithm = byId("with-route").checked && !maze.missingEnd ? document.querySelector(".pane select").value : null;
+  const algorithm =
+    byId("with-route").checked && !maze.missingEnd
+      ? document.querySelector(".pane select").value
+      : null;
   const saved = await ask("save", { ...facts, origin, suffix, algorithm }, { ...arrays, file });
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([saved.file]));
@@ -72,9 +84,13 @@ const download = reporting(async () => {
 });
 
 export function offerFiles() {
-  byId("suffix").append(...Object.entries(setup.saves).map(([suffix, name]) => new Option(`${name} (${suffix})`, suffix)));
+  byId("suffix").append(
+    ...Object.entries(setup.saves).map(
+      ([suffix, name]) => new Option(`${name} (${suffix})`, suffix),
+    ),
+  );
   byId("suffix").value = ".png";
-  byId("reads").textContent = `Open, drop or paste any of: ${setup.reads.join(", ")}.`;
+  byId("reads").textContent = `Drop or paste one file. The formats are: ${setup.reads.join(", ")}.`;
   editor.on("placed", settleEnds);
   byId("download").onclick = download;
   byId("open").onclick = () => byId("file").click();
@@ -98,6 +114,7 @@ export function offerFiles() {
   };
   document.onpaste = ({ target, clipboardData }) => {
     const text = clipboardData.getData("text");
-    if (!target.matches?.("input")) open(clipboardData.files[0] ?? (text && new File([text], "pasted")));
+    if (!target.matches?.("input"))
+      open(clipboardData.files[0] ?? (text && new File([text], "pasted")));
   };
 }

@@ -26,7 +26,9 @@ function applySize() {
   const size = [...sizes].find((button) => button.ariaPressed === "true")?.value;
   const pixels = size * (camera.size[1] < NARROW ? 0.65 : 1);
   const cells = (side) => Math.max(7, Math.floor((side - 2 * camera.margin) / pixels - 1) | 1);
-  if (size) [byId("rows").value, byId("cols").value] = size === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
+  if (size)
+    [byId("rows").value, byId("cols").value] =
+      size === "huge" ? [HUGE, HUGE] : camera.size.map(cells);
 }
 
 function describeKind() {

@@ -32,7 +32,9 @@ export class Ground {
 
     // By the logarithm, so that a few dear cells do not bleach all the others.
     const unit = least || greatest / 10 || 1;
-    const dearest = Math.log1p(((greatest > least ? greatest : least + (DEAREST_BRUSH - 1) * unit) - least) / unit);
+    const dearest = Math.log1p(
+      ((greatest > least ? greatest : least + (DEAREST_BRUSH - 1) * unit) - least) / unit,
+    );
     const shades = (this.costs ??= new Layer(rows, cols)).pixels;
     for (let i = first; i <= last; i++) {
       const share = Math.min(1, Math.log1p((costs[i] - least) / unit) / dearest);
@@ -54,8 +56,15 @@ export class Ground {
         while (col + 1 < right && isWall(row, col + 1)) col++;
         // A corner that touches another wall stays square, so as not to look like a way through.
         const radius = (down, at, across) =>
-          isWall(row + down, at) || isWall(row, at + across) || isWall(row + down, at + across) ? 0 : 0.24;
-        const radii = [radius(-1, first, -1), radius(-1, col, 1), radius(1, col, 1), radius(1, first, -1)];
+          isWall(row + down, at) || isWall(row, at + across) || isWall(row + down, at + across)
+            ? 0
+            : 0.24;
+        const radii = [
+          radius(-1, first, -1),
+          radius(-1, col, 1),
+          radius(1, col, 1),
+          radius(1, first, -1),
+        ];
         path.roundRect(first, row, col + 1 - first, 1, radii);
       }
     }

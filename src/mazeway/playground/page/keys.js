@@ -11,7 +11,8 @@ import { timeline } from "./timeline.js";
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const click = (id) => () => byId(id).click();
 const centre = (cell) => cell.map((at) => at + 0.5);
-const here = () => cursor.cell ?? camera.centre.map((at, i) => Math.min(Math.floor(at), camera.shape[i] - 1));
+const here = () =>
+  cursor.cell ?? camera.centre.map((at, i) => Math.min(Math.floor(at), camera.shape[i] - 1));
 
 let stroke = null;
 
@@ -29,8 +30,16 @@ function moveCursor({ key, shiftKey }) {
 const KEYS = [
   ["Play or pause", ["Space"], { " ": click("play") }],
   ["Step back, step on", [",", "."], { ",": click("back"), ".": click("forward") }],
-  ["First step, last step", ["Home", "End"], { Home: () => timeline.seek(0), End: () => timeline.seek(Infinity) }],
-  ["Another algorithm", ["[", "]"], { "[": () => cycleAlgorithm(-1), "]": () => cycleAlgorithm(1) }],
+  [
+    "First step, last step",
+    ["Home", "End"],
+    { Home: () => timeline.seek(0), End: () => timeline.seek(Infinity) },
+  ],
+  [
+    "Another algorithm",
+    ["[", "]"],
+    { "[": () => cycleAlgorithm(-1), "]": () => cycleAlgorithm(1) },
+  ],
   ["Race two algorithms", ["R"], { r: click("race") }],
   ["New maze", ["N"], { n: click("generate") }],
   ["Clear", ["C"], { c: click("clear") }],
@@ -38,14 +47,32 @@ const KEYS = [
   [
     "Pick a tool",
     ["1 to 6"],
-    Object.fromEntries([...document.querySelectorAll("[data-tool]")].map((tool, i) => [i + 1, () => tool.click()])),
+    Object.fromEntries(
+      [...document.querySelectorAll("[data-tool]")].map((tool, i) => [i + 1, () => tool.click()]),
+    ),
   ],
-  ["Move the cursor", ["Arrows"], Object.fromEntries(Object.keys(ARROWS).map((key) => [key, moveCursor]))],
+  [
+    "Move the cursor",
+    ["Arrows"],
+    Object.fromEntries(Object.keys(ARROWS).map((key) => [key, moveCursor])),
+  ],
   ["Use the tool", ["Enter"], { Enter: () => use(editor.tool, centre(here())) }],
   ["Draw while moving", ["Shift", "Arrows"], {}],
-  ["Start or goal here", ["S", "G"], { s: () => use("start", centre(here())), g: () => use("goal", centre(here())) }],
-  ["Zoom in, out, to fit", ["+", "-", "0"], { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), 0: click("zoom-fit") }],
-  ["Undo", ["Ctrl", "Z"], { "Ctrl+z": (event) => (event.shiftKey ? editor.redo() : editor.undo()) }],
+  [
+    "Start or goal here",
+    ["S", "G"],
+    { s: () => use("start", centre(here())), g: () => use("goal", centre(here())) },
+  ],
+  [
+    "Zoom in, out, to fit",
+    ["+", "-", "0"],
+    { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), 0: click("zoom-fit") },
+  ],
+  [
+    "Undo",
+    ["Ctrl", "Z"],
+    { "Ctrl+z": (event) => (event.shiftKey ? editor.redo() : editor.undo()) },
+  ],
   ["Redo", ["Ctrl", "Y"], { "Ctrl+y": () => editor.redo() }],
   ["Close a message", ["Esc"], { Escape: () => [dismiss(), showPanel(false)] }],
   ["These keys", ["?"], { "?": click("help") }],
@@ -54,23 +81,33 @@ const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions))
 
 /** Whether a key means something to the control that has the focus. */
 function isTaken({ target, key }) {
-  if (target.matches("select, [type=text], [type=number], dialog, dialog *")) return key !== "Escape" || byId("keys").open;
+  if (target.matches("select, [type=text], [type=number], dialog, dialog *"))
+    return key !== "Escape" || byId("keys").open;
   if (target.matches("[type=range]")) return key in ARROWS || key === "Home" || key === "End";
   return target.matches("button, summary, input") && (key === " " || key === "Enter");
 }
 
 export function offerKeys() {
   const rows = KEYS.map(([meaning, shown]) =>
-    element("div", element("dt", ...shown.map((key) => element("kbd", key))), element("dd", meaning)),
+    element(
+      "div",
+      element("dt", ...shown.map((key) => element("kbd", key))),
+      element("dd", meaning),
+    ),
   );
-  byId("keys").querySelector("dl").append(...rows);
+  byId("keys")
+    .querySelector("dl")
+    .append(...rows);
   byId("help").onclick = () => byId("keys").showModal();
 
   document.onkeydown = (event) => {
     // Alt with Ctrl is AltGr, which some keyboards need for a bracket.
     const command = event.metaKey || (event.ctrlKey && !event.altKey) ? "Ctrl+" : "";
-    const action = ACTIONS.get(command + (event.key?.length === 1 ? event.key.toLowerCase() : event.key));
-    if (!action || !editor.maze || isTaken(event) || (event.altKey && !"[]".includes(event.key))) return;
+    const action = ACTIONS.get(
+      command + (event.key?.length === 1 ? event.key.toLowerCase() : event.key),
+    );
+    if (!action || !editor.maze || isTaken(event) || (event.altKey && !"[]".includes(event.key)))
+      return;
     event.preventDefault();
     if (!(event.key in ARROWS)) stroke = null;
     action(event);

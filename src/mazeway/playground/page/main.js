@@ -11,7 +11,8 @@ import { offerSettings } from "./settings.js";
 import { toggleRace } from "./stage.js";
 
 const ZOOM = 1.6;
-const zoom = (factor) => camera.glide(factor, cursor.cell ? camera.toPane(cursor.cell.map((at) => at + 0.5)) : undefined);
+const zoom = (factor) =>
+  camera.glide(factor, cursor.cell ? camera.toPane(cursor.cell.map((at) => at + 0.5)) : undefined);
 
 byId("zoom-in").onclick = () => zoom(ZOOM);
 byId("zoom-out").onclick = () => zoom(1 / ZOOM);

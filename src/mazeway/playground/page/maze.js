@@ -18,7 +18,11 @@ export class Maze {
 
   copy() {
     const { walls, costs, ends, rules } = this;
-    return Object.assign(Object.create(Maze.prototype), this, structuredClone({ walls, costs, ends, rules }));
+    return Object.assign(
+      Object.create(Maze.prototype),
+      this,
+      structuredClone({ walls, costs, ends, rules }),
+    );
   }
 
   /** About what keeping it for undo takes. */
@@ -34,7 +38,10 @@ export class Maze {
   /** The facts and the arrays that the server needs to build it. */
   get request() {
     const { rows, cols, rules, ends, walls, costs } = this;
-    return [{ rows, cols, rules, ends }, { walls, costs }];
+    return [
+      { rows, cols, rules, ends },
+      { walls, costs },
+    ];
   }
 
   index([row, col]) {

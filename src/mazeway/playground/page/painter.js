@@ -19,7 +19,12 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   const [y, x] = camera.toPane([0, 0]).map((at) => Math.round(at * ratio));
   pen.reset();
   pen.setTransform(camera.scale * ratio, 0, 0, camera.scale * ratio, x, y);
-  Object.assign(pen, { lineCap: "round", lineJoin: "round", font: "600 20px system-ui, sans-serif", textAlign: "center" });
+  Object.assign(pen, {
+    lineCap: "round",
+    lineJoin: "round",
+    font: "600 20px system-ui, sans-serif",
+    textAlign: "center",
+  });
 
   const box = visible(maze);
   const detailed = camera.scale >= DETAILED && !ground.picture;
@@ -53,7 +58,10 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
 }
 
 function visible({ rows, cols }) {
-  const [[top, left], [bottom, right]] = [camera.toMaze([-1, -1]), camera.toMaze(camera.size.map((side) => side + 1))];
+  const [[top, left], [bottom, right]] = [
+    camera.toMaze([-1, -1]),
+    camera.toMaze(camera.size.map((side) => side + 1)),
+  ];
   return {
     top: clamp(Math.floor(top), 0, rows),
     left: clamp(Math.floor(left), 0, cols),
@@ -68,7 +76,17 @@ function drawLayer(pen, { canvas }, maze, { top, left, bottom, right }) {
   const pixels = (camera.scale * devicePixelRatio) / across;
   pen.imageSmoothingEnabled = pixels < 2.5;
   pen.imageSmoothingQuality = pixels < 1 ? "medium" : "low";
-  pen.drawImage(canvas, left * across, top * down, width * across, height * down, left, top, width, height);
+  pen.drawImage(
+    canvas,
+    left * across,
+    top * down,
+    width * across,
+    height * down,
+    left,
+    top,
+    width,
+    height,
+  );
 }
 
 function drawGrid(pen, { top, left, bottom, right }) {
@@ -84,7 +102,9 @@ function drawCosts(pen, maze, { top, left, bottom, right }) {
     for (let col = left; col < right; col++) {
       const cost = maze.costAt(maze.index([row, col]));
       if (cost === maze.least) continue;
-      const text = String(cost < 10 && camera.scale > 2 * LETTERED ? Number(cost.toFixed(1)) : Math.round(cost));
+      const text = String(
+        cost < 10 && camera.scale > 2 * LETTERED ? Number(cost.toFixed(1)) : Math.round(cost),
+      );
       letter(pen, text, [row, col], Math.min(0.42, 1.3 / text.length));
     }
   }
@@ -92,7 +112,8 @@ function drawCosts(pen, maze, { top, left, bottom, right }) {
 
 function drawMarks(pen, marks) {
   pen.fillStyle = css(colours.route);
-  for (const [mark, cells] of Object.entries(marks)) for (const cell of cells) letter(pen, mark, cell, 0.75);
+  for (const [mark, cells] of Object.entries(marks))
+    for (const cell of cells) letter(pen, mark, cell, 0.75);
 }
 
 /** Browsers will not set a font of less than a pixel, so a larger one is scaled down. */
@@ -119,8 +140,10 @@ function drawRoute(pen, { search: { route }, turns }, reveal, box) {
     const col = route[from + 1] + (route[to + 1] - route[from + 1]) * (at % 1);
     if (turn < last && Math.abs(row - y) + Math.abs(col - x) < near) continue;
     const seen =
-      Math.max(y, row) + reach >= box.top && Math.min(y, row) - reach <= box.bottom &&
-      Math.max(x, col) + reach >= box.left && Math.min(x, col) - reach <= box.right;
+      Math.max(y, row) + reach >= box.top &&
+      Math.min(y, row) - reach <= box.bottom &&
+      Math.max(x, col) + reach >= box.left &&
+      Math.min(x, col) - reach <= box.right;
     if (seen && !joined) pen.moveTo(x + 0.5, y + 0.5);
     if (seen) pen.lineTo(col + 0.5, row + 0.5);
     [y, x, joined] = [row, col, seen];
@@ -132,10 +155,19 @@ function drawRoute(pen, { search: { route }, turns }, reveal, box) {
 
 function drawEnds(pen, { start, goal }) {
   const radius = endRadius();
-  for (const [cells, colour, corner] of [[goal, colours.goal, 0.3], [start, colours.start, 1]]) {
+  for (const [cells, colour, corner] of [
+    [goal, colours.goal, 0.3],
+    [start, colours.start, 1],
+  ]) {
     pen.beginPath();
     for (const [row, col] of cells) {
-      pen.roundRect(col + 0.5 - radius, row + 0.5 - radius, 2 * radius, 2 * radius, corner * radius);
+      pen.roundRect(
+        col + 0.5 - radius,
+        row + 0.5 - radius,
+        2 * radius,
+        2 * radius,
+        corner * radius,
+      );
     }
     outline(pen, css(colours.floor), radius * 0.4);
     pen.fillStyle = css(colour);
@@ -163,7 +195,13 @@ function drawHead(pen, replay) {
 
 function drawCursor(pen, { cell: [row, col], width }) {
   pen.beginPath();
-  pen.roundRect(col + 0.5 - width / 2, row + 0.5 - width / 2, width, width, width > 3 ? width / 2 : 0.18);
+  pen.roundRect(
+    col + 0.5 - width / 2,
+    row + 0.5 - width / 2,
+    width,
+    width,
+    width > 3 ? width / 2 : 0.18,
+  );
   outline(pen, css(colours.floor), 3.5 / camera.scale);
   outline(pen, css(colours.start), 1.75 / camera.scale);
 }

@@ -6,7 +6,11 @@ import { editor } from "./editor.js";
 import { paint } from "./painter.js";
 import { Replay } from "./replay.js";
 
-const PROMISES = { shortest: "Shortest route", "fewest moves": "Fewest moves", "any route": "Any route" };
+const PROMISES = {
+  shortest: "Shortest route",
+  "fewest moves": "Fewest moves",
+  "any route": "Any route",
+};
 const REVEAL_MS = 700;
 
 export class Pane {
@@ -21,8 +25,12 @@ export class Pane {
     this.canvas = this.#part("canvas");
     this.menu = this.#part("select");
     for (const [promise, label] of Object.entries(PROMISES)) {
-      const names = Object.keys(setup.algorithms).filter((name) => setup.algorithms[name][0] === promise);
-      this.menu.append(Object.assign(element("optgroup", ...names.map((name) => new Option(name))), { label }));
+      const names = Object.keys(setup.algorithms).filter(
+        (name) => setup.algorithms[name][0] === promise,
+      );
+      this.menu.append(
+        Object.assign(element("optgroup", ...names.map((name) => new Option(name))), { label }),
+      );
     }
     this.menu.value = algorithm;
   }
@@ -40,7 +48,10 @@ export class Pane {
       const [facts, arrays] = maze.request;
       let [replay, refusal] = [null, ""];
       try {
-        if (!maze.missingEnd) replay = new Replay(await ask("search", { ...facts, algorithm: this.menu.value }, arrays));
+        if (!maze.missingEnd)
+          replay = new Replay(
+            await ask("search", { ...facts, algorithm: this.menu.value }, arrays),
+          );
       } catch (error) {
         refusal = error.message;
       }
@@ -61,8 +72,11 @@ export class Pane {
     replay?.seek(step);
     if (wasSearching && replay.finished && !calm) this.#finishedAt = performance.now();
     const share = Math.min(1, (performance.now() - this.#finishedAt) / REVEAL_MS);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     paint(canvas.getContext("2d"), { ground, replay, reveal: share * (2 - share), cursor });
     this.#describe(ground.maze, cursor);
     return share < 1;
@@ -84,9 +98,11 @@ export class Pane {
       cost: solved && figure(search.cost),
       time: replay?.finished && duration(search.seconds),
     };
-    for (const [name, text] of Object.entries(counts)) write(this.#part(`[data-count=${name}]`), text || "–");
+    for (const [name, text] of Object.entries(counts))
+      write(this.#part(`[data-count=${name}]`), text || "–");
 
-    const chosen = this.menu.value === "auto" && search && `chose ${search.algorithm}: ${search.choice}`;
+    const chosen =
+      this.menu.value === "auto" && search && `chose ${search.algorithm}: ${search.choice}`;
     write(this.#part(".summary"), chosen || setup.algorithms[this.menu.value][1]);
     const [verdict, mood] = replay?.finished ? verdictOn(search) : ["", ""];
     write(this.#part(".verdict"), verdict);
@@ -117,15 +133,25 @@ function verdictOn({ found, shortest, excess, cost }) {
   if (!found) return ["No route", "bad"];
   if (!excess) return [shortest ? "Shortest" : "Shortest, by luck", "good"];
   const percent = (100 * excess) / (cost - excess);
-  return [percent >= 1 && percent < 1e6 ? `${figure(Math.round(percent))}% over the best` : "Not the shortest", "warn"];
+  return [
+    percent >= 1 && percent < 1e6
+      ? `${figure(Math.round(percent))}% over the best`
+      : "Not the shortest",
+    "warn",
+  ];
 }
 
 function duration(seconds) {
-  const [value, unit] = seconds < 1e-3 ? [seconds * 1e6, "µs"] : seconds < 1 ? [seconds * 1e3, "ms"] : [seconds, "s"];
+  const [value, unit] =
+    seconds < 1e-3 ? [seconds * 1e6, "µs"] : seconds < 1 ? [seconds * 1e3, "ms"] : [seconds, "s"];
   return `${value.toFixed(value < 10 ? 1 : 0)} ${unit}`;
 }
 
 function describeCell(maze, cell) {
-  const ground = maze.isWall(cell) ? " · wall" : maze.costs ? ` · cost ${figure(maze.costs[maze.index(cell)])}` : "";
+  const ground = maze.isWall(cell)
+    ? " · wall"
+    : maze.costs
+      ? ` · cost ${figure(maze.costs[maze.index(cell)])}`
+      : "";
   return `row ${cell[0]}, col ${cell[1]}${ground}`;
 }

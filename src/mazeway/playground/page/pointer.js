@@ -53,7 +53,8 @@ function carry(end, which, point) {
     const cell = editor.maze.nearestOpen(to, Math.min(300, Math.ceil(SNAP_PIXELS / camera.scale)));
     // In a picture, what seems a wall may be a letter or the margin: the server will look again.
     const { picture } = editor.maze;
-    if (cell || (picture && editor.maze.contains(cellAt(to)))) editor.place(end, cell ?? cellAt(to), which);
+    if (cell || (picture && editor.maze.contains(cellAt(to))))
+      editor.place(end, cell ?? cellAt(to), which);
   };
   if (point) drag(point);
   return drag;
@@ -67,7 +68,9 @@ function endAt([y, x], slack) {
       return { end, which, distance: Math.max(Math.abs(row + 0.5 - y), Math.abs(col + 0.5 - x)) };
     }),
   );
-  return near.filter(({ distance }) => distance <= reach).sort((a, b) => a.distance - b.distance)[0];
+  return near
+    .filter(({ distance }) => distance <= reach)
+    .sort((a, b) => a.distance - b.distance)[0];
 }
 
 export function follow(canvas) {
@@ -96,7 +99,8 @@ export function follow(canvas) {
     drag = null;
     if (held.size === 1 && event.button === 0) {
       const point = camera.toMaze(pointOf(event));
-      const grabbed = !editor.maze.missingEnd && endAt(point, event.pointerType === "touch" ? 10 : 0);
+      const grabbed =
+        !editor.maze.missingEnd && endAt(point, event.pointerType === "touch" ? 10 : 0);
       if (grabbed) {
         editor.begin();
         drag = carry(grabbed.end, grabbed.which);
@@ -143,5 +147,8 @@ export function follow(canvas) {
 /** The middle of the pointers that are down, and how far apart the first two are. */
 function spread(held) {
   const [one, other = one] = held.values();
-  return { middle: one.map((at, i) => (at + other[i]) / 2), width: Math.hypot(one[0] - other[0], one[1] - other[1]) };
+  return {
+    middle: one.map((at, i) => (at + other[i]) / 2),
+    width: Math.hypot(one[0] - other[0], one[1] - other[1]),
+  };
 }

@@ -9,14 +9,19 @@ const tools = document.querySelectorAll("[data-tool]");
 /** With fewer pixels a cell than this, a drag is more likely meant to pan than to draw. */
 const TOO_FINE = 4;
 
-const usualTool = () => editor.maze.missingEnd ?? (editor.maze.picture || camera.wholeScale < TOO_FINE ? "pan" : "wall");
+const usualTool = () =>
+  editor.maze.missingEnd ?? (editor.maze.picture || camera.wholeScale < TOO_FINE ? "pan" : "wall");
 
 let asking = null;
 
 function showMaze() {
   const { maze, past, future } = editor;
   const { moves, diagonal, cut_corners, charge, spacing } = maze.rules;
-  byId("about").textContent = byId("about").title = [maze.name, `${maze.rows} × ${maze.cols}`, maze.summary]
+  byId("about").textContent = byId("about").title = [
+    maze.name,
+    `${maze.rows} × ${maze.cols}`,
+    maze.summary,
+  ]
     .filter(Boolean)
     .join(" · ");
   press(byId("moves").children, (button) => Number(button.value) === moves);
@@ -24,7 +29,10 @@ function showMaze() {
   if (diagonal && ![...lengths].some(({ value }) => Number(value) === diagonal)) {
     lengths.append(new Option(`${figure(diagonal)} steps`, diagonal));
   }
-  Object.assign(lengths, { value: diagonal ?? "", disabled: moves === 4 || spacing[0] !== spacing[1] });
+  Object.assign(lengths, {
+    value: diagonal ?? "",
+    disabled: moves === 4 || spacing[0] !== spacing[1],
+  });
   Object.assign(byId("cut_corners"), { value: cut_corners, disabled: moves === 4 });
   Object.assign(byId("charge"), { value: charge, disabled: !maze.costs });
   byId("picture-row").hidden = !maze.picture;
@@ -47,9 +55,12 @@ export function showPanel(open) {
 
 export function offerSettings() {
   for (const button of tools) button.onclick = () => editor.pick(button.dataset.tool);
-  for (const button of byId("moves").children) button.onclick = () => editor.setRule("moves", Number(button.value));
-  for (const rule of ["cut_corners", "charge"]) byId(rule).onchange = () => editor.setRule(rule, byId(rule).value);
-  byId("diagonal").onchange = () => editor.setRule("diagonal", Number(byId("diagonal").value) || null);
+  for (const button of byId("moves").children)
+    button.onclick = () => editor.setRule("moves", Number(button.value));
+  for (const rule of ["cut_corners", "charge"])
+    byId(rule).onchange = () => editor.setRule(rule, byId(rule).value);
+  byId("diagonal").onchange = () =>
+    editor.setRule("diagonal", Number(byId("diagonal").value) || null);
   for (const action of ["undo", "redo", "clear"]) byId(action).onclick = () => editor[action]();
   byId("width").oninput = byId("cost").oninput = showBrush;
   byId("settings").onclick = () => showPanel();

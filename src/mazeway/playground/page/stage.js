@@ -51,8 +51,12 @@ function measure() {
 /** Set two panes side by side or one above the other, whichever shows the maze larger. */
 function arrange() {
   const { clientWidth: width, clientHeight: height } = byId("panes");
-  const scale = (down, across) => Math.min((down - PANE_HEADER) / camera.shape[0], across / camera.shape[1]);
-  byId("panes").classList.toggle("stacked", width < 640 || scale(height / 2, width) > scale(height, width / 2));
+  const scale = (down, across) =>
+    Math.min((down - PANE_HEADER) / camera.shape[0], across / camera.shape[1]);
+  byId("panes").classList.toggle(
+    "stacked",
+    width < 640 || scale(height / 2, width) > scale(height, width / 2),
+  );
   camera.resize([first.canvas.clientHeight, first.canvas.clientWidth]);
 }
 
@@ -64,7 +68,8 @@ function lay() {
 export function toggleRace() {
   const racing = panes.length === 1;
   panes = racing ? [first, rival] : [first];
-  if (racing && rival.menu.value === first.menu.value) rival.menu.value = first.menu.value === "bfs" ? "dfs" : "bfs";
+  if (racing && rival.menu.value === first.menu.value)
+    rival.menu.value = first.menu.value === "bfs" ? "dfs" : "bfs";
   if (racing) byId("panes").append(rival.root);
   else rival.root.remove();
   byId("race").ariaPressed = racing;

@@ -31,7 +31,10 @@ class Timeline {
 
   /** Pause at a step. */
   seek(step) {
-    [this.playing, this.#position] = [false, step > 0 && step >= this.steps ? Infinity : Math.max(0, step)];
+    [this.playing, this.#position] = [
+      false,
+      step > 0 && step >= this.steps ? Infinity : Math.max(0, step),
+    ];
     this.onchange();
   }
 
@@ -39,7 +42,10 @@ class Timeline {
   tick() {
     if (this.playing) {
       const [now, speed] = [performance.now(), byId("speed").value];
-      const rate = speed === "crawl" ? CRAWL_RATE : speed * Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
+      const rate =
+        speed === "crawl"
+          ? CRAWL_RATE
+          : speed * Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
       this.#position += rate * clamp((now - this.#ticked) / 1000, 0, 0.25);
       this.#ticked = now;
       if (this.#position >= this.steps) [this.playing, this.#position] = [false, Infinity];
