@@ -13,7 +13,7 @@ from mazeway.maze import Maze
 from mazeway.route import Route
 from mazeway.show import palette
 from mazeway.show.line import Points, ends_of, line_of, line_width, mark_radius
-from mazeway.show.original import picture_of
+from mazeway.show.original import corridor_of, picture_of
 
 COMFORTABLE_SIDE = 900
 """A small maze is enlarged, by a whole factor, to at most this many pixels."""
@@ -90,10 +90,10 @@ def draw_line(image: Image.Image, maze: Maze, points: Points) -> None:
     if len(points) < 2:
         return
     scale = max(image.size) / max(maze.shape)
-    zoom = 3 if scale * line_width(maze) > 1 else 1
+    zoom = 3 if scale * corridor_of(maze) > 4 else 1
     if image.width * image.height * zoom**2 > SMOOTH_PIXELS:
         zoom = 1
-    least = max(image.size) / 500 if scale < 1 else 1
+    least = max(image.size) / 500 if scale < 1 else min(3, scale * corridor_of(maze))
     width = round(max(least, scale * line_width(maze)) * zoom)
     stencil = Image.new("L", (image.width * zoom, image.height * zoom))
     pen = ImageDraw.Draw(stencil)

@@ -23,13 +23,13 @@ MOST_SEEDS = 8
 class Body:
     """`walls` is all of the maze's ink, and `frame` leaves out specks, letters and arrowheads.
 
-    `share` is the maze's part of all the picture's branching lines.
+    `alone` says that the picture holds nothing else much like a maze.
     """
 
     walls: Mask
     frame: Mask
     corridor: float
-    share: float
+    alone: bool
 
 
 class Pieces:
@@ -102,8 +102,8 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
 
     frame = pieces.mask(chosen & (long | (extents > 1.5 * corridor)))
     rivals = np.where(chosen | long & alike & ~around, pieces.branching.clip(0), 0)
-    share = rivals[chosen].sum() / rivals.sum() if rivals.any() else 1
-    return Body(walls, frame, corridor_width(frame), share)
+    alone = bool(rivals[chosen].sum() >= 0.7 * rivals.sum())
+    return Body(walls, frame, corridor_width(frame), alone)
 
 
 def _seed(pieces: Pieces, hints: Sequence[Cell]) -> int:

@@ -42,4 +42,4 @@ def gaps_along(ink: Mask, box: Window) -> list[Cell]:
     rows, cols = box
     gaps = {(r, c) for r in (rows.start, rows.stop - 1) for c in middles(ink[r, cols], cols.start)}
     gaps |= {(r, c) for c in (cols.start, cols.stop - 1) for r in middles(ink[rows, c], rows.start)}
-    return sorted(gaps)
+    return sorted(gaps, key=lambda gap: (sum(gap), gap))

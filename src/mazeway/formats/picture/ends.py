@@ -22,24 +22,31 @@ class Place:
 
     cell: Cell
     what: str
+    marked: bool = False
 
 
 def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[Place], bool]:
     """Return the start and the goal, or else all the candidates; and whether they are the ends."""
     inner, at_gaps = [], {}
     for mark in marks:
+        if mark.trail:
+            continue
         cells = mark.cells
         free = cells[~blocked[tuple(cells.T)]]
         gap = gap_near(outline, mark.centre)
         if len(free) > len(cells) / 3:
-            inner.append(Place(nearest(free, cells.mean(axis=0)), f"a {mark.name} mark"))
+            inner.append(Place(nearest(free, cells.mean(axis=0)), _a(mark), marked=True))
         elif gap and outline.outside is not None and outline.outside[tuple(cells.T)].any():
-            at_gaps[gap] = Place(gap, f"a gap with a {mark.name} mark")
+            at_gaps[gap] = Place(gap, f"a gap with {_a(mark)}")
     inner = _distinct(inner, outline.corridor)
     gaps = [*at_gaps.values(), *(Place(gap, "a gap") for gap in outline.gaps if gap not in at_gaps)]
     unmarked = [gap for gap in gaps if not any(_close(gap, m, outline.corridor) for m in inner)]
     pointed = [gap for gap in unmarked if gap.cell in at_gaps]
 
+    if len(gaps) == len(unmarked) == len(inner) == 2 and _close(
+        inner[0], inner[1], 2 * outline.corridor
+    ):
+        inner = []  # parts of one decoration
     for pair in inner, pointed + inner, gaps if outline.sound else []:
         if len(pair) == 2:
             return pair, True
@@ -55,6 +62,10 @@ def gap_near(outline: Outline, cell: Cell) -> Cell | None:
     """Return the gap that a pixel lies just outside, if there is one."""
     gap = min(outline.gaps, key=lambda gap: math.dist(gap, cell), default=None)
     return gap if gap and math.dist(gap, cell) <= REACH * max(outline.corridor, 4) else None
+
+
+def _a(mark: Mark) -> str:
+    return f"{'an' if mark.name == 'orange' else 'a'} {mark.name} mark"
 
 
 def _close(one: Place, other: Place, corridor: float) -> bool:
@@ -79,7 +90,9 @@ def _centre_room(outline: Outline, blocked: Mask) -> Cell | None:
     corridor, size = outline.corridor, min(inside.shape)
     stride = 1 + size // 200
     points = np.argwhere(inside[::stride, ::stride])
-    row, col = (round(side.start + at * stride) for side, at in zip(box, points.mean(0), strict=True))
+    row, col = (
+        round(side.start + at * stride) for side, at in zip(box, points.mean(0), strict=True)
+    )
     # No shape has more area for its spread than an ellipse: 1 here, where a square has 0.955.
     is_round = len(points) > 0.985 * 4 * math.pi * math.sqrt(abs(np.linalg.det(np.cov(points.T))))
     window = around((row, col), min(size / 2, 30 * corridor))
@@ -96,4 +109,6 @@ def _centre_room(outline: Outline, blocked: Mask) -> Cell | None:
     if not others or radius < (min(0.6 * corridor, others) if is_round else 1.25 * others):
         return None
     room = cells_in(central >= radius - 0.5, window).mean(axis=0)
-    return nearest(cells_in(~blocked[window], window), room)
+    centre = nearest(cells_in(~blocked[window], window), room)
+    rooms, _ = regions(~blocked)
+    return centre if rooms[centre] == rooms[outline.gaps[0]] else None

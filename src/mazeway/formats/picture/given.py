@@ -22,13 +22,15 @@ def way_in(cell: Cell, outline: Outline, blocked: Mask, wall: float) -> NDArray[
     window = around(cell, 2 * outline.corridor)
     here = cell[0] - window[0].start, cell[1] - window[1].start
     rooms, sizes = regions(~blocked[window])
-    floor = (sizes > outline.corridor**2 / 2)[rooms]  # and not the hole in a letter
+    floor = (sizes > outline.corridor**2)[rooms]  # and not the hole in a letter
     if floor[here] or not floor.any():
         return np.empty((0, 2), np.intp)
     pieces, _ = regions(~floor, diagonals=True)
     alone = np.ptp(np.argwhere(pieces == pieces[here]), axis=0).max() < 1.5 * outline.corridor
     door = nearest(cells_in(floor, window), cell)
-    depth = ndimage.distance_transform_edt(~floor)[around(here, wall)].max()
+    depth = ndimage.distance_transform_edt(blocked[window])[
+        around(here, min(wall, outline.corridor))
+    ].max()
     return _line(cell, door) if alone or depth > wall + 1 else np.empty((0, 2), np.intp)
 
 

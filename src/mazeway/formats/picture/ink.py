@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from mazeway.formats.picture.marks import Mark
 from mazeway.formats.picture.masks import (
     ACROSS,
     DIRECTIONS,
     DOWN,
     Bytes,
+    bridges,
     close,
     regions,
     shrink,
@@ -23,22 +25,28 @@ from mazeway.formats.picture.sheet import Sheet
 from mazeway.formats.picture.survey import noise_of
 from mazeway.layout import Mask
 
-FAINTEST = 0.17
-"""The faintest wall, as a share of the usual one. JPEG's ringing and ruled paper stay below it."""
+FAINTEST = (0.12, 0.25, 0.45)
+"""The faintest wall, as a share of the usual one: just above JPEG's ringing, or above ruled paper."""
 
 
-def find_ink(sheet: Sheet, dark_walls: bool, marked: int) -> Mask:
-    """Return the pixels of the walls' shade. `marked` pixels in all belong to coloured marks."""
+def is_two_tone(sheet: Sheet, marks: list[Mark]) -> bool:
+    """Say whether every pixel outside the marks is plainly dark or plainly light."""
     dark, light = sheet.dark.level(sheet.grey), sheet.light.level(sheet.grey)
     slack = 0.08 * (light - dark)
     between = sheet.shades[int(dark + slack) + 1 : int(light - slack)].sum()
-    if sheet.crisp and between <= marked:
+    return sheet.crisp and bool(between <= sum(mark.blot.sum() for mark in marks))
+
+
+def find_ink(sheet: Sheet, dark_walls: bool, marks: list[Mark], faintest: float) -> Mask:
+    """Return the pixels of the walls' shade, in lines no fainter than that share of the usual."""
+    dark, light = sheet.dark.level(sheet.grey), sheet.light.level(sheet.grey)
+    if is_two_tone(sheet, marks):
         middle = int(dark + light) // 2
         return sheet.grey <= middle if dark_walls else sheet.grey > middle
 
     walls, floor = sheet.walls_and_floor(dark_walls)
     grey = sheet.grey if dark_walls else ~sheet.grey
-    noise = noise_of(grey) / (light - dark)
+    noise = noise_of(grey) / max(light - dark, 1)
     if noise > 0.02 and floor.width > 4:
         radius = min(0.5 + 5 * noise, floor.width / 8)
         grey = np.asarray(Image.fromarray(grey).filter(ImageFilter.GaussianBlur(radius)))
@@ -51,7 +59,8 @@ def find_ink(sheet: Sheet, dark_walls: bool, marked: int) -> Mask:
     depth = (drop * np.uint16(255) // np.maximum(paper, 32)).astype(np.uint8)
     usual = walls.level(depth)
     nearby = spread(depth, 2 * reach).clip(int(0.6 * usual), int(usual))
-    ink = (depth > nearby // 2) | _crests(depth, int(walls.width) + 2, FAINTEST * usual)
+    ink = (depth > nearby // 2) | _crests(depth, int(walls.width) + 2, faintest * usual)
+    ink |= bridges(ink) & (depth > faintest * usual)
     ink &= drop > min(4 * grain, walls.level(drop) / 2)
     lines = ink & (drop > walls.level(drop) / 4)
     return ink | _solids(lines, paper, walls.level(grey), floor.level(paper))
@@ -63,7 +72,7 @@ def stop_pinholes(ink: Mask, corridor: float, wall: float) -> Mask:
     stopped = ink.copy()
     for direction in DIRECTIONS:
         stopped |= close(ink, reach if 0 in direction else reach * 2 // 3, direction)
-    return stopped
+    return stopped | bridges(stopped) if reach else stopped
 
 
 def _bare_paper(drop: Bytes, usual: float, reach: int) -> tuple[np.uint8, float]:
@@ -78,7 +87,9 @@ def _bare_paper(drop: Bytes, usual: float, reach: int) -> tuple[np.uint8, float]
 
 def _crests(depth: Bytes, reach: int, faintest: float) -> Mask:
     """Every row or column that crosses a line has a deepest pixel, and these touch one another."""
-    crests = np.zeros(depth.shape, bool)
+    rise = depth - spread(shrink(depth, reach), reach)
+    # Where two faint lines meet, neither has a crest, but nothing near is much deeper.
+    crests: Mask = (rise > faintest) & (depth > spread(depth, 2) // 3 * 2)
     for direction in DOWN, ACROSS:
         base = spread(shrink(depth, reach, direction), reach, direction)
         rise = depth - base

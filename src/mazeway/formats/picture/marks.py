@@ -1,7 +1,7 @@
 """Coloured marks: compact blots of a colour that is neither the walls' nor the floor's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ from mazeway.formats.picture.masks import (
     widened,
 )
 from mazeway.formats.picture.sheet import Sheet
+from mazeway.formats.picture.trail import winds
 from mazeway.layout import Mask
 
 VIVID = 26
@@ -29,21 +30,29 @@ VIVID = 26
 MOST_ALIKE = 12
 """More blots than this of one hue are a pattern, not marks."""
 
-DOUBTS = (0.15, 0.25, 0.35, 0.45)
-"""Shares of wall in a pixel at a mark's edge: below the first it is floor, above the last wall."""
-
-HUES = {"green": 225, "cyan": 283, "blue": 345, "magenta": 50, "yellow": 170, "orange": 143}
-HUES |= {"red": 108}
+HUES = {
+    "green": 225,
+    "cyan": 283,
+    "blue": 345,
+    "magenta": 50,
+    "yellow": 170,
+    "orange": 143,
+    "red": 108,
+}
 """Angles in the Cb, Cr plane, with the likeliest colour of a start first and of a goal last."""
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """`blot` is a mask over `window`; `colour` is its Y, Cb and Cr."""
+    """`blot` is a mask over `window`; `colour` is its Y, Cb and Cr.
+
+    A `trail` is a route that someone has drawn already: floor, but not an end.
+    """
 
     window: Window
     blot: Mask
     colour: NDArray[np.float64]
+    trail: bool = False
 
     @cached_property
     def cells(self) -> NDArray[np.intp]:
@@ -58,41 +67,40 @@ class Mark:
     @property
     def name(self) -> str:
         """Its colour in a word."""
-        hue = np.degrees(np.arctan2(self.colour[2] - 128, self.colour[1] - 128))
+        hue = np.angle(_chroma(self.colour), deg=True)
         return min(HUES, key=lambda name: _turn(hue, HUES[name]))
 
 
 def find_marks(sheet: Sheet) -> list[Mark]:
-    """Return the marks anywhere in the picture, the likeliest start first."""
+    """Return the marks anywhere in the picture, the likeliest start first, and then any trail."""
     if sheet.chroma is None:
         return []
-    thin, wide = sorted([sheet.dark, sheet.light], key=lambda strokes: strokes.width)
-    wall, floor = (complex(*sheet.colour_of(strokes)[1:] - 128) for strokes in (thin, wide))
-    plane = np.add.outer(np.arange(-128, 128), 1j * np.arange(-128, 128)).ravel()
-    codes = sheet.chroma[0].astype(np.uint16) << 8 | sheet.chroma[1]
+    thin, wide = sheet.thin_and_wide
+    wall, floor = (_chroma(sheet.colour_of(strokes)) for strokes in (thin, wide))
+    # Shade draws the floor's colour toward grey.
+    plane = np.add.outer(np.arange(-128, 128), 1j * np.arange(-128, 128))
     strange = np.minimum(_off(plane, floor, wall), _off(plane, floor, 0)) > VIVID
     hues = np.where(strange, np.angle(plane - floor, deg=True) % 360 // 10, 36).astype(np.uint8)
+    codes = sheet.chroma[0].astype(np.uint16) << 8 | sheet.chroma[1]
 
-    widest = max(4 * wide.width + thin.width, max(sheet.grey.shape) / 8)
-    marks = []
-    for coloured in _by_hue(hues[codes]):
-        labels, sizes = regions(coloured, diagonals=True)
-        least = 1 if sheet.crisp else max(4, (wide.width / 6) ** 2)
-        windows = ndimage.find_objects(labels)
-        numbers = np.flatnonzero(sizes >= least)
-        compact = [n for n in numbers if _extent(windows[n - 1]) <= widest]
-        # Strokes of a hue that is also used at length, or that may be the walls', are walls.
-        grounds = np.r_[labels[[0, -1]].ravel(), labels[:, [0, -1]].ravel()]
-        plenty = len(compact) > MOST_ALIKE or not np.isin(numbers, [*compact, *grounds]).all()
-        blots = [_mark(sheet, labels, number, windows[number - 1]) for number in compact[:200]]
+    marks, lines = [], []
+    for coloured in _by_hue(hues.ravel()[codes]):
+        blots, long = _blots(coloured, sheet)
+        lines += long
+        # Thin strokes of a hue that is used at length, or that may be the walls', are walls.
+        plenty = sheet.motley or len(blots) > MOST_ALIKE or any(map(_is_on_the_page, long))
         blots = [
             mark
             for mark in blots
             if shrink(mark.blot, int(0.6 * thin.width) + 1).any()
             or not (plenty or _like_walls(mark, wall, floor))
+            if sheet.crisp or _stands_out(mark, sheet)
         ]
         marks += blots if len(blots) <= MOST_ALIKE else []
-    return sorted(_apart(marks), key=lambda mark: list(HUES).index(mark.name))
+    marks = sorted(_apart(marks), key=lambda mark: list(HUES).index(mark.name))
+    if len(lines) == 1 and not _like_walls(lines[0], wall, floor) and winds(lines[0].blot):
+        marks.append(replace(lines[0], trail=True))
+    return marks
 
 
 def lie_on_light(marks: list[Mark], sheet: Sheet) -> bool | None:
@@ -106,34 +114,6 @@ def lie_on_light(marks: list[Mark], sheet: Sheet) -> bool | None:
     return answers.pop() if len(answers) == 1 else None
 
 
-def lift_marks(
-    ink: Mask, marks: list[Mark], sheet: Sheet, dark_walls: bool
-) -> list[NDArray[np.intp]]:
-    """Take the marks out of the ink, and return their doubtful pixels, the least wall-like first.
-
-    A mark's blurred edge looks much like a thin wall beside it, so each pixel there is split into
-    its shares of floor, wall and mark.
-    """
-    doubts: list[list[NDArray[np.intp]]] = [[] for _ in DOUBTS[1:]]
-    wall, floor = map(sheet.colour_of, sheet.walls_and_floor(dark_walls))
-    for mark in marks:
-        here = ink[mark.window]
-        if sheet.crisp:
-            here[mark.blot] = False
-            continue
-        colours = sheet.colours_in(mark.window)
-        bare = colours[~here & ~spread(mark.blot, 1)]
-        paper = np.median(bare, axis=0) if len(bare) else floor
-        shares = (colours - paper) @ np.linalg.pinv([wall - paper, mark.colour - paper])
-        walled, marked = shares[..., 0], shares[..., 1]
-        tinted = here & spread(mark.blot, 2) & (marked > 0.15)
-        walled[marked > 0.75] = 0
-        for cells, low, high in zip(doubts, DOUBTS, DOUBTS[1:], strict=False):
-            cells.append(cells_in(tinted & (low <= walled) & (walled < high), mark.window))
-        here[tinted & (walled < DOUBTS[-1])] = False
-    return [np.vstack(cells) for cells in doubts if cells]
-
-
 def _by_hue(hues: NDArray[np.uint8]) -> Iterator[Mask]:
     """Part the coloured pixels by hue, so that a mark is told from a coloured ground beside it."""
     counts = np.bincount(hues[hues < 36], minlength=37)
@@ -144,11 +124,34 @@ def _by_hue(hues: NDArray[np.uint8]) -> Iterator[Mask]:
         yield alike[hues]
 
 
-def _mark(sheet: Sheet, labels: NDArray[np.int32], number: int, window: Window) -> Mark:
-    window = widened(window, 4)
-    blot = labels[window] == number
-    core = shrink(blot, 1)
-    return Mark(window, blot, np.median(sheet.colours_in(window)[core if core.any() else blot], 0))
+def _blots(coloured: Mask, sheet: Sheet) -> tuple[list[Mark], list[Mark]]:
+    """Return the compact regions of one hue, and the two largest of the long ones."""
+    thin, wide = sheet.thin_and_wide
+    least = 1 if sheet.crisp else max(4, (wide.width / 6) ** 2)
+    widest = max(4 * wide.width + thin.width, max(sheet.grey.shape) / 8)
+    labels, sizes = regions(coloured, diagonals=True)
+    windows = ndimage.find_objects(labels)
+
+    def mark(number: int) -> Mark:
+        window = widened(windows[number - 1], 4)
+        blot = labels[window] == number
+        core = shrink(blot, 1)
+        return Mark(window, blot, sheet.colour_at(window, core if core.any() else blot))
+
+    numbers = np.argsort(-sizes)[: min(200, np.count_nonzero(sizes >= least))].tolist()
+    long = [n for n in numbers if max(side.stop - side.start for side in windows[n - 1]) > widest]
+    return [mark(n) for n in numbers if n not in long], [mark(n) for n in long[:2]]
+
+
+def _is_on_the_page(mark: Mark) -> bool:
+    """A table or a coloured ground runs off the picture."""
+    return not (mark.blot[[0, -1]].any() or mark.blot[:, [0, -1]].any())
+
+
+def _stands_out(mark: Mark, sheet: Sheet) -> bool:
+    """A mark has an edge, where a stain or a tint fades away."""
+    ring = sheet.colours_in(mark.window)[spread(mark.blot, 4) & ~spread(mark.blot, 2)]
+    return bool(ring.size and np.median(np.linalg.norm(ring - mark.colour, axis=1)) > 1.5 * VIVID)
 
 
 def _apart(marks: list[Mark]) -> list[Mark]:
@@ -163,7 +166,7 @@ def _apart(marks: list[Mark]) -> list[Mark]:
 def _like_walls(mark: Mark, wall: complex, floor: complex) -> bool:
     """Thin walls look paler than they are, and ring with the opposite hue: look well past both."""
     beyond = floor - 2 * (wall - floor), floor + 4 * (wall - floor)
-    return bool(_off(complex(*mark.colour[1:] - 128), *beyond) <= VIVID)
+    return bool(_off(_chroma(mark.colour), *beyond) <= VIVID)
 
 
 def _off(points: Any, one: complex, other: complex) -> Any:
@@ -176,5 +179,5 @@ def _turn(one: Any, other: Any) -> Any:
     return np.abs((one - other + 180) % 360 - 180)
 
 
-def _extent(window: Window) -> int:
-    return int(max(side.stop - side.start for side in window))
+def _chroma(colour: NDArray[np.float64]) -> complex:
+    return complex(colour[1] - 128, colour[2] - 128)

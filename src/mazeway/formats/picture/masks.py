@@ -66,6 +66,17 @@ def beside(mask: Mask) -> Mask:
     return spread(mask, 1, DOWN) | spread(mask, 1, ACROSS)
 
 
+def bridges(mask: Mask) -> Mask:
+    """Return the pixels whose neighbours hold two separate parts of the mask (Hilditch's count)."""
+    (rows, cols), padded = mask.shape, np.pad(mask, 1)
+    ring = [(0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0), (0, 0), (0, 1)]
+    near = [padded[row : row + rows, col : col + cols] for row, col in ring]
+    parts = np.zeros(mask.shape, np.uint8)
+    for side in 0, 2, 4, 6:
+        parts += ~near[side] & (near[side + 1] | near[side + 2])
+    return parts >= 2
+
+
 def regions(mask: Mask, *, diagonals: bool = False) -> tuple[Labels, NDArray[np.intp]]:
     """Number the connected regions from 1, and count their pixels; region 0 counts as empty."""
     labels: Labels

@@ -11,13 +11,14 @@ from scipy import ndimage
 
 from mazeway.cells import Cell
 from mazeway.formats.picture.body import Body
-from mazeway.formats.picture.masks import beside, bounds, cells_in, nearest, regions, within
+from mazeway.formats.picture.masks import beside, bounds, cells_in, nearest, regions, spread, within
 from mazeway.layout import Mask
 
 DISC = 1.5
 """The disc's radius, in corridors: it passes no junction, even on the near side of a photograph."""
 
 MOST_GAPS = 4
+MOST_ROOMS = 8
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Outline:
     """`walls` leaves out the ink that is no part of the maze; `outside` is None if nothing is.
 
     `unwalled` is the share of the outline that is gap, and `whole` the share of the floor that
-    is in its largest piece.
+    is in its largest piece. A `shredded` floor is in many pieces, which no maze's is.
     """
 
     walls: Mask
@@ -35,11 +36,17 @@ class Outline:
     area: int
     unwalled: float = 0
     whole: float = 1
+    shredded: bool = False
+
+    @property
+    def walled(self) -> bool:
+        """Whether there is an outer wall, however many gaps it has."""
+        return self.unwalled < 0.3
 
     @property
     def sound(self) -> bool:
         """Whether this is a wall all round a floor, with a few gaps."""
-        return len(self.gaps) <= MOST_GAPS and self.unwalled < 0.3
+        return len(self.gaps) <= MOST_GAPS and self.walled
 
 
 def trace_outline(body: Body) -> Outline:
@@ -52,7 +59,7 @@ def trace_outline(body: Body) -> Outline:
     inside = ~outside
     shore = beside(np.pad(outside, 1, constant_values=True))[1:-1, 1:-1] & inside
     rooms, sizes = regions(inside & ~body.frame)
-    deep = sizes > min(3 * corridor**2, sizes.sum() / 4)
+    deep = sizes > np.clip(3 * corridor**2, sizes.sum() / 50, sizes.sum() / 4)
     mouths, widths = regions(shore & deep[rooms], diagonals=True)
     gaps = []
     for number, window in enumerate(ndimage.find_objects(mouths), 1):
@@ -60,9 +67,12 @@ def trace_outline(body: Body) -> Outline:
             cells = cells_in(mouths[window] == number, window)
             gaps.append(nearest(cells, cells.mean(axis=0)))
     unwalled = widths.sum() / max(1, np.count_nonzero(shore)) if deep.any() else 1
-    whole = sizes.max() / max(1, sizes[deep].sum())
+    whole = sizes.max() / max(1, sizes.sum())
     area = int(np.count_nonzero(inside))
-    return Outline(body.walls & inside, outside, gaps, corridor, area, unwalled, whole)
+    # A letter or an arrowhead in a gap must not shut it.
+    walls = body.frame | body.walls & ~spread(outside, int(corridor / 2))
+    shredded = whole < 0.8 and np.count_nonzero(sizes > corridor**2 / 8) > MOST_ROOMS
+    return Outline(walls, outside, sorted(gaps, key=sum), corridor, area, unwalled, whole, shredded)
 
 
 def _swept(walls: Mask, radius: float) -> Mask:

@@ -1,19 +1,19 @@
 """From a picture to a maze whose cells are its pixels."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.cells import Cell, Shape, as_cells
-from mazeway.errors import MazeError, one_of
+from mazeway.errors import one_of
 from mazeway.formats.file import File
 from mazeway.formats.options import Options, locate
 from mazeway.formats.picture.decode import as_seen, open_picture
 from mazeway.formats.picture.ends import Place, find_ends
 from mazeway.formats.picture.given import way_in
+from mazeway.formats.picture.lifting import settle
 from mazeway.formats.picture.marks import find_marks
-from mazeway.formats.picture.masks import regions
 from mazeway.formats.picture.scene import Scene, find_scene, plan_scene
 from mazeway.formats.picture.sheet import sheet_of
 from mazeway.formats.picture.writing import PLAN
@@ -29,38 +29,33 @@ def read(file: File, options: Options) -> Maze:
     """Read a picture. Where its ends are unclear they are None, and its source has the question."""
     wall = options.wall and one_of("wall", options.wall.lower(), ("dark", "light"))
     stored = open_picture(file)
-    image = as_seen(stored)
+    image, is_plan = as_seen(stored), PLAN in stored.info and not wall
     shape = image.height, image.width
     sheet = sheet_of(image)
     zoom = sheet.zoom
     given = [(row // zoom, col // zoom) for row, col in _given_ends(options, shape)]
     marks = find_marks(sheet)
-    if PLAN in stored.info and not wall:
-        scene: Scene | None = plan_scene(sheet, marks)
+    if is_plan:
+        scene = plan_scene(sheet, marks)
     else:
         scene = find_scene(sheet, marks, wall == "dark" if wall else None, given)
-    if scene is None:
-        raise MazeError("there is no maze in this picture: it has no lines.")
 
     outline = scene.outline
     blocked = outline.walls if outline.outside is None else outline.walls | outline.outside
     places, found = find_ends(outline, marks, blocked)
-    found &= scene.share > 0.7 or bool(given)
-    width = sheet.walls_and_floor(scene.dark_walls)[0].width
-    for cells in [way_in(cell, outline, blocked, width) for cell in given]:
-        blocked[tuple(cells.T)] = False
-    ends = _others(places, given, options) if found else []
-    _settle(blocked, scene.doubts, [*given, *(place.cell for place in ends)])
+    ends = _in_order(places, given, options) if found and (scene.alone or given) else []
+    _open_ends(blocked, scene, given, ends, sheet.walls_and_floor(scene.dark_walls)[0].width)
 
+    start, goal = [_full_size(place.cell, zoom, shape) for place in ends] or (None, None)
     places = [replace(place, cell=_full_size(place.cell, zoom, shape)) for place in places]
-    start, goal = (_full_size(place.cell, zoom, shape) for place in ends) if found else (None, None)
     outside = None
     if outline.outside is not None:
-        outside = Layout(*shape).pack(_enlarged(outline.outside & blocked, zoom, shape).__getitem__)
+        closed = _enlarged(outline.outside & blocked, zoom, shape)
+        outside = Layout(*shape).pack(lambda rows: closed[rows])
     source = Source(
         summary=_summary(scene, ends, options),
         original=Picture(image, outline.corridor * zoom, outside),
-        question=None if found else _question(scene, places),
+        question=None if ends else _question(scene, places),
     )
     return with_source(Maze(_enlarged(blocked, zoom, shape), start=start, goal=goal), source)
 
@@ -74,7 +69,7 @@ def _given_ends(options: Options, shape: Shape) -> list[Cell]:
     return ends
 
 
-def _others(pair: list[Place], given: list[Cell], options: Options) -> list[Place]:
+def _in_order(pair: list[Place], given: list[Cell], options: Options) -> list[Place]:
     """Where one end is given, the other is the one found that is further from it."""
     if len(given) != 1:
         return pair
@@ -82,18 +77,15 @@ def _others(pair: list[Place], given: list[Cell], options: Options) -> list[Plac
     return [near, far] if options.start is not None else [far, near]
 
 
-def _settle(blocked: Mask, doubts: list[NDArray[np.intp]], ends: list[Cell]) -> None:
-    """Close as much of the marks' doubtful edges as leaves the ends joined."""
-    if len(ends) < 2:
-        return
-    for cells in reversed(doubts):
-        closing = tuple(cells[~blocked[tuple(cells.T)]].T)
-        if len(closing[0]):
-            blocked[closing] = True
-            rooms, _ = regions(~blocked)
-            if not rooms[ends[0]] or any(rooms[end] != rooms[ends[0]] for end in ends):
-                blocked[closing] = False
-                return
+def _open_ends(
+    blocked: Mask, scene: Scene, given: list[Cell], ends: list[Place], wall: float
+) -> None:
+    ways = [way_in(cell, scene.outline, blocked, wall) for cell in given]
+    # A mark may have a rim of its own, but is never let through a wall.
+    ways += [way_in(end.cell, scene.outline, blocked, math.inf) for end in ends if end.marked]
+    for cells in ways:
+        blocked[tuple(cells.T)] = False
+    settle(blocked, scene.doubts, given if len(given) == 2 else [end.cell for end in ends])
 
 
 def _full_size(cell: Cell, zoom: int, shape: Shape) -> Cell:
@@ -113,14 +105,15 @@ def _summary(scene: Scene, ends: list[Place], options: Options) -> str:
 
 
 def _question(scene: Scene, places: list[Place]) -> str:
-    ask = "Say --start ROW,COL --goal ROW,COL, in pixels from the top left."
-    if scene.share <= 0.7:
-        return f"this picture seems to hold more than one maze. Crop it, or give the ends. {ask}"
+    outline = scene.outline
+    ask = "--start ROW,COL --goal ROW,COL, in pixels from the top left."
+    if outline.shredded or not (outline.sound or 0 < len(places) <= MOST_LISTED):
+        return f"there seems to be no maze in this picture. If there is one, say {ask}"
+    if not scene.alone:
+        return f"this picture has no one clear maze. Crop it to one, or say {ask}"
     if not places:
-        if scene.outline.sound:
-            return f"the maze has no gaps in its outer wall and no coloured marks. {ask}"
-        return f"there seems to be no maze here: no outer wall, and no coloured marks. {ask}"
+        return f"the maze has no gaps in its outer wall and no coloured marks. Say {ask}"
     listed = [f"{place.what} at {place.cell[0]},{place.cell[1]}" for place in places[:MOST_LISTED]]
     if len(places) > MOST_LISTED:
         listed.append(f"{len(places) - MOST_LISTED} more")
-    return f"the ends are not clear. There is {'; '.join(listed)}. {ask}"
+    return f"the ends are not clear. There is {'; '.join(listed)}. Say {ask}"

@@ -1,14 +1,18 @@
 """The picture as the other steps see it: brightness, colour and the widths of its strokes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 
 from mazeway.errors import MazeError
 from mazeway.formats.picture.masks import Bytes, Window
 from mazeway.formats.picture.survey import Strokes, survey
+from mazeway.layout import Mask
+
+NO_LINES = "there is no maze in this picture: it has no lines."
 
 FEW_SHADES = 8
 """A picture with no more greys than this was drawn by a program, with hard edges."""
@@ -23,20 +27,26 @@ class Sheet:
     """One pixel stands for `zoom` by `zoom` of the picture's.
 
     `chroma` is the Cb and Cr of JPEG, or None where no colour could be a mark.
-    `shades` counts the pixels of each grey.
+    `shades` counts the pixels of each grey. The walls of a `motley` picture have many colours.
     """
 
     grey: Bytes
-    chroma: tuple[Bytes, Bytes] | None
     shades: NDArray[np.intp]
     dark: Strokes
     light: Strokes
-    zoom: int
+    chroma: tuple[Bytes, Bytes] | None = None
+    motley: bool = False
+    zoom: int = 1
 
     @property
     def crisp(self) -> bool:
         """Whether every pixel is meant, with no blur or noise."""
         return int(np.count_nonzero(self.shades)) <= FEW_SHADES
+
+    @property
+    def thin_and_wide(self) -> tuple[Strokes, Strokes]:
+        """The strokes, the thinner first."""
+        return self.walls_and_floor(self.dark.width <= self.light.width)
 
     def walls_and_floor(self, dark_walls: bool) -> tuple[Strokes, Strokes]:
         """Name the dark and the light strokes."""
@@ -44,30 +54,54 @@ class Sheet:
 
     def colour_of(self, strokes: Strokes) -> NDArray[np.float64]:
         """Return the usual Y, Cb and Cr of strokes."""
-        return np.array([strokes.level(plane) for plane in (self.grey, *(self.chroma or ()))])
+        return np.array([strokes.level(plane) for plane in self._planes])
 
-    def colours_in(self, window: Window) -> NDArray[np.float64]:
+    def colour_at(self, window: Window, mask: Mask) -> NDArray[np.float64]:
+        """Return the usual Y, Cb and Cr of some pixels of a window."""
+        return np.array([np.median(plane[window][mask]) for plane in self._planes])
+
+    def colours_in(self, window: Window) -> NDArray[np.float32]:
         """Return the Y, Cb and Cr of each pixel in a window."""
-        planes = (self.grey, *(self.chroma or ()))
-        return np.dstack([plane[window] for plane in planes]).astype(float)
+        return np.dstack([plane[window] for plane in self._planes]).astype(np.float32)
+
+    @property
+    def _planes(self) -> tuple[Bytes, ...]:
+        return self.grey, *(self.chroma or ())
 
 
-def sheet_of(image: Image.Image, zoom: int = 1) -> Sheet:
+def sheet_of(image: Image.Image) -> Sheet:
     """Take in an upright, opaque picture."""
-    luminance = image if image.mode == "L" else image.convert("L")
-    grey, shades = np.asarray(luminance), np.array(luminance.histogram())
-    del luminance
-    if not (strokes := survey(grey)):
-        raise MazeError("there is no maze in this picture: it has no lines.")
-    count = np.count_nonzero(shades)
-    spare = min(*(each.width / AMPLE_STROKE for each in strokes), (grey.size / AMPLE_PIXELS) ** 0.5)
-    if spare >= 2 and count > FEW_SHADES and zoom == 1:
+    sheet = _surveyed(image.convert("L"))
+    if sheet is None and image.mode in ("P", "RGB"):  # colours of one brightness
+        sheet = next(filter(None, map(_surveyed, image.convert("RGB").split())), None)
+    if sheet is None:
+        raise MazeError(NO_LINES)
+
+    thin = min(sheet.dark.width, sheet.light.width)
+    zoom = int(min(thin / AMPLE_STROKE, (sheet.grey.size / AMPLE_PIXELS) ** 0.5))
+    if zoom > 1 and not sheet.crisp:
         smooth = image if image.mode in ("L", "RGB") else image.convert("RGB")
-        return sheet_of(smooth.reduce(int(spare)), int(spare))
-    coloured = count > 2 and image.mode != "L"
-    return Sheet(grey, _chroma(image) if coloured else None, shades, *strokes, zoom)
+        reduced = sheet_of(smooth.reduce(zoom))
+        return replace(reduced, zoom=zoom * reduced.zoom)
+    if image.mode == "L" or np.count_nonzero(sheet.shades) <= 2:
+        return sheet
 
-
-def _chroma(image: Image.Image) -> tuple[Bytes, Bytes] | None:
     _, blue, red = map(np.asarray, image.convert("YCbCr").split())
-    return (blue, red) if max(np.ptp(blue), np.ptp(red)) > 8 else None
+    if max(np.ptp(blue), np.ptp(red)) <= 8:
+        return sheet
+    dark_walls = sheet.dark.width == thin
+    samples = sheet.walls_and_floor(dark_walls)[0].samples
+    hues = blue[samples] + 1j * red[samples]
+    motley = (
+        np.quantile(np.abs(hues - complex(np.median(hues.real), np.median(hues.imag))), 0.8) > 40
+    )
+    if motley:  # every colour is then as strong as black, or as white
+        pick = ImageChops.darker if dark_walls else ImageChops.lighter
+        sheet = _surveyed(reduce(pick, image.convert("RGB").split())) or sheet
+    return replace(sheet, chroma=(blue, red), motley=bool(motley))
+
+
+def _surveyed(image: Image.Image) -> Sheet | None:
+    grey = np.asarray(image)
+    strokes = survey(grey)
+    return Sheet(grey, np.array(image.histogram()), *strokes) if strokes else None

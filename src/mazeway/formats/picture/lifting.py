@@ -1,0 +1,55 @@
+"""Take the marks out of the ink, and leave the walls that they touch.
+
+A mark's blurred edge looks much like a thin wall beside it. So each pixel there is split into its
+shares of floor, wall and mark, and the doubtful ones are settled last, once the ends are known.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Cell
+from mazeway.formats.picture.marks import Mark
+from mazeway.formats.picture.masks import cells_in, regions, spread
+from mazeway.formats.picture.sheet import Sheet
+from mazeway.layout import Mask
+
+Doubts: TypeAlias = list[NDArray[np.intp]]
+
+DOUBTS = (0.15, 0.25, 0.35, 0.45)
+"""Shares of wall in a pixel at a mark's edge: below the first it is floor, above the last wall."""
+
+
+def lift_marks(ink: Mask, marks: list[Mark], sheet: Sheet, dark_walls: bool) -> Doubts:
+    """Clear the marks from `ink`, and return their doubtful pixels, the least wall-like first."""
+    doubts: list[Doubts] = [[] for _ in DOUBTS[1:]]
+    wall, floor = map(sheet.colour_of, sheet.walls_and_floor(dark_walls))
+    for mark in marks:
+        here = ink[mark.window]
+        if sheet.crisp:
+            here[mark.blot] = False
+            continue
+        colours = sheet.colours_in(mark.window)
+        bare = colours[~here & ~spread(mark.blot, 1)]
+        paper = np.median(bare, axis=0) if len(bare) else floor
+        shares = (colours - paper) @ np.linalg.pinv([wall - paper, mark.colour - paper])
+        walled, marked = shares[..., 0], shares[..., 1]
+        tinted = here & spread(mark.blot, 2) & (marked > 0.15)
+        walled[marked > 0.75] = 0
+        for cells, low, high in zip(doubts, DOUBTS, DOUBTS[1:], strict=False):
+            cells.append(cells_in(tinted & (low <= walled) & (walled < high), mark.window))
+        here[tinted & (walled < DOUBTS[-1])] = False
+    return [np.vstack(cells) for cells in doubts if cells]
+
+
+def settle(blocked: Mask, doubts: Doubts, ends: list[Cell]) -> None:
+    """Close as many of the doubtful pixels as leaves the ends joined."""
+    for cells in reversed(doubts if len(ends) > 1 else []):
+        closing = tuple(cells[~blocked[tuple(cells.T)]].T)
+        if len(closing[0]):
+            blocked[closing] = True
+            rooms, _ = regions(~blocked)
+            if not rooms[ends[0]] or any(rooms[end] != rooms[ends[0]] for end in ends):
+                blocked[closing] = False
+                return

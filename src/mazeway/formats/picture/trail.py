@@ -1,0 +1,22 @@
+"""A route that someone has drawn on the picture already is floor, however dark it is."""
+
+import numpy as np
+
+from mazeway.formats.picture.masks import hull, shrink, spread
+from mazeway.layout import Mask
+from mazeway.maze import Maze
+from mazeway.search.shortcuts import distances
+
+
+def winds(blot: Mask) -> bool:
+    """Say whether a blot is one line without branches, and not just a border."""
+    edges = np.count_nonzero(np.diff(blot, axis=0)) + np.count_nonzero(np.diff(blot, axis=1))
+    width = 2 * np.count_nonzero(blot) / max(edges, 1)
+    if width > min(blot.shape) / 8 or not (blot & shrink(hull(blot), int(2 * width) + 2)).any():
+        return False
+    line, tip = Maze(~spread(blot, 1)), np.argwhere(blot)[0]
+    for _ in "there", "back":
+        distance = np.nan_to_num(distances(line, tip).distance, posinf=0)
+        tip = np.argwhere(distance == distance.max())[0]
+    # A line's two sides are each about as long as the way from tip to tip; a tree's are longer.
+    return bool(edges < 3.5 * distance.max())
