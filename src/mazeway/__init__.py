@@ -1,5 +1,8 @@
 """Find the way through any maze or grid, exactly and fast."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from mazeway.errors import MazeError
 from mazeway.formats.reading import parse, read
 from mazeway.formats.saving import save
@@ -32,4 +35,15 @@ __all__ = [
     "save",
     "smooth",
     "solve",
+    "tiled",
 ]
+
+if TYPE_CHECKING:
+    from mazeway import tiled
+else:
+
+    def __getattr__(name):
+        """Import `tiled` when it is first used, which keeps the start quick."""
+        if name != "tiled":
+            raise AttributeError(f"module 'mazeway' has no attribute {name!r}")
+        return importlib.import_module("mazeway.tiled")

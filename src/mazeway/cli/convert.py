@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from mazeway.cli.options import MazeFile, load, with_maze_options
+from mazeway.cli.large import convert_in_windows
+from mazeway.cli.options import MazeFile, load, open_input, with_maze_options
 from mazeway.cli.terminal import note, progress
 from mazeway.formats.losses import how_to_read
 from mazeway.formats.options import Options
@@ -25,7 +26,9 @@ def command(
     """Write a maze in another format."""
     writer(out)
     check_output(out)
-    save_maze(out, load(file, options))
+    source = open_input(file)
+    if not convert_in_windows(source, out, options):
+        save_maze(out, load(source, options))
 
 
 def save_maze(out: Path, maze: Maze) -> None:

@@ -10,8 +10,10 @@ import typer
 from mazeway import generate
 from mazeway.cli.convert import KINDS as FILE_KINDS
 from mazeway.cli.convert import save_maze
+from mazeway.cli.large import generate_store
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
+from mazeway.formats.folders import names_store
 from mazeway.formats.output import check_output
 from mazeway.formats.saving import writer
 from mazeway.generators import KINDS
@@ -36,8 +38,12 @@ def command(
         writer(out)
         check_output(out)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
+    rows, cols = int(sides[1]), int(sides[2] or sides[1])
+    if out and names_store(out):
+        generate_store(out, rows, cols, kind, seed, loops)
+        return
     with progress("Generating"):
-        maze = generate(int(sides[1]), int(sides[2] or sides[1]), kind=kind, seed=seed, loops=loops)
+        maze = generate(rows, cols, kind=kind, seed=seed, loops=loops)
     if out is None and maze.costs is not None:
         raise MazeError(
             f"{kind} has costs, which text cannot show: add -o with .npy, .csv or .json."

@@ -84,11 +84,12 @@ def load(file: str | File, options: Options) -> Maze:
     file = open_input(file) if isinstance(file, str) else file
     with progress(f"Reading {file.name}"):
         maze = read_file(file, options)
-    note(f"{file.name}: {_describe(maze)}")
+    note(f"{file.name}: {describe_maze(maze)}")
     return maze
 
 
-def _describe(maze: Maze) -> str:
+def describe_maze(maze: Maze) -> str:
+    """Say in a line how a maze was read."""
     parts = ["{} x {} cells".format(*maze.shape), maze.source.summary]
     if maze.moves == 8:
         parts.append("8 moves")

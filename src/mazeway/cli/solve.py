@@ -11,7 +11,8 @@ import mazeway
 from mazeway.cells import Cells, as_cells
 from mazeway.cli.answer import print_answer, print_maze
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.options import MazeFile, load, with_maze_options
+from mazeway.cli.large import Scheduler, in_tiles, solve_in_tiles
+from mazeway.cli.options import MazeFile, load, open_input, with_maze_options
 from mazeway.cli.searching import PANEL, Algorithm, AnyRoute, Limit, Memory, Workers, in_bytes
 from mazeway.cli.terminal import progress
 from mazeway.errors import MazeError
@@ -66,6 +67,7 @@ def command(
     nearest: Nearest = False,
     memory: Memory = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the shortest route through a maze."""
     outputs, most_bytes = out or [], in_bytes(memory)
@@ -76,7 +78,13 @@ def command(
     if delay is not None and not watch:
         raise MazeError("--delay sets the pace of --watch: add that.")
     trace = watch or any(path.suffix.lower() == ".gif" for path in outputs)
-    maze = load(file, options)
+    source = open_input(file)
+    whole_only = {"--algorithm": algorithm != "auto", "--via": via, "--nearest": nearest}
+    whole_only |= {"--smooth": smooth, "--watch": watch, "--understood": bool(understood)}
+    if large := in_tiles(source, options, most_bytes, scheduler, outputs, whole_only):
+        route = solve_in_tiles(large, outputs, as_json, limit, most_bytes, workers, scheduler)
+        raise typer.Exit(0 if route.found else NO_ROUTE)
+    maze = load(source, options)
     for path in outputs:
         check_output(path, maze.source.files)
     if understood:

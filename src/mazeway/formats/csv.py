@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mazeway.cells import Cells
 from mazeway.formats.numbers import GOAL, START, as_numbers, can_number_ends
+from mazeway.formats.report import in_blocks
 from mazeway.maze import Maze
 from mazeway.route import Route
 
@@ -24,16 +25,13 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
                 grid[tuple(np.reshape(np.asarray(end), (-1, 2)).T)] = number
         _write_grid(path, grid)
         return
-    cells = route.cells if corners is None else corners
-    header, rows = "row,col", cells.tolist()
-    if maze.source.world:
-        header += ",x,y"
-        rows = [
-            cell + point for cell, point in zip(rows, maze.to_world(cells).tolist(), strict=True)
-        ]
     with path.open("w", encoding="utf-8") as out:
-        out.write(f"{header}\n")
-        out.writelines(",".join(map(str, row)) + "\n" for row in rows)
+        out.write("row,col,x,y\n" if maze.source.world else "row,col\n")
+        for cells in in_blocks(route.cells if corners is None else corners):
+            columns = cells.T.tolist()
+            if maze.source.world:
+                columns += maze.to_world(cells).T.tolist()
+            out.writelines(map((",".join(["{}"] * len(columns)) + "\n").format, *columns))
 
 
 def write_field(path: Path, field: "Field") -> None:

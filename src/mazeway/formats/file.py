@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mazeway.errors import MazeError
+from mazeway.formats.folders import is_store, names_store
 
 MAX_BYTES = 2**31
 """The most that is read into memory in one piece."""
@@ -31,6 +32,10 @@ class File:
     def at(cls, path: str | os.PathLike[str]) -> "File":
         """Take a file by its path; a pipe is read at once, since it can be read only once."""
         name, path = os.fspath(path), Path(path)
+        if is_store(path):
+            return cls(name, path)
+        if path.is_dir() and names_store(path):
+            raise MazeError(f"{name}: this store has no zarr.json. Copy or write it again.")
         if path.is_dir():
             raise MazeError(f"{name}: this is a folder, not a file.")
         if path.is_file():
@@ -60,7 +65,9 @@ class File:
 
     @cached_property
     def head(self) -> bytes:
-        """The first bytes."""
+        """The first bytes; none for a store, which is a folder."""
+        if is_store(self.path):
+            return b""
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
 

@@ -12,7 +12,7 @@ from mazeway.cells import Cells
 from mazeway.errors import MazeError
 from mazeway.formats.file import File
 from mazeway.formats.options import Options
-from mazeway.formats.report import plain, report
+from mazeway.formats.report import plain, report, write_report
 from mazeway.formats.text import read_body
 from mazeway.formats.text.lines import Body
 from mazeway.formats.text.literal import as_line
@@ -53,6 +53,10 @@ def read(file: File, options: Options) -> Maze:
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Write a route as `--json` prints it, or else all that makes up the maze."""
+    if route is not None and corners is None:
+        with path.open("w", encoding="utf-8") as out:
+            write_report(out, maze, route)
+        return
     facts = _describe(maze) if route is None else report(maze, route, corners)
     path.write_text(json.dumps(facts, allow_nan=False) + "\n", encoding="utf-8")
 

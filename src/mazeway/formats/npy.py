@@ -14,6 +14,7 @@ from mazeway.errors import MazeError
 from mazeway.formats.file import File
 from mazeway.formats.numbers import as_numbers, read_numbers
 from mazeway.formats.options import Options
+from mazeway.hollow import check_grid
 from mazeway.layout import check_size
 from mazeway.maze import Maze
 from mazeway.route import Route
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 def read(file: File, options: Options) -> Maze:
     """Read an array as a number grid."""
     with file.open() as stream:
-        _check_header(stream, file.size)
+        check_size(*check_header(stream, file.size))
         stream.seek(0)
         grid: NDArray[Any] = np.load(stream, allow_pickle=False)
     return read_numbers(grid, options)
@@ -42,18 +43,15 @@ def write_field(path: Path, field: "Field") -> None:
     np.save(path, field.distance)
 
 
-def _check_header(stream: BinaryIO, size: int) -> None:
-    """Refuse an array that is no grid, or is not all there, before room is made for it."""
+def check_header(stream: BinaryIO, size: int) -> tuple[int, ...]:
+    """Return an array's shape. Refuse one that is no grid, or is not all there."""
     try:
         is_first = npy.read_magic(stream) == (1, 0)
         read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
         shape, _, dtype = read_header(stream)
     except (ValueError, TypeError, SyntaxError, TokenError, RecursionError):
         raise MazeError("the header of this NumPy array is cut off or damaged.") from None
-    if dtype.kind not in "biuf":
-        raise MazeError(f"this array holds {dtype.name} values, but a maze holds real numbers.")
-    if len(shape) != 2 or min(shape) < 1:
-        raise MazeError(f"this array has the shape {shape}, but a maze has rows and columns.")
+    check_grid(shape, dtype)
     if stream.tell() + math.prod(shape) * dtype.itemsize > size:
         raise MazeError("this array is cut off: its header says {} x {}.".format(*shape))
-    check_size(*shape)
+    return shape

@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mazeway.errors import MazeError
+from mazeway.formats.folders import check_folder, names_store
 
 
 def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
     """Refuse an output that would replace an input or cannot be made, before any long work."""
     path = Path(path)
-    if path.exists():
+    if names_store(path):
+        check_folder(path, inputs)
+    elif path.exists():
         if any(source.exists() and path.samefile(source) for source in inputs):
             raise MazeError(f"{path}: this is an input, and is never replaced. Give another name.")
         if not path.is_file():

@@ -91,7 +91,7 @@ def write_field(path: Path, field: "Field") -> None:
     profile = {"count": 1, "dtype": "float64", "nodata": math.nan, "compress": "deflate"}
     place = {"crs": world.crs, "transform": rasterio.Affine(*world.transform)}
     # In memory, GDAL can neither leave a sidecar nor hide a full disk.
-    with _explaining("it cannot be written"), MemoryFile() as memory:
+    with explaining("it cannot be written"), MemoryFile() as memory:
         with memory.open("GTiff", cols, rows, **profile, **place, bigtiff="if_safer") as raster:
             raster.write(np.where(np.isinf(field.distance), np.nan, field.distance), 1)
         path.write_bytes(memory.getbuffer())
@@ -103,8 +103,8 @@ def _opened(file: File) -> Iterator[tuple[Any, tuple[Path, ...]]]:
     is_tiff = file.head[:2] in (b"II", b"MM")
     content = file.read() if is_tiff else _checked_ascii(file.text())
     name, folder = "raster.tif" if is_tiff else "raster.asc", uuid4().hex
-    with _explaining("this raster is cut off or damaged"), ExitStack() as stack:
-        sidecars = _sidecars(file.path, name) if file.path else {}
+    with explaining("this raster is cut off or damaged"), ExitStack() as stack:
+        sidecars = sidecars_of(file.path, name) if file.path else {}
         for copy, path in sidecars.items():
             stack.enter_context(MemoryFile(File.at(path).read(), dirname=folder, filename=copy))
         memory = stack.enter_context(MemoryFile(content, dirname=folder, filename=name))
@@ -117,7 +117,8 @@ def _opened(file: File) -> Iterator[tuple[Any, tuple[Path, ...]]]:
 
 
 @contextmanager
-def _explaining(failure: str) -> Iterator[None]:
+def explaining(failure: str) -> Iterator[None]:
+    """Turn what rasterio raises inside the block into a message that opens with `failure`."""
     try:
         with rasterio.Env(), warnings.catch_warnings():
             warnings.simplefilter("ignore", NotGeoreferencedWarning)
@@ -127,7 +128,7 @@ def _explaining(failure: str) -> Iterator[None]:
         raise MazeError(f"{failure} ({cause.strip('. '):.120}).") from error
 
 
-def _sidecars(path: Path, name: str) -> dict[str, Path]:
+def sidecars_of(path: Path, name: str) -> dict[str, Path]:
     """Find the files beside a raster that give its coordinates, its nodata or its mask."""
     beside = {f"{name}{tail}": [Path(f"{path}{tail}")] for tail in (".aux.xml", ".msk")}
     for suffix in ".prj", *WORLD_FILES:

@@ -8,6 +8,7 @@ from typing import Any
 
 from mazeway.errors import MazeError, one_of
 from mazeway.formats.file import File
+from mazeway.formats.folders import is_store
 from mazeway.formats.options import Options, locate
 from mazeway.formats.table import FORMATS, Format
 from mazeway.maze import Maze, with_source
@@ -27,7 +28,7 @@ def read(file: str | os.PathLike[str], **options: Any) -> Maze:
         start, goal: a cell, several cells, or a mark in the text such as "S".
         world: whether `start` and `goal` are positions `(x, y)` on a map.
     """
-    return read_file(File.at(file), _options(options))
+    return read_file(File.at(file), parse_options(options))
 
 
 def parse(text: str, **options: Any) -> Maze:
@@ -43,7 +44,7 @@ def parse(text: str, **options: Any) -> Maze:
 
 def read_upload(data: bytes, name: str, **options: Any) -> Maze:
     """Read a maze from a stranger's bytes. No path is opened: `name` is only for messages."""
-    return read_file(File(name, data), _options(options))
+    return read_file(File(name, data), parse_options(options))
 
 
 def read_file(file: File, options: Options) -> Maze:
@@ -53,7 +54,8 @@ def read_file(file: File, options: Options) -> Maze:
         source = maze.source
         files = source.files if file.path is None else (file.path.resolve(), *source.files)
         question = source.question and _named(file.name, source.question)
-        return _apply(with_source(maze, replace(source, files=files, question=question)), options)
+        maze = with_source(maze, replace(source, files=files, question=question))
+        return apply_options(maze, options)
 
 
 @contextmanager
@@ -70,7 +72,8 @@ def _named(name: str, message: str) -> str:
     return f"{name}{',' if message.startswith('line ') else ':'} {message}"
 
 
-def _options(given: dict[str, Any]) -> Options:
+def parse_options(given: dict[str, Any]) -> Options:
+    """Check the keywords of `read`."""
     for name in given:
         one_of("an option", name, [field.name for field in fields(Options)])
     if given.get("wall") is not None:
@@ -81,7 +84,7 @@ def _options(given: dict[str, Any]) -> Options:
 
 
 def _format_of(file: File, options: Options) -> Format:
-    if not file.head:
+    if not file.head and not is_store(file.path):
         raise MazeError("it is empty.")
     for row in FORMATS:
         if row.recognises and row.recognises(file):
@@ -92,7 +95,8 @@ def _format_of(file: File, options: Options) -> Format:
     raise MazeError("this is neither UTF-8 text nor a format that mazeway reads.")
 
 
-def _apply(maze: Maze, options: Options) -> Maze:
+def apply_options(maze: Maze, options: Options) -> Maze:
+    """Give a maze the rules, the ends and the radius that the user asked for."""
     if options.world and maze.source.world is None:
         raise MazeError("--world needs a robot map or a raster: this maze has only row,col.")
     rules = ("moves", "diagonal", "cut_corners", "charge")

@@ -1,13 +1,19 @@
 """A route as the plain values that JSON holds."""
 
+import json
 import math
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, TextIO
 
 import numpy as np
 
 from mazeway.cells import Cells
 from mazeway.maze import Maze
 from mazeway.route import Route
+
+BLOCK = 1 << 16
+"""A route is written this many cells at a time, since a list of them all may not fit in memory."""
 
 
 def report(maze: Maze, route: Route, corners: Cells | None = None) -> dict[str, Any]:
@@ -25,6 +31,26 @@ def report(maze: Maze, route: Route, corners: Cells | None = None) -> dict[str, 
         if maze.source.world:
             facts["corner_points"] = maze.to_world(corners).tolist()
     return facts
+
+
+def write_report(out: TextIO, maze: Maze, route: Route) -> None:
+    """Write `report` as a line of JSON."""
+    ends = replace(route, cells=route.cells[[0, -1]]) if route else route
+    facts = report(maze, ends) | totals(maze, route)
+    lists = [name for name in ("cells", "points") if facts.pop(name, None) is not None]
+    out.write(json.dumps(facts)[:-1])
+    for name in lists:
+        out.write(f', "{name}": [')
+        for number, cells in enumerate(in_blocks(route.cells)):
+            rows = cells if name == "cells" else maze.to_world(cells)
+            out.write((", " if number else "") + json.dumps(rows.tolist())[1:-1])
+        out.write("]")
+    out.write("}\n")
+
+
+def in_blocks(cells: Cells) -> Iterator[Cells]:
+    """Yield cells a few at a time."""
+    return (cells[first : first + BLOCK] for first in range(0, len(cells), BLOCK))
 
 
 def totals(maze: Maze, route: Route) -> dict[str, Any]:

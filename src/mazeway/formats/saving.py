@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from mazeway.cells import as_cells
 from mazeway.errors import MazeError
+from mazeway.formats.folders import names_store, whole_folder
 from mazeway.formats.output import whole_file
 from mazeway.formats.reading import naming
 from mazeway.formats.table import FORMATS, Format
@@ -35,7 +36,8 @@ def save(
     if route is not None:
         as_cells("the route's cell", route.cells, maze.shape)
     line = None if corners is None else as_cells("a corner", corners, maze.shape)
-    with whole_file(path, maze.source.files) as scratch, naming(os.fspath(path)):
+    whole = whole_folder if names_store(path) else whole_file
+    with whole(path, maze.source.files) as scratch, naming(os.fspath(path)):
         module.write(scratch, maze, route, line)
 
 

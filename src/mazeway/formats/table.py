@@ -20,6 +20,7 @@ from types import ModuleType
 from typing import Literal
 
 from mazeway.formats.file import File
+from mazeway.formats.folders import is_store
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ def is_geotiff(file: File) -> bool:
     return is_raster(file)
 
 
+def has_windows(file: File) -> bool:
+    """Say whether a file can be read a window at a time, and so tile by tile."""
+    if file.path is None:
+        return False
+    return is_store(file.path) or file.head.startswith(NPY) or is_geotiff(file)
+
+
 def is_ros_map(file: File) -> bool:
     """Say whether a text has at least two of the keys of a map's YAML."""
     keys = re.findall(rb"(image|resolution|origin|free_thresh)[\"' ]{0,8}:", file.head.lower())
@@ -76,6 +84,7 @@ def is_text(file: File) -> bool:
     return re.search(rb"[\x00-\x08\x0e-\x19]", file.head) is None
 
 
+NPY = b"\x93NUMPY"
 PICTURE = (
     rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|P[1-6]\s+(#[^\n]*\s+)*+\d+\s+\d|II[*+]\0|"
     rb"MM\0[*+]|RIFF.{4}WEBP|.{4}ftyp(avi|hei|mif)|\0{3}\x0cjP|\xff\x4f\xff\x51|qoif|\0\0\x01\0"
@@ -89,7 +98,15 @@ MOVING_AI = (
 )
 
 FORMATS = (
-    Format("NumPy array", "npy", begins(rb"\x93NUMPY"), BOTH, (".npy",), (".npy",), ("costs",)),
+    Format(
+        "Zarr store",
+        "store",
+        lambda file: is_store(file.path),
+        BOTH,
+        (".zarr",),
+        holds=("ends", "rules", "costs", "scale"),
+    ),
+    Format("NumPy array", "npy", begins(NPY), BOTH, (".npy",), (".npy",), ("costs",)),
     Format("GeoTIFF", "raster", is_geotiff, BOTH, fields=(".tif", ".tiff")),
     Format("picture", "picture", begins(PICTURE), ("wall",), PICTURES, PICTURES),
     Format("ESRI ASCII grid", "raster", says(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]"), BOTH),

@@ -1,0 +1,167 @@
+"""Mazes larger than memory: `python -m benchmarks.tiled FOLDER [PART ...]`.
+
+The mazes, some 2.5 GB, are made in FOLDER and left there for the next run.
+"""
+
+import contextlib
+import io
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+import rasterio
+import zarr
+from distributed import Client, LocalCluster
+
+import mazeway
+from benchmarks import stores
+from benchmarks.harness import agree, in_new_process, peak_resident, print_table, timed
+from mazeway import tiled
+from mazeway.cli import main
+
+MIB = 2**20
+WORK = "tiles", "reads a tile", "jobs a tile", "kB a tile"
+
+
+def counted(path, *ends, **options):
+    """Return the seconds, the route, and the columns of `WORK`."""
+    tallies = []
+    seconds, route = timed(lambda: tiled.solve(path, *ends, progress=tallies.append, **options))
+    tally = tallies[-1]
+    tiles = len(tally.tiles)
+    return (
+        seconds,
+        route,
+        [tiles, *(n / tiles for n in (tally.reads, tally.jobs, tally.traffic / 1e3))],
+    )
+
+
+def command(*arguments):
+    """Run mazeway, and return the seconds, the process's peak in MiB, and what it printed."""
+    with contextlib.redirect_stdout(io.StringIO()) as out:
+        seconds, status = timed(lambda: main(list(map(str, arguments))))
+    if status:
+        sys.exit(status)
+    facts = dict(line.split(": ") for line in out.getvalue().splitlines() if ": " in line)
+    return seconds, peak_resident() / MIB, facts
+
+
+def under(cells, read_band, rows):
+    """Return the value under each of a route's cells, reading the maze a band at a time."""
+    values, bands = np.empty(len(cells), np.float32), cells[:, 0] // 2048
+    for band, top in enumerate(range(0, rows, 2048)):
+        at = np.flatnonzero(bands == band)
+        values[at] = read_band(top, min(top + 2048, rows))[cells[at, 0] - top, cells[at, 1]]
+    return values
+
+
+def check_only_route(path, route):
+    """In a perfect maze, a walk between the ends that never turns back is the one route."""
+    array, cells = zarr.open_array(path, mode="r"), route.cells
+    header = array.attrs["mazeway"]
+    if (
+        cells[[0, -1]].tolist() != [header["start"], header["goal"]]
+        or (np.abs(np.diff(cells, axis=0)).sum(axis=1) != 1).any()
+        or (cells[2:] == cells[:-2]).all(axis=1).any()
+        or under(cells, lambda top, bottom: array[top:bottom], array.shape[0]).any()
+    ):
+        sys.exit(f"the route through {path.name} is wrong")
+
+
+def maze_memory(folder, side=40_001):
+    path, rows = folder / f"streamed-{side}.zarr", []
+    seconds, peak, _ = in_new_process(command, "generate", side, "--seed", 1, "-o", path)
+    rows.append(["generate", seconds, peak, None, None])
+    seconds, peak, facts = in_new_process(command, "solve", path, "--memory", "256MB")
+    rows.append(["solve --memory 256MB", seconds, peak, "512", facts["steps"]])
+    print_table(f"A perfect maze of {side:,} a side", ["", "s", "MiB", "target", "steps"], rows)
+    _, route, _ = counted(path)
+    check_only_route(path, route)
+    agree("the command", int(facts["steps"]), route.steps)
+
+
+def raster_memory(folder, side=20_000):
+    path, out = stores.geotiff(folder, side), folder / "route.csv"
+    ends = "--start", "1,1", "--goal", f"{side - 2},{side - 2}"
+    seconds, peak, facts = in_new_process(
+        command, "solve", path, *ends, "--memory=256MB", "-o", out
+    )
+    cells = np.loadtxt(out, int, delimiter=",", skiprows=1, usecols=(0, 1))
+    with rasterio.open(path) as file:
+        costs = under(cells, lambda *rows: file.read(1, window=(rows, (0, side))), side)
+    lengths = 30 * np.hypot(*np.diff(cells, axis=0).T)
+    agree("the command", float(facts["cost"]), lengths @ (costs[1:].astype(float) + costs[:-1]) / 2)
+    row = ["solve --memory 256MB", seconds, peak, "1024", facts["cost"]]
+    print_table(f"A float32 GeoTIFF of {side:,} a side", ["", "s", "MiB", "target", "cost"], [row])
+
+
+def against_whole(folder):
+    def row(make, side):
+        path = make(folder, side)
+        whole, expected = timed(lambda: mazeway.solve(mazeway.read(path)))
+        seconds, route, work = counted(path)
+        agree(path.name, route.cost, expected.cost)
+        return [path.stem, whole, seconds, seconds / whole, "5", *work]
+
+    mazes = [(stores.streamed, 16_001), (stores.backtracker, 16_001)]
+    mazes += [(stores.terrain, 8001), (stores.noise, 8001)]
+    header = ["maze", "read whole and solved, s", "tiled, s", "ratio", "target", *WORK]
+    print_table("Tiled beside whole", header, (row(*maze) for maze in mazes))
+
+
+def growth(folder):
+    def row(side):
+        path = stores.streamed(folder, side)
+        seconds, route, work = counted(path)
+        if side < 20_000:
+            check_only_route(path, route)
+        return [f"{side:,}", route.steps, seconds, seconds / side**2 * 1e9, *work]
+
+    header = ["side", "steps", "s", "ns a cell", *WORK]
+    print_table("Time against size", header, map(row, (8001, 16_001, 40_001)))
+
+
+def sparse(folder):
+    def row(side, moves):
+        path, middle = stores.sparse(folder, side), side // 2
+        seconds, route, work = counted(path, (middle, middle), (middle, middle + 3000), moves=moves)
+        agree(path.name, route.cost, 3000 + 2 * 501 * (1 if moves == 4 else math.sqrt(2) - 1))
+        stored = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
+        return [f"{side:,}", stored / 1e3, moves, route.steps, seconds, *work]
+
+    rows = (row(side, moves) for side in (20_000, 1_000_000) for moves in (4, 8))
+    header = ["side", "kB stored", "moves", "steps", "s", *WORK]
+    print_table("A short query in a nearly empty world", header, rows)
+
+
+def dask(folder):
+    paths = stores.streamed(folder, 16_001), stores.terrain(folder, 8001)
+    results = {}
+    for workers in 1, 2:
+        settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+        with LocalCluster(n_workers=workers, **settings) as cluster, Client(cluster) as client:
+            for path in paths:
+                tiled.solve(path, limit=9, client=client)
+                client.run(tiled.solve, path, limit=9)  # so that every worker has done its imports
+                results[path, workers] = counted(path, client=client)
+    rows = []
+    for path in paths:
+        (one, expected, _), (two, route, work) = results[path, 1], results[path, 2]
+        agree(path.name, route.cost, expected.cost)
+        rows.append([path.stem, one, two, one / two, "1.5", *work])
+    header = ["maze", "1 worker, s", "2 workers, s", "gain", "target", *WORK]
+    print_table("Dask worker processes of one thread", header, rows)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (maze_memory, raster_memory, against_whole, growth, sparse, dask)
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
+        sys.exit(f"{__doc__}The parts are: {', '.join(PARTS)}.")
+    Path(sys.argv[1]).mkdir(exist_ok=True)
+    for name in sys.argv[2:] or PARTS:
+        PARTS[name](Path(sys.argv[1]))

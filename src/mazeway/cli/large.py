@@ -1,0 +1,185 @@
+"""What the commands do with a maze that is too large to hold."""
+
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mazeway.cli.answer import print_answer
+from mazeway.cli.options import describe_maze
+from mazeway.cli.searching import PANEL
+from mazeway.cli.terminal import note, progress
+from mazeway.errors import MazeError
+from mazeway.formats.file import MAX_BYTES, File
+from mazeway.formats.folders import is_store, names_store
+from mazeway.formats.options import Options, mark_of
+from mazeway.formats.output import check_output, whole_file
+from mazeway.formats.report import write_report
+from mazeway.formats.saving import writer
+from mazeway.formats.table import has_windows
+from mazeway.layout import MAX_CELLS
+from mazeway.route import Route
+
+if TYPE_CHECKING:
+    from mazeway.tiled.sources import LargeMaze
+
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Solve tile by tile on this Dask cluster.", rich_help_panel=PANEL
+    ),
+]
+
+ROUTE_FILES = (".csv", ".geojson", ".json")
+"""The outputs that need no more of the maze than its route."""
+
+SMALL = 64_000_000
+"""A maze that takes fewer bytes than this to solve whole is about the size of the program."""
+
+ASSUMED_MEMORY = 8 << 30
+"""Where the system does not say."""
+
+CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+
+
+def in_tiles(
+    file: File,
+    options: Options,
+    memory: int | None,
+    scheduler: str | None,
+    outputs: Sequence[Path],
+    whole_only: Mapping[str, object],
+) -> "LargeMaze | None":
+    """Open a file to be solved tile by tile, or return None if it is better read whole.
+
+    `whole_only` has the value of each option that needs the whole maze.
+    """
+    if scheduler is None and not has_windows(file):
+        return None
+    from mazeway.tiled.budget import DEFAULT_MEMORY
+    from mazeway.tiled.sources import open_file
+
+    asked = [name for name, value in whole_only.items() if value] + _needs_whole(options)
+    asked += [f"-o {path}" for path in outputs if path.suffix.lower() not in ROUTE_FILES]
+    why = "--scheduler solves tile by tile"
+    if scheduler is None:
+        if not (maze := _peek(file, options)):
+            return None
+        own = maze.hollow
+        lacks_end = (options.start or own.start) is None or (options.goal or own.goal) is None
+        if asked or (lacks_end and not is_store(file.path)):
+            room = math.inf if memory is None else max(memory, SMALL)
+        else:
+            room = memory or (DEFAULT_MEMORY if is_store(file.path) else math.inf)
+        if (need := _whole_bytes(maze)) <= min(room, _machine_memory() / 2):
+            return None
+        size = "too large" if need == math.inf else f"{need / 1e6:,.0f} MB, too large"
+        why = f"{file.name} is {size} for that, and is solved tile by tile"
+    if asked:
+        raise MazeError(f"{asked[0]} needs the whole maze in memory, but {why}.")
+    return open_file(file, options)
+
+
+def solve_in_tiles(
+    maze: "LargeMaze",
+    outputs: Sequence[Path],
+    as_json: bool,
+    limit: float | None,
+    memory: int | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> Route:
+    """Solve, write and print as `mazeway solve` does."""
+    from mazeway.tiled.solving import solve_maze
+
+    own = maze.hollow
+    note(f"{maze.name}: {describe_maze(own)}, tile by tile")
+    for path in outputs:
+        check_output(path, own.source.files)
+    with progress("Solving"):
+        route = solve_maze(maze, memory, scheduler, workers, limit, None, None)
+    for path in outputs:
+        with progress(f"Writing {path}"), whole_file(path, own.source.files) as scratch:
+            writer(path).load().write(scratch, own, route, None)
+    if as_json:
+        write_report(sys.stdout, own, route)
+    else:
+        print_answer(own, route)
+    return route
+
+
+def convert_in_windows(file: File, out: Path, options: Options) -> bool:
+    """Copy a large array to a store or a `.npy` file a window at a time, or return False."""
+    is_array = out.suffix.lower() == ".npy"
+    if not (is_array or names_store(out)) or not has_windows(file) or _needs_whole(options):
+        return False
+    from mazeway.tiled.converting import write_array, write_store
+    from mazeway.tiled.sources import open_file
+
+    if not (maze := _peek(file, options)) or _whole_bytes(maze) <= SMALL:
+        return False
+    maze = open_file(file, options)
+    note(f"{file.name}: {describe_maze(maze.hollow)}")
+    with _share_done(f"Writing {out}") as tell:
+        (write_array if is_array else write_store)(maze, out, tell)
+    if is_array:
+        flags = " It reads back with --costs --wall none." if maze.values.has_costs else ""
+        note(f"{out} holds the cells alone, without ends, rules or scale.{flags}")
+    return True
+
+
+def generate_store(out: Path, rows: int, cols: int, kind: str, seed: int, loops: float) -> None:
+    """Generate a maze straight into a store."""
+    from mazeway.tiled.generating import generate
+
+    with _share_done(f"Writing {out}") as tell:
+        generate(out, rows, cols, kind, seed, loops=loops, progress=tell)
+    note(f"{kind}, {rows} x {cols} cells, seed {seed}")
+
+
+@contextmanager
+def _share_done(label: str) -> Iterator[Callable[[float], None]]:
+    """Show progress, and give a function to call with the share that is done."""
+    with progress(label, 1000) as tell:
+        yield lambda share: tell(int(1000 * share))
+
+
+def _needs_whole(options: Options) -> list[str]:
+    marks = [f"the mark {mark!r}" for mark in map(mark_of, (options.start, options.goal)) if mark]
+    return marks + ["--radius"] * (options.radius is not None)
+
+
+def _peek(file: File, options: Options) -> "LargeMaze | None":
+    """Open a file to learn its size. If that fails, reading it whole will say why."""
+    from mazeway.tiled.sources import open_file
+
+    with suppress(MazeError):
+        return open_file(file, Options(wall=options.wall, costs=options.costs))
+    return None
+
+
+def _whole_bytes(maze: "LargeMaze") -> float:
+    """Estimate the peak of reading a maze whole and solving it; inf past the limits for that."""
+    (rows, cols), size = maze.grid.shape, maze.grid.dtype.itemsize
+    if (rows + 2) * (cols + 2) > MAX_CELLS or rows * cols * size > MAX_BYTES:
+        return math.inf
+    return rows * cols * (3 * max(size, 4) + 12 if maze.values.has_costs else size + 7)
+
+
+def _machine_memory() -> int:
+    """Return the bytes that the machine, its container and the process's own limit allow."""
+    if sys.platform == "win32":
+        return ASSUMED_MEMORY
+    import resource
+
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    for name in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(name).read_text()))
+    return min(limit for limit in limits if limit > 0)

@@ -1,0 +1,71 @@
+"""Zarr stores are folders: telling one, and making one appear whole or not at all."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mazeway.errors import MazeError
+
+SUFFIX = ".zarr"
+
+
+def is_store(path: Path | None) -> bool:
+    """Say whether a path is a folder with Zarr's metadata."""
+    return path is not None and any((path / name).is_file() for name in ("zarr.json", ".zarray"))
+
+
+def names_store(path: str | os.PathLike[str]) -> bool:
+    """Say whether an output of this name is a store."""
+    return Path(path).suffix.lower() == SUFFIX
+
+
+def check_folder(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
+    """Refuse to replace an input, or anything but a store that mazeway wrote."""
+    if not names_store(path):
+        raise MazeError(f"{os.fspath(path)}: the name of a store must end in {SUFFIX}.")
+    path = Path(path)
+    if not path.exists():
+        if not path.parent.is_dir():
+            raise MazeError(f"{path}: there is no folder {path.parent} to write it in.")
+    elif any(source.exists() and path.samefile(source) for source in inputs):
+        raise MazeError(f"{path}: this is an input, and is never replaced. Give another name.")
+    elif not _is_own(path):
+        raise MazeError(f"{path}: this holds something other than a maze. Give another name.")
+    elif not os.access(path, os.W_OK):
+        raise MazeError(f"{path}: this store is read-only. Give another name.")
+
+
+@contextmanager
+def whole_folder(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Give an empty scratch folder, which becomes `path` if the block succeeds."""
+    check_folder(path, inputs)
+    target = Path(path).resolve()
+    scratch = target.with_name(f".mazeway-{os.urandom(6).hex()}")
+    new, old = scratch / "new", scratch / "old"
+    try:
+        new.mkdir(parents=True)
+        yield new
+        if target.exists():
+            shutil.copymode(target, new)
+            target.rename(old)
+        new.rename(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_own(path: Path) -> bool:
+    try:
+        names = {entry.name for entry in path.iterdir()} - {".DS_Store"}
+        return not names or (
+            names <= {"zarr.json", "c"}
+            and "mazeway" in json.loads((path / "zarr.json").read_bytes())["attributes"]
+        )
+    except (OSError, LookupError, TypeError, ValueError):
+        return False

@@ -1,0 +1,63 @@
+"""Writing a store a window at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Shape
+from mazeway.errors import needs_extra
+from mazeway.formats.store.header import KEY, UNFINISHED, Header, as_attribute, runs_of
+from mazeway.maze import Maze
+
+with needs_extra("big", "a Zarr store"):
+    import zarr
+    from zarr.codecs import BloscCodec, Crc32cCodec
+
+CHUNK = 512
+"""A tile also reads the first line of the chunks beyond it, which small chunks keep cheap."""
+
+
+class Writer:
+    """Fills an empty folder with walls or, given their type, costs. Threads may share a writer."""
+
+    def __init__(self, folder: Path, shape: Shape, costs: np.dtype[Any] | None) -> None:
+        self.has_costs = costs is not None
+        dtype = np.dtype(np.uint8) if costs is None else real_type(costs)
+        shuffle: Any = "shuffle" if self.has_costs else "bitshuffle"
+        self.array = zarr.create_array(
+            folder,
+            shape=shape,
+            dtype=dtype,
+            chunks=(CHUNK, CHUNK),
+            fill_value=int(self.has_costs),
+            compressors=[BloscCodec(cname="zstd", clevel=1, shuffle=shuffle), Crc32cCodec()],
+            attributes={KEY: UNFINISHED},
+            dimension_names=("row", "col"),
+            zarr_format=3,
+            config={"write_empty_chunks": True},
+        )
+        self.stored: list[int] = []
+
+    def put(self, top: int, left: int, cells: NDArray[Any]) -> None:
+        """Write whole chunks: True for a wall or, among costs, inf. Plain ground is left out."""
+        across = -(-self.array.shape[1] // CHUNK)
+        for row in range(0, cells.shape[0], CHUNK):
+            band = cells[row : row + CHUNK].astype(self.array.dtype)
+            used = (band != self.array.fill_value).any(axis=0)
+            chunks = np.flatnonzero(np.logical_or.reduceat(used, range(0, len(used), CHUNK)))
+            for first, count in runs_of(chunks).tolist():
+                piece, col = band[:, first * CHUNK : (first + count) * CHUNK], left + first * CHUNK
+                self.array[top + row : top + row + len(piece), col : col + piece.shape[1]] = piece
+            self.stored += (chunks + (top + row) // CHUNK * across + left // CHUNK).tolist()
+
+    def finish(self, maze: Maze) -> None:
+        """Record the maze's rules and ends and the chunks written, which makes the store whole."""
+        header = Header(maze, self.has_costs, runs_of(np.array(self.stored, np.int64)))
+        self.array.attrs[KEY] = as_attribute(header, (CHUNK, CHUNK))
+
+
+def real_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """Return the smaller float type that holds these costs, and inf."""
+    return np.dtype(np.float32 if np.can_cast(dtype, np.float32) else np.float64)

@@ -1,0 +1,87 @@
+"""How the memory that a user allows is shared out."""
+
+import math
+import os
+from dataclasses import dataclass
+
+from mazeway.errors import MazeError, number, whole_number
+from mazeway.tiled.sources import LargeMaze
+from mazeway.tiled.tiling import Tiling
+
+DEFAULT_MEMORY = 256_000_000
+MIN_SIDE, MAX_SIDE = 64, 16_384
+
+WALLS_SIDE, COSTS_SIDE = 2048, 1024
+"""The quickest tiles. A fold gains from a short border, and a flood from fitting the cache."""
+
+AT_WORK = 0.5
+"""The share for the tiles being worked on. The rest is for what is kept between jobs."""
+
+FEWEST_ARCS, MOST_ARCS = 12, 32
+"""For each cell of a tile's side. A perfect maze needs 2, or 10 with rooms on the borders."""
+
+ARC_BYTES = 32
+"""An arc with its share of a node."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The tiles and threads that fit `memory`, and the bytes for each thing that is kept."""
+
+    memory: int
+    tiling: Tiling
+    threads: int
+
+    @property
+    def pieces(self) -> int:
+        """Tiles that were read, and may soon be visited again."""
+        return self.memory // 8
+
+    @property
+    def fences(self) -> int:
+        return self.memory // 10
+
+    @property
+    def table(self) -> int:
+        """One of the network's four tables, or the route. A larger one goes to a scratch file."""
+        return self.memory // 8
+
+    @property
+    def arcs(self) -> int:
+        """The most arcs that a tile may fold to."""
+        each = self.memory // 4 // ARC_BYTES // math.prod(self.tiling.counts)
+        side = self.tiling.side
+        return min(max(each, FEWEST_ARCS * side), MOST_ARCS * side)
+
+
+def plan_budget(
+    maze: LargeMaze, memory: int | None, workers: int | None, side: int | None
+) -> Budget:
+    """Pick the largest tiles that let two threads work, then as many threads as fit."""
+    memory = allowed(memory)
+    threads = thread_count(workers)
+    cell_bytes = 13 + (3 * max(maze.grid.dtype.itemsize, 4) if maze.values.has_costs else 0)
+
+    def room_for(side: int) -> int:
+        return int(AT_WORK * memory / (cell_bytes * (side + 3) ** 2))
+
+    if side is None:
+        side = COSTS_SIDE if maze.values.has_costs else WALLS_SIDE
+        while side > MIN_SIDE and room_for(side) < min(threads, 2):
+            side //= 2
+    elif whole_number("tile", side, 1) > MAX_SIDE:
+        raise MazeError(f"tile is {side}, past the limit of {MAX_SIDE:,} cells a side.")
+    if not room_for(side):
+        least = math.ceil(cell_bytes * (side + 3) ** 2 / AT_WORK)
+        raise MazeError(
+            f"memory is {memory:,} bytes, but tiles of {side} cells a side need {least:,}."
+        )
+    return Budget(memory, Tiling(maze.grid.shape, int(side)), min(threads, room_for(side)))
+
+
+def allowed(memory: int | None) -> int:
+    return DEFAULT_MEMORY if memory is None else int(min(number("memory", memory, 1), 2.0**62))
+
+
+def thread_count(workers: int | None) -> int:
+    return (os.cpu_count() or 1) if workers is None else whole_number("workers", workers, 1)

@@ -1,0 +1,143 @@
+"""Running jobs on a Dask cluster. Dask places them, and reruns those of a worker that dies."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from mazeway.errors import MazeError, needs_extra
+from mazeway.tiled.crews import Crew, Job, Reader, Tally
+from mazeway.tiled.grids import DaskGrid
+from mazeway.tiled.tiling import Tile
+
+with needs_extra("big", "a Dask cluster"):
+    import distributed
+    from distributed.client import ClosedClientError
+
+ANSWER_SECONDS = 10.0
+"""How long a scheduler has to answer."""
+
+WORKER_SECONDS = 60.0
+"""How long a cluster may be without a worker."""
+
+
+@contextmanager
+def connected(client: Any) -> Iterator[Any]:
+    """Give a client as it is, or connect to an address for the time of the block."""
+    if isinstance(client, distributed.Client):
+        yield client
+        return
+    if not isinstance(client, str):
+        raise MazeError(f"client is {client!r:.60}, but must be a Dask client or an address.")
+    connect: Any = distributed.Client
+    try:
+        # On a thread, since a notebook's own event loop is running in this one.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _knock(client)).result()
+        own = connect(client, timeout=ANSWER_SECONDS, set_as_default=False)
+    except (OSError, MemoryError, OverflowError) as error:  # another program's greeting, as a size
+        raise _silence(client) from error
+    except (ValueError, TypeError) as error:
+        raise MazeError(f"the scheduler is {client!r}, but must be tcp://HOST:PORT.") from error
+    try:
+        yield own
+    finally:
+        own.close(timeout=ANSWER_SECONDS)
+
+
+class Cluster(Crew):
+    def __init__(
+        self, reader: Reader, client: Any, progress: Callable[[Tally], None] | None
+    ) -> None:
+        super().__init__(progress)
+        if client.scheduler is None:
+            raise MazeError("this Dask client is closed.")
+        self._client, self._address = client, client.scheduler.address
+        self._reader = reader
+        self._staffed = time.monotonic()
+        self._check_alive()
+        assert reader.grid is not None
+        self._is_here = reader.grid.in_memory
+        sent = replace(reader, grid=None) if self._is_here else reader
+        # As a task's result it is sent once to each worker, and made again if they all die.
+        self._shared = client.submit(_as_is, sent, pure=False)
+
+    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> Any:
+        if time.monotonic() > self._asked + 1:
+            self._check_alive()
+        grid, window, cells = self._reader.grid, self._reader.tiling.window(tile), None
+        with self._explaining():
+            if isinstance(grid, DaskGrid):
+                cells = self._client.compute(grid.array[window])
+            elif grid is not None and self._is_here:
+                cells = grid[window]
+            return self._client.submit(_run, self._shared, job, tile, cells, *arguments, pure=False)
+
+    def _result(self, future: Any) -> Any:
+        with self._explaining():
+            result = self._client.sync(
+                _fetch, self._client, future, callback_timeout=WORKER_SECONDS
+            )
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def _check_alive(self) -> None:
+        with self._explaining():
+            if (scheduler := self._client.scheduler) is None:
+                raise ConnectionError
+            threads = self._client.sync(scheduler.ncores, callback_timeout=ANSWER_SECONDS)
+        # A second job waits at each thread, so that none is idle while a result travels.
+        self.slots = 2 * max(1, sum(threads.values()))
+        self._asked = time.monotonic()
+        if threads:
+            self._staffed = self._asked
+        elif self._asked > self._staffed + WORKER_SECONDS:
+            raise MazeError(
+                f"the scheduler at {self._address} has had no worker for {WORKER_SECONDS:g} "
+                f"seconds. Start one with: dask worker {self._address}"
+            )
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except distributed.KilledWorker as error:
+            raise MazeError(
+                "one tile's job has killed several workers. Give them more memory, or mazeway less."
+            ) from error
+        except (OSError, CancelledError, ClosedClientError) as error:
+            raise _silence(self._address) from error
+
+
+def _silence(address: str) -> MazeError:
+    return MazeError(
+        f"the scheduler at {address} does not answer. Is dask scheduler running there?"
+    )
+
+
+async def _knock(address: str) -> None:
+    """A client waits for ever on a port that accepts a connection and then says nothing."""
+    dask: Any = distributed
+    security = dask.Security().get_connection_args("client")
+    async with asyncio.timeout(ANSWER_SECONDS):
+        await (await dask.comm.connect(address, ANSWER_SECONDS, **security)).close()
+
+
+async def _fetch(client: Any, future: Any) -> Any:
+    return await client.gather(future, asynchronous=True)
+
+
+def _as_is(reader: Reader) -> Reader:
+    return reader
+
+
+def _run(reader: Reader, *arguments: Any) -> Any:
+    """Bad input comes back as a result, so that it is not taken for a fault of the cluster."""
+    try:
+        return reader.run(*arguments)
+    except (MazeError, OSError) as error:
+        return error

@@ -1,0 +1,136 @@
+"""Copying a maze into a store or a `.npy` file, a window at a time."""
+
+import errno
+import math
+import os
+import shutil
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import product
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.lib.format import open_memmap
+from numpy.typing import NDArray
+
+from mazeway.cells import Cell, Cells
+from mazeway.formats.folders import whole_folder
+from mazeway.formats.numbers import GOAL, START, WALL
+from mazeway.formats.output import whole_file
+from mazeway.maze import Maze
+from mazeway.tiled.budget import thread_count
+from mazeway.tiled.sources import LargeMaze, open_maze
+
+Progress: TypeAlias = Callable[[float], None]
+
+SIDE = 2048
+"""A window's side: whole chunks, and few enough cells that several threads can each hold one."""
+
+MAX_THREADS = 4
+MAX_MARKS = 100_000
+
+
+def convert(source: Any, path: str | os.PathLike[str], **options: Any) -> None:
+    """Write a maze to a Zarr store without holding it whole.
+
+    Args:
+        source: a path or an array, as for `solve`.
+        path: the store to write, named `*.zarr`. It appears whole or not at all.
+        options: the rules and ends to store, and how to read the numbers, as for `solve`.
+    """
+    write_store(open_maze(source, **options), path)
+
+
+def write_store(
+    maze: LargeMaze, path: str | os.PathLike[str], progress: Progress | None = None
+) -> None:
+    """Write a maze that is open. `progress` is told the share that is done."""
+    from mazeway.formats.store.writer import Writer
+
+    marks: dict[int, list[Cells]] = {START: [], GOAL: []}
+
+    def put(corner: Cell, numbers: NDArray[Any], cells: NDArray[Any]) -> None:
+        writer.put(*corner, cells)
+        if not maze.values.has_costs and numbers.max() > WALL:
+            for mark, found in marks.items():
+                if sum(map(len, found)) <= MAX_MARKS:
+                    found.append(np.argwhere((numbers == mark) & ~cells)[: MAX_MARKS + 1] + corner)
+
+    with whole_folder(path, maze.hollow.source.files) as folder, maze.naming():
+        writer = Writer(folder, maze.grid.shape, maze.grid.dtype if maze.values.has_costs else None)
+        _copy(maze, _used_corners(maze), put, progress)
+        writer.finish(_with_marked_ends(maze.hollow, marks))
+
+
+def write_array(maze: LargeMaze, path: Path, progress: Progress | None = None) -> None:
+    """Write a `.npy` file of 0 and 1, or of costs with inf for the walls."""
+    shape = maze.grid.shape
+    dtype = np.result_type(maze.grid.dtype, np.float32) if maze.values.has_costs else np.dtype("u1")
+
+    def put(corner: Cell, numbers: NDArray[Any], cells: NDArray[Any]) -> None:
+        with scratch.open("r+b") as file:
+            for row, line in enumerate(cells.astype(dtype), corner[0]):
+                file.seek(offset + (row * shape[1] + corner[1]) * dtype.itemsize)
+                file.write(line.tobytes())
+
+    with whole_file(path, maze.hollow.source.files) as scratch, maze.naming():
+        if math.prod(shape) * dtype.itemsize > shutil.disk_usage(scratch).free:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        offset = open_memmap(scratch, "w+", dtype, shape).offset
+        _copy(maze, None, put, progress)
+
+
+def _used_corners(maze: LargeMaze) -> list[Cell] | None:
+    """Return the first cell of each window that holds more than plain ground, if that is known."""
+    from mazeway.formats.store.reader import Store
+
+    grid, plain = maze.grid, int(maze.values.has_costs)
+    if not isinstance(grid, Store) or grid.array.fill_value != plain:
+        return None
+    if maze.values.clean(np.array([[plain]]), (0, 0)) != plain:
+        return None
+    corners: set[Cell] = set()
+    for first in grid.corners():
+        tops, lefts = (
+            range(at - at % SIDE, min(at + side, cells), SIDE)
+            for at, side, cells in zip(first, grid.chunk_shape, grid.shape, strict=True)
+        )
+        corners.update(product(tops, lefts))
+    return sorted(corners)
+
+
+def _copy(
+    maze: LargeMaze, corners: list[Cell] | None, put: Callable[..., None], progress: Progress | None
+) -> None:
+    """Give `put` these windows, or all, on threads. Even on an error, no thread outlasts this."""
+    rows, cols = maze.grid.shape
+    tops, lefts = range(0, rows, SIDE), range(0, cols, SIDE)
+    count = len(tops) * len(lefts) if corners is None else len(corners)
+
+    def copy(top: int, left: int) -> None:
+        numbers = maze.grid[slice(top, min(top + SIDE, rows)), slice(left, min(left + SIDE, cols))]
+        put((top, left), numbers, maze.values.clean(numbers, (top, left)))
+
+    threads = min(thread_count(None), MAX_THREADS)
+    running: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for sent, corner in enumerate(product(tops, lefts) if corners is None else corners, 1):
+            running.append(pool.submit(copy, *corner))
+            if len(running) > threads:
+                running.popleft().result()
+                if progress:
+                    progress((sent - threads) / count)
+        for future in running:
+            future.result()
+
+
+def _with_marked_ends(maze: Maze, marks: dict[int, list[Cells]]) -> Maze:
+    """Take a 2 for the start and the 3s for the goals, as in a number grid, unless given."""
+    starts, goals = (np.concatenate([np.empty((0, 2), int), *marks[n]]) for n in (START, GOAL))
+    if maze.start is None and len(starts) == 1 and len(goals):
+        maze = maze.replace(start=starts[0])
+    if maze.goal is None and len(starts) <= 1 and 0 < len(goals) <= MAX_MARKS:
+        maze = maze.replace(goal=goals[0] if len(goals) == 1 else np.unique(goals, axis=0))
+    return maze

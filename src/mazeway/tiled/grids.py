@@ -1,0 +1,79 @@
+"""Arrays that are read a window at a time."""
+
+import mmap
+import os
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Shape
+from mazeway.errors import MazeError
+from mazeway.tiled.tiling import Window
+
+
+class Grid(Protocol):
+    @property
+    def shape(self) -> Shape: ...
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+    @property
+    def in_memory(self) -> bool:
+        """Whether a copy would carry all the cells, so that a worker must be sent its windows."""
+
+    def __getitem__(self, window: Window) -> NDArray[Any]: ...
+
+
+class ArrayGrid:
+    """Any array that can be sliced."""
+
+    in_memory = True
+
+    def __init__(self, array: Any) -> None:
+        self.array, self.shape, self.dtype = array, array.shape, np.dtype(array.dtype)
+
+    def __getitem__(self, window: Window) -> NDArray[Any]:
+        cells: NDArray[Any] = np.asanyarray(self.array[window])
+        return cells
+
+
+class DaskGrid(ArrayGrid):
+    def __getitem__(self, window: Window) -> NDArray[Any]:
+        cells: NDArray[Any] = self.array[window].compute()
+        return cells
+
+
+@dataclass(frozen=True)
+class FileGrid:
+    """Raw numbers in a file. It is read, not mapped: a map's pages would stay resident."""
+
+    path: str
+    offset: int
+    shape: Shape
+    dtype: np.dtype[Any]
+    by_columns: bool
+    in_memory = False
+
+    def __getitem__(self, window: Window) -> NDArray[Any]:
+        lines, span = window[::-1] if self.by_columns else window
+        length = self.shape[0 if self.by_columns else 1]
+        cells = np.empty((lines.stop - lines.start, span.stop - span.start), self.dtype)
+        with open(self.path, "rb", buffering=0) as file:
+            for number, line in enumerate(cells.view(np.uint8), lines.start):
+                file.seek(self.offset + (number * length + span.start) * self.dtype.itemsize)
+                if file.readinto(line.data) != len(line):
+                    raise MazeError("this array is cut off.")
+        cells = cells.astype(self.dtype.newbyteorder("="), copy=False)
+        return np.ascontiguousarray(cells.T) if self.by_columns else cells
+
+
+def grid_of(array: Any) -> Grid:
+    """Read an array from its file if it maps the whole of one, or else by slicing it."""
+    if hasattr(array, "__dask_graph__"):
+        return DaskGrid(array)
+    if isinstance(array, np.memmap) and isinstance(array.base, mmap.mmap) and array.mode != "c":
+        path = os.fspath(array.filename or "")
+        if os.path.isfile(path):
+            return FileGrid(path, array.offset, array.shape, array.dtype, np.isfortran(array))
+    return ArrayGrid(array)

@@ -1,0 +1,145 @@
+"""The work on one tile. A job depends only on its arguments, so any worker can run it, or rerun it.
+
+Cells come and go as `(row, col)` of the whole maze.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.cells import Cells, Shape
+from mazeway.errors import MazeError
+from mazeway.kernels.astar import Dijkstra
+from mazeway.kernels.buckets import Buckets
+from mazeway.kernels.network import Distances
+from mazeway.kernels.origins import origins_of
+from mazeway.kernels.searcher import Indices
+from mazeway.layout import Mask, bits_at
+from mazeway.maze import Maze
+from mazeway.search.boards import board_of
+from mazeway.search.floods import fits_buckets
+from mazeway.search.solver import Solver
+from mazeway.tiled.folds import fold
+from mazeway.tiled.tiling import ring_of
+
+GAIN = 1 - 1e-12
+"""A distance must fall by this factor to count: less is the same steps summed in another order."""
+
+PLOTS = 16
+"""A fence cuts a tile into this many plots a side."""
+
+MAX_HEAD_START = 2.0**40
+"""In cheapest steps. Past it, rounding could put a cell in the wrong bucket."""
+
+
+class Piece(NamedTuple):
+    """A tile's cells as a maze, and where its first cell lies."""
+
+    maze: Maze
+    corner: Cells
+
+    def flatten(self, cells: Cells) -> Indices:
+        return self.maze.ground.layout.flatten(cells - self.corner)
+
+    def unflatten(self, indices: Indices) -> Cells:
+        return self.maze.ground.layout.unflatten(indices) + self.corner
+
+
+class Folded(NamedTuple):
+    """A tile as arcs: pairs of cells, and the cost from the first to the second."""
+
+    pairs: Cells
+    costs: Distances
+    explored: int
+
+
+class Flooded(NamedTuple):
+    """The ports that a flood improved, each after the port that it came from, with distances.
+
+    `fence` holds the distances on a few lines across the tile. Given to the next flood, it keeps
+    that one within the plots where something changes.
+    """
+
+    pairs: Cells
+    distances: Distances
+    fence: Distances | None
+    explored: int
+    clipped: bool
+
+
+class Legs(NamedTuple):
+    """Routes within a tile: all their moves end to end, and each one's steps."""
+
+    moves: NDArray[np.int8]
+    steps: list[int]
+    cost: float
+    length: float
+    explored: int
+
+
+def are_open(piece: Piece, cells: Cells) -> Mask:
+    return ~bits_at(piece.maze.ground.blocked, piece.flatten(cells))
+
+
+def visit(
+    piece: Piece, ends: Cells, known: Distances, fence: Distances | None, limit: float, arcs: int
+) -> Folded | Flooded:
+    """Fold the tile if that takes at most `arcs` arcs, or else flood it from its ports.
+
+    The ports are its border and then `ends`; `known` holds their distances so far.
+    """
+    maze = piece.maze
+    ports = np.append(maze.ground.layout.flatten(ring_of(maze.shape)), piece.flatten(ends))
+    if arcs:
+        usable = np.unique(ports[~bits_at(maze.ground.blocked, ports)])
+        if graph := fold(board_of(maze), maze.cut_corners, usable, arcs):
+            explored = int(np.bitwise_count(~maze.ground.blocked.view(np.uint64)).sum())
+            return Folded(piece.unflatten(graph[0]), graph[1], explored)
+    return _flood(piece, ports, known, fence, limit)
+
+
+def retrace(piece: Piece, starts: Cells, goals: Cells) -> Legs:
+    """Find the cells of each leg that the route takes through this tile."""
+    solver = Solver(piece.maze, workers=1)
+    ends = zip((starts - piece.corner).tolist(), (goals - piece.corner).tolist(), strict=True)
+    moves, cost, length, explored = [], 0.0, 0.0, 0
+    for start, goal in ends:
+        if not (leg := solver.solve(start, goal)):
+            raise MazeError("the maze changed while it was being solved.")
+        moves.append((leg.cells[1:] - leg.cells[:-1]).astype(np.int8))
+        cost, length, explored = cost + leg.cost, length + leg.length, explored + leg.explored
+    return Legs(np.concatenate(moves), list(map(len, moves)), cost, length, explored)
+
+
+def _flood(
+    piece: Piece, ports: Indices, known: Distances, fence: Distances | None, limit: float
+) -> Flooded:
+    board, posts = board_of(piece.maze), np.append(ports, _fence_lines(piece.maze.shape))
+    before = np.full(len(posts), np.inf) if fence is None else fence
+    fresh = np.flatnonzero(known < before[: len(ports)] * GAIN)
+    if not len(fresh):
+        return Flooded(np.empty((0, 2, 2), np.int32), np.empty(0), fence, 0, False)
+    distance = np.full(board.size, np.inf)
+    distance[posts] = before * GAIN
+    distance[ports[fresh]] = known[fresh]
+    sources = np.unique(ports[fresh])
+    sources = sources[np.argsort(distance[sources])]
+    is_near = distance[sources[-1]] < MAX_HEAD_START * board.least * min(board.lengths)
+    searcher = (Buckets if fits_buckets(board) and is_near else Dijkstra)(board)
+    explored, clipped = searcher.flood(sources, distance, limit)
+    after = np.where(distance[posts] < before * GAIN, distance[posts], before)
+    del distance
+    better = after[: len(ports)] < np.minimum(known, before[: len(ports)]) * GAIN
+    pairs = np.stack([origins_of(board, searcher.marks, ports[better]), ports[better]], axis=1)
+    return Flooded(piece.unflatten(pairs), after[: len(ports)][better], after, explored, clipped)
+
+
+@lru_cache(8)
+def _fence_lines(shape: Shape) -> Indices:
+    gap = max(3, max(shape) // PLOTS)
+    lines = np.zeros((shape[0] + 2, shape[1] + 2), bool)
+    inner = lines[2:-2, 2:-2]
+    inner[gap - 1 :: gap] = inner[:, gap - 1 :: gap] = True
+    return np.flatnonzero(lines).astype(np.int32)

@@ -1,0 +1,49 @@
+"""Arrays too large to hold, kept in files with no name, which the system removes in any event."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.errors import MazeError
+
+BLOCK = 1 << 20
+
+
+def gathered(blocks: Iterable[NDArray[Any]], count: int, dtype: Any, room: int) -> NDArray[Any]:
+    """Join blocks into an array of `count` items: in memory if it fits `room` bytes."""
+    if count * np.dtype(dtype).itemsize <= room:
+        array, done = np.empty(count, dtype), 0
+        for block in blocks:
+            array[done : done + len(block)] = block
+            done += len(block)
+        return array
+    # Writing, unlike mapping an empty file, reports a full disk and leaves no page resident.
+    with explaining_disk(), tempfile.TemporaryFile() as file:
+        for block in blocks:
+            file.write(block.data)
+        file.flush()
+        return np.asarray(np.memmap(file, dtype, "r+", shape=count))
+
+
+def zeros(count: int, dtype: Any, room: int) -> NDArray[Any]:
+    """Return zeros: in memory if they fit `room` bytes."""
+    if count * np.dtype(dtype).itemsize <= max(room, BLOCK):
+        return np.zeros(count, dtype)
+    blocks = (np.zeros(min(BLOCK // 16, count - at), dtype) for at in range(0, count, BLOCK // 16))
+    return gathered(blocks, count, dtype, room)
+
+
+@contextmanager
+def explaining_disk() -> Iterator[None]:
+    """Say where the scratch files are, if one cannot be written."""
+    try:
+        yield
+    except OSError as error:
+        raise MazeError(
+            f"a scratch file in {tempfile.tempdir or 'the temporary folder'} cannot be written: "
+            f"{error.strerror}. Make room there, set TMPDIR, or allow more memory."
+        ) from error

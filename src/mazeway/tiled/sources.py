@@ -1,0 +1,117 @@
+"""Opening a file or an array as a maze, without reading its cells."""
+
+import os
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.errors import MazeError
+from mazeway.formats.file import File
+from mazeway.formats.folders import is_store
+from mazeway.formats.npy import check_header
+from mazeway.formats.options import Options
+from mazeway.formats.reading import apply_options, naming, parse_options
+from mazeway.formats.table import NPY, has_windows
+from mazeway.hollow import check_grid, hollow
+from mazeway.maze import Maze, with_source
+from mazeway.source import Source
+from mazeway.tiled.grids import Grid, grid_of
+from mazeway.tiled.values import Values
+
+
+@dataclass(frozen=True, eq=False)
+class LargeMaze:
+    """`hollow` has the rules, the ends and the source; `grid` and `values` give the cells."""
+
+    hollow: Maze
+    grid: Grid
+    values: Values
+    name: str | None = None
+
+    def end(self, name: str) -> Cells:
+        """Return the starts or the goals."""
+        if (cells := getattr(self.hollow, name)) is None:
+            raise MazeError(f"where is the {name}? Say --{name} ROW,COL.")
+        return np.array(cells, np.int32).reshape(-1, 2)
+
+    def naming(self) -> AbstractContextManager[None]:
+        """Put the file's name before the message of a `MazeError` from inside the block."""
+        return naming(self.name) if self.name else nullcontext()
+
+
+def open_maze(source: Any, spacing: Any = None, **options: Any) -> LargeMaze:
+    """Open a path or an array, with the options of `mazeway.read`."""
+    if isinstance(source, str | os.PathLike):
+        return open_file(File.at(source), parse_options(options), spacing)
+    given = parse_options(options)
+    return _with_options(_of_array(source, given), given, spacing)
+
+
+def open_file(file: File, options: Options, spacing: Any = None) -> LargeMaze:
+    with naming(file.name):
+        if file.path is None or not has_windows(file):
+            raise MazeError(
+                "only a Zarr store, a .npy file or a GeoTIFF can be read tile by tile. "
+                "Make a store with mazeway convert."
+            )
+        maze = _of_path(file, file.path.resolve(), options)
+        source = maze.hollow.source
+        source = replace(source, files=(file.path.resolve(), *source.files))
+        maze = replace(maze, hollow=with_source(maze.hollow, source), name=file.name)
+        return _with_options(maze, options, spacing)
+
+
+def _of_path(file: File, path: Path, options: Options) -> LargeMaze:
+    if is_store(path):
+        from mazeway.formats.store.reader import Store
+
+        return _of_store(Store.at(path), options)
+    if file.head.startswith(NPY):
+        with file.open() as stream:
+            check_header(stream, file.size)
+        return _of_numbers(grid_of(np.load(path, mmap_mode="r")), options)
+    from mazeway.tiled.rasters import RasterGrid
+
+    raster = RasterGrid(path, options.wall)
+    return LargeMaze(raster.hollow, raster, Values(True, "none"))
+
+
+def _of_array(array: Any, options: Options) -> LargeMaze:
+    if "zarr" in sys.modules and isinstance(array, sys.modules["zarr"].Array):
+        from mazeway.formats.store.reader import Store
+
+        return _of_store(Store(array), options)
+    if not (hasattr(array, "shape") and hasattr(array, "dtype")):
+        raise MazeError(
+            f"the source is a {type(array).__name__}, but must be a path or an array. "
+            "For a maze in memory, use mazeway.solve."
+        )
+    check_grid(array.shape, np.dtype(array.dtype))
+    return _of_numbers(grid_of(array), options)
+
+
+def _of_store(store: Any, options: Options) -> LargeMaze:
+    if store.header is None:
+        return _of_numbers(store, options)
+    has_costs = store.header.has_costs
+    wall = "none" if has_costs and options.wall is None else options.wall
+    return LargeMaze(store.header.maze, store, Values(has_costs or bool(options.costs), wall))
+
+
+def _of_numbers(grid: Grid, options: Options) -> LargeMaze:
+    values = Values(bool(options.costs), options.wall)
+    return LargeMaze(with_source(hollow(grid.shape), Source(values.summary)), grid, values)
+
+
+def _with_options(maze: LargeMaze, options: Options, spacing: Any) -> LargeMaze:
+    if options.radius is not None:
+        raise MazeError(
+            "--radius needs the whole maze in memory, so it does not work tile by tile."
+        )
+    ruled = maze.hollow if spacing is None else maze.hollow.replace(spacing=spacing)
+    return replace(maze, hollow=apply_options(ruled, options))

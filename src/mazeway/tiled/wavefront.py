@@ -1,0 +1,146 @@
+"""The search across tiles, which keeps only the distances of their borders.
+
+Tiles are visited cheapest border first. A tile of corridors is folded on its first visit, and its
+arcs then carry every later change at once. Any other tile is flooded, and again whenever a
+neighbour improves its border. The search ends when no border that waits could lead to the goal for
+less than the best so far.
+"""
+
+import heapq
+import math
+from collections import deque
+from functools import partial
+
+import numpy as np
+
+from mazeway.cells import Cells
+from mazeway.kernels.network import Distances, Network
+from mazeway.maze import step_lengths
+from mazeway.tiled import jobs, scratch
+from mazeway.tiled.budget import Budget
+from mazeway.tiled.crews import Crew
+from mazeway.tiled.shelf import Shelf
+from mazeway.tiled.sources import LargeMaze
+from mazeway.tiled.tiling import Tile, by_tile, colour_of
+
+EAGER = 1 + 1e-10
+"""Stretches the estimate past rounding errors, so that of equal tiles the nearest goes first."""
+
+_NO_CELLS = np.empty((0, 2), np.int32)
+
+
+class Wavefront:
+    """One search from open cells to open cells. `best` is the least cost to a goal so far, and
+    `clipped` says whether the limit hid anything."""
+
+    def __init__(
+        self, maze: LargeMaze, crew: Crew, budget: Budget, starts: Cells, goals: Cells, limit: float
+    ) -> None:
+        self.network = Network(partial(scratch.zeros, room=budget.table))
+        self.best, self.explored, self.clipped = math.inf, 0, False
+        self.goals = goals
+        self._maze, self._crew, self._budget, self._tiling = maze, crew, budget, budget.tiling
+        self._limit = limit * EAGER**2
+        self._box = goals.min(axis=0), goals.max(axis=0)
+        ends = np.concatenate([starts, goals])
+        which, tiles = self._tiling.holding(ends)
+        self._ends = {tile: ends[which[group]] for tile, group in by_tile(tiles).items()}
+        self._is_folded: dict[Tile, bool] = {}
+        self._fences: Shelf[Distances] = Shelf(budget.fences)
+        self._waiting: dict[Tile, float] = {}
+        self._queue: list[tuple[float, Tile]] = []
+        self._hunches: deque[Tile] = deque()
+        self._needed: set[Tile] = set()
+        self.network.start_at(starts)
+        cells, distances, colours = self.network.spread()
+        self._wake(cells, distances, colours - 1)
+
+    def run(self, visits: float = math.inf) -> bool:
+        """Make about this many more visits, and say whether the search is over."""
+        while True:
+            while visits > 0 and len(self._crew.running) < self._crew.slots and self._send_next():
+                visits -= 1
+            if not self._crew.running:
+                return visits > 0
+            self._merge(*self._crew.take())
+
+    def _send_next(self) -> bool:
+        """Visit the cheapest tile that waits or, with a slot to spare, one beside a folded tile."""
+        if tile := self._cheapest():
+            self._needed.add(tile)
+        elif not (tile := self._hunch()):
+            return False
+        ends = self._ends.get(tile, _NO_CELLS)
+        known = self.network.distances(np.concatenate([self._tiling.ring(tile), ends]))
+        arcs = 0 if tile in self._is_folded else self._budget.arcs
+        limit = min(self.best, self._limit)
+        self._crew.submit(jobs.visit, tile, ends, known, self._fences.take(tile), limit, arcs)
+        return True
+
+    def _cheapest(self) -> Tile | None:
+        busy, chosen = [], None
+        while self._queue and not chosen:
+            key, tile = entry = heapq.heappop(self._queue)
+            if self._waiting.get(tile) != key:
+                continue
+            if key >= self.best or key > self._limit:
+                self.clipped = True
+                del self._waiting[tile]
+            elif self._is_in_the_way(tile):
+                busy.append(entry)
+            else:
+                chosen = tile
+                del self._waiting[tile]
+        for entry in busy:
+            heapq.heappush(self._queue, entry)
+        return chosen
+
+    def _is_in_the_way(self, tile: Tile) -> bool:
+        """Say whether a running job is on this tile, or is likely to change its border."""
+        running = self._crew.running
+        return tile in running
+
+    def _hunch(self) -> Tile | None:
+        while self._hunches and (self._needed or self._waiting):
+            tile = self._hunches.popleft()
+            if tile not in self._is_folded and tile not in self._crew.running:
+                return tile
+        return None
+
+    def _merge(self, tile: Tile, result: jobs.Folded | jobs.Flooded) -> None:
+        self._needed.discard(tile)
+        self._is_folded[tile] = isinstance(result, jobs.Folded)
+        self.explored += result.explored
+        pairs = np.ascontiguousarray(result.pairs)
+        if isinstance(result, jobs.Folded):
+            self.network.join(pairs, result.costs, colour_of(tile))
+            self._waiting.pop(tile, None)
+            self._hunches.extend(self._tiling.around(tile))
+        else:
+            self.network.offer(pairs, result.distances, colour_of(tile))
+            self.clipped |= result.clipped
+            if result.fence is not None:
+                self._fences.put(tile, result.fence, result.fence.nbytes)
+        self._wake(*self.network.spread())
+
+    def _wake(self, cells: Cells, distances: Distances, colours: Cells) -> None:
+        """Queue the tiles that hold these improved cells, but for the one that improved each."""
+        self.best = float(self.network.distances(self.goals).min())
+        which, tiles = self._tiling.holding(cells)
+        others = np.flatnonzero(tiles[:, 0] % 2 * 2 + tiles[:, 1] % 2 != colours[which])
+        which = which[others]
+        keys = distances[which] + self._estimate(cells.take(which, 0))
+        for tile, group in by_tile(tiles.take(others, 0)).items():
+            key = float(keys[group].min())
+            if not self._is_folded.get(tile) and key < self._waiting.get(tile, math.inf):
+                self._waiting[tile] = key
+                heapq.heappush(self._queue, (key, tile))
+
+    def _estimate(self, cells: Cells) -> Distances | float:
+        """Return a lower bound on the cost to a goal. Among costs, a tile not read may be free."""
+        if self._maze.values.has_costs:
+            return 0.0
+        down, across, diagonal = step_lengths(self._maze.hollow)
+        rows, cols = np.maximum(np.maximum(self._box[0] - cells, cells - self._box[1]), 0).T
+        both = np.minimum(rows, cols) if self._maze.hollow.moves == 8 else 0
+        return np.asarray(((rows - both) * down + (cols - both) * across + both * diagonal) * EAGER)

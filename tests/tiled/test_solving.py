@@ -1,0 +1,145 @@
+"""Tiles of a few cells, held to SciPy under every rule."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mazeway
+from mazeway import Maze, MazeError, tiled
+from mazeway.formats.numbers import as_numbers
+from mazeway.maze import RULES
+from mazeway.tiled import budget, solving
+from tests.oracle import assert_walkable, scipy_cost
+from tests.strategies import COSTS, cases, rules
+
+ARCS = {"flooded": 0, "mixed": 12, "folded": 10_000}
+
+
+def solve(maze, start, goal, **options):
+    reading = {} if maze.costs is None else {"costs": True, "wall": "none"}
+    reading |= {rule: getattr(maze, rule) for rule in RULES}
+    return tiled.solve(as_numbers(maze), start, goal, **reading, **options)
+
+
+def check(maze, start, goal, **options):
+    route = solve(maze, start, goal, **options)
+    assert route.cost == pytest.approx(scipy_cost(maze, start, goal), rel=1e-9, abs=0)
+    if route:
+        assert route.shortest
+        assert_walkable(maze, route, start, goal)
+    else:
+        assert route.outcome == mazeway.solve(maze, start, goal).outcome
+
+
+@pytest.mark.parametrize("tiles", ARCS)
+def test_costs_are_scipys_under_every_rule(tiles, monkeypatch):
+    monkeypatch.setattr(budget.Budget, "arcs", ARCS[tiles])
+
+    @given(cases(), st.integers(2, 7), st.integers(1, 3))
+    def run(case, side, workers):
+        check(*case, tile=side, workers=workers)
+
+    run()
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(
+    st.sampled_from(["backtracker", "kruskal", "rooms", "cave"]),
+    st.sampled_from([0, 0.3]),
+    st.integers(1, 3),
+    st.sampled_from(["none", "none", "none", "float", "zeros"]),
+    rules(),
+    st.integers(7, 24),
+    st.integers(0, 2**32),
+)
+def test_corridors_of_any_width_fold_without_loss(kind, loops, width, costs, rules, side, seed):
+    rng = np.random.default_rng(seed)
+    walls = mazeway.generate(21, 25, kind, seed, loops=loops).walls
+    walls = walls.repeat(width, 0).repeat(width, 1)
+    start, goal = rng.choice(np.argwhere(~walls), 2)
+    check(Maze(walls, costs=COSTS[costs](rng, walls.shape), **rules), start, goal, tile=side)
+
+
+@pytest.mark.parametrize("costs", ["whole", "float", "zeros", "wide"])
+@pytest.mark.parametrize("fences", [0, 10**9])
+def test_a_flood_is_exact_with_its_fence_or_without(costs, fences, monkeypatch):
+    monkeypatch.setattr(budget.Budget, "arcs", 0)
+    monkeypatch.setattr(budget.Budget, "fences", fences)
+    rng = np.random.default_rng(5)
+    walls = rng.random((150, 170)) < 0.2
+    maze = Maze(walls, costs=COSTS[costs](rng, walls.shape), moves=8, charge="mean")
+    for start, goal in rng.choice(np.argwhere(~walls), (3, 2)):
+        check(maze, start, goal, tile=32)
+
+
+@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize("side", [1, 2, 3])
+def test_a_diagonal_squeezes_through_the_corners_of_tiles(side, flip):
+    walls = ~np.eye(7, dtype=bool)[:, :: -1 if flip else 1]
+    ends = np.argwhere(~walls)[[0, -1]]
+    route = tiled.solve(walls, *ends, moves=8, cut_corners="always", tile=side)
+    assert route.cost == pytest.approx(6 * math.sqrt(2))
+    assert tiled.solve(walls, *ends, moves=8, cut_corners="one", tile=side).outcome == "unreachable"
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(cases(ends=1), st.sampled_from([0.5, 0.999, 1, 1.5]))
+def test_a_route_is_found_just_when_it_is_within_the_limit(case, share):
+    cost = scipy_cost(*case)
+    if 0 < cost < math.inf:
+        route = solve(*case, tile=4, limit=cost * share)
+        assert route.outcome == ("found" if share >= 1 else "over-limit")
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(cases(rows=(15, 25), cols=(15, 25)))
+def test_probing_from_the_goal_changes_no_answer(case):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(solving, "VAST", 0)
+        patch.setattr(solving, "PROBE", 1)
+        check(*case, tile=3, workers=1)
+
+
+def test_tables_and_a_route_that_outgrow_the_memory_go_to_scratch_files(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("mazeway.tiled.scratch.BLOCK", 1024)
+    maze = mazeway.generate(401, 401, seed=2)
+    route = solve(maze, maze.start, maze.goal, memory=120_000)
+    assert isinstance(route.cells.base, np.memmap)
+    assert route.cost == scipy_cost(maze, maze.start, maze.goal)
+    assert_walkable(maze, route, maze.start, maze.goal)
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_room_for_scratch_files_is_a_clear_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    maze = mazeway.generate(401, 401, seed=2)
+    with pytest.raises(MazeError, match=r"a scratch file in .*gone cannot be written"):
+        solve(maze, maze.start, maze.goal, memory=120_000)
+
+
+def test_a_corridor_maze_takes_one_fold_and_one_retrace_for_each_tile():
+    maze, tallies = mazeway.generate(301, 301, seed=1), []
+    solve(maze, maze.start, maze.goal, tile=50, progress=tallies.append)
+    assert tallies[-1].jobs <= 2 * 36 + 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"start": None}, "where is the start"),
+        ({"goal": (9, 1)}, r"goal \(9, 1\) is outside"),
+        ({"memory": 1000}, "memory is 1,000 bytes, but tiles of 64 cells"),
+        ({"memory": "1MB"}, "memory is '1MB'"),
+        ({"tile": 0}, "tile is 0"),
+        ({"radius": 1}, "radius needs the whole maze"),
+        ({"nearest": True}, "an option is 'nearest'"),
+        ({"client": 3}, "client is 3"),
+    ],
+)
+def test_bad_arguments_are_named(options, message):
+    with pytest.raises(MazeError, match=message):
+        tiled.solve(np.zeros((4, 4)), **{"start": (0, 0), "goal": (3, 3)} | options)

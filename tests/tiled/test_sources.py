@@ -1,0 +1,186 @@
+"""Every kind of source gives the route that the same cells would in memory."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import mazeway
+from mazeway import Maze, MazeError, tiled
+from tests.oracle import assert_walkable, scipy_cost
+
+ENDS = (0, 0), (36, 49)
+
+
+@pytest.fixture(scope="module")
+def costs():
+    rng = np.random.default_rng(3)
+    costs = rng.uniform(1, 9, (37, 50)).astype(np.float32)
+    costs[2:-2][rng.random((33, 50)) < 0.2] = np.nan
+    return costs
+
+
+def saved(folder, array):
+    np.save(folder / "costs.npy", array)
+    return folder / "costs.npy"
+
+
+def changed_in_memory(folder, costs):
+    array = np.load(saved(folder, costs + 1), mmap_mode="c")
+    array[:] = costs
+    return array
+
+
+SOURCES = {
+    "array": lambda folder, costs: costs,
+    "masked": lambda folder, costs: np.ma.MaskedArray(np.nan_to_num(costs), np.isnan(costs)),
+    "npy": saved,
+    "npy by columns": lambda folder, costs: str(saved(folder, np.asfortranarray(costs))),
+    "npy big-endian": lambda folder, costs: saved(folder, costs.astype(">f8")),
+    "map": lambda folder, costs: np.load(saved(folder, costs), mmap_mode="r"),
+    "map turned": lambda folder, costs: np.load(saved(folder, costs.T.copy()), mmap_mode="r").T,
+    "map cut": lambda folder, costs: np.load(saved(folder, np.pad(costs, 1)), "r")[1:-1, 1:-1],
+    "map changed": changed_in_memory,
+    "zarr": lambda folder, costs: pytest.importorskip("zarr").create_array(
+        {}, data=costs, chunks=(5, 9)
+    ),
+    "zarr in a group, sharded": lambda folder, costs: pytest.importorskip("zarr").create_array(
+        folder / "group.zarr", name="costs", data=costs, chunks=(5, 5), shards=(10, 20)
+    ),
+    "dask": lambda folder, costs: pytest.importorskip("dask.array").from_array(costs, 20),
+}
+
+
+@pytest.mark.parametrize("make", SOURCES.values(), ids=SOURCES)
+def test_any_source_solves_and_converts(make, costs, tmp_path):
+    maze, source = Maze(costs=costs, moves=8), make(tmp_path, costs)
+    route = tiled.solve(source, *ENDS, costs=True, moves=8, tile=16)
+    assert route.cost == pytest.approx(scipy_cost(maze, *ENDS))
+    assert_walkable(maze, route, *ENDS)
+    pytest.importorskip("zarr")
+    tiled.convert(source, tmp_path / "copy.zarr", costs=True)
+    copy = mazeway.read(tmp_path / "copy.zarr").costs
+    assert np.array_equal(copy, np.where(np.isnan(costs), np.inf, costs))
+
+
+def write_raster(path, values, **profile):
+    rasterio = pytest.importorskip("rasterio")
+    place = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 500_000, 0, -20, 4_000_000)}
+    blocks = {"tiled": True, "blockxsize": 16, "blockysize": 16, "compress": "deflate"}
+    with rasterio.open(
+        path, "w", "GTiff", *values.shape[::-1], 1, dtype=values.dtype, **place, **blocks, **profile
+    ) as raster:
+        raster.write(values, 1)
+        raster.scales = [0.5]
+    return path
+
+
+def test_a_geotiff_keeps_its_nodata_scale_and_place(costs, tmp_path):
+    values = np.nan_to_num(costs, nan=-9999).astype(np.int16)
+    path = write_raster(tmp_path / "land.tif", values, nodata=-9999)
+    walls = (values == -9999) | (values == 8)
+    maze = Maze(walls, costs=values / 2, moves=8, charge="mean", spacing=(20, 30))
+    points = (500_010, 3_999_990), (501_490, 3_999_270)
+    route = tiled.solve(path, *points, world=True, wall=8, tile=20)
+    assert route.cost == pytest.approx(scipy_cost(maze, *ENDS))
+    assert_walkable(maze, route, *ENDS)
+    pytest.importorskip("zarr")
+    tiled.convert(path, tmp_path / "land.zarr", wall=8)
+    assert tiled.solve(tmp_path / "land.zarr", *points, world=True).cost == pytest.approx(
+        route.cost
+    )
+
+
+def test_a_file_that_is_cut_off_is_refused(costs, tmp_path):
+    tags_last = write_raster(tmp_path / "tags.tif", costs)
+    cells_last = tmp_path / "cells.tif"
+    pytest.importorskip("rasterio.shutil").copy(tags_last, cells_last, driver="COG")
+    for path in saved(tmp_path, costs), tags_last, cells_last:
+        path.write_bytes(path.read_bytes()[:-300])
+        with pytest.raises(MazeError, match=f"{path.name}: .*cut off"):
+            tiled.solve(path, *ENDS, costs=True, tile=20)
+
+
+@pytest.mark.parametrize(
+    ("value", "options", "message"),
+    [
+        (7, {}, r"the 7 at \(5, 6\) is not floor"),
+        (np.nan, {}, r"the nan at \(5, 6\) is not floor"),
+        (0, {"costs": True}, r"the 0 at \(5, 6\) may be a wall or free ground"),
+        (-1, {"costs": True}, r"the cost at \(5, 6\) is negative"),
+        (1e300, {"costs": True}, r"at \(5, 6\) is past the limit"),
+    ],
+)
+def test_a_bad_value_is_placed_in_the_whole_maze(value, options, message):
+    grid = np.full((8, 8), float(bool(options)))
+    grid[5, 6] = value
+    with pytest.raises(MazeError, match=message):
+        tiled.solve(grid, (0, 0), (7, 7), tile=4, **options)
+
+
+def test_small_prices_are_not_taken_for_walls_and_ends():
+    for top in 3, 4:
+        with pytest.raises(MazeError, match="say --costs"):
+            tiled.solve(np.random.default_rng(0).integers(1, top, (9, 9)), (0, 0), (8, 8))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ([[0]], "must be a path or an array"),
+        (np.zeros(3), "rows and columns"),
+        (np.zeros((0, 3)), "rows and columns"),
+        (np.array([["a"]]), "real numbers"),
+        (__file__, "only a Zarr store"),
+    ],
+)
+def test_what_is_no_grid_is_refused(source, message):
+    with pytest.raises(MazeError, match=message):
+        tiled.solve(source, (0, 0), (0, 0))
+
+
+def test_converting_keeps_the_ends_that_a_grid_marks(tmp_path):
+    pytest.importorskip("zarr")
+    grid = np.zeros((3, 3000), np.uint8)
+    grid[0, 5], grid[2, 2900] = 2, 3
+    tiled.convert(grid, tmp_path / "marked.zarr")
+    assert tiled.solve(tmp_path / "marked.zarr").steps == 2897
+
+
+@pytest.fixture(scope="module")
+def vast(tmp_path_factory):
+    """A million cells a side, with one wall and one closed box."""
+    folder = tmp_path_factory.mktemp("vast")
+    world = pytest.importorskip("zarr").create_array(
+        folder / "plain.zarr", shape=(10**6, 10**6), chunks=(1000, 1000), dtype="uint8"
+    )
+    world[499_900:500_101, 500_500] = 1
+    world[7:12, 7:12] = np.pad(np.zeros((3, 3)), 1, constant_values=1)
+    tiled.convert(world, folder / "vast.zarr")
+    return folder / "vast.zarr"
+
+
+def test_a_short_query_in_a_vast_world_reads_only_the_tiles_around_it(vast):
+    tallies = []
+    route = tiled.solve(
+        vast, (500_000, 500_000), (500_000, 503_000), tile=512, workers=2, progress=tallies.append
+    )
+    assert route.steps == 3000 + 2 * 101
+    assert len(tallies[-1].tiles) < 25
+
+
+def test_a_goal_that_is_walled_in_ends_the_search_of_a_vast_world(vast):
+    assert tiled.solve(vast, (300, 300), (9, 9), tile=64, workers=1).outcome == "unreachable"
+
+
+def test_arrays_need_neither_zarr_nor_dask(costs, tmp_path):
+    program = (
+        "import sys; sys.modules.update(zarr=None, dask=None, distributed=None); import mazeway; "
+        f"print(mazeway.tiled.solve(sys.argv[1], *{ENDS}, costs=True).found); "
+        "mazeway.tiled.convert(sys.argv[1], 'copy.zarr', costs=True)"
+    )
+    command = [sys.executable, "-c", program, saved(tmp_path, costs)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=False)
+    assert done.stdout == "True\n"
+    assert "needs the [big] extra" in done.stderr
