@@ -19,7 +19,7 @@ test: $(VENV)/kernels.done $(TESTING)
 lint: $(TESTING) $(VENV)/lint.done
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint src/mazeway/kernels/*.pxd
+	PATH="$(BIN):$$PATH" cython-lint src/mazeway/kernels/*.pxd
 	$(BIN)/mypy
 
 # The kernel tests (or TESTS=tests for all) on checked kernels. It needs GCC on Linux.

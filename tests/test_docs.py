@@ -53,7 +53,7 @@ def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch, capsys):
             run_doctest(test)
             names = test.globs
         elif language == "python":
-            exec(text, names)
+            exec(text, names)  # noqa: S102
             capsys.readouterr()
         elif language == "console":
             for command in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:

@@ -101,7 +101,11 @@ cdef inline int look_up(Search search) except -1 nogil:
         search.halted = True
     if not (search.partner and search.unsettled):
         settle(search)
-    # A busy Python thread holds the GIL for 5 ms at a time, so ask for it only 20 times a second.
+    return heed_signals(search)
+
+
+cdef inline int heed_signals(Search search) except -1 nogil:
+    """A busy Python thread holds the GIL for 5 ms at a time: ask for it 20 times a second."""
     cdef clock_t now = clock()
     if now >= search.signals_due or now < search.signals_due - CLOCKS_PER_SEC:
         search.signals_due = now + CLOCKS_PER_SEC // 20

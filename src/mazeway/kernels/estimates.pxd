@@ -22,7 +22,8 @@ cdef inline Estimate toward_goals(Search search, double price) noexcept nogil:
         row, col = row_of(grid, goal), col_of(grid, goal)
         estimate.top, estimate.bottom = min(estimate.top, row), max(estimate.bottom, row)
         estimate.left, estimate.right = min(estimate.left, col), max(estimate.right, col)
-    estimate.down, estimate.across = price * grid.lengths[<int>DOWN], price * grid.lengths[<int>RIGHT]
+    estimate.down = price * grid.lengths[<int>DOWN]
+    estimate.across = price * grid.lengths[<int>RIGHT]
     estimate.saving = 0
     if grid.moves == 8:
         estimate.saving = estimate.down + estimate.across - price * grid.lengths[4]

@@ -68,8 +68,11 @@ class MarkingSearcher(Searcher):
         if not search.distance:
             with cython.gil:
                 search.distance = cython.cast(bits.Doubles, self.table(search.grid.size, float))
-            for cell in range(search.grid.size):
-                search.distance[cell] = INFINITY
+            distance, size = search.distance, cython.cast(cython.Py_ssize_t, search.grid.size)
+            for first in range(0, size, 1 << 20):
+                for cell in range(first, min(first + (1 << 20), size)):
+                    distance[cell] = INFINITY
+                core.heed_signals(search)
         return 0
 
     @cython.cfunc

@@ -38,7 +38,7 @@ cdef inline bint touch(Bytes marks, Py_ssize_t cell, int move) noexcept nogil:
     return claim(marks + cell, marks[cell], move)
 
 
-cdef inline int touch_around(Bytes marks, Py_ssize_t cell, Py_ssize_t width, int* new) noexcept nogil:
+cdef inline int touch_around(Bytes marks, Py_ssize_t cell, int width, int* new) noexcept nogil:
     """Touch four neighbours. Write the new ones to `new`, which has room for 4, and count them."""
     cdef uint8_t up = marks[cell - width], down = marks[cell + width]
     cdef uint8_t left = marks[cell - 1], right = marks[cell + 1]

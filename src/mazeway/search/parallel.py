@@ -97,4 +97,4 @@ def _side_by_side(ahead: Indices, back: Indices) -> Indices:
     turns = np.concatenate([np.cumsum(trace[:, 1] == Event.EXPANDED) for trace in (ahead, back)])
     events: Indices = np.concatenate([ahead, back + np.array([0, FROM_GOAL], np.int32)])
     order = np.argsort(turns, kind="stable")
-    return events.take(order[turns[order] <= last], axis=0)
+    return events[order[: np.count_nonzero(turns <= last)]]
