@@ -81,8 +81,8 @@ const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions))
 
 /** Whether a key means something to the control that has the focus. */
 function isTaken({ target, key }) {
-  if (target.matches("select, [type=text], [type=number], dialog, dialog *"))
-    return key !== "Escape" || byId("keys").open;
+  if (byId("keys").open || target.closest("dialog")) return byId("keys").open;
+  if (target.matches("select, [type=text], [type=number]")) return key !== "Escape";
   if (target.matches("[type=range]")) return key in ARROWS || key === "Home" || key === "End";
   return target.matches("button, summary, input") && (key === " " || key === "Enter");
 }
