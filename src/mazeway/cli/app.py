@@ -90,5 +90,5 @@ def _explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory for this maze."
     if isinstance(error, typer.TyperException):
-        return f"{error.format_message()} See --help."
+        return f"{error.format_message().rstrip('.')}. See --help."
     return str(error)

@@ -43,7 +43,9 @@ def command(
         str, typer.Argument(metavar="QUERIES", help="A Moving AI .scen, or a CSV of ends.")
     ],
     options: Options,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .csv or .jsonl.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="OUT", help="A .csv or .jsonl.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON lines, with the routes.")] = False,
     algorithm: Algorithm = "auto",
     any_route: AnyRoute = False,

@@ -20,7 +20,9 @@ from mazeway.search.solver import Solver
 
 Outputs = Annotated[
     list[Path] | None,
-    typer.Option("--out", "-o", help=f"May be repeated: {', '.join(suffixes('fields'))}."),
+    typer.Option(
+        "--out", "-o", metavar="OUT", help=f"May be repeated: {', '.join(suffixes('fields'))}."
+    ),
 ]
 Toward = Annotated[
     bool,

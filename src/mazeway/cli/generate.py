@@ -28,7 +28,8 @@ def command(
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same maze.")] = None,
     loops: Annotated[float, typer.Option(help="The share of inner walls to open, 0 to 1.")] = 0,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help=f"The file to write: {FILE_KINDS}.")
+        Path | None,
+        typer.Option("--out", "-o", metavar="OUT", help=f"The file to write: {FILE_KINDS}."),
     ] = None,
 ) -> None:
     """Make a maze, and print it or write it to a file."""

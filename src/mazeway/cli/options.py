@@ -35,13 +35,19 @@ _OPTIONS = {
     "start": _option(str | None, "--start", _END, "END"),
     "goal": _option(str | None, "--goal", _END, "END"),
     "world": _option(bool, "--world", "Ends are x,y on a robot map or raster."),
-    "wall": _option(str | None, "--wall", "The characters or numbers that are walls, or none."),
+    "wall": _option(
+        str | None, "--wall", "The characters or numbers that are walls, or none.", "WALLS"
+    ),
     "costs": _option(bool, "--costs", "The numbers are the price of each cell."),
     "moves": _option(Literal[4, 8] | None, "--moves", "8 allows diagonal steps."),
-    "diagonal": _option(float | None, "--diagonal", "A diagonal's length, from 1 to 2 steps."),
+    "diagonal": _option(
+        float | None, "--diagonal", "A diagonal's length, from 1 to 2 steps.", "LENGTH"
+    ),
     "cut_corners": _option(Corners | None, "--cut-corners", "Walls allowed beside a diagonal."),
     "charge": _option(Charge | None, "--charge", "Pay for the cell entered, or the mean of both."),
-    "radius": _option(float | None, "--radius", "Keep further than this from every wall."),
+    "radius": _option(
+        float | None, "--radius", "Keep further than this from every wall.", "DISTANCE"
+    ),
 }
 
 

@@ -38,7 +38,10 @@ Nearest = Annotated[
 Outputs = Annotated[
     list[Path] | None,
     typer.Option(
-        "--out", "-o", help=f"Write the result; may be repeated: {', '.join(suffixes())}."
+        "--out",
+        "-o",
+        metavar="OUT",
+        help=f"Write the result; may be repeated: {', '.join(suffixes())}.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]

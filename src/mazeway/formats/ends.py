@@ -10,7 +10,7 @@ import numpy as np
 from mazeway.cells import Cells
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options, locate, mark_of
-from mazeway.formats.symbols import border, has_open_border, is_framed, listing
+from mazeway.formats.symbols import beside, border, has_open_border, is_framed, listing
 from mazeway.layout import Mask
 from mazeway.maze import Maze, with_source
 from mazeway.source import Source
@@ -80,21 +80,29 @@ def check_not_inverted(walls: Mask, maze: Maze, floor: str, wall: str) -> None:
     """Ask for `--wall` where what was taken for floor frames the maze as a wall would."""
     if maze.start is None or maze.goal is None or not has_open_border(walls):
         return
-    from scipy import ndimage
-
     start, goal = (np.reshape(end, (-1, 2)) for end in (maze.start, maze.goal))
-    paths = walls.copy()
-    paths[tuple(start.T)] = paths[tuple(goal.T)] = True
-    parts, _ = ndimage.label(paths)
     ends = np.concatenate([start, goal])
-    in_a_side = ((ends == 0) | (ends == np.subtract(walls.shape, 1))).sum(axis=1) == 1
-    leads_in = np.isin(parts[tuple(ends.T)], parts[walls])
-    joined = np.isin(parts[tuple(start.T)], parts[tuple(goal.T)]).any() and leads_in.any()
-    if joined or (in_a_side & leads_in).all():
+    edges = ((ends == 0) | (ends == np.subtract(walls.shape, 1))).sum(axis=1)
+    if not beside(walls)[tuple(start.T)].any() or not beside(walls)[tuple(goal.T)].any():
+        return
+    # No frame has its gap in a corner, so there the usual reading stands if it gives a route.
+    is_doubtful = (edges == 1).all() or (
+        _joins(walls, start, goal) and not ((edges == 2).any() and _joins(~walls, start, goal))
+    )
+    if is_doubtful:
         raise MazeError(
             f"the frame is nearly all {floor}, which may be the wall or the floor. "
             f"Say --wall {shlex.quote(floor)} or --wall {shlex.quote(wall)}."
         )
+
+
+def _joins(paths: Mask, start: Cells, goal: Cells) -> bool:
+    from scipy import ndimage
+
+    paths = paths.copy()
+    paths[tuple(start.T)] = paths[tuple(goal.T)] = True
+    parts, _ = ndimage.label(paths)
+    return bool(np.isin(parts[tuple(start.T)], parts[tuple(goal.T)]).any())
 
 
 def _gaps(walls: Mask, taken: list[Cells]) -> list[Cells]:

@@ -1,18 +1,20 @@
 """What a maze loses in a format that has no room for all of it."""
 
 import os
+from collections.abc import Collection
 
 import numpy as np
 
 from mazeway.formats.numbers import can_number_ends
 from mazeway.formats.saving import writer
-from mazeway.formats.table import Format
 from mazeway.maze import Maze
 
 
 def how_to_read(path: str | os.PathLike[str], maze: Maze) -> str | None:
     """Say what a maze loses when it is saved under this name, and which options make up for it."""
     row = writer(path)
+    if row.holds is None:
+        return f"{os.fspath(path)} is a picture of the maze. To keep its very cells, use .json."
     flags, lost = [], []
     if maze.costs is not None and "costs" not in row.holds:
         lost.append("the costs")
@@ -21,7 +23,7 @@ def how_to_read(path: str | os.PathLike[str], maze: Maze) -> str | None:
     if "rules" not in row.holds:
         if maze.costs is not None and "costs" in row.holds:
             flags.append("--costs" if maze.ground.least > 0 else "--costs --wall none")
-        for name, cells in _lost_ends(row, maze).items():
+        for name, cells in _lost_ends(row.holds, maze).items():
             if len(cells) == 1:
                 flags.append("--{} {},{}".format(name, *cells[0]))
             else:
@@ -34,12 +36,12 @@ def how_to_read(path: str | os.PathLike[str], maze: Maze) -> str | None:
     return f"{os.fspath(path)} {'; otherwise it '.join(notes)}." if notes else None
 
 
-def _lost_ends(row: Format, maze: Maze) -> dict[str, list[list[int]]]:
+def _lost_ends(holds: Collection[str], maze: Maze) -> dict[str, list[list[int]]]:
     given = {"start": maze.start, "goal": maze.goal}
     ends = {name: np.reshape(end, (-1, 2)) for name, end in given.items() if end is not None}
-    if not ends or ("numbered ends" in row.holds and can_number_ends(maze)):
+    if not ends or ("numbered ends" in holds and can_number_ends(maze)):
         return {}
-    if "ends" in row.holds:
+    if "ends" in holds:
         # A mark cannot share its cell with a wall, or with the other mark.
         cells = np.concatenate([np.unique(each, axis=0) for each in ends.values()])
         if len(np.unique(cells, axis=0)) == len(cells) and not maze.walls[tuple(cells.T)].any():

@@ -10,7 +10,7 @@ from mazeway.errors import MazeError, one_of
 from mazeway.formats.file import File
 from mazeway.formats.folders import is_store
 from mazeway.formats.options import Options, locate
-from mazeway.formats.table import FORMATS, Format
+from mazeway.formats.table import FORMATS, UNREAD, Format, begins
 from mazeway.maze import Maze, with_source
 
 
@@ -86,6 +86,9 @@ def parse_options(given: dict[str, Any]) -> Options:
 def _format_of(file: File, options: Options) -> Format:
     if not file.head and not is_store(file.path):
         raise MazeError("it is empty.")
+    for pattern, advice in UNREAD.items():
+        if begins(pattern)(file):
+            raise MazeError(f"this is {advice}.")
     for row in FORMATS:
         if row.recognises and row.recognises(file):
             for name, given in ("wall", options.wall is not None), ("costs", options.costs):

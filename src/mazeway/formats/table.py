@@ -30,7 +30,7 @@ class Format:
     `recognises` looks at content, never at a suffix. `takes` lists which of the options `wall`
     and `costs` mean something to the reader. `saves` and `fields` are the suffixes under which it
     writes mazes and distance fields. `holds` is what a maze written in it keeps beside its walls,
-    and `moves` is how many it then has, unless it holds the rules.
+    or None for a mere picture. `moves` is how many it then has, unless it holds the rules.
     """
 
     name: str
@@ -39,7 +39,7 @@ class Format:
     takes: tuple[str, ...] = ()
     saves: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
-    holds: tuple[Literal["ends", "numbered ends", "rules", "costs", "scale"], ...] = ("ends",)
+    holds: tuple[Literal["ends", "numbered ends", "rules", "costs", "scale"], ...] | None = None
     moves: int = 4
 
     def load(self) -> ModuleType:
@@ -97,6 +97,13 @@ MOVING_AI = (
     rb"version[ \t]+1\S*+\s++\d++[ \t]\S*\.map"
 )
 
+UNREAD = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive. Save the sheet as CSV, or unpack it",
+    rb"%PDF-|\s*<(\?xml|svg|!DOCTYPE|html)": "a document or a vector drawing. Save it as PNG",
+    rb"\xff\xfe|\xfe\xff": "UTF-16 text. Save it again as UTF-8",
+}
+"""What people may well bring that no format reads, and what to tell them."""
+
 FORMATS = (
     Format(
         "Zarr store",
@@ -117,6 +124,6 @@ FORMATS = (
     Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("numbered ends", "costs")),
     Format("SVG drawing", "svg", saves=(".svg",)),
     Format("animation", "gif", saves=(".gif",)),
-    Format("text", "text", is_text, BOTH, (".txt",)),
+    Format("text", "text", is_text, BOTH, (".txt",), holds=("ends",)),
 )
 """The first row that recognises a file reads it."""

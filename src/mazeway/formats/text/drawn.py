@@ -32,7 +32,8 @@ def read_drawing(body: Body, options: Options, separated: bool = False) -> Maze:
     """Read a typed maze or line art. `separated` says that each character is known to be a cell."""
     body, wide = (body, False) if separated else _narrow_pairs(body)
     sheet = body.sheet()
-    sheet = sheet[:, bounds(sheet != SPACE)[1]]
+    used, width = bounds(sheet != SPACE)[1], sheet.shape[1]
+    sheet = sheet[:, used]
     counts = characters(sheet)
     check_printable(body, list(counts))
     if not separated and (options.wall is None or {"|", "│"} & set(options.wall)):
@@ -52,7 +53,20 @@ def read_drawing(body: Body, options: Options, separated: bool = False) -> Maze:
     if not separated:
         cells = _filled_out(body, cells, options)
     drawing = Drawing.of(cells, step, wide)
-    return _read_cells(cells, drawing, options, may_be_doubled=step == 1 and not separated)
+    maze = _read_cells(cells, drawing, options, may_be_doubled=step == 1 and not separated)
+    is_padded = used.stop < width == min(map(len, body.lines))
+    if not separated and set(find_floor(counts, ())) <= {" ", ROUTE}:
+        _check_margins(maze.walls, [0] * (used.start > 0) + [-1] * is_padded)
+    return maze
+
+
+def _check_margins(walls: Mask, sides: list[int]) -> None:
+    """Refuse blank columns beside a blank floor, if they could be a way round a wall."""
+    if sides and len(walls) > 2 and walls[1:-1, sides].any() and walls[:, sides].mean() < 0.5:
+        raise MazeError(
+            "the blank columns at its side may be floor or margin. "
+            "Remove them, or write the floor as '.'."
+        )
 
 
 def _read_cells(

@@ -53,8 +53,10 @@ def find_lattice(sheet: Sheet, chars: Collection[str]) -> Lattice | None:
 
 def _within_frame(sheet: Sheet, flat: Mask, upright: Mask) -> Sheet | None:
     """Cut off labels, whose arrows are strokes too: the maze runs from side wall to side wall."""
-    rows = bounds(flat | upright)[0]
-    return crop(sheet, (rows, bounds(upright)[1]))
+    is_drawn = np.count_nonzero(flat | upright, axis=1, keepdims=True) > 1
+    if not (upright & is_drawn).any():
+        return None
+    return crop(sheet, (bounds(is_drawn)[0], bounds(upright & is_drawn)[1]))
 
 
 def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str]) -> Lattice | None:

@@ -89,7 +89,8 @@ def find_body(text: str) -> Body:
         raise MazeError("it is empty.")
     sample = [lines[row][:500] for row in rows[:: len(rows) // 64 + 1]]
     leading = len(list(takewhile(_NUMBERS.fullmatch, sample[:3])))
-    sample = [line for line in sample[leading:] if not _RULE.fullmatch(line)] or sample
+    sample = sample[leading:] if len(sample) > 2 * leading else sample
+    sample = [line for line in sample if not _RULE.fullmatch(line)] or sample
     ink = _ink(sample)
     ink = _ink([line for line in sample if not _has_words(line, ink)] or sample)
     middle = (lines[row] for row in rows[len(rows) // 2 :][:200] + rows[::-1][:200])
@@ -159,6 +160,8 @@ def _ink(lines: list[str]) -> set[str]:
 
 
 def _has_words(line: str, ink: set[str]) -> bool:
+    if not re.search(r"[^\W\d_]{3}", line[:500]):
+        return False
     line = re.sub(r"(?i)\b(?:inf(?:inity)?|nan|true|false|null|none)\b", "0", line[:500])
     if line.strip().isalpha() and sum(map(ink.__contains__, line)) >= 0.4 * len(line.strip()):
         return False
@@ -203,7 +206,9 @@ def _is_caption(line: str, ink: set[str], model: str, above: bool) -> bool:
     if len(line.rstrip()) == len(model.rstrip()) and (chars - set("=-") or "|" in model):
         return False
     # What is left is a rule or a fence, unless it is one or two marks outside the wall.
-    return any(len(part) > 1 for part in line.split()) and not chars & set(".#")
+    return any(len(part) > 1 for part in line.split()) and not (
+        chars & set(".#") or chars <= set("SGE")
+    )
 
 
 def _is_spoilt_row(line: str, model: str) -> bool:

@@ -83,9 +83,12 @@ def sort_out(
         known += [".", "G", "o", *"1234"]
     unknown = [char for char in rest if char not in known]
     if options.wall is None:
-        may_be_ends = not all(usual) and len(unknown) <= 2
+        pairs = zip(usual, (options.start, options.goal), strict=True)
+        may_be_ends = len(unknown) <= 2 and any(a is None and b is None for a, b in pairs)
         most = FEW_MARKS if may_be_ends and (walls or floor) else 1 if walls else 0
-        doubtful = [char for char in unknown if rest[char] > most]
+        doubtful = [
+            char for char in unknown if rest[char] > (min(most, 1) if char in "XW%" else most)
+        ]
         if not walls and len(floor) > 1 and ROUTE not in floor:
             doubtful = [char for char in floor if char != " "]
         if doubtful:
