@@ -1,0 +1,18 @@
+"""An array of lists of entries."""
+
+from libc.stdint cimport int64_t
+
+from mazeway.kernels.lists cimport Entries, EntryList, Memory, zeroed
+
+
+cdef inline Entries new_lists(Memory memory, int64_t count) except NULL nogil:
+    """Return the first of some empty lists, which have no room yet."""
+    cdef Entries first = <Entries>zeroed(memory, count * sizeof(EntryList))
+    cdef int64_t i
+    for i in range(count):
+        first[i].memory = memory
+    return first
+
+
+cdef inline Entries at(Entries first, Py_ssize_t i) noexcept nogil:
+    return first + i

@@ -1,0 +1,87 @@
+"""The subgoals of ground of one cost: the cells where a wall can force a route to turn.
+
+Between any two cells some shortest route goes from subgoal to subgoal, each in plain sight of the
+last (Uras, Koenig and Hernandez, 2013). That holds for 4 and 8 moves, every corner rule and any
+lengths; only which cells are subgoals differs. `contraction` gives the graph its links.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.mazeway.kernels import bits, core, graphs, grids, lines
+from cython.cimports.mazeway.kernels.searcher import Searcher
+from numpy.typing import NDArray
+
+from mazeway.kernels.board import Board
+from mazeway.kernels.searcher import UNLIMITED
+from mazeway.kernels.turns import tie_broken, turning_points
+
+_NODE = np.dtype((np.int32, 4))
+
+
+@cython.cclass
+class Subgoals(Searcher):
+    """Owns a graph that searchers share. More than `most` subgoals raise OverflowError."""
+
+    def __init__(self, board: Board, most: int, memory: int = UNLIMITED) -> None:
+        super().__init__(board, memory)
+        self.graph = graph = graphs.new_graph(self.search.memory)
+        lengths = tie_broken(board)
+        graph.down, graph.across = lengths[0], lengths[2]
+        graph.saving = lengths[0] + lengths[2] - lengths[4] if len(lengths) == 8 else 0
+        self.mark(turning_points(board.legal, len(lengths)))
+        if graph.size > most:
+            raise OverflowError
+        self.place()
+
+    def __len__(self) -> int:
+        return self.graph.size
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def mark(self, turning: NDArray[np.uint8]) -> cython.int:
+        """Find and count the subgoals."""
+        search, grid, graph = self.search, self.search.grid, self.graph
+        turns = cython.cast(bits.Bytes, bits.data(turning))
+        walls, count = cython.cast(bits.Words, grid.walls), (grid.size + 63) // 64
+        graph.before = cython.cast(bits.Ints, self.table(count, np.int32))
+        with cython.nogil:
+            graph.subgoals = lines.new_bits(search.memory, grid, 0)
+            for i in range(count):
+                unseen = ~walls[i]
+                while unseen:
+                    bit = bits.lowest_bit(unseen)
+                    unseen &= unseen - 1
+                    found: cython.ulonglong = turns[lines.walls_around(grid, 64 * i + bit)]
+                    graph.subgoals[i] |= found << bit
+                graph.before[i] = graph.size
+                graph.size += bits.count_bits(graph.subgoals[i])
+                search.explored += 64
+                core.poll(search)
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def place(self) -> cython.int:
+        """Make the nodes, and the stops for scanning."""
+        search, grid, graph = self.search, self.search.grid, self.graph
+        walls = cython.cast(bits.Words, grid.walls)
+        graph.nodes = node = cython.cast(graphs.Node, self.table(graph.size, _NODE))
+        graph.numbers = cython.cast(bits.Ints, self.table(graph.size, np.int32))
+        with cython.nogil:
+            for i in range(graph.size):
+                graph.numbers[i] = i
+            graph.stops = stops = lines.new_stops(search.memory, grid)
+            by_row = lines.new_bits(search.memory, grid, 0)
+            by_column = lines.new_bits(search.memory, grid, 0)
+            stops.bits[grids.LEFT] = stops.bits[grids.RIGHT] = by_row
+            stops.bits[grids.UP] = stops.bits[grids.DOWN] = by_column
+            for i in range((grid.size + 63) // 64):
+                unseen = graph.subgoals[i]
+                by_row[i] = walls[i] | unseen
+                while unseen:
+                    cell: cython.int = 64 * i + bits.lowest_bit(unseen)
+                    unseen &= unseen - 1
+                    node[0].row, node[0].col = grids.row_of(grid, cell), grids.col_of(grid, cell)
+                    node += 1
+            lines.transpose(by_row, by_column, grid.width, stops.height)
+        return 0

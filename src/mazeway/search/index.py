@@ -1,0 +1,127 @@
+"""What `Solver.prepare` builds. docs/many-queries.md tells the same in words.
+
+The regions come first, and answer the pairs that no route joins. The rest go to the first of
+these that suits the maze and fits the memory: a forest, a hierarchy, or `auto`'s own search.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from mazeway.kernels.board import Board
+from mazeway.kernels.census import take_census
+from mazeway.kernels.contraction import Contraction
+from mazeway.kernels.forest import Climber, Forest
+from mazeway.kernels.hierarchy import BYTES_PER_NODE, Hierarchy
+from mazeway.kernels.regions import Regions
+from mazeway.kernels.searcher import Searcher
+from mazeway.kernels.speedups import pack_short_links, tabulate_summit
+from mazeway.kernels.subgoals import Subgoals
+from mazeway.search import auto
+from mazeway.search.plans import Plan, Query, memory_for
+from mazeway.search.sieve import Labels, Sieve
+
+MAX_SUBGOALS = 2_000_000
+"""Each takes about 400 bytes while the hierarchy is built."""
+
+LINKS_PER_CELL, MAX_LINKS = 3, 10_000_000
+"""Scattered walls link under 2 pairs of subgoals a cell; facing staircases can link far more."""
+
+WORK_PER_CELL, MAX_WORK = 4_000, 8_000_000_000
+"""Links that contraction may look at, at about 4 ns each. A fifth of the cells as scattered walls
+takes 2,500 a cell."""
+
+MAX_CORE = 1 / 8
+"""With a larger share of the subgoals left uncontracted, a plain search is as quick."""
+
+SUMMIT_CELLS_PER_NODE, MAX_SUMMIT = 25, 2048
+"""The summit's table grows with the graph, up to 32 MiB."""
+
+
+def index_plan(board: Board, memory: int) -> Plan | None:
+    """Index a board within `memory` bytes. Return None if nothing that fits would help."""
+    try:
+        labels, loops = _regions(board, memory)
+    except MemoryError:
+        return None
+    held = 0 if labels is None else labels.nbytes
+    plan = None
+    with suppress(MemoryError, OverflowError):
+        plan = _hierarchy(board, memory - held) if loops else _forest(board, memory - held)
+    if plan and plan.memory > memory - held:
+        plan = None
+    if labels is None and (plan or board.costs is not None):
+        return plan
+    # A hierarchy that failed is not worth trying again, so even a plain search counts as prepared.
+    plans = [plan] if plan else auto.choose(board, Query(), shortest=True)
+    inner = next((plan for plan in plans if plan.memory <= memory - held), None)
+    return inner and _behind_sieve(inner, labels)
+
+
+def _regions(board: Board, memory: int) -> tuple[Labels | None, bool]:
+    """Return each cell's region, unless there is only one, and whether the maze has loops."""
+    regions = Regions(board, memory)
+    if regions.count <= 1:
+        return None, bool(regions.loops)
+    narrow = np.min_scalar_type(regions.count)
+    if regions.memory + narrow.itemsize * board.size > memory:
+        return regions.labels, bool(regions.loops)
+    return regions.labels.astype(narrow), bool(regions.loops)
+
+
+def _behind_sieve(inner: Plan, labels: Labels | None) -> Plan:
+    if labels is None:
+        return replace(inner, algorithm="index")
+    return replace(
+        inner,
+        algorithm="index",
+        make=lambda allowed: Sieve(labels, inner.make(allowed - labels.nbytes)),
+        memory=inner.memory + labels.nbytes,
+    )
+
+
+def _forest(board: Board, memory: int) -> Plan:
+    forest = Forest(board, take_census(board).open, memory)
+    return Plan(
+        "index",
+        lambda allowed: Climber(forest, allowed - forest.memory),
+        forest.memory + memory_for(Searcher, board),
+        shortest=True,
+        reason="a maze with no loops has one way between two cells",
+        effort=0.5,
+    )
+
+
+def _hierarchy(board: Board, memory: int) -> Plan | None:
+    if board.costs is not None:
+        return None
+    subgoals = Subgoals(board, MAX_SUBGOALS, memory)
+    core = _contract(subgoals, memory - subgoals.memory)
+    pack_short_links(subgoals)
+    scratch = BYTES_PER_NODE * len(subgoals) + memory_for(Searcher, board)
+    if not core:
+        spare = max(0, memory - subgoals.memory - scratch) // 2
+        cells = min(SUMMIT_CELLS_PER_NODE * len(subgoals), spare // 8)
+        tabulate_summit(subgoals, min(math.isqrt(cells), len(subgoals), MAX_SUMMIT))
+    return Plan(
+        "index",
+        lambda allowed: Hierarchy(subgoals, allowed - subgoals.memory),
+        subgoals.memory + scratch,
+        shortest=True,
+        reason="the solver was prepared",
+        effort=80 if board.equal_steps else 10,
+    )
+
+
+def _contract(subgoals: Subgoals, memory: int) -> int:
+    """Contract a graph and return the size of its core. Too much work raises OverflowError."""
+    cells = subgoals.board.size
+    contraction = Contraction(subgoals, memory)
+    contraction.link(min(LINKS_PER_CELL * cells, MAX_LINKS))
+    core = contraction.contract(min(WORK_PER_CELL * cells, MAX_WORK))
+    if core > MAX_CORE * len(subgoals):
+        raise OverflowError
+    contraction.finish()
+    return core

@@ -1,0 +1,1 @@
+from mazeway.kernels.subgoals import Subgoals as Subgoals
