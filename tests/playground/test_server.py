@@ -11,8 +11,8 @@ import pytest
 
 import mazeway
 from mazeway.cli import main
-from mazeway.formats.saving import suffixes
 from mazeway.playground import searches, server
+from mazeway.playground.actions import SAVES
 from mazeway.playground.mazes import from_page, to_page
 from mazeway.playground.packet import Packet, pack, unpack
 from tests.oracle import scipy_cost
@@ -99,7 +99,7 @@ def test_a_maze_costs_the_same_after_its_trip_to_the_page(client, maze):
     assert facts["cost"] == pytest.approx(scipy_cost(maze, maze.start, maze.goal), rel=1e-12)
 
 
-@pytest.mark.parametrize("suffix", sorted(set(suffixes()) - {".geojson"}))
+@pytest.mark.parametrize("suffix", sorted(set(SAVES) - {".geojson"}))
 def test_every_format_is_downloaded_as_save_writes_it(client, tmp_path, suffix):
     maze = mazeway.generate(7, 9, seed=1)
     algorithm = None if suffix == ".map" else "bfs"

@@ -26,6 +26,9 @@ from mazeway.show import palette
 MAX_UPLOAD = 100_000_000
 """Bytes."""
 
+SAVES = {suffix: row.name for suffix, row in suffixes().items() if suffix != ".zarr"}
+"""What can be downloaded: every format but the store, which is a folder."""
+
 _DRAWINGS = (*PICTURES, ".svg", ".gif")
 _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "COSTLY")
 
@@ -55,7 +58,7 @@ class Actions:
             "algorithms": {name: [row.finds, row.summary] for name, row in ALGORITHMS.items()},
             "kinds": {name: kind.summary for name, kind in KINDS.items()},
             "reads": [row.name for row in FORMATS if row.recognises],
-            "saves": {suffix: row.name for suffix, row in suffixes().items()},
+            "saves": SAVES,
             "colours": {name.lower(): getattr(palette, name) for name in _COLOURS},
             "maxUpload": MAX_UPLOAD,
             "given": self.given is not None,
@@ -81,7 +84,7 @@ class Actions:
     def save(self, request: Packet) -> Packet:
         """Write the page's maze and any `algorithm`'s route in a format, on its original if any."""
         facts, maze = request.facts, from_page(request)
-        name = "maze" + one_of("the suffix", facts["suffix"], suffixes())
+        name = "maze" + one_of("the suffix", facts["suffix"], SAVES)
         if facts.get("origin"):
             maze = on_original(maze, self._original(request)[0])
         route = None
