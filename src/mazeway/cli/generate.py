@@ -26,7 +26,7 @@ def command(
     ],
     kind: Annotated[str, typer.Option(help=f"One of: {', '.join(KINDS)}.")] = next(iter(KINDS)),
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same maze.")] = None,
-    loops: Annotated[float, typer.Option(help="The share of inner walls to open, 0 to 1.")] = 0,
+    loops: Annotated[float, typer.Option(help="The share of dead ends to open, 0 to 1.")] = 0,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="OUT", help=f"The file to write: {FILE_KINDS}."),

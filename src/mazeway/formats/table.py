@@ -98,7 +98,7 @@ MOVING_AI = (
 )
 
 UNREAD = {
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive. Save the sheet as CSV, or unpack it",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive. Save it as CSV, or unpack it",
     rb"%PDF-|\s*<(\?xml|svg|!DOCTYPE|html)": "a document or a vector drawing. Save it as PNG",
     rb"\xff\xfe|\xfe\xff": "UTF-16 text. Save it again as UTF-8",
 }
