@@ -12,8 +12,9 @@ from mazeway.kernels.first_touch import FirstTouch
 from mazeway.kernels.marking import MarkingSearcher
 from mazeway.kernels.zero_one import ZeroOne
 
-MAX_BUCKETS = 1000
-"""The ratio of dearest to cheapest step past which empty buckets can cost more than a heap."""
+MAX_BUCKETS = 1500
+"""The ratio of dearest to cheapest step past which a heap can be quicker: at 4,000, with random
+costs and 8 moves on 1001 x 1001 cells, buckets took 235 ms and the heap 142."""
 
 BANDS_FROM = 3_000_000
 """From this many cells, filling a table of distances band by band beats the first touch: 43
