@@ -2,20 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 from mazeway.errors import MazeError, needs_extra
-from mazeway.tiled.crews import Crew, Job, Reader, Tally
+from mazeway.tiled.crews import Crew, Job, Reader, Report, Tally
 from mazeway.tiled.grids import DaskGrid
 from mazeway.tiled.tiling import Tile
 
 with needs_extra("big", "a Dask cluster"):
     import distributed
     from distributed.client import ClosedClientError
+
+Order: TypeAlias = tuple[Job, Tile, tuple[Any, ...]]
+
+BUNDLE = 4
+"""Independent jobs go this many to a task, which costs Dask about a fifth of a job's time."""
 
 ANSWER_SECONDS = 10.0
 """How long a scheduler has to answer."""
@@ -57,41 +64,64 @@ class Cluster(Crew):
             raise MazeError("this Dask client is closed.")
         self._client, self._address = client, client.scheduler.address
         self._reader = reader
+        self._unsent: list[tuple[Order, Any]] = []
+        self._tasks: set[Any] = set()
+        self._reports: deque[Report] = deque()
         self._staffed = time.monotonic()
+        self._is_here = reader.grid is not None and reader.grid.in_memory
         self._check_alive()
-        assert reader.grid is not None
-        self._is_here = reader.grid.in_memory
         sent = replace(reader, grid=None) if self._is_here else reader
         # As a task's result it is sent once to each worker, and made again if they all die.
         self._shared = client.submit(_as_is, sent, pure=False)
 
-    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> Any:
-        if time.monotonic() > self._asked + 1:
-            self._check_alive()
-        grid, window, cells = self._reader.grid, self._reader.tiling.window(tile), None
-        with self._explaining():
-            if isinstance(grid, DaskGrid):
-                cells = self._client.compute(grid.array[window])
-            elif grid is not None and self._is_here:
-                cells = grid[window]
-            return self._client.submit(_run, self._shared, job, tile, cells, *arguments, pure=False)
+    def close(self) -> None:
+        for future in *self._tasks, self._shared:
+            future.release()
 
-    def _result(self, future: Any) -> Any:
+    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
+        grid, window, cells = self._reader.grid, self._reader.tiling.window(tile), None
+        if isinstance(grid, DaskGrid):
+            with self._explaining():
+                cells = self._client.compute(grid.array[window])
+        elif grid is not None and self._is_here:
+            cells = grid[window]
+        self._unsent.append(((job, tile, arguments), cells))
+
+    def _next(self) -> Report:
+        while not self._reports:
+            if time.monotonic() > self._asked + 1:
+                self._check_alive()
+            self._send()
+            if task := self._finished():
+                self._tasks.remove(task)
+                with self._explaining():
+                    reports = self._client.sync(
+                        _fetch, self._client, task, callback_timeout=WORKER_SECONDS
+                    )
+                if isinstance(reports, Exception):
+                    raise reports
+                self._reports.extend(reports)
+        return self._reports.popleft()
+
+    def _send(self) -> None:
+        """Share the jobs that wait among the free slots, as one task for each."""
+        count = min(len(self._unsent), max(1, self.slots - len(self._tasks)))
         with self._explaining():
-            result = self._client.sync(
-                _fetch, self._client, future, callback_timeout=WORKER_SECONDS
-            )
-        if isinstance(result, Exception):
-            raise result
-        return result
+            for first in range(count):
+                orders, cells = zip(*self._unsent[first::count], strict=True)
+                task = self._client.submit(partial(_run, orders), self._shared, *cells, pure=False)
+                task.add_done_callback(self._done.put)
+                self._tasks.add(task)
+        self._unsent.clear()
 
     def _check_alive(self) -> None:
         with self._explaining():
             if (scheduler := self._client.scheduler) is None:
                 raise ConnectionError
             threads = self._client.sync(scheduler.ncores, callback_timeout=ANSWER_SECONDS)
-        # A second job waits at each thread, so that none is idle while a result travels.
+        # A second task waits at each thread, so that none is idle while a result travels.
         self.slots = 2 * max(1, sum(threads.values()))
+        self.bulk = self.slots * (1 if self._is_here else BUNDLE)
         self._asked = time.monotonic()
         if threads:
             self._staffed = self._asked
@@ -135,9 +165,12 @@ def _as_is(reader: Reader) -> Reader:
     return reader
 
 
-def _run(reader: Reader, *arguments: Any) -> Any:
+def _run(orders: Sequence[Order], reader: Reader, *windows: Any) -> list[Report] | Exception:
     """Bad input comes back as a result, so that it is not taken for a fault of the cluster."""
     try:
-        return reader.run(*arguments)
+        return [
+            reader.run(job, tile, cells, *arguments)
+            for (job, tile, arguments), cells in zip(orders, windows, strict=True)
+        ]
     except (MazeError, OSError) as error:
         return error

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,12 @@ class Tally:
     traffic: int = 0
 
 
+class Report(NamedTuple):
+    tile: Tile
+    result: Any
+    was_read: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Reader:
     """All that a worker needs to read its own tiles. With no `grid`, each job brings its cells."""
@@ -44,17 +50,14 @@ class Reader:
     tiling: Tiling
     pieces: Shelf[Piece]
 
-    def run(
-        self, job: Job, tile: Tile, cells: NDArray[Any] | None, *arguments: Any
-    ) -> tuple[Any, bool]:
-        """Return a job's result, and whether the tile had to be read."""
+    def run(self, job: Job, tile: Tile, cells: NDArray[Any] | None, *arguments: Any) -> Report:
         kept = self.pieces.take(tile)
         piece = kept or self._read(tile, cells)
         result = job(piece, *arguments)
         ground = piece.maze.ground
         size = ground.blocked.nbytes + (0 if ground.costs is None else ground.costs.nbytes)
         self.pieces.put(tile, piece, size + PIECE_BYTES)
-        return result, kept is None
+        return Report(tile, result, kept is None)
 
     def _read(self, tile: Tile, cells: NDArray[Any] | None) -> Piece:
         rows, cols = self.tiling.window(tile)
@@ -72,30 +75,27 @@ class Reader:
 class Crew:
     """Hands jobs to whatever runs them, one at a time for each tile, and takes back the results.
 
-    `slots` is how many jobs keep it busy.
+    `slots` is how many jobs keep it busy, and `bulk` how many suit it if they are independent.
     """
 
     slots: int
+    bulk: int
 
     def __init__(self, progress: Callable[[Tally], None] | None) -> None:
-        self.running: dict[Tile, Any] = {}
+        self.running: set[Tile] = set()
         self.tally = Tally()
         self._progress = progress
-        self._done: queue.SimpleQueue[Tile] = queue.SimpleQueue()
+        self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def submit(self, job: Job, tile: Tile, *arguments: Any) -> None:
-        self.running[tile] = future = self._start(job, tile, arguments)
-        future.add_done_callback(lambda _: self._done.put(tile))
+        self._start(job, tile, arguments)
+        self.running.add(tile)
         self.tally.traffic += _array_bytes(arguments)
 
     def take(self) -> tuple[Tile, Any]:
         """Wait for a job to finish, and return its tile and its result."""
-        while True:
-            with suppress(queue.Empty):
-                tile = self._done.get(timeout=1)
-                break
-            self._check_alive()
-        result, was_read = self._result(self.running.pop(tile))
+        tile, result, was_read = self._next()
+        self.running.remove(tile)
         self.tally.tiles.add(tile)
         self.tally.jobs += 1
         self.tally.reads += was_read
@@ -108,25 +108,26 @@ class Crew:
         """Run a job on each `(tile, *arguments)`, and yield as `take` does."""
         for arguments in work:
             self.submit(job, *arguments)
-            while len(self.running) >= 2 * self.slots:
+            while len(self.running) >= self.bulk:
                 yield self.take()
         while self.running:
             yield self.take()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.running.clear()
-
-    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> Any:
+    def close(self) -> None:
+        """Drop the jobs that have not begun."""
         raise NotImplementedError
 
-    def _result(self, future: Any) -> Any:
-        return future.result()
+    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
+        raise NotImplementedError
 
-    def _check_alive(self) -> None:
-        """Raise if no result can come."""
+    def _next(self) -> Report:
+        raise NotImplementedError
+
+    def _finished(self) -> Any:
+        """Return a future that is done, or None after a second: Windows needs that for Ctrl-C."""
+        with suppress(queue.Empty):
+            return self._done.get(timeout=1)
+        return None
 
 
 class Threads(Crew):
@@ -134,15 +135,20 @@ class Threads(Crew):
         self, reader: Reader, threads: int, progress: Callable[[Tally], None] | None
     ) -> None:
         super().__init__(progress)
-        self.slots = threads
+        self.slots, self.bulk = threads, threads + 1
         self._reader, self._pool = reader, ThreadPoolExecutor(threads, "mazeway-tile")
 
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
-        super().__exit__()
 
-    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> Any:
-        return self._pool.submit(self._reader.run, job, tile, None, *arguments)
+    def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
+        future = self._pool.submit(self._reader.run, job, tile, None, *arguments)
+        future.add_done_callback(self._done.put)
+
+    def _next(self) -> Report:
+        while not (future := self._finished()):
+            pass
+        return Report(*future.result())
 
 
 def _array_bytes(items: Iterable[Any]) -> int:

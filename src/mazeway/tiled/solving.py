@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
@@ -96,12 +96,12 @@ def _crew(
     rules = {rule: getattr(maze.hollow, rule) for rule in RULES}
     reader = Reader(maze.grid, maze.values, rules, budget.tiling, Shelf(budget.pieces))
     if client is None:
-        with Threads(reader, budget.threads, progress) as threads:
+        with closing(Threads(reader, budget.threads, progress)) as threads:
             yield threads
         return
     from mazeway.tiled.cluster import Cluster, connected
 
-    with connected(client) as dask, Cluster(reader, dask, progress) as cluster:
+    with connected(client) as dask, closing(Cluster(reader, dask, progress)) as cluster:
         yield cluster
 
 

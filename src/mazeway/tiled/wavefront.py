@@ -46,6 +46,7 @@ class Wavefront:
         which, tiles = self._tiling.holding(ends)
         self._ends = {tile: ends[which[group]] for tile, group in by_tile(tiles).items()}
         self._is_folded: dict[Tile, bool] = {}
+        self._is_folding = False
         self._fences: Shelf[Distances] = Shelf(budget.fences)
         self._waiting: dict[Tile, float] = {}
         self._queue: list[tuple[float, Tile]] = []
@@ -58,11 +59,15 @@ class Wavefront:
     def run(self, visits: float = math.inf) -> bool:
         """Make about this many more visits, and say whether the search is over."""
         while True:
-            while visits > 0 and len(self._crew.running) < self._crew.slots and self._send_next():
+            while visits > 0 and self._has_room() and self._send_next():
                 visits -= 1
             if not self._crew.running:
                 return visits > 0
             self._merge(*self._crew.take())
+
+    def _has_room(self) -> bool:
+        """Folds do not depend on each other, but a flood that starts too soon must be redone."""
+        return len(self._crew.running) < (self._crew.bulk if self._is_folding else self._crew.slots)
 
     def _send_next(self) -> bool:
         """Visit the cheapest tile that waits or, with a slot to spare, one beside a folded tile."""
@@ -97,8 +102,8 @@ class Wavefront:
 
     def _is_in_the_way(self, tile: Tile) -> bool:
         """Say whether a running job is on this tile, or is likely to change its border."""
-        running = self._crew.running
-        return tile in running
+        beside = [] if self._is_folding else self._tiling.around(tile)
+        return not self._crew.running.isdisjoint([tile, *beside])
 
     def _hunch(self) -> Tile | None:
         while self._hunches and (self._needed or self._waiting):
@@ -109,7 +114,7 @@ class Wavefront:
 
     def _merge(self, tile: Tile, result: jobs.Folded | jobs.Flooded) -> None:
         self._needed.discard(tile)
-        self._is_folded[tile] = isinstance(result, jobs.Folded)
+        self._is_folded[tile] = self._is_folding = isinstance(result, jobs.Folded)
         self.explored += result.explored
         pairs = np.ascontiguousarray(result.pairs)
         if isinstance(result, jobs.Folded):
