@@ -136,15 +136,16 @@ def sparse(folder):
 
 
 def dask(folder):
-    paths = stores.streamed(folder, 16_001), stores.terrain(folder, 8001)
+    paths = [stores.streamed(folder, side) for side in (16_001, 40_001)]
+    paths += [stores.terrain(folder, 8001), stores.geotiff(folder, 20_000)]
     results = {}
     for workers in 1, 2:
         settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
         with LocalCluster(n_workers=workers, **settings) as cluster, Client(cluster) as client:
             for path in paths:
-                tiled.solve(path, limit=9, client=client)
-                client.run(tiled.solve, path, limit=9)  # so that every worker has done its imports
-                results[path, workers] = counted(path, client=client)
+                ends = [(1, 1), (19_998, 19_998)] if path.suffix == ".tif" else []
+                client.run(tiled.solve, path, *ends, limit=9)  # every worker does its imports
+                results[path, workers] = counted(path, *ends, client=client)
     rows = []
     for path in paths:
         (one, expected, _), (two, route, work) = results[path, 1], results[path, 2]
