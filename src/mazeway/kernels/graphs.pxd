@@ -58,7 +58,9 @@ cdef inline int link_if_subgoal(Graph graph, Grid grid, int cell, Entries links)
     return 0
 
 
-cdef inline bint look_around(Graph graph, Grid grid, int cell, int reach, Entries links) except -1 nogil:
+cdef inline bint look_around(
+    Graph graph, Grid grid, int cell, int reach, Entries links
+) except -1 nogil:
     """List the subgoals to which no wall or other subgoal lies on any direct way.
 
     Each can be reached diagonal first. Say whether more may lie beyond `reach` steps.
@@ -93,7 +95,8 @@ cdef inline int look_along(
 
 
 cdef inline int sweep(
-    Graph graph, Grid grid, int cell, int turned_cell, int move, Ints clear, int reach, Entries links
+    Graph graph, Grid grid, int cell, int turned_cell, int move, Ints clear, int reach,
+    Entries links,
 ) except -1 nogil:
     """Walk one way, looking to both sides, each time no farther than before. Count the steps."""
     cdef int down = rows_of(move), across = cols_of(move), steps

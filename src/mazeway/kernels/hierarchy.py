@@ -8,7 +8,17 @@ table joins them. They share one heap, in which `2 * node + side` is a node as o
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels import arrays, bits, core, graphs, grids, heap, lines, lists, ways
+from cython.cimports.mazeway.kernels import (
+    arrays,
+    bits,
+    core,
+    graphs,
+    grids,
+    heap,
+    lines,
+    lists,
+    ways,
+)
 from cython.cimports.mazeway.kernels.searcher import Searcher
 from cython.cimports.mazeway.kernels.subgoals import Subgoals
 

@@ -99,7 +99,9 @@ class Jps(Searcher):
         move: cython.int,
     ) -> cython.int:
         grid = self.search.grid
-        steps = lines.scan(self.stops.bits[move], turned if move < 2 else cell, move & 1, self.reach)
+        steps = lines.scan(
+            self.stops.bits[move], turned if move < 2 else cell, move & 1, self.reach
+        )
         cell += steps * grid.offsets[move]
         if bits.bit_at(grid.walls, cell):
             return 0

@@ -13,7 +13,16 @@ from itertools import product
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels import arrays, bits, core, estimates, grids, lines, lists, marks
+from cython.cimports.mazeway.kernels import (
+    arrays,
+    bits,
+    core,
+    estimates,
+    grids,
+    lines,
+    lists,
+    marks,
+)
 from cython.cimports.mazeway.kernels.marking import MarkingSearcher
 from numpy.typing import NDArray
 
@@ -164,4 +173,4 @@ def _lanes(lengths: tuple[float, ...]) -> tuple[NDArray[np.float64], NDArray[np.
         detour = steps(rows, cols) + steps(down - rows, across - cols)
         extra[_bearing(down, across), move] = detour - steps(down, across)
     rises, lane_for = np.unique(extra.reshape(-1, 3) @ lengths[:6:2], return_inverse=True)
-    return rises, lane_for.astype(np.uint8)
+    return rises.astype(float), lane_for.astype(np.uint8)

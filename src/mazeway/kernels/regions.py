@@ -4,6 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.mazeway.kernels import bits, core, lines, lists
 from cython.cimports.mazeway.kernels.searcher import Searcher
+from numpy.typing import NDArray
 
 from mazeway.kernels.board import Board
 from mazeway.kernels.searcher import UNLIMITED
@@ -13,13 +14,8 @@ from mazeway.kernels.turns import AT_START, onward_moves
 @cython.final
 @cython.cclass
 class Regions(Searcher):
-    """`labels` has each open cell's region, from 1 to `count`. `loops` says whether any two cells
-    have more than one way between them."""
-
-    labels = cython.declare(object, visibility="readonly")
-    count = cython.declare(cython.int, visibility="readonly")
-    loops = cython.declare(cython.bint, visibility="readonly")
-
+    count: cython.int
+    loops: cython.bint
     label: bits.Ints
     allowed: bits.Bytes
     level: lists.Cells
@@ -28,11 +24,14 @@ class Regions(Searcher):
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         search, grid = self.search, self.search.grid
-        self.label = cython.cast(bits.Ints, self.table(grid.size, np.int32))
-        self.labels = self.tables[len(self.tables) - 1]
         self.tables.append(allowed := onward_moves(board.legal)[AT_START] & (1 << grid.moves) - 1)
         self.allowed = cython.cast(bits.Bytes, bits.data(allowed))
         self.level, self.following = lists.new_cells(search.memory), lists.new_cells(search.memory)
+
+    def survey(self) -> tuple[NDArray[np.int32], int, bool]:
+        """Return each open cell's region from 1, their number, and whether any has a loop."""
+        search, grid = self.search, self.search.grid
+        self.label = cython.cast(bits.Ints, self.table(grid.size, np.int32))
         with cython.nogil:
             for cell in range(grid.size):
                 if not self.label[cell] | bits.bit_at(grid.walls, cell):
@@ -40,6 +39,7 @@ class Regions(Searcher):
                     self.fill(cell)
                 if cell % core.POLL_EVERY == 0:
                     core.look_up(search)
+        return self.tables[len(self.tables) - 1], self.count, bool(self.loops)
 
     @cython.cfunc
     @cython.nogil

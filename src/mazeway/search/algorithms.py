@@ -1,5 +1,6 @@
 """The table of algorithms, which help, `compare`, the playground and the tests all read."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
@@ -11,7 +12,9 @@ from mazeway.kernels.bfs import Bfs, Bidirectional
 from mazeway.kernels.board import Board
 from mazeway.kernels.compact import Compact
 from mazeway.kernels.dfs import Dfs, GuidedDfs, Iddfs
+from mazeway.kernels.jps import Jps
 from mazeway.kernels.searcher import Searcher
+from mazeway.kernels.turns import can_jump
 from mazeway.kernels.zero_one import ZeroOne
 from mazeway.search.floods import is_zero_one
 from mazeway.search.parallel import parallel_plan
@@ -51,6 +54,12 @@ def _unless_zero_one(board: Board) -> str | None:
     return None if is_zero_one(board) else "needs every step to cost 0 or 1"
 
 
+def _unless_octile(board: Board) -> str | None:
+    if can_jump(board) and board.lengths[4] == math.hypot(board.lengths[0], board.lengths[0]):
+        return None
+    return "needs 8 moves, no costs, and the default diagonal, corner rule and square cells"
+
+
 _ROWS = (
     Algorithm("auto", "shortest", "picks by the maze's size, pattern and costs"),
     Algorithm("bfs", "fewest moves", "a queue: spreads evenly, one level at a time", Bfs),
@@ -63,6 +72,7 @@ _ROWS = (
     Algorithm("astar", "shortest", "cheapest first, counting an estimate of the rest", AStar),
     Algorithm("dijkstra", "shortest", "cheapest first, for any costs from 0 up", Dijkstra),
     Algorithm("zero-one", "shortest", "a deque, for steps of 0 or 1", ZeroOne, _unless_zero_one),
+    Algorithm("jps", "shortest", "A* that jumps from corner to corner", Jps, _unless_octile),
 )
 
 ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({row.name: row for row in _ROWS})

@@ -11,6 +11,9 @@ from mazeway.kernels.board import Board
 from mazeway.kernels.census import Census, take_census
 from mazeway.kernels.compact import Compact
 from mazeway.kernels.dfs import GuidedDfs
+from mazeway.kernels.jps import Jps
+from mazeway.kernels.lanes import Lanes
+from mazeway.kernels.turns import can_jump, can_prune
 from mazeway.kernels.two_stacks import TwoStacks
 from mazeway.layout import bits_at
 from mazeway.search.boards import legal_moves
@@ -20,6 +23,11 @@ from mazeway.search.plans import Plan, Query, plan
 
 OPEN_GROUND = 0.1
 """With fewer clear 2 x 2 squares than this for each open cell, a maze is corridors."""
+
+MANY_CORNERS, LONE_WALLS = 0.15, 3
+"""Walls are scattered if they have more corners than this for each open cell, or for each wall.
+On 512 x 512 cells, jumping is then up to 7 times slower than stepping; elsewhere, up to 70 quicker.
+"""
 
 NEARLY_FLAT = 1.25
 """With a mean cost within this factor of the least, an estimate prunes enough to pay for a heap."""
@@ -39,7 +47,7 @@ def choose(board: Board, query: Query, shortest: bool) -> Iterator[Plan]:
     if any_route and not exact:
         yield plan("bidirectional", Bidirectional, board, "any route will do", False)
     if not corridors and board.costs is None:
-        yield from _on_open_ground(board, query)
+        yield from _on_open_ground(board, census, query)
     if not corridors and board.costs is not None and _is_nearly_flat(board):
         yield plan("astar", AStar, board, "most cells cost about the least", effort=5)
     if query.far:
@@ -53,7 +61,13 @@ def choose(board: Board, query: Query, shortest: bool) -> Iterator[Plan]:
         yield plan("compact", Compact, board, "nothing quicker fits the memory", exact, 3)
 
 
-def _on_open_ground(board: Board, query: Query) -> Iterator[Plan]:
+def _on_open_ground(board: Board, census: Census, query: Query) -> Iterator[Plan]:
+    walls = board.rows * board.cols - census.open
+    scattered = census.corners > min(MANY_CORNERS * census.open, LONE_WALLS * walls)
+    if can_jump(board) and not scattered:
+        yield plan("jps", Jps, board, "there is room to jump from corner to corner", effort=6)
+    if can_prune(board) and query.pair:
+        yield plan("astar", Lanes, board, "the estimate leads the way, with no jumps", effort=0.7)
     if len(board.lengths) == 8 or not board.equal_steps:
         yield plan("astar", AStar, board, "on open ground the estimate leads the way", effort=5)
     elif query.pair:

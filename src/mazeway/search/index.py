@@ -63,12 +63,12 @@ def index_plan(board: Board, memory: int) -> Plan | None:
 def _regions(board: Board, memory: int) -> tuple[Labels | None, bool]:
     """Return each cell's region, unless there is only one, and whether the maze has loops."""
     regions = Regions(board, memory)
-    if regions.count <= 1:
-        return None, bool(regions.loops)
-    narrow = np.min_scalar_type(regions.count)
-    if regions.memory + narrow.itemsize * board.size > memory:
-        return regions.labels, bool(regions.loops)
-    return regions.labels.astype(narrow), bool(regions.loops)
+    labels, count, loops = regions.survey()
+    if count <= 1:
+        return None, loops
+    narrow = np.min_scalar_type(count)
+    fits = regions.memory + narrow.itemsize * board.size <= memory
+    return labels.astype(narrow) if fits else labels, loops
 
 
 def _behind_sieve(inner: Plan, labels: Labels | None) -> Plan:
