@@ -52,7 +52,9 @@ def geotiff(folder: Path, side: int) -> Path:
     mirrored = np.pad(np.arange(PATTERN), (0, side), "reflect")[:side]
     place = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 200_000, 0, -30, 5_000_000)}
     part = path.with_suffix(".part")
-    with rasterio.open(part, "w", "GTiff", side, side, 1, dtype="float32", tiled=True, **place) as file:
+    with rasterio.open(
+        part, "w", "GTiff", side, side, 1, dtype="float32", tiled=True, **place
+    ) as file:
         for top in range(0, side, 1024):
             band = costs[mirrored[top : top + 1024]][:, mirrored]
             file.write(band, 1, window=((top, top + len(band)), (0, side)))

@@ -1,5 +1,6 @@
 """Every kind of source gives the route that the same cells would in memory."""
 
+import csv
 import subprocess
 import sys
 
@@ -138,6 +139,24 @@ def test_small_prices_are_not_taken_for_walls_and_ends():
 def test_what_is_no_grid_is_refused(source, message):
     with pytest.raises(MazeError, match=message):
         tiled.solve(source, (0, 0), (0, 0))
+
+
+def test_a_chunk_larger_than_the_memory_is_refused():
+    array = pytest.importorskip("zarr").create_array(
+        {}, shape=(30_000, 30_000), chunks=(30_000, 30_000), dtype="uint8"
+    )
+    with pytest.raises(MazeError, match="one chunk of this maze takes 900,000,000"):
+        tiled.solve(array, (0, 0), (1, 1))
+
+
+def test_real_geotiffs_cost_what_their_index_says(samples):
+    pytest.importorskip("rasterio")
+    with (samples / "rasters/index.tsv").open(encoding="utf-8") as index:
+        rows = [row for row in csv.DictReader(index, delimiter="\t") if ".tif" in row["file"]]
+    assert rows
+    for row in rows:
+        route = tiled.solve(samples / "rasters" / row["file"], row["start"], row["goal"], tile=256)
+        assert route.cost == pytest.approx(float(row["cost"]), rel=float(row["tolerance"])), row
 
 
 def test_converting_keeps_the_ends_that_a_grid_marks(tmp_path):

@@ -78,8 +78,8 @@ def in_tiles(
             room = memory or (DEFAULT_MEMORY if is_store(file.path) else math.inf)
         if (need := _whole_bytes(maze)) <= min(room, _machine_memory() / 2):
             return None
-        size = "too large" if need == math.inf else f"{need / 1e6:,.0f} MB, too large"
-        why = f"{file.name} is {size} for that, and is solved tile by tile"
+        size = "too much" if need == math.inf else f"about {need / 1e6:,.0f} MB"
+        why = f"{file.name} would take {size}, and so is solved tile by tile"
     if asked:
         raise MazeError(f"{asked[0]} needs the whole maze in memory, but {why}.")
     return open_file(file, options)

@@ -9,6 +9,7 @@ from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.tiling import Tiling
 
 DEFAULT_MEMORY = 256_000_000
+SMALL_CHUNK = 16 << 20
 MIN_SIDE, MAX_SIDE = 64, 16_384
 
 WALLS_SIDE, COSTS_SIDE = 2048, 1024
@@ -60,6 +61,11 @@ def plan_budget(
     """Pick the largest tiles that let two threads work, then as many threads as fit."""
     memory = allowed(memory)
     threads = thread_count(workers)
+    if maze.grid.chunk_bytes > max(memory, SMALL_CHUNK):
+        raise MazeError(
+            f"memory is {memory:,} bytes, but one chunk of this maze takes "
+            f"{maze.grid.chunk_bytes:,}. Allow more, or store it in smaller chunks."
+        )
     cell_bytes = 13 + (3 * max(maze.grid.dtype.itemsize, 4) if maze.values.has_costs else 0)
 
     def room_for(side: int) -> int:

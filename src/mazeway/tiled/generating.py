@@ -74,7 +74,7 @@ class Blocks:
     """A maze that is carved as it is read."""
 
     dtype = np.dtype(bool)
-    in_memory = False
+    in_memory, chunk_bytes = False, 0
 
     def __init__(self, shape: Shape, kind: str, seed: int, loops: float) -> None:
         self.shape, self.kind, self.seed, self.loops = shape, kind, seed, loops

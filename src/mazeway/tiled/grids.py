@@ -22,13 +22,17 @@ class Grid(Protocol):
     def in_memory(self) -> bool:
         """Whether a copy would carry all the cells, so that a worker must be sent its windows."""
 
+    @property
+    def chunk_bytes(self) -> int:
+        """The most that must be decoded to read one cell."""
+
     def __getitem__(self, window: Window) -> NDArray[Any]: ...
 
 
 class ArrayGrid:
     """Any array that can be sliced."""
 
-    in_memory = True
+    in_memory, chunk_bytes = True, 0
 
     def __init__(self, array: Any) -> None:
         self.array, self.shape, self.dtype = array, array.shape, np.dtype(array.dtype)
@@ -53,7 +57,7 @@ class FileGrid:
     shape: Shape
     dtype: np.dtype[Any]
     by_columns: bool
-    in_memory = False
+    in_memory, chunk_bytes = False, 0
 
     def __getitem__(self, window: Window) -> NDArray[Any]:
         lines, span = window[::-1] if self.by_columns else window

@@ -15,12 +15,13 @@ from mazeway.kernels.astar import Dijkstra
 from mazeway.kernels.buckets import Buckets
 from mazeway.kernels.network import Distances
 from mazeway.kernels.origins import origins_of
-from mazeway.kernels.searcher import Indices
+from mazeway.kernels.searcher import UNLIMITED, Indices
 from mazeway.layout import Mask, bits_at
 from mazeway.maze import Maze
+from mazeway.search.auto import choose
 from mazeway.search.boards import board_of
 from mazeway.search.floods import fits_buckets
-from mazeway.search.solver import Solver
+from mazeway.search.plans import Query
 from mazeway.tiled.folds import fold
 from mazeway.tiled.tiling import ring_of
 
@@ -32,6 +33,8 @@ PLOTS = 16
 
 MAX_HEAD_START = 2.0**40
 """In cheapest steps. Past it, rounding could put a cell in the wrong bucket."""
+
+CHANGED = "the maze changed while it was being solved."
 
 
 class Piece(NamedTuple):
@@ -102,15 +105,18 @@ def visit(
 
 def retrace(piece: Piece, starts: Cells, goals: Cells) -> Legs:
     """Find the cells of each leg that the route takes through this tile."""
-    solver = Solver(piece.maze, workers=1)
-    ends = zip((starts - piece.corner).tolist(), (goals - piece.corner).tolist(), strict=True)
-    moves, cost, length, explored = [], 0.0, 0.0, 0
-    for start, goal in ends:
-        if not (leg := solver.solve(start, goal)):
-            raise MazeError("the maze changed while it was being solved.")
-        moves.append((leg.cells[1:] - leg.cells[:-1]).astype(np.int8))
-        cost, length, explored = cost + leg.cost, length + leg.length, explored + leg.explored
-    return Legs(np.concatenate(moves), list(map(len, moves)), cost, length, explored)
+    if not are_open(piece, np.concatenate([starts, goals])).all():
+        raise MazeError(CHANGED)
+    finder = next(choose(board_of(piece.maze), Query(), True)).make(UNLIMITED)
+    moves, totals = [], np.zeros(3)
+    for start, goal in zip(piece.flatten(starts), piece.flatten(goals), strict=True):
+        cells, *figures, _ = finder.find(start, goal, np.inf)
+        if cells is None:
+            raise MazeError(CHANGED)
+        moves.append((cells[1:] - cells[:-1]).astype(np.int8))
+        totals += figures
+    cost, length, explored = totals.tolist()
+    return Legs(np.concatenate(moves), list(map(len, moves)), cost, length, int(explored))
 
 
 def _flood(

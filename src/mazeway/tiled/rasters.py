@@ -1,5 +1,6 @@
 """Windows on a GeoTIFF, which mean what the whole raster would."""
 
+import math
 import re
 import threading
 import warnings
@@ -50,6 +51,8 @@ class RasterGrid:
             if "complex" in raster.dtypes[0]:
                 raise MazeError("its values are complex numbers, not costs.")
             self.shape = raster.height, raster.width
+            block = math.prod(raster.block_shapes[0])
+            self.chunk_bytes = block * np.dtype(raster.dtypes[0]).itemsize
             self.scale, self.offset = raster.scales[0], raster.offsets[0]
             self.dtype = self._scaled(np.zeros(0, raster.dtypes[0])).dtype
             spacing, source = geometry(raster)

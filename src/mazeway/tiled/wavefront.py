@@ -53,8 +53,8 @@ class Wavefront:
         self._hunches: deque[Tile] = deque()
         self._needed: set[Tile] = set()
         self.network.start_at(starts)
-        cells, distances, colours = self.network.spread()
-        self._wake(cells, distances, colours - 1)
+        cells, distances, _ = self.network.spread()
+        self._wake(cells, distances, np.full(len(cells), -1, np.int32))  # no tile led to a start
 
     def run(self, visits: float = math.inf) -> bool:
         """Make about this many more visits, and say whether the search is over."""

@@ -1,5 +1,6 @@
 """Reading a store a window at a time, with no lost or damaged chunk taken for open ground."""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,6 +37,7 @@ class Store:
         self.shape: Shape = array.shape
         self.dtype: np.dtype[Any] = array.dtype
         self.chunk_shape: Shape = array.shards or array.chunks
+        self.chunk_bytes: int = math.prod(array.chunks) * array.dtype.itemsize
         self.across = -(-self.shape[1] // self.chunk_shape[1])
         self.in_memory = isinstance(array.store, MemoryStore)
         self.header = None
