@@ -14,7 +14,7 @@ from mazeway.formats.file import File
 from mazeway.formats.options import Options
 from mazeway.formats.report import plain, report, write_report
 from mazeway.formats.text import read_body
-from mazeway.formats.text.lines import Body
+from mazeway.formats.text.body import Body
 from mazeway.formats.text.literal import as_line
 from mazeway.maze import RULES, Maze, with_source
 from mazeway.route import Route

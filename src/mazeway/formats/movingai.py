@@ -10,7 +10,7 @@ from mazeway.errors import MazeError
 from mazeway.formats.file import File
 from mazeway.formats.options import Options
 from mazeway.formats.symbols import among, characters, listing
-from mazeway.formats.text.lines import Body
+from mazeway.formats.text.body import Body
 from mazeway.maze import Maze, with_source
 from mazeway.route import Route
 from mazeway.source import Source

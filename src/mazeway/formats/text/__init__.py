@@ -13,9 +13,10 @@ from mazeway.formats.file import File
 from mazeway.formats.numbers import read_numbers
 from mazeway.formats.options import Options
 from mazeway.formats.symbols import cells_by_value, characters, is_framed
+from mazeway.formats.text.body import BLANK, Body, check_printable, check_size, plain_numbers, tidy
+from mazeway.formats.text.captions import find_body
 from mazeway.formats.text.drawn import read_drawing
 from mazeway.formats.text.lineart import find_lattice
-from mazeway.formats.text.lines import Body, check_printable, check_size, find_body, tidy
 from mazeway.formats.text.literal import find_literal, unwrap
 from mazeway.formats.text.separated import check_even, find_separator, split, without_labels
 from mazeway.maze import Maze
@@ -77,7 +78,7 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
 
 def _is_numbers(body: Body) -> bool:
     sample = " ".join(line[:500] for line in body.sample())
-    sample = re.sub(r"(?i)\b(true|false|inf|nan|null)\b|(?<=\d)(\.\d*|e[-+]?\d+)+", "0", sample)
+    sample = re.sub(r"(?<=\d)(\.\d*|[eE][-+]?\d+)+", "0", plain_numbers(sample))
     cells = re.sub(r'[\s,;|"]', "", sample)
     return 2 * len(re.findall("[0-9]", cells)) >= max(1, len(cells))
 
@@ -111,7 +112,7 @@ def _with_empty_lines(whole: Body, maze: Maze, options: Options) -> Maze:
     walls, drawing = maze.walls, maze.source.original
     if not is_framed(walls) and isinstance(drawing, Drawing) and " " in drawing.floor:
         return read_body(whole, options)
-    empty = [row for row, line in enumerate(whole.lines) if not line.strip(' \t,;"')]
+    empty = [row for row, line in enumerate(whole.lines) if not line.strip(BLANK)]
     heights = np.diff([-1, *empty, len(whole.lines)]) - 1
     solid = walls.mean(axis=1) >= 0.8
     one_frame = is_framed(walls) and not (solid[1:] & solid[:-1]).any()

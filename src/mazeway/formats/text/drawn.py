@@ -18,8 +18,8 @@ from mazeway.formats.symbols import (
     is_framed,
     listing,
 )
+from mazeway.formats.text.body import Body, check_printable
 from mazeway.formats.text.lineart import find_lattice
-from mazeway.formats.text.lines import Body, check_printable
 from mazeway.formats.text.outline import SPACE, bounds, crop_to_frame, margins, outside_of
 from mazeway.formats.text.walls import FLOORS, find_floor, find_walls, is_box, sort_out
 from mazeway.layout import Mask

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from mazeway.errors import MazeError
-from mazeway.formats.text.lines import Body
+from mazeway.formats.text.body import Body
 
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""

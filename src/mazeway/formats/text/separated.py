@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from mazeway.cells import Cells
 from mazeway.errors import MazeError
 from mazeway.formats.symbols import cells_by_value, listing
-from mazeway.formats.text.lines import Body
+from mazeway.formats.text.body import Body
 
 Numbers = tuple[NDArray[Any], dict[str, Cells]]
 """A grid of numbers, and the cells of each letter that stands among them."""
