@@ -10,8 +10,8 @@ import pytest
 SOURCE = Path(__file__).parent.parent / "src" / "mazeway"
 LAYERS = {"cli": 6, "playground": 6, "tiled": 5, "formats": 4, "show": 3}
 LAYERS |= {"search": 2, "generators": 2, "kernels": 1}
-UPWARD = {"mazeway.show.notebook"}
-"""Notebook pictures are the one exception, and are imported only when a notebook asks."""
+UPWARD = {"mazeway.show.notebook", "mazeway.show.table"}
+"""An object that is asked to show itself reaches up for its picture or its table, lazily."""
 
 
 def imports(file):

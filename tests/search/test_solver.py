@@ -1,8 +1,10 @@
 import _thread
+import gc
 import math
 import pickle
 import re
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -130,6 +132,20 @@ def test_ctrl_c_stops_every_thread_of_a_batch():
         solver.solve_many((0, 0), [(2999, 2999)] * 4)
     timer.join()
     assert threading.active_count() == before
+
+
+@pytest.mark.parametrize("prepared", [False, True])
+def test_a_dropped_solver_frees_its_tables_without_waiting_for_the_collector(prepared):
+    solver = Solver(ROW).prepare() if prepared else Solver(ROW)
+    solver.solve((0, 0), (0, 1))
+    solver.cost_many((0, 0), (0, 1))
+    pool = weakref.ref(solver._pool)
+    gc.disable()
+    try:
+        del solver
+        assert pool() is None
+    finally:
+        gc.enable()
 
 
 def test_the_table_describes_every_algorithm():

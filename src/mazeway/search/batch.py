@@ -16,7 +16,8 @@ from mazeway.kernels.searcher import UNLIMITED, Indices
 from mazeway.layout import bits_at
 from mazeway.maze import Maze
 from mazeway.route import Outcome, Route, no_route
-from mazeway.search.ends import why_blocked
+from mazeway.search.answers import unsearched
+from mazeway.search.ends import end_at
 from mazeway.search.field import follower, spread
 from mazeway.search.plans import Finder, Query
 from mazeway.search.pool import Pool, too_little
@@ -159,11 +160,9 @@ class Batch:
         self.busy.remove(finder)
 
     def _blocked(self, row: int) -> Route:
-        start, goal = self.starts[row : row + 1], self.goals[row : row + 1]
-        algorithm, maze = self.stock.plan.algorithm, self.maze
-        if bits_at(maze.ground.blocked, start)[0]:
-            return no_route("start-blocked", algorithm, 0, maze, why_blocked(maze, "start", start))
-        return no_route("goal-blocked", algorithm, 0, maze, why_blocked(maze, "goal", goal))
+        start = end_at(self.maze, "start", self.starts[row : row + 1])
+        goal = end_at(self.maze, "goal", self.goals[row : row + 1])
+        return unsearched(self.maze, self.stock.plan, start, goal)
 
 
 def _paired(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> tuple[Indices, Indices]:

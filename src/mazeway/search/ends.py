@@ -1,6 +1,8 @@
 """The ends of a query: from what a user gives to the flat indices of open cells."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from operator import index
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,15 +30,46 @@ def end_of(maze: Maze, name: str, cells: ArrayLike | None) -> End:
     if cells is None:
         question = maze.source.question
         raise MazeError(question or f"this maze has no {name} of its own: give one as (row, col).")
-    given = maze.ground.layout.flatten(as_cells(name, cells, maze.shape))
+    return end_at(maze, name, maze.ground.layout.flatten(as_cells(name, cells, maze.shape)))
+
+
+def end_at(maze: Maze, name: str, given: Indices) -> End:
     usable = given[~bits_at(maze.ground.blocked, given)]
     if len(usable) > 1:
         usable = usable[np.sort(np.unique(usable, return_index=True)[1])]
     return End(name, given, usable)
 
 
-def why_blocked(maze: Maze, name: str, given: Indices) -> str:
-    """Say in a sentence why none of these cells can be used."""
+def cell_lookup(maze: Maze) -> Callable[[Any], int]:
+    """Return a short cut past `end_of`, which takes ten times as long as a small search.
+
+    It gives the flat index of one open cell, or 0 for anything that needs a closer look.
+    """
+    (rows, cols), walls = maze.shape, maze.ground.blocked.data
+
+    def open_cell(cell: Any) -> int:
+        if type(cell) is np.ndarray and cell.shape == (2,):
+            cell = cell.tolist()
+        elif type(cell) is not tuple and type(cell) is not list:
+            return 0
+        try:
+            row, col = cell
+            if type(row) is bool or type(col) is bool:
+                return 0
+            row, col = index(row), index(col)
+        except (TypeError, ValueError):
+            return 0
+        if not (0 <= row < rows and 0 <= col < cols):
+            return 0
+        flat: int = (row + 1) * (cols + 2) + col + 1
+        return 0 if walls[flat >> 3] >> (flat & 7) & 1 else flat
+
+    return open_cell
+
+
+def why_blocked(maze: Maze, end: End) -> str:
+    """Say in a sentence why none of an end's cells can be used."""
+    name, given = end.name, end.given
     inflated = maze.uninflated is not None and not bits_at(maze.uninflated, given).all()
     if len(given) > 1:
         return f"Every {name} is a wall{' or too close to one' if inflated else ''}."

@@ -3,8 +3,8 @@
 import math
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from operator import index
 from typing import Any, Self
 
 import numpy as np
@@ -12,17 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.cells import as_cells
 from mazeway.errors import MazeError, number, one_of, whole_number
-from mazeway.kernels.searcher import MAX_EVENTS, Answer, Indices
+from mazeway.kernels.board import Board
+from mazeway.kernels.searcher import MAX_EVENTS
 from mazeway.maze import Maze, as_maze
-from mazeway.route import TRACE, Outcome, Route, Trace, no_route
+from mazeway.route import Route
 from mazeway.search import auto
 from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.answers import as_trace, searched, unsearched
 from mazeway.search.boards import board_of
-from mazeway.search.ends import End, end_of, why_blocked
+from mazeway.search.ends import End, cell_lookup, end_of
 from mazeway.search.field import Field, spread
 from mazeway.search.legs import through
 from mazeway.search.nearest import nearest_route
-from mazeway.search.parallel import FROM_GOAL
 from mazeway.search.plans import Finder, Plan, Query
 from mazeway.search.pool import Pool
 
@@ -68,8 +69,8 @@ class Solver:
         if refusal := ALGORITHMS[algorithm].refusal(board):
             raise MazeError(f"{algorithm} {refusal}. Use auto, which suits every maze.")
         self._index: Plan | None = None
-        self._pool = Pool(self._plans, self.memory)
-        self._walls = board.walls.data
+        self._pool = self._new_pool()
+        self._open_cell = cell_lookup(maze)
         self._threads = self.workers or _cores()
         may_double = workers is not None or board.size <= MAX_DOUBLED_CELLS
         far = FAR_WITHOUT if board.equal_steps else FAR_WITH_COSTS
@@ -91,7 +92,7 @@ class Solver:
         bound = math.inf if limit is None else number("limit", limit)
         direct = isinstance(via, tuple) and not via
         if direct and not (nearest or trace):
-            first, last = self._plain_cell(start), self._plain_cell(goal)
+            first, last = self._open_cell(start), self._open_cell(goal)
             if first and last:
                 return self._between(first, last, bound)
         stops = [end_of(self.maze, "start", start), end_of(self.maze, "goal", goal)]
@@ -123,7 +124,7 @@ class Solver:
 
         if self.algorithm == "auto" and self._index is None:
             self._index = index_plan(self._board, self._pool.memory)
-            self._pool = Pool(self._plans, self.memory)
+            self._pool = self._new_pool()
         return self
 
     def solve_many(self, starts: ArrayLike, goals: ArrayLike) -> list[Route]:
@@ -151,13 +152,10 @@ class Solver:
         if prepared:
             self.prepare()
 
-    def _plans(self, query: Query) -> Iterator[Plan]:
-        if self.algorithm != "auto":
-            yield ALGORITHMS[self.algorithm].plan(self._board, query)
-            return
-        if self._index and query.pair and not query.traced:
-            yield self._index
-        yield from auto.choose(self._board, query, self.shortest)
+    def _new_pool(self) -> Pool:
+        # No reference back to the solver: a cycle would keep its tables until the next collection.
+        plans = partial(_plans, self._board, self.algorithm, self.shortest, self._index)
+        return Pool(plans, self.memory)
 
     def _ready(self, start: End, goal: End) -> tuple[Finder, str]:
         """Make the searcher that will solve between these ends, and say why it was chosen."""
@@ -167,25 +165,6 @@ class Solver:
         stock.idle.append(finder := self._pool.borrow(stock))
         return finder, stock.plan.reason
 
-    def _plain_cell(self, cell: Any) -> int:
-        """Return the flat index of one open cell, or 0 for anything that needs a closer look."""
-        if type(cell) is np.ndarray and cell.shape == (2,):
-            cell = cell.tolist()
-        elif type(cell) is not tuple and type(cell) is not list:
-            return 0
-        try:
-            row, col = cell
-            if type(row) is bool or type(col) is bool:
-                return 0
-            row, col = index(row), index(col)
-        except (TypeError, ValueError):
-            return 0
-        board = self._board
-        if not (0 <= row < board.rows and 0 <= col < board.cols):
-            return 0
-        flat: int = (row + 1) * (board.cols + 2) + col + 1
-        return 0 if self._walls[flat >> 3] >> (flat & 7) & 1 else flat
-
     def _is_far(self, start: int, goal: int) -> bool:
         width = self._board.cols + 2
         return abs(start // width - goal // width) + abs(start % width - goal % width) >= self._far
@@ -194,7 +173,7 @@ class Solver:
         query = _FAR_PAIR if self._is_far(start, goal) else _NEAR_PAIR
         if limit < math.inf:
             query = query._replace(limited=True)
-        return self._route(*self._pool.run(query, "find", start, goal, limit))
+        return searched(self.maze, *self._pool.run(query, "find", start, goal, limit))
 
     def _among(self, start: End, goal: End, limit: float, traced: bool) -> Route:
         starts, goals = start.open, goal.open
@@ -203,42 +182,17 @@ class Solver:
         query = Query(pair, limit < math.inf, bool(traced), far)
         events = np.empty((0, 2), np.int32)
         if not len(starts) or not len(goals):
-            route = self._unsearched(start, goal, self._pool.stock(query).plan.algorithm)
+            route = unsearched(self.maze, self._pool.stock(query).plan, start, goal)
         elif not traced:
-            route = self._route(*self._pool.run(query, "find_among", starts, goals, limit))
+            route = searched(self.maze, *self._pool.run(query, "find_among", starts, goals, limit))
         else:
             try:
                 plan, (answer, events) = self._pool.run(query, "trace", starts, goals, limit)
             except OverflowError:
                 raise MazeError(f"this trace is past the limit of {MAX_EVENTS:,} events.") from None
-            route = self._route(plan, answer)
-        route.trace = self._trace(events) if traced else None
+            route = searched(self.maze, plan, answer)
+        route.trace = as_trace(self.maze, events) if traced else None
         return route
-
-    def _route(self, plan: Plan, answer: Answer) -> Route:
-        cells, cost, length, explored, clipped = answer
-        if cells is None:
-            outcome: Outcome = "over-limit" if clipped else "unreachable"
-            return no_route(outcome, plan.algorithm, explored, self.maze)
-        return Route(
-            cells, cost, length, "found", plan.shortest, plan.algorithm, explored, self.maze
-        )
-
-    def _unsearched(self, start: End, goal: End, algorithm: str) -> Route:
-        maze = self.maze
-        if start.is_blocked:
-            reason = why_blocked(maze, start.name, start.given)
-            return no_route("start-blocked", algorithm, 0, maze, reason)
-        if goal.is_blocked:
-            reason = why_blocked(maze, goal.name, goal.given)
-            return no_route("goal-blocked", algorithm, 0, maze, reason)
-        missing = goal.name if len(start.given) else start.name
-        return no_route("unreachable", algorithm, 0, maze, f"No {missing} was given.")
-
-    def _trace(self, events: Indices) -> Trace:
-        rows, cols = self.maze.ground.layout.unflatten(events[:, 0]).T
-        side, event = np.divmod(events[:, 1], FROM_GOAL)
-        return np.rec.fromarrays([rows, cols, event, side], dtype=TRACE)
 
     def _nearest(self, start: End, goal: End, limit: float, failed: Route) -> Route:
         field = spread(self.maze, start.open, limit, False, self._pool.memory)
@@ -254,6 +208,17 @@ class Solver:
         exact = Solver(self.maze, memory=self.memory, workers=self.workers)
         legs = (exact._among(*ends, limit, False) for ends in pairwise(stops))
         return [leg.cost if leg else 0.0 for leg in legs]
+
+
+def _plans(
+    board: Board, algorithm: str, shortest: bool, index: Plan | None, query: Query
+) -> Iterator[Plan]:
+    if algorithm != "auto":
+        yield ALGORITHMS[algorithm].plan(board, query)
+        return
+    if index and query.pair and not query.traced:
+        yield index
+    yield from auto.choose(board, query, shortest)
 
 
 def _bytes(memory: int) -> int:
