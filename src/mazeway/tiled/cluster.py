@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -65,6 +65,7 @@ class Cluster(Crew):
         self._client, self._address = client, client.scheduler.address
         self._reader = reader
         self._unsent: list[tuple[Order, Any]] = []
+        self._last_worker: dict[Tile, str] = {}
         self._tasks: set[Any] = set()
         self._reports: deque[Report] = deque()
         self._staffed = time.monotonic()
@@ -73,6 +74,22 @@ class Cluster(Crew):
         sent = replace(reader, grid=None) if self._is_here else reader
         # As a task's result it is sent once to each worker, and made again if they all die.
         self._shared = client.submit(_as_is, sent, pure=False)
+
+    def each(self, job: Job, work: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Tile, Any]]:
+        """Send all the jobs at once, and prefer the worker that may still hold each tile."""
+        if not self._is_here:
+            for arguments in work:
+                self.submit(job, *arguments)
+            by_worker = defaultdict(list)
+            for order, cells in self._unsent:
+                by_worker[self._last_worker.get(order[1])].append((order, cells))
+            self._unsent.clear()
+            for worker, waiting in by_worker.items():
+                size = min(BUNDLE, -(-len(self.running) // self.slots))
+                for first in range(0, len(waiting), size):
+                    self._submit(waiting[first : first + size], worker)
+            work = ()
+        return super().each(job, work)
 
     def close(self) -> None:
         for future in *self._tasks, self._shared:
@@ -95,24 +112,30 @@ class Cluster(Crew):
             if task := self._finished():
                 self._tasks.remove(task)
                 with self._explaining():
-                    reports = self._client.sync(
+                    worker, reports = self._client.sync(
                         _fetch, self._client, task, callback_timeout=WORKER_SECONDS
                     )
                 if isinstance(reports, Exception):
                     raise reports
                 self._reports.extend(reports)
+                self._last_worker.update((report.tile, worker) for report in reports)
         return self._reports.popleft()
 
     def _send(self) -> None:
         """Share the jobs that wait among the free slots, as one task for each."""
         count = min(len(self._unsent), max(1, self.slots - len(self._tasks)))
-        with self._explaining():
-            for first in range(count):
-                orders, cells = zip(*self._unsent[first::count], strict=True)
-                task = self._client.submit(partial(_run, orders), self._shared, *cells, pure=False)
-                task.add_done_callback(self._done.put)
-                self._tasks.add(task)
+        for first in range(count):
+            self._submit(self._unsent[first::count], None)
         self._unsent.clear()
+
+    def _submit(self, bundle: Sequence[tuple[Order, Any]], worker: str | None) -> None:
+        orders, cells = zip(*bundle, strict=True)
+        wish = {"workers": worker, "allow_other_workers": True} if worker else {}
+        with self._explaining():
+            run = partial(_run, orders)
+            task = self._client.submit(run, self._shared, *cells, pure=False, **wish)
+        task.add_done_callback(self._done.put)
+        self._tasks.add(task)
 
     def _check_alive(self) -> None:
         with self._explaining():
@@ -165,12 +188,15 @@ def _as_is(reader: Reader) -> Reader:
     return reader
 
 
-def _run(orders: Sequence[Order], reader: Reader, *windows: Any) -> list[Report] | Exception:
+def _run(
+    orders: Sequence[Order], reader: Reader, *windows: Any
+) -> tuple[str, list[Report] | Exception]:
     """Bad input comes back as a result, so that it is not taken for a fault of the cluster."""
+    worker = distributed.get_worker().address
     try:
-        return [
+        return worker, [
             reader.run(job, tile, cells, *arguments)
             for (job, tile, arguments), cells in zip(orders, windows, strict=True)
         ]
     except (MazeError, OSError) as error:
-        return error
+        return worker, error
