@@ -26,6 +26,6 @@ def down_the_middle(maze: Maze, cells: Cells, corridor: float) -> NDArray[np.flo
     smooth = ndimage.gaussian_filter1d(line.astype(float), corridor / 6, axis=0, mode="nearest")
     safe = np.hypot(*(smooth - line).T) < clearance[tuple(line.T)] - 1
     safe[[0, -1]] = False
-    points: NDArray[np.float64] = np.where(safe[:, None], smooth, line) + corner
     keep = ~safe | (np.arange(len(line)) % max(1, int(corridor / 8)) == 0)
-    return points[keep]
+    points: NDArray[np.float64] = np.where(safe[:, None], smooth, line)[keep] + corner
+    return points

@@ -71,8 +71,8 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> list[st
     points = " ".join(f"{x},{y}" for y, x in centres)
     return [
         (
-            f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-width="{line_width(maze):g}" '
-            f'stroke-linejoin="round" stroke-linecap="round" points="{points}"/>'
+            f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-linejoin="round" '
+            f'stroke-width="{line_width(maze):g}" stroke-linecap="round" points="{points}"/>'
         )
     ]
 

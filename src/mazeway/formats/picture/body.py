@@ -1,22 +1,22 @@
 """Which of the ink is the maze? Captions, arrows, frames and the table's edge are not.
 
-The maze grows from the largest piece of ink that is not a plain frame. It takes in each piece that reaches into
-its convex hull, and each long piece that runs beside it, as the outer ring of a round maze does.
+The maze grows from the largest piece of ink that is not a plain frame. It takes in each piece that
+reaches into its convex hull, and each long piece, drawn with the same pen, that runs beside it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import ndimage
 
 from mazeway.cells import Cell
+from mazeway.formats.picture.ink import stop_pinholes
 from mazeway.formats.picture.masks import bounds, hull, regions, shrink, within
 from mazeway.formats.picture.survey import corridor_width
 from mazeway.layout import Mask
 
-MOST_SEEDS = 8
+MOST_SEEDS = MOST_ROUNDS = 8
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,14 @@ class Pieces:
         self.ink = ink
         labels, self.sizes = regions(ink, diagonals=True)
         self.numbers = labels[ink]
-        windows = ndimage.find_objects(labels)
-        boxes = np.array([(0, 0, 0, 0), *((r.start, c.start, r.stop, c.stop) for r, c in windows)])
-        self.lows, self.highs = boxes[:, :2], boxes[:, 2:]
+        self.lows = np.full((len(self.sizes), 2), max(ink.shape))
+        self.highs = np.zeros_like(self.lows)
+        for axis, places in enumerate(np.nonzero(ink)):
+            np.minimum.at(self.lows[:, axis], self.numbers, places)
+            np.maximum.at(self.highs[:, axis], self.numbers, places + 1)
+        self.lows[0] = 0
         self.extents = (self.highs - self.lows).max(axis=1)
+        self.breadths = (self.highs - self.lows).min(axis=1)
         self.at_border = ((self.lows == 0) | (self.highs == ink.shape)).any(axis=1)
         padded = np.pad(ink, 1)
         self.edges = 2 * (self.count(~padded[:-2, 1:-1]) + self.count(~padded[1:-1, :-2]))
@@ -83,16 +87,17 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
     long = extents >= extents[seed] / 4
     alike = _drawn_like(pieces, seed)
     around = pieces.spanning(pieces.lows[seed], pieces.highs[seed], 0)
-    around[around] = [pieces.is_ring(number) for number in np.flatnonzero(around)]
+    around[seed] = False
+    around[around] = [pieces.is_ring(number) for number in np.flatnonzero(around).tolist()]
     straight = pieces.edges < 2.6 * extents
     chosen = np.arange(len(sizes)) == seed
-    while True:
-        walls = pieces.mask(chosen)
-        span = hull(walls)
+    for _ in range(MOST_ROUNDS):
+        span = hull(pieces.mask(chosen))
         corridor = corridor_width(ink & span)
         inner = pieces.count(span)
         joining = (inner > sizes / 2) | (inner > sizes / 20) & (extents > 2.5 * corridor)
-        kin = alike & (long | straight & (extents > 1.5 * corridor))
+        word = (pieces.breadths < 1.5 * corridor) & (pieces.edges > 4 * extents)
+        kin = alike & ~word & (long | straight & (extents > 1.5 * corridor))
         if (kin & ~chosen & ~joining).any():
             near = pieces.count(within(span, 1.5 * corridor + 2 * wall))
             joining |= kin & (near > sizes * np.select([straight, around], [0.95, 0.7], 0.05))
@@ -103,7 +108,16 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
     frame = pieces.mask(chosen & (long | (extents > 1.5 * corridor)))
     rivals = np.where(chosen | long & alike & ~around, pieces.branching.clip(0), 0)
     alone = bool(rivals[chosen].sum() >= 0.7 * rivals.sum())
-    return Body(walls, frame, corridor_width(frame), alone)
+    return Body(pieces.mask(chosen), frame, corridor_width(frame), alone)
+
+
+def mended(body: Body, wall: float) -> Body:
+    """Stop the pinholes in the frame, and between it and the bits of its broken lines."""
+    bits = Pieces(body.walls & ~body.frame)
+    strokes = (bits.extents > wall + 2) & (bits.edges < 2.6 * (bits.extents + bits.breadths))
+    lines = Pieces(stop_pinholes(body.frame | bits.mask(strokes), body.corridor, wall))
+    frame = lines.mask((lines.count(body.frame) > 0) | (lines.extents > 3 * body.corridor))
+    return replace(body, walls=body.walls | frame, frame=frame)
 
 
 def _seed(pieces: Pieces, hints: Sequence[Cell]) -> int:
@@ -111,7 +125,7 @@ def _seed(pieces: Pieces, hints: Sequence[Cell]) -> int:
     for hint in hints:
         there = eligible & pieces.spanning(hint, hint, 0.25)
         eligible = there if there.any() else eligible
-    breadths = (pieces.highs - pieces.lows).min(axis=1)
+    breadths = pieces.breadths
     # The grain of a table has many edges too, but runs off the picture.
     scores = pieces.edges * breadths * np.where(pieces.at_border, 0.1, 1)
     ranked = np.flatnonzero(eligible)[np.argsort(-scores[eligible], kind="stable")][:MOST_SEEDS]

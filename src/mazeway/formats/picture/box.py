@@ -21,7 +21,7 @@ def box_outline(ink: Mask, wall: float) -> Outline | None:
         if not solid[0] or solid.all():
             return None
         # Walls branch from an outer wall, and none from the frame round a page.
-        branched |= np.count_nonzero(np.diff(side[solid.argmin()])) > 2
+        branched |= int(np.count_nonzero(np.diff(side[solid.argmin()]))) > 2
     gaps = gaps_along(ink, box)
     if len(gaps) > 2 or not branched:
         return None

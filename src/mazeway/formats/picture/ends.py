@@ -22,7 +22,6 @@ class Place:
 
     cell: Cell
     what: str
-    marked: bool = False
 
 
 def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[Place], bool]:
@@ -35,7 +34,7 @@ def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[
         free = cells[~blocked[tuple(cells.T)]]
         gap = gap_near(outline, mark.centre)
         if len(free) > len(cells) / 3:
-            inner.append(Place(nearest(free, cells.mean(axis=0)), _a(mark), marked=True))
+            inner.append(Place(nearest(free, cells.mean(axis=0)), _a(mark)))
         elif gap and outline.outside is not None and outline.outside[tuple(cells.T)].any():
             at_gaps[gap] = Place(gap, f"a gap with {_a(mark)}")
     inner = _distinct(inner, outline.corridor)
@@ -47,6 +46,8 @@ def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[
         inner[0], inner[1], 2 * outline.corridor
     ):
         inner = []  # parts of one decoration
+    if not outline.walled and len({mark.what for mark in inner}) == 1:
+        return inner, False
     for pair in inner, pointed + inner, gaps if outline.sound else []:
         if len(pair) == 2:
             return pair, True

@@ -10,28 +10,33 @@ from mazeway.formats.picture.masks import around, cells_in, nearest, regions
 from mazeway.formats.picture.outline import Outline
 from mazeway.layout import Mask
 
+NOTHING = np.empty((0, 2), np.intp)
+
 
 def way_in(cell: Cell, outline: Outline, blocked: Mask, wall: float) -> NDArray[np.intp]:
     """Return the pixels to open so that an end joins the floor; none if it is on a wall."""
     if outline.outside is not None and outline.outside[cell]:
         gap = gap_near(outline, cell)
-        return _to_gap(cell, gap, outline) if gap else np.empty((0, 2), np.intp)
+        return _to_gap(cell, gap, outline) if gap else NOTHING
     if outline.corridor < 5:
-        return np.empty((0, 2), np.intp)
+        return NOTHING
 
     window = around(cell, 2 * outline.corridor)
     here = cell[0] - window[0].start, cell[1] - window[1].start
     rooms, sizes = regions(~blocked[window])
     floor = (sizes > outline.corridor**2)[rooms]  # and not the hole in a letter
     if floor[here] or not floor.any():
-        return np.empty((0, 2), np.intp)
+        return NOTHING
     pieces, _ = regions(~floor, diagonals=True)
-    alone = np.ptp(np.argwhere(pieces == pieces[here]), axis=0).max() < 1.5 * outline.corridor
-    door = nearest(cells_in(floor, window), cell)
-    depth = ndimage.distance_transform_edt(blocked[window])[
-        around(here, min(wall, outline.corridor))
-    ].max()
-    return _line(cell, door) if alone or depth > wall + 1 else np.empty((0, 2), np.intp)
+    piece = cells_in(pieces == pieces[here], window)
+    at_edge = (piece == 0).any() or (piece + 1 == blocked.shape).any()
+    if np.ptp(piece, axis=0).max() < outline.corridor and not at_edge:
+        return piece
+    # A blot may touch a wall, but is thicker than one.
+    depth = ndimage.distance_transform_edt(outline.walls[window])
+    if depth[around(here, wall)].max() > wall + 1:
+        return _line(cell, nearest(cells_in(floor, window), cell))
+    return NOTHING
 
 
 def _to_gap(cell: Cell, gap: Cell, outline: Outline) -> NDArray[np.intp]:

@@ -26,7 +26,7 @@ from mazeway.formats.picture.survey import noise_of
 from mazeway.layout import Mask
 
 FAINTEST = (0.12, 0.25, 0.45)
-"""The faintest wall, as a share of the usual one: just above JPEG's ringing, or above ruled paper."""
+"""The faintest wall, as a share of the usual one: above JPEG's ringing, or above ruled paper."""
 
 
 def is_two_tone(sheet: Sheet, marks: list[Mark]) -> bool:
@@ -59,11 +59,12 @@ def find_ink(sheet: Sheet, dark_walls: bool, marks: list[Mark], faintest: float)
     depth = (drop * np.uint16(255) // np.maximum(paper, 32)).astype(np.uint8)
     usual = walls.level(depth)
     nearby = spread(depth, 2 * reach).clip(int(0.6 * usual), int(usual))
-    ink = (depth > nearby // 2) | _crests(depth, int(walls.width) + 2, faintest * usual)
+    ink: Mask = (depth > nearby // 2) | _crests(depth, int(walls.width) + 2, faintest * usual)
     ink |= bridges(ink) & (depth > faintest * usual)
     ink &= drop > min(4 * grain, walls.level(drop) / 2)
     lines = ink & (drop > walls.level(drop) / 4)
-    return ink | _solids(lines, paper, walls.level(grey), floor.level(paper))
+    ink |= _solids(lines, paper, walls.level(grey), floor.level(paper))
+    return ink
 
 
 def stop_pinholes(ink: Mask, corridor: float, wall: float) -> Mask:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mazeway.cells import Cell
 from mazeway.formats.picture.marks import Mark
-from mazeway.formats.picture.masks import cells_in, regions, spread
+from mazeway.formats.picture.masks import cells_in, regions, spread, widened
 from mazeway.formats.picture.sheet import Sheet
 from mazeway.layout import Mask
 
@@ -40,7 +40,20 @@ def lift_marks(ink: Mask, marks: list[Mark], sheet: Sheet, dark_walls: bool) -> 
         for cells, low, high in zip(doubts, DOUBTS, DOUBTS[1:], strict=False):
             cells.append(cells_in(tinted & (low <= walled) & (walled < high), mark.window))
         here[tinted & (walled < DOUBTS[-1])] = False
+    for mark in marks:
+        if not mark.trail and len(mark.cells) >= 16:
+            _lift_rim(ink, mark)
     return [np.vstack(cells) for cells in doubts if cells]
+
+
+def _lift_rim(ink: Mask, mark: Mark) -> None:
+    """Clear the ink that hugs a mark and goes nowhere else."""
+    reach = int(len(mark.cells) ** 0.5 / 4)
+    window = widened(mark.window, reach + 1)
+    blot = np.zeros_like(ink[window])
+    blot[tuple((mark.cells - [side.start for side in window]).T)] = True
+    pieces, _ = regions(ink[window], diagonals=True)
+    ink[window] &= np.isin(pieces, pieces[~spread(blot, reach)])
 
 
 def settle(blocked: Mask, doubts: Doubts, ends: list[Cell]) -> None:

@@ -12,8 +12,8 @@ from mazeway.cells import Cell
 from mazeway.layout import Mask
 
 Bytes: TypeAlias = NDArray[np.uint8]
-Labels: TypeAlias = NDArray[np.int32]
-Window: TypeAlias = tuple[slice, slice]
+Labels: TypeAlias = NDArray[np.int32 | np.intp]
+Window: TypeAlias = tuple[slice, ...]
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
 DOWN, ACROSS = (1, 0), (0, 1)
@@ -79,7 +79,6 @@ def bridges(mask: Mask) -> Mask:
 
 def regions(mask: Mask, *, diagonals: bool = False) -> tuple[Labels, NDArray[np.intp]]:
     """Number the connected regions from 1, and count their pixels; region 0 counts as empty."""
-    labels: Labels
     labels, count = ndimage.label(mask, np.ones((3, 3), bool) if diagonals else None)
     return labels, np.bincount(labels[mask], minlength=count + 1)
 
@@ -108,7 +107,9 @@ def holds(window: Window, cell: Cell) -> bool:
 
 def cells_in(mask: Mask, window: Window) -> NDArray[np.intp]:
     """Return the picture's `(row, col)` for each pixel of a mask that covers one window."""
-    return np.argwhere(mask) + np.array([side.start for side in window])
+    cells = np.argwhere(mask)
+    cells += [side.start for side in window]
+    return cells
 
 
 def nearest(cells: NDArray[Any], point: Any) -> Cell:
@@ -128,7 +129,7 @@ def hull(mask: Mask) -> Mask:
         return mask.copy()
     image = Image.new("L", mask.shape[::-1])
     ImageDraw.Draw(image).polygon(corners.ravel().tolist(), 1)
-    return np.asarray(image).view(bool) | mask
+    return np.logical_or(image, mask)
 
 
 def _apart(by: int) -> tuple[slice, slice]:

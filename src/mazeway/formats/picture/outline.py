@@ -39,6 +39,11 @@ class Outline:
     shredded: bool = False
 
     @property
+    def blocked(self) -> Mask:
+        """Where a route may not go."""
+        return self.walls if self.outside is None else self.walls | self.outside
+
+    @property
     def walled(self) -> bool:
         """Whether there is an outer wall, however many gaps it has."""
         return self.unwalled < 0.3
@@ -71,7 +76,7 @@ def trace_outline(body: Body) -> Outline:
     area = int(np.count_nonzero(inside))
     # A letter or an arrowhead in a gap must not shut it.
     walls = body.frame | body.walls & ~spread(outside, int(corridor / 2))
-    shredded = whole < 0.8 and np.count_nonzero(sizes > corridor**2 / 8) > MOST_ROOMS
+    shredded = bool(whole < 0.8 and np.count_nonzero(sizes > corridor**2 / 8) > MOST_ROOMS)
     return Outline(walls, outside, sorted(gaps, key=sum), corridor, area, unwalled, whole, shredded)
 
 

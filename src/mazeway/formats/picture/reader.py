@@ -1,6 +1,5 @@
 """From a picture to a maze whose cells are its pixels."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,8 @@ from mazeway.formats.picture.ends import Place, find_ends
 from mazeway.formats.picture.given import way_in
 from mazeway.formats.picture.lifting import settle
 from mazeway.formats.picture.marks import find_marks
-from mazeway.formats.picture.scene import Scene, find_scene, plan_scene
+from mazeway.formats.picture.plan import read_plan
+from mazeway.formats.picture.scene import Scene, find_scene
 from mazeway.formats.picture.sheet import sheet_of
 from mazeway.formats.picture.writing import PLAN
 from mazeway.layout import Layout, Mask
@@ -29,22 +29,28 @@ def read(file: File, options: Options) -> Maze:
     """Read a picture. Where its ends are unclear they are None, and its source has the question."""
     wall = options.wall and one_of("wall", options.wall.lower(), ("dark", "light"))
     stored = open_picture(file)
-    image, is_plan = as_seen(stored), PLAN in stored.info and not wall
+    image = as_seen(stored)
     shape = image.height, image.width
-    sheet = sheet_of(image)
-    zoom = sheet.zoom
+    sheet = None if PLAN in stored.info and not wall else sheet_of(image)
+    zoom = sheet.zoom if sheet else 1
     given = [(row // zoom, col // zoom) for row, col in _given_ends(options, shape)]
-    marks = find_marks(sheet)
-    if is_plan:
-        scene = plan_scene(sheet, marks)
-    else:
+    if sheet:
+        marks = find_marks(sheet)
         scene = find_scene(sheet, marks, wall == "dark" if wall else None, given)
+    else:
+        scene, marks = read_plan(image)
 
     outline = scene.outline
-    blocked = outline.walls if outline.outside is None else outline.walls | outline.outside
+    blocked = outline.blocked
+    credible = not sheet or sheet.crisp or (not outline.shredded and sheet.is_even(~blocked))
     places, found = find_ends(outline, marks, blocked)
-    ends = _in_order(places, given, options) if found and (scene.alone or given) else []
-    _open_ends(blocked, scene, given, ends, sheet.walls_and_floor(scene.dark_walls)[0].width)
+    found &= credible and (scene.alone or bool(given))
+    ends = _in_order(places, given, options) if found else []
+    if sheet:
+        width = sheet.walls_and_floor(scene.dark_walls)[0].width
+        for cells in [way_in(cell, outline, blocked, width) for cell in given]:
+            blocked[tuple(cells.T)] = False
+    settle(blocked, scene.doubts, given if len(given) == 2 else [end.cell for end in ends])
 
     start, goal = [_full_size(place.cell, zoom, shape) for place in ends] or (None, None)
     places = [replace(place, cell=_full_size(place.cell, zoom, shape)) for place in places]
@@ -55,7 +61,7 @@ def read(file: File, options: Options) -> Maze:
     source = Source(
         summary=_summary(scene, ends, options),
         original=Picture(image, outline.corridor * zoom, outside),
-        question=None if ends else _question(scene, places),
+        question=None if ends else _question(scene, places, credible),
     )
     return with_source(Maze(_enlarged(blocked, zoom, shape), start=start, goal=goal), source)
 
@@ -77,17 +83,6 @@ def _in_order(pair: list[Place], given: list[Cell], options: Options) -> list[Pl
     return [near, far] if options.start is not None else [far, near]
 
 
-def _open_ends(
-    blocked: Mask, scene: Scene, given: list[Cell], ends: list[Place], wall: float
-) -> None:
-    ways = [way_in(cell, scene.outline, blocked, wall) for cell in given]
-    # A mark may have a rim of its own, but is never let through a wall.
-    ways += [way_in(end.cell, scene.outline, blocked, math.inf) for end in ends if end.marked]
-    for cells in ways:
-        blocked[tuple(cells.T)] = False
-    settle(blocked, scene.doubts, given if len(given) == 2 else [end.cell for end in ends])
-
-
 def _full_size(cell: Cell, zoom: int, shape: Shape) -> Cell:
     row, col = (min(at * zoom + zoom // 2, size - 1) for at, size in zip(cell, shape, strict=True))
     return row, col
@@ -104,10 +99,10 @@ def _summary(scene: Scene, ends: list[Place], options: Options) -> str:
     return summary
 
 
-def _question(scene: Scene, places: list[Place]) -> str:
+def _question(scene: Scene, places: list[Place], credible: bool) -> str:
     outline = scene.outline
     ask = "--start ROW,COL --goal ROW,COL, in pixels from the top left."
-    if outline.shredded or not (outline.sound or 0 < len(places) <= MOST_LISTED):
+    if not credible or not (outline.sound or 0 < len(places) <= MOST_LISTED):
         return f"there seems to be no maze in this picture. If there is one, say {ask}"
     if not scene.alone:
         return f"this picture has no one clear maze. Crop it to one, or say {ask}"

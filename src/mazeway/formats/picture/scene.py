@@ -11,15 +11,14 @@ import numpy as np
 
 from mazeway.cells import Cell
 from mazeway.errors import MazeError
-from mazeway.formats.picture.body import find_body
-from mazeway.formats.picture.box import box_outline, gaps_along
-from mazeway.formats.picture.ink import FAINTEST, find_ink, is_two_tone, stop_pinholes
+from mazeway.formats.picture.body import find_body, mended
+from mazeway.formats.picture.box import box_outline
+from mazeway.formats.picture.ink import FAINTEST, find_ink, is_two_tone
 from mazeway.formats.picture.lifting import Doubts, lift_marks
 from mazeway.formats.picture.marks import Mark, lie_on_light
-from mazeway.formats.picture.masks import bounds, holds, hull
+from mazeway.formats.picture.masks import bounds, holds, hull, regions
 from mazeway.formats.picture.outline import Outline, trace_outline
 from mazeway.formats.picture.sheet import NO_LINES, Sheet
-from mazeway.formats.picture.survey import corridor_width
 from mazeway.layout import Mask
 
 CLEARLY_THINNER, SURELY_THINNER = 1.8, 6
@@ -45,41 +44,39 @@ def find_scene(
     shades = [False, True] if clear and ratio < 1 else [True, False]
     if dark_walls is not None:
         shades = [dark_walls]
-    sure = max(ratio, 1 / ratio) >= SURELY_THINNER or len(marks) >= 2
+    sure = len(shades) == 1 or max(ratio, 1 / ratio) >= SURELY_THINNER or len(marks) >= 2
 
     if is_two_tone(sheet, marks):
-        boxes = [_boxed(sheet, marks, shade) for shade in (shades[:1] if clear else shades)]
-        if any(boxes):
-            return _innermost(list(filter(None, boxes)), marks, sheet)
-    first = _traced(sheet, marks, shades[0], hints)
+        tried = shades[:1] if clear else shades
+        boxes = list(filter(None, (_boxed(sheet, marks, shade) for shade in tried)))
+        if boxes and (sure or not clear or boxes[0].outline.gaps):
+            return _innermost(boxes, marks, sheet)
+    ends = [*hints, *(mark.centre for mark in marks if not mark.trail)]
+    first = _traced(sheet, marks, shades[0], hints, ends)
     if first is None:
         raise MazeError(NO_LINES)
-    if len(shades) == 1 or (clear and first.outline.sound and (sure or first.outline.gaps)):
+    sound = first.outline.sound
+    if len(shades) == 1 or (clear and sound and (sure or len(first.outline.gaps) == 2)):
         return first
-    second = _traced(sheet, marks, shades[1], hints)
+    second = _traced(sheet, marks, shades[1], hints, ends)
     if not second or not second.outline.sound or second.outline.whole < 0.8:
         return first
-    if clear:
-        # Thin corridors in a solid block, or else thin walls with no wall round them.
-        paths = len(second.outline.gaps) == 2 or (
-            not first.outline.sound and first.outline.whole < 0.5
-        )
-        return second if paths else first
-    return _innermost([first, second], marks, sheet) if first.outline.sound else second
+    if sound and not clear:
+        return _innermost([first, second], marks, sheet)
+    if len(second.outline.gaps) == 2:
+        return second
+    # With no gaps to vouch for it, the second may be the outline of a mere obstacle.
+    wins = not sound and (_joins(second.outline, ends) if len(ends) > 1 else not clear)
+    return second if wins else first
 
 
-def plan_scene(sheet: Sheet, marks: list[Mark]) -> Scene:
-    """Read a grid that mazeway drew itself, where nothing has to be guessed."""
-    ink = sheet.grey < 90
-    for mark in marks:
-        ink[mark.window] &= ~mark.blot
-    gaps = gaps_along(ink, (slice(0, ink.shape[0]), slice(0, ink.shape[1])))
-    corridor = corridor_width(ink) if ink.any() else 1
-    return Scene(True, Outline(ink, None, gaps, corridor, ink.size), [])
+def _joins(outline: Outline, ends: list[Cell]) -> bool:
+    rooms, sizes = regions(~outline.blocked)
+    return sum(rooms[end] == sizes.argmax() for end in ends) >= 2
 
 
 def _innermost(scenes: list[Scene], marks: list[Mark], sheet: Sheet) -> Scene:
-    """A margin, read as wall, is a closed wall too: the true one is within it, and bears no mark."""
+    """A margin, read as wall, is a closed wall too: the true one is within, and bears no mark."""
 
     def oddness(scene: Scene) -> tuple[bool, bool, int]:
         gaps = len(scene.outline.gaps)
@@ -107,27 +104,25 @@ def _boxed(sheet: Sheet, marks: list[Mark], dark_walls: bool) -> Scene | None:
 
 
 def _traced(
-    sheet: Sheet, marks: list[Mark], dark_walls: bool, hints: Sequence[Cell]
+    sheet: Sheet, marks: list[Mark], dark_walls: bool, hints: Sequence[Cell], ends: list[Cell]
 ) -> Scene | None:
     """Count faint lines as walls, unless they shred or litter the floor, as ruled paper does."""
     wall = sheet.walls_and_floor(dark_walls)[0].width
-    ends = [*hints, *(mark.centre for mark in marks if not mark.trail)]
     first = None
     for faintest in FAINTEST[:1] if is_two_tone(sheet, marks) else FAINTEST:
         ink, doubts = _ink(sheet, marks, dark_walls, faintest)
         if not ink.any():
             break
         body = find_body(ink, wall, hints)
+        littered = np.count_nonzero(body.walls) > 1.1 * np.count_nonzero(body.frame)
         if not sheet.crisp:
-            frame = stop_pinholes(body.frame, body.corridor, wall)
-            body = replace(body, walls=body.walls | frame, frame=frame)
+            body = mended(body, wall)
         outline = trace_outline(body)
         if not outline.walled:
             outside = _around_open_maze(body.walls, ends)
             walls = ink if outside is None else body.walls
             outline = replace(outline, walls=walls, outside=outside, gaps=[])
         scene = Scene(dark_walls, outline, doubts, body.alone)
-        littered = np.count_nonzero(body.walls) > 1.1 * np.count_nonzero(body.frame)
         if not (outline.shredded or littered):
             return scene
         first = first or scene

@@ -17,6 +17,9 @@ NO_LINES = "there is no maze in this picture: it has no lines."
 FEW_SHADES = 8
 """A picture with no more greys than this was drawn by a program, with hard edges."""
 
+EVEN, MOTLEY = 18, 40
+"""A floor's chroma varies by less than the first; walls past the second have many colours."""
+
 AMPLE_PIXELS = 1_000_000
 AMPLE_STROKE = 4
 """A photograph is reduced, which also calms its noise, while it keeps both of these."""
@@ -60,6 +63,13 @@ class Sheet:
         """Return the usual Y, Cb and Cr of some pixels of a window."""
         return np.array([np.median(plane[window][mask]) for plane in self._planes])
 
+    def is_even(self, mask: Mask) -> bool:
+        """Say whether most of these pixels have one hue, as a floor has and a landscape has not."""
+        if self.crisp or self.chroma is None or not mask.any():
+            return True
+        blue, red = self.chroma
+        return _variety(blue[mask], red[mask]) < EVEN
+
     def colours_in(self, window: Window) -> NDArray[np.float32]:
         """Return the Y, Cb and Cr of each pixel in a window."""
         return np.dstack([plane[window] for plane in self._planes]).astype(np.float32)
@@ -91,14 +101,17 @@ def sheet_of(image: Image.Image) -> Sheet:
         return sheet
     dark_walls = sheet.dark.width == thin
     samples = sheet.walls_and_floor(dark_walls)[0].samples
-    hues = blue[samples] + 1j * red[samples]
-    motley = (
-        np.quantile(np.abs(hues - complex(np.median(hues.real), np.median(hues.imag))), 0.8) > 40
-    )
+    motley = _variety(blue[samples], red[samples]) > MOTLEY
     if motley:  # every colour is then as strong as black, or as white
         pick = ImageChops.darker if dark_walls else ImageChops.lighter
         sheet = _surveyed(reduce(pick, image.convert("RGB").split())) or sheet
-    return replace(sheet, chroma=(blue, red), motley=bool(motley))
+    return replace(sheet, chroma=(blue, red), motley=motley)
+
+
+def _variety(blue: Bytes, red: Bytes) -> float:
+    """Return how far seven chromas in ten lie from the middle one."""
+    blue, red = (plane[:: 1 + len(plane) // 10_000] for plane in (blue, red))
+    return float(np.quantile(np.hypot(blue - np.median(blue), red - np.median(red)), 0.7))
 
 
 def _surveyed(image: Image.Image) -> Sheet | None:

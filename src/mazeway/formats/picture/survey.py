@@ -34,7 +34,7 @@ class Strokes:
 
 
 def survey(grey: Bytes) -> tuple[Strokes, Strokes] | None:
-    """Return the dark strokes and the light, or None if the picture has no edges."""
+    """Return the dark strokes and the light, or None if none stand out from the noise."""
     noise = noise_of(grey)
     views = [(grey[rows, cols], rows, cols) for rows, cols in _lines(grey.shape)]
     if noise > 4:
@@ -56,10 +56,14 @@ def survey(grey: Bytes) -> tuple[Strokes, Strokes] | None:
         purest = np.minimum.reduceat(depth * dark.size + np.arange(dark.size), starts) % dark.size
         at = np.unravel_index(purest, dark.shape)
         table = [dark[at], lengths, whole, rows[at], cols[at]]
-        runs.append(np.column_stack(table)[clear.any(axis=1)[at[0]]])
+        runs.append(np.column_stack(table)[clear.sum(axis=1)[at[0]] > 0])
     found = np.vstack(runs)
     dark_runs, light_runs = found[found[:, 0] == 1], found[found[:, 0] == 0]
-    return (_strokes(dark_runs), _strokes(light_runs)) if len(dark_runs) else None
+    if not len(dark_runs) or not len(light_runs):
+        return None
+    dark_strokes, light_strokes = _strokes(dark_runs), _strokes(light_runs)
+    apart = light_strokes.level(grey) - dark_strokes.level(grey)
+    return (dark_strokes, light_strokes) if apart > 4 * noise else None
 
 
 def noise_of(grey: Bytes) -> float:

@@ -10,7 +10,7 @@ from mazeway.search.shortcuts import distances
 
 def winds(blot: Mask) -> bool:
     """Say whether a blot is one line without branches, and not just a border."""
-    edges = np.count_nonzero(np.diff(blot, axis=0)) + np.count_nonzero(np.diff(blot, axis=1))
+    edges = sum(int(np.diff(blot, axis=axis).sum()) for axis in (0, 1))
     width = 2 * np.count_nonzero(blot) / max(edges, 1)
     if width > min(blot.shape) / 8 or not (blot & shrink(hull(blot), int(2 * width) + 2)).any():
         return False

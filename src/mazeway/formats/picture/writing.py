@@ -9,12 +9,13 @@ from mazeway.cells import Cells
 from mazeway.errors import MazeError
 from mazeway.maze import Maze
 from mazeway.route import Route
+from mazeway.search.field import Field
 from mazeway.show.heat import heat_map
 from mazeway.show.original import picture_of
 from mazeway.show.picture import render
 
 PLAN = "mazeway plan"
-"""A PNG with a text of this name is a grid drawn edge to edge, with dark walls and no margin."""
+"""A PNG with a text of this name is a grid drawn edge to edge, in the palette's colours."""
 
 LONGEST_JPEG = 65_500
 
@@ -22,12 +23,12 @@ LONGEST_JPEG = 65_500
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Draw the maze and its route, on the original where it was read from a picture."""
     texts = PngImagePlugin.PngInfo()
-    if not picture_of(maze):
+    if not (route or picture_of(maze)):
         texts.add_text(PLAN, "{} x {}".format(*maze.shape))
     _save(path, render(maze, route, corners=corners), pnginfo=texts)
 
 
-def write_field(path: Path, field: Any) -> None:
+def write_field(path: Path, field: Field) -> None:
     """Draw a heat map with its scale."""
     _save(path, heat_map(field.maze, field.distance))
 

@@ -1,0 +1,34 @@
+"""A PNG that mazeway drew of a grid says so, and is read back by its exact colours."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from mazeway.formats.picture.box import gaps_along
+from mazeway.formats.picture.marks import Mark
+from mazeway.formats.picture.masks import regions
+from mazeway.formats.picture.outline import Outline
+from mazeway.formats.picture.scene import Scene
+from mazeway.formats.picture.survey import corridor_width
+from mazeway.layout import Mask
+from mazeway.show import palette
+
+
+def read_plan(image: Image.Image) -> tuple[Scene, list[Mark]]:
+    """Return the scene, which has no outside, and the marks of the starts and the goals."""
+    red, green, blue = map(np.asarray, image.convert("RGB").split())
+
+    def where(colour: palette.Colour) -> Mask:
+        same: Mask = (red == colour[0]) & (green == colour[1]) & (blue == colour[2])
+        return same
+
+    marks = []
+    for colour in palette.START, palette.GOAL:
+        blots = where(colour)
+        shade = np.array(Image.new("RGB", (1, 1), colour).convert("YCbCr"), float)[0, 0]
+        windows = ndimage.find_objects(regions(blots)[0])
+        marks += [Mark(window, blots[window], shade) for window in windows]
+    walls = where(palette.WALL)
+    gaps = gaps_along(walls, (slice(0, image.height), slice(0, image.width)))
+    corridor = corridor_width(walls) if walls.any() else 1
+    return Scene(True, Outline(walls, None, gaps, corridor, walls.size), []), marks
