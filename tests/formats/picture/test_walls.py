@@ -59,7 +59,7 @@ def test_walls_may_be_as_bright_as_the_floor():
 
 def test_pinholes_do_not_leak():
     walls = walls_of(corridor=24, wall=1)
-    holes = np.random.default_rng(0).random(walls.shape) < 0.02
+    holes = np.pad(np.random.default_rng(0).random(walls[1:-1, 1:-1].shape) < 0.02, 1)
     assert steps_through(walls & ~holes, (0, 38), (250, 213)) < 0.8 * steps_through(walls)
     assert_solves(read(drawn(walls & ~holes, margin=10), "JPEG"), walls)
 

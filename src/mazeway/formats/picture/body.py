@@ -96,7 +96,7 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
         corridor = corridor_width(ink & span)
         inner = pieces.count(span)
         joining = (inner > sizes / 2) | (inner > sizes / 20) & (extents > 2.5 * corridor)
-        word = (pieces.breadths < 1.5 * corridor) & (pieces.edges > 4 * extents)
+        word = (pieces.breadths < 1.5 * corridor) & (pieces.edges > 5.5 * extents)
         kin = alike & ~word & (long | straight & (extents > 1.5 * corridor))
         if (kin & ~chosen & ~joining).any():
             near = pieces.count(within(span, 1.5 * corridor + 2 * wall))
@@ -106,7 +106,8 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
         chosen |= joining
 
     frame = pieces.mask(chosen & (long | (extents > 1.5 * corridor)))
-    rivals = np.where(chosen | long & alike & ~around, pieces.branching.clip(0), 0)
+    broad = pieces.breadths > max(2 * corridor, pieces.breadths[seed] / 3)
+    rivals = np.where(chosen | broad & alike & ~around, pieces.branching.clip(0), 0)
     alone = bool(rivals[chosen].sum() >= 0.7 * rivals.sum())
     return Body(pieces.mask(chosen), frame, corridor_width(frame), alone)
 

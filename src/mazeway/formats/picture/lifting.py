@@ -53,7 +53,9 @@ def _lift_rim(ink: Mask, mark: Mark) -> None:
     blot = np.zeros_like(ink[window])
     blot[tuple((mark.cells - [side.start for side in window]).T)] = True
     pieces, _ = regions(ink[window], diagonals=True)
-    ink[window] &= np.isin(pieces, pieces[~spread(blot, reach)])
+    rim = ink[window] & ~np.isin(pieces, pieces[~spread(blot, reach)])
+    if rim.sum() > 2 * len(mark.cells) ** 0.5:  # enough to go most of the way round
+        ink[window] &= ~rim
 
 
 def settle(blocked: Mask, doubts: Doubts, ends: list[Cell]) -> None:

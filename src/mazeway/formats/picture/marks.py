@@ -86,6 +86,7 @@ def find_marks(sheet: Sheet) -> list[Mark]:
     marks, lines = [], []
     for coloured in _by_hue(hues.ravel()[codes]):
         blots, long = _blots(coloured, sheet)
+        blots = [mark for mark in blots if sheet.crisp or _stands_out(mark, sheet)]
         lines += long
         # Thin strokes of a hue that is used at length, or that may be the walls', are walls.
         plenty = sheet.motley or len(blots) > MOST_ALIKE or any(map(_is_on_the_page, long))
@@ -94,7 +95,6 @@ def find_marks(sheet: Sheet) -> list[Mark]:
             for mark in blots
             if shrink(mark.blot, int(0.6 * thin.width) + 1).any()
             or not (plenty or _like_walls(mark, wall, floor))
-            if sheet.crisp or _stands_out(mark, sheet)
         ]
         marks += blots if len(blots) <= MOST_ALIKE else []
     marks = sorted(_apart(marks), key=lambda mark: list(HUES).index(mark.name))

@@ -129,7 +129,8 @@ def hull(mask: Mask) -> Mask:
         return mask.copy()
     image = Image.new("L", mask.shape[::-1])
     ImageDraw.Draw(image).polygon(corners.ravel().tolist(), 1)
-    return np.logical_or(image, mask)
+    filled: Mask = np.asarray(image, bool) | mask
+    return filled
 
 
 def _apart(by: int) -> tuple[slice, slice]:

@@ -16,7 +16,7 @@ from mazeway.formats.picture.box import box_outline
 from mazeway.formats.picture.ink import FAINTEST, find_ink, is_two_tone
 from mazeway.formats.picture.lifting import Doubts, lift_marks
 from mazeway.formats.picture.marks import Mark, lie_on_light
-from mazeway.formats.picture.masks import bounds, holds, hull, regions
+from mazeway.formats.picture.masks import around, bounds, holds, hull, regions
 from mazeway.formats.picture.outline import Outline, trace_outline
 from mazeway.formats.picture.sheet import NO_LINES, Sheet
 from mazeway.layout import Mask
@@ -27,7 +27,7 @@ CLEARLY_THINNER, SURELY_THINNER = 1.8, 6
 
 @dataclass(frozen=True)
 class Scene:
-    """One reading of a sheet. `doubts` are from `lift_marks`, and `alone` from `find_body`."""
+    """One reading of a sheet. `alone` says that it is clear which of the lines are the maze."""
 
     dark_walls: bool
     outline: Outline
@@ -118,15 +118,26 @@ def _traced(
         if not sheet.crisp:
             body = mended(body, wall)
         outline = trace_outline(body)
+        alone = body.alone and not _lacks_a_piece(outline, ink & ~body.walls)
         if not outline.walled:
             outside = _around_open_maze(body.walls, ends)
             walls = ink if outside is None else body.walls
             outline = replace(outline, walls=walls, outside=outside, gaps=[])
-        scene = Scene(dark_walls, outline, doubts, body.alone)
+            alone &= outside is not None or sheet.crisp
+        scene = Scene(dark_walls, outline, doubts, alone)
         if not (outline.shredded or littered):
             return scene
         first = first or scene
     return first
+
+
+def _lacks_a_piece(outline: Outline, dropped: Mask) -> bool:
+    """Two gaps with no way between, and lines left out beside them: those may be the maze's."""
+    reach = 2 * outline.corridor
+    if len(outline.gaps) != 2 or all(dropped[around(g, reach)].sum() < reach for g in outline.gaps):
+        return False
+    rooms, _ = regions(~outline.blocked)
+    return bool(rooms[outline.gaps[0]] != rooms[outline.gaps[1]])
 
 
 def _around_open_maze(walls: Mask, ends: list[Cell]) -> Mask | None:
