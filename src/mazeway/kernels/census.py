@@ -9,12 +9,18 @@ from mazeway.kernels.board import Board
 
 
 class Census(NamedTuple):
-    """How many cells are open, and how many squares of 2 x 2 cells show each pattern."""
+    """How many cells are open or walls, and how many squares of 2 x 2 cells show each pattern."""
 
     open: int
     clear: int  # no wall
     corners: int  # one wall
     pinches: int  # two walls that touch at a corner
+    walls: int
+
+    @property
+    def has_lone_walls(self) -> bool:
+        """Whether most walls stand alone, with all four corners free."""
+        return self.corners > 3 * self.walls
 
 
 def take_census(board: Board) -> Census:
@@ -32,4 +38,4 @@ def take_census(board: Board) -> Census:
             clear += bits.count_bits(falling & rising)
             corners += bits.count_bits(falling & (right ^ below) | rising & (here ^ beyond))
             pinches += bits.count_bits(falling & ~(right | below) | rising & ~(here | beyond))
-    return Census(open_cells, clear, corners, pinches)
+    return Census(open_cells, clear, corners, pinches, board.rows * board.cols - open_cells)

@@ -40,6 +40,7 @@ class Contraction(Searcher):
     levels: bits.Ints  # the longest chain of removed nodes below each
     removed: lists.Cells
     queue: lists.Entries
+    weighed: cython.int  # how many nodes have joined the queue
     shortcuts: lists.Entries  # those that the node last weighed needs: length, end, other end
     distance: bits.Doubles  # from one of its neighbours, at the `touched` nodes; otherwise inf
     touched: lists.Cells
@@ -72,12 +73,13 @@ class Contraction(Searcher):
                     raise OverflowError
 
     def contract(self, work: cython.longlong) -> int:
-        """Remove nodes until `work` links have been looked at. Return the size of the core."""
+        """Remove nodes until `work` more links have been looked at. Return how many are left."""
         search, queue = self.search, self.queue
         work += search.explored
         with cython.nogil:
-            for node in range(self.graph.size):
-                heap.push(queue, self.weigh(node) if search.explored < work else INFINITY, node)
+            while self.weighed < self.graph.size and search.explored < work:
+                heap.push(queue, self.weigh(self.weighed), self.weighed)
+                self.weighed += 1
             while queue.size and search.explored < work:
                 # A removal changes its neighbours' weights, so weigh again before trusting one.
                 least = heap.pop(queue)

@@ -24,10 +24,9 @@ from mazeway.search.plans import Plan, Query, plan
 OPEN_GROUND = 0.1
 """With fewer clear 2 x 2 squares than this for each open cell, a maze is corridors."""
 
-MANY_CORNERS, LONE_WALLS = 0.15, 3
-"""Walls are scattered if they have more corners than this for each open cell, or for each wall.
-On 512 x 512 cells, jumping is then up to 7 times slower than stepping; elsewhere, up to 70 quicker.
-"""
+MANY_CORNERS = 0.15
+"""Walls are scattered if they stand alone, or have more corners than this for each open cell. On
+512 x 512 cells jumping was then up to 7 times slower than stepping; elsewhere, up to 70 quicker."""
 
 NEARLY_FLAT = 1.25
 """With a mean cost within this factor of the least, an estimate prunes enough to pay for a heap."""
@@ -62,8 +61,7 @@ def choose(board: Board, query: Query, shortest: bool) -> Iterator[Plan]:
 
 
 def _on_open_ground(board: Board, census: Census, query: Query) -> Iterator[Plan]:
-    walls = board.rows * board.cols - census.open
-    scattered = census.corners > min(MANY_CORNERS * census.open, LONE_WALLS * walls)
+    scattered = census.has_lone_walls or census.corners > MANY_CORNERS * census.open
     if can_jump(board) and not scattered:
         yield plan("jps", Jps, board, "there is room to jump from corner to corner", effort=6)
     if can_prune(board) and query.pair:

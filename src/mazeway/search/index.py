@@ -16,11 +16,11 @@ from mazeway.kernels.contraction import Contraction
 from mazeway.kernels.forest import Climber, Forest
 from mazeway.kernels.hierarchy import BYTES_PER_NODE, Hierarchy
 from mazeway.kernels.regions import Regions
-from mazeway.kernels.searcher import Searcher
 from mazeway.kernels.speedups import pack_short_links, tabulate_summit
 from mazeway.kernels.subgoals import Subgoals
+from mazeway.kernels.turns import can_prune
 from mazeway.search import auto
-from mazeway.search.plans import Plan, Query, memory_for
+from mazeway.search.plans import Plan, Query
 from mazeway.search.sieve import Labels, Sieve
 
 MAX_SUBGOALS = 2_000_000
@@ -33,7 +33,7 @@ WORK_PER_CELL, MAX_WORK = 4_000, 8_000_000_000
 """Links that contraction may look at, at about 4 ns each. A fifth of the cells as scattered walls
 takes 2,500 a cell."""
 
-MAX_CORE = 1 / 8
+MAX_CORE = 1 / 32
 """With a larger share of the subgoals left uncontracted, a plain search is as quick."""
 
 SUMMIT_CELLS_PER_NODE, MAX_SUMMIT = 25, 2048
@@ -87,7 +87,7 @@ def _forest(board: Board, memory: int) -> Plan:
     return Plan(
         "index",
         lambda allowed: Climber(forest, allowed - forest.memory),
-        forest.memory + memory_for(Searcher, board),
+        forest.memory + _scratch(board),
         shortest=True,
         reason="a maze with no loops has one way between two cells",
         effort=0.5,
@@ -95,12 +95,14 @@ def _forest(board: Board, memory: int) -> Plan:
 
 
 def _hierarchy(board: Board, memory: int) -> Plan | None:
-    if board.costs is not None:
+    # Among lone walls diagonals lead almost straight to the goal: on 512 x 512 cells, seconds of
+    # contraction made queries no quicker.
+    if board.costs is not None or (can_prune(board) and take_census(board).has_lone_walls):
         return None
     subgoals = Subgoals(board, MAX_SUBGOALS, memory)
     core = _contract(subgoals, memory - subgoals.memory)
     pack_short_links(subgoals)
-    scratch = BYTES_PER_NODE * len(subgoals) + memory_for(Searcher, board)
+    scratch = BYTES_PER_NODE * len(subgoals) + _scratch(board)
     if not core:
         spare = max(0, memory - subgoals.memory - scratch) // 2
         cells = min(SUMMIT_CELLS_PER_NODE * len(subgoals), spare // 8)
@@ -113,6 +115,11 @@ def _hierarchy(board: Board, memory: int) -> Plan | None:
         reason="the solver was prepared",
         effort=80 if board.equal_steps else 10,
     )
+
+
+def _scratch(board: Board) -> int:
+    """Estimate a searcher's log and its short lists."""
+    return board.size // 64 + 16_384
 
 
 def _contract(subgoals: Subgoals, memory: int) -> int:
