@@ -118,9 +118,9 @@ def generated(kind, side):
 def preparing(maze):
     """Return the seconds and the peak megabytes of `prepare`, and the microseconds of a query
     between random cells before and after it."""
-    cells = np.random.default_rng(0).choice(np.argwhere(~maze.walls), (50, 2))
     solver = Solver(maze, workers=1)
     peak, (seconds, _) = peak_growth(lambda: timed(solver.prepare))
+    cells = np.random.default_rng(0).choice(np.argwhere(~maze.walls), (50, 2))
     times, costs = [], []
     for each in Solver(maze, workers=1), solver:
         each.solve(*cells[0])

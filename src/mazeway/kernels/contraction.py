@@ -2,8 +2,8 @@
 
 Nodes are removed one by one, the least missed first. Where the only shortest way between two
 neighbours led through the node, a shortcut takes its place. A node keeps the links that it had when
-it went, which all lead up to nodes that went later. Nodes with too many links, and those left when
-the work allowed runs out, stay linked to each other as a core: queries are slower, and still exact.
+it went, which all lead up to nodes that went later. The last few cost the most to remove, and stay
+linked to each other as a core; so do nodes with too many links, and all once the work runs out.
 """
 
 import cython
@@ -18,7 +18,7 @@ from mazeway.kernels.searcher import UNLIMITED
 MAX_LINKS = cython.declare(cython.int, 250)
 """Weighing a node takes the cube of its links, so one with more than this stays."""
 
-LEVELS_PER_SHORTCUT = cython.declare(cython.double, 8)
+LEVELS_PER_SHORTCUT = cython.declare(cython.int, 8)
 """What a shortcut for each link weighs, in levels. Of 2, 4 and 8, this builds the quickest, and
 queries differ by under a tenth."""
 
@@ -40,7 +40,6 @@ class Contraction(Searcher):
     levels: bits.Ints  # the longest chain of removed nodes below each
     removed: lists.Cells
     queue: lists.Entries
-    weighed: cython.int  # how many nodes have joined the queue
     shortcuts: lists.Entries  # those that the node last weighed needs: length, end, other end
     distance: bits.Doubles  # from one of its neighbours, at the `touched` nodes; otherwise inf
     touched: lists.Cells
@@ -72,15 +71,14 @@ class Contraction(Searcher):
                 if most < 0:
                     raise OverflowError
 
-    def contract(self, work: cython.longlong) -> int:
-        """Remove nodes until `work` more links have been looked at. Return how many are left."""
-        search, queue = self.search, self.queue
+    def contract(self, keep: cython.int, work: cython.longlong) -> int:
+        """Remove all nodes but `keep`, or stop after looking at `work` links. Count the rest."""
+        search, queue, size = self.search, self.queue, self.graph.size
         work += search.explored
         with cython.nogil:
-            while self.weighed < self.graph.size and search.explored < work:
-                heap.push(queue, self.weigh(self.weighed), self.weighed)
-                self.weighed += 1
-            while queue.size and search.explored < work:
+            for node in range(size if size > keep else 0):
+                heap.push(queue, self.weigh(node) if search.explored < work else INFINITY, node)
+            while queue.size and size - self.removed.size > keep and search.explored < work:
                 # A removal changes its neighbours' weights, so weigh again before trusting one.
                 least = heap.pop(queue)
                 weight = self.weigh(least.cell)
@@ -88,7 +86,7 @@ class Contraction(Searcher):
                     self.remove(least.cell)
                 elif min(weight, least.key) < INFINITY:
                     heap.push(queue, weight, least.cell)
-        return self.graph.size - self.removed.size
+        return size - self.removed.size
 
     def finish(self) -> None:
         """Give the graph its links. Its nodes are numbered anew from the top down, which also
@@ -135,7 +133,9 @@ class Contraction(Searcher):
             self.spread(links.items[i].cell, node)
             self.bypass(links.items + i, links.size - i)
         core.poll(self.search)
-        return self.levels[node] + LEVELS_PER_SHORTCUT * self.shortcuts.size / max(links.size, 1)
+        weight = self.levels[node] + LEVELS_PER_SHORTCUT * self.shortcuts.size // max(links.size, 1)
+        # Equal weights go in the order of their cells, which is kind to the cache.
+        return weight + cython.cast(cython.double, node) / self.graph.size
 
     @cython.cfunc
     @cython.nogil

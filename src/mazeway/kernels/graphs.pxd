@@ -1,6 +1,6 @@
 """The graph of subgoals, and the scan that links a cell to the subgoals in plain sight of it."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from mazeway.kernels.bits cimport Doubles, Ints, Words, count_bits
 from mazeway.kernels.grids cimport DOWN, LEFT, RIGHT, UP, Grid, col_of, row_of
@@ -10,6 +10,8 @@ from mazeway.kernels.lists cimport Entries, Entry, Memory, append, zeroed
 
 cdef enum:
     DIRECT = -1  # stands for the middle of a link that is no shortcut
+
+ctypedef uint16_t* Shorts
 
 cdef struct NodeData:
     int row, col
@@ -25,8 +27,9 @@ cdef struct GraphData:
     int size
     Node nodes  # once contracted, from the top of the hierarchy down
     Entry* links  # the length, the node that it leads to, and the middle: see `ways`
-    int summit  # how many of the highest nodes have their lengths in `between`
-    Doubles between
+    int summit  # the size of the core, if these two tables cover it; or 0
+    Doubles between  # the length of the shortest way from each of its nodes to each
+    Shorts last_but_one  # the last node but one of that way
     double down, across, saving  # as in an `Estimate`
 
 ctypedef GraphData* Graph

@@ -1,8 +1,9 @@
 """Answers a pair of cells from a contraction hierarchy of subgoals.
 
 Each end is linked to the subgoals in sight of it, and from there an A* follows only links that lead
-up. The two meet at the top of a shortest route, or each stops at a gate onto the summit, whose
-table joins them. They share one heap, in which `2 * node + side` is a node as one side sees it.
+up. The two meet at the top of a shortest route, or each stops at a gate onto the summit, a core
+with a table of ways across. They share one heap, in which `2 * node + side` is a node as one side
+sees it.
 """
 
 import cython
@@ -184,30 +185,15 @@ class Hierarchy(Searcher):
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def join(self) -> cython.int:
-        """Lead the lower side on up, toward the other, until they meet. Return where."""
-        graph, forward, backward = self.graph, self.forward, self.backward
-        while forward != backward:
-            side: cython.bint = backward > forward
-            low, high = backward if side else forward, forward if side else backward
-            between, least, above = graphs.row_for(graph, high), INFINITY, low
-            for i in range(graph.nodes[low].first, graph.nodes[low].stop):
-                length = graph.links[i].key + between[graph.links[i].cell]
-                if length < least:
-                    least, above = length, graph.links[i].cell
-            self.labels[2 * above + side].cell = low
-            forward, backward = high if side else above, above if side else high
-        return forward
-
-    @cython.cfunc
-    @cython.nogil
     @cython.exceptval(-1)
     def arrive(self, goal: cython.int) -> cython.bint:
-        """Write the route up to where the sides meet, and down again."""
+        """Write the route up, across the summit if it goes that high, and down again."""
         route, grid, graph, way = self.search.route, self.search.grid, self.graph, self.way
         way.size = 0
-        lists.push(way, self.join())
+        lists.push(way, node := self.backward)
+        while node != self.forward:
+            self.labels[2 * node].cell = graph.last_but_one[self.forward * graph.summit + node]
+            node = self.labels[2 * node].cell
         for side in range(2):
             node = way.items[way.size - 1]
             while (below := self.labels[2 * node + side].cell) != _END:

@@ -5,31 +5,37 @@ Together they halve a query on 512 x 512 cells with a fifth of them walls.
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels import bits, core, graphs, lists, ways
+from cython.cimports.mazeway.kernels import bits, core, graphs, heap, lists, ways
 from cython.cimports.mazeway.kernels.subgoals import Subgoals
 
 
-def tabulate_summit(subgoals: Subgoals, size: cython.int) -> None:
-    """Tabulate the lengths between the `size` highest nodes, where links are densest.
-
-    A shortest route from a node to a higher one begins with a link up. So the table fills from
-    the top down, each row the least of a few earlier rows. The graph must have no core.
-    """
-    graph = subgoals.graph
+def tabulate_summit(subgoals: Subgoals, size: cython.int, work: cython.longlong) -> bool:
+    """Tabulate the shortest ways across a core of this size, by Dijkstra's algorithm from each
+    node, unless that would look at more than `work` links. Say whether it was done."""
+    graph, frontier = subgoals.graph, lists.new_entries(subgoals.search.memory)
+    if size and graph.nodes[size - 1].stop > work // size:
+        return False
     graph.between = cython.cast(bits.Doubles, subgoals.table(size * size, float))
+    graph.last_but_one = cython.cast(graphs.Shorts, subgoals.table(size * size, "u2"))
     graph.summit = size
     with cython.nogil:
-        for node in range(size):
-            row = graphs.row_for(graph, node)
-            for other in range(node):
-                row[other] = INFINITY
-            for i in range(graph.nodes[node].first, graph.nodes[node].stop):
-                above, length = graphs.row_for(graph, graph.links[i].cell), graph.links[i].key
-                for other in range(node):
-                    row[other] = min(row[other], length + above[other])
-            for other in range(node):
-                graphs.row_for(graph, other)[node] = row[other]
+        for source in range(size):
+            distance, parent = graphs.row_for(graph, source), graph.last_but_one + source * size
+            for node in range(size):
+                distance[node] = INFINITY
+            distance[source] = 0
+            heap.push(frontier, 0, source)
+            while frontier.size:
+                least = heap.pop(frontier)
+                if least.key > distance[least.cell]:
+                    continue
+                for i in range(graph.nodes[least.cell].first, graph.nodes[least.cell].stop):
+                    near, length = graph.links[i].cell, least.key + graph.links[i].key
+                    if length < distance[near]:
+                        distance[near], parent[near] = length, least.cell
+                        heap.push(frontier, length, near)
             core.look_up(subgoals.search)
+    return True
 
 
 def pack_short_links(subgoals: Subgoals) -> None:

@@ -36,7 +36,7 @@ takes 2,500 a cell."""
 MAX_CORE = 1 / 32
 """With a larger share of the subgoals left uncontracted, a plain search is as quick."""
 
-SUMMIT_CELLS_PER_NODE, MAX_SUMMIT = 25, 2048
+SUMMIT_CELLS_PER_NODE, MAX_SUMMIT = 25, 4096
 """The summit's table grows with the graph, up to 32 MiB."""
 
 
@@ -100,17 +100,18 @@ def _hierarchy(board: Board, memory: int) -> Plan | None:
     if board.costs is not None or (can_prune(board) and take_census(board).has_lone_walls):
         return None
     subgoals = Subgoals(board, MAX_SUBGOALS, memory)
-    core = _contract(subgoals, memory - subgoals.memory)
+    work, scratch = min(WORK_PER_CELL * board.size, MAX_WORK), BYTES_PER_NODE * len(subgoals)
+    room = min(MAX_SUMMIT, math.isqrt(max(0, memory - subgoals.memory - scratch) // 40))
+    keep = min(math.isqrt(SUMMIT_CELLS_PER_NODE * len(subgoals)), len(subgoals) // 4, room)
+    core = _contract(subgoals, keep, work, memory - subgoals.memory)
+    if not (core <= room and tabulate_summit(subgoals, core, work)):
+        if core > MAX_CORE * len(subgoals):
+            return None
     pack_short_links(subgoals)
-    scratch = BYTES_PER_NODE * len(subgoals) + _scratch(board)
-    if not core:
-        spare = max(0, memory - subgoals.memory - scratch) // 2
-        cells = min(SUMMIT_CELLS_PER_NODE * len(subgoals), spare // 8)
-        tabulate_summit(subgoals, min(math.isqrt(cells), len(subgoals), MAX_SUMMIT))
     return Plan(
         "index",
         lambda allowed: Hierarchy(subgoals, allowed - subgoals.memory),
-        subgoals.memory + scratch,
+        subgoals.memory + scratch + _scratch(board),
         shortest=True,
         reason="the solver was prepared",
         effort=80 if board.equal_steps else 10,
@@ -122,13 +123,10 @@ def _scratch(board: Board) -> int:
     return board.size // 64 + 16_384
 
 
-def _contract(subgoals: Subgoals, memory: int) -> int:
-    """Contract a graph and return the size of its core. Too much work raises OverflowError."""
-    cells = subgoals.board.size
+def _contract(subgoals: Subgoals, keep: int, work: int, memory: int) -> int:
+    """Contract a graph and return the size of its core. Too many links raise OverflowError."""
     contraction = Contraction(subgoals, memory)
-    contraction.link(min(LINKS_PER_CELL * cells, MAX_LINKS))
-    core = contraction.contract(min(WORK_PER_CELL * cells, MAX_WORK))
-    if core > MAX_CORE * len(subgoals):
-        raise OverflowError
+    contraction.link(min(LINKS_PER_CELL * subgoals.board.size, MAX_LINKS))
+    core = contraction.contract(keep, work)
     contraction.finish()
     return core

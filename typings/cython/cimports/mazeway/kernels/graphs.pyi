@@ -5,6 +5,8 @@ from .lists import Entries, EntryArray, Memory
 
 DIRECT: int
 
+class Shorts(Array[int]): ...
+
 class NodeData:
     row: int
     col: int
@@ -23,6 +25,7 @@ class Graph:
     links: EntryArray
     summit: int
     between: Doubles
+    last_but_one: Shorts
     down: float
     across: float
     saving: float
