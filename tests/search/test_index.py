@@ -123,8 +123,8 @@ def test_a_perfect_maze_looks_only_at_its_route(costs):
         {"MAX_WORK": 1000},
         {"MAX_WORK": 0, "MAX_CORE": 1},
         {"MAX_WORK": 500_000, "MAX_CORE": 1},
-        {"MAX_SUMMIT": 0},
-        {"SUMMIT_CELLS_PER_NODE": 10**6},
+        {"MAX_PAIRS": 0},
+        {"PAIRS_PER_NODE": 10**6, "PAIRS_PER_CELL": 10**6},
     ],
     ids=str,
 )

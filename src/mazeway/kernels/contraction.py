@@ -18,10 +18,6 @@ from mazeway.kernels.searcher import UNLIMITED
 MAX_LINKS = cython.declare(cython.int, 250)
 """Weighing a node takes the cube of its links, so one with more than this stays."""
 
-LEVELS_PER_SHORTCUT = cython.declare(cython.int, 8)
-"""What a shortcut for each link weighs, in levels. Of 2, 4 and 8, this builds the quickest, and
-queries differ by under a tenth."""
-
 TIE = cython.declare(cython.double, 1 + 1e-14)
 """Lengths within this factor are the same steps summed in another order."""
 
@@ -133,7 +129,7 @@ class Contraction(Searcher):
             self.spread(links.items[i].cell, node)
             self.bypass(links.items + i, links.size - i)
         core.poll(self.search)
-        weight = self.levels[node] + LEVELS_PER_SHORTCUT * self.shortcuts.size // max(links.size, 1)
+        weight = self.levels[node] + self.shortcuts.size - links.size
         # Equal weights go in the order of their cells, which is kind to the cache.
         return weight + cython.cast(cython.double, node) / self.graph.size
 
@@ -141,7 +137,8 @@ class Contraction(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def spread(self, source: cython.int, avoided: cython.int) -> cython.int:
-        """Set `distance` to the least lengths from a node by one or two links."""
+        """Set `distance` to the least lengths from a node by one or two links, and drop those of
+        its links that two others beat."""
         distance, touched, firsts = self.distance, self.touched, arrays.at(self.links, source)
         for i in range(touched.size):
             distance[touched.items[i]] = INFINITY
@@ -159,6 +156,11 @@ class Contraction(Searcher):
                 touched.items[touched.size + j] = second.cell
             touched.size += seconds.size
         distance[avoided] = INFINITY
+        for i in range(firsts.size - 1, -1, -1):
+            first = firsts.items[i]
+            if distance[first.cell] * TIE < first.key:
+                self.drop(source, first.cell)
+                self.drop(first.cell, source)
         self.search.explored += touched.size
         return core.poll(self.search)
 

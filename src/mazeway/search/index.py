@@ -29,15 +29,16 @@ MAX_SUBGOALS = 2_000_000
 LINKS_PER_CELL, MAX_LINKS = 3, 10_000_000
 """Scattered walls link under 2 pairs of subgoals a cell; facing staircases can link far more."""
 
-WORK_PER_CELL, MAX_WORK = 4_000, 8_000_000_000
-"""Links that contraction may look at, at about 4 ns each. A fifth of the cells as scattered walls
-takes 2,500 a cell."""
+WORK_PER_CELL, MAX_WORK = 4_000, 10_000_000_000
+"""Links that contraction may look at, at about 5 ns each. Walls scattered on a tenth of the cells,
+the hardest maze that gains much, take nearly all of it."""
 
 MAX_CORE = 1 / 32
-"""With a larger share of the subgoals left uncontracted, a plain search is as quick."""
+"""With a larger share of the subgoals in a core that has no tables, a plain search is as quick."""
 
-SUMMIT_CELLS_PER_NODE, MAX_SUMMIT = 25, 4096
-"""The summit's table grows with the graph, up to 32 MiB."""
+PAIRS_PER_NODE, PAIRS_PER_CELL, MAX_PAIRS = 25, 16, 4096**2
+"""The summit's tables take 10 bytes for each pair of its nodes. Contraction aims for the first of
+these sizes; if it stops short, the other two say whether its core may still be the summit."""
 
 
 def index_plan(board: Board, memory: int) -> Plan | None:
@@ -100,18 +101,18 @@ def _hierarchy(board: Board, memory: int) -> Plan | None:
     if board.costs is not None or (can_prune(board) and take_census(board).has_lone_walls):
         return None
     subgoals = Subgoals(board, MAX_SUBGOALS, memory)
-    work, scratch = min(WORK_PER_CELL * board.size, MAX_WORK), BYTES_PER_NODE * len(subgoals)
-    room = min(MAX_SUMMIT, math.isqrt(max(0, memory - subgoals.memory - scratch) // 40))
-    keep = min(math.isqrt(SUMMIT_CELLS_PER_NODE * len(subgoals)), len(subgoals) // 4, room)
+    nodes, work = len(subgoals), min(WORK_PER_CELL * board.size, MAX_WORK)
+    pairs = min(PAIRS_PER_CELL * board.size, MAX_PAIRS, memory // 40)  # a quarter of the memory
+    keep = min(math.isqrt(min(PAIRS_PER_NODE * nodes, pairs)), nodes // 4)
     core = _contract(subgoals, keep, work, memory - subgoals.memory)
-    if not (core <= room and tabulate_summit(subgoals, core, work)):
-        if core > MAX_CORE * len(subgoals):
-            return None
+    tabulated = core**2 <= pairs and tabulate_summit(subgoals, core, work)
+    if not tabulated and core > MAX_CORE * nodes:
+        return None
     pack_short_links(subgoals)
     return Plan(
         "index",
         lambda allowed: Hierarchy(subgoals, allowed - subgoals.memory),
-        subgoals.memory + scratch + _scratch(board),
+        subgoals.memory + BYTES_PER_NODE * nodes + _scratch(board),
         shortest=True,
         reason="the solver was prepared",
         effort=80 if board.equal_steps else 10,
