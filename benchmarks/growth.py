@@ -89,7 +89,9 @@ def leak() -> int:
 
 def ctrl_c_delay(work: Callable[[], object]) -> float:
     sent = []
-    threading.Timer(0.25, lambda: (sent.append(time.perf_counter()), _thread.interrupt_main())).start()
+    threading.Timer(
+        0.25, lambda: (sent.append(time.perf_counter()), _thread.interrupt_main())
+    ).start()
     try:
         work()
     except KeyboardInterrupt:

@@ -43,7 +43,7 @@ def test_solving_an_array_loads_no_library_but_numpy():
         "scipy",
         "yaml",
         "rich",
-        "typer",
+        "click",
         "rasterio",
         "starlette",
         "zarr",

@@ -1,7 +1,7 @@
 """The walls and costs that a user gives, checked and copied into the form that kernels read."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -51,9 +51,14 @@ def make_ground(walls: ArrayLike | None, costs: ArrayLike | None) -> Ground:
     return _with_costs(layout, _pack_walls(layout, grid), prices)
 
 
+def _is_masked(value: object) -> TypeGuard[NDArray[Any]]:
+    """Tell a masked array without loading `np.ma`, which takes a tenth as long as all of NumPy."""
+    return isinstance(value, np.ndarray) and hasattr(value, "mask")
+
+
 def _as_grid(name: str, value: ArrayLike) -> NDArray[Any]:
     try:
-        grid = value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
+        grid = value if _is_masked(value) else np.asarray(value)
     except ValueError:
         raise MazeError(f"{name} is ragged: every row must have the same length.") from None
     if grid.dtype.kind in "SUT":
@@ -75,7 +80,7 @@ def _as_grid(name: str, value: ArrayLike) -> NDArray[Any]:
 
 def _pack_walls(layout: Layout, grid: NDArray[Any]) -> Bits:
     def walls_in(rows: slice) -> Mask:
-        band = np.ma.filled(grid[rows], 1) if hasattr(grid, "mask") else grid[rows]
+        band = np.ma.filled(grid[rows], 1) if _is_masked(grid) else grid[rows]
         if band.dtype == bool or (band.dtype == np.uint8 and band.max() <= 1):
             return band.view(bool)
         walls: Mask = band == 1
@@ -91,7 +96,7 @@ def _pack_walls(layout: Layout, grid: NDArray[Any]) -> Bits:
 
 
 def _with_costs(layout: Layout, walls: Bits | None, given: NDArray[Any]) -> Ground:
-    if hasattr(given, "mask"):
+    if _is_masked(given):
         given = np.ma.filled(given.astype(np.result_type(given, np.float32)), np.inf)
     least, greatest = float(given.min()), float(given.max())
     flat = np.zeros(layout.size, _storage(given.dtype, least, greatest))

@@ -54,7 +54,7 @@ class Layout:
         return (self.rows + 2) * self.width
 
     def flatten(self, cells: Cells) -> NDArray[np.int32]:
-        return np.add(cells[:, 0] * self.width, cells[:, 1] + (self.width + 1), dtype=np.int32)
+        return np.asarray((cells[:, 0] + 1) * self.width + cells[:, 1] + 1, dtype=np.int32)
 
     def unflatten(self, indices: NDArray[np.int32]) -> Cells:
         return np.stack(np.divmod(indices, self.width), axis=-1) - 1

@@ -1,5 +1,6 @@
 """Cost rasters, and the GeoJSON and GeoTIFF that are written for them."""
 
+import contextlib
 import json
 import math
 import re
@@ -83,6 +84,17 @@ def test_a_bad_esri_grid_is_refused(old, new, cause):
 def test_a_cut_off_tiff_is_refused(tiff):
     with pytest.raises(MazeError, match="cut off or damaged"):
         read_upload(tiff(np.ones((60, 60))).read_bytes()[:5000], "a.tif")
+
+
+def test_a_tiff_that_lost_its_last_tags_is_refused_or_read_right(tiff):
+    path = tiff(np.arange(1, 37).reshape(6, 6))
+    with rasterio.open(path, "r+") as raster:  # an edit moves the tags to the end of the file
+        raster.transform, raster.nodata = rasterio.Affine(30, 0, 500, 0, -20, 900), 7
+    whole = path.read_bytes()
+    for lost in range(1, 500, 7):
+        with contextlib.suppress(MazeError):
+            maze = read_upload(whole[:-lost], "a.tif")
+            assert (maze.spacing, np.argwhere(maze.walls).tolist()) == ((20, 30), [[1, 0]]), lost
 
 
 def test_sidecars_count_for_a_file_and_never_for_an_upload(tmp_path):

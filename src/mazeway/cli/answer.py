@@ -5,7 +5,7 @@ import os
 import sys
 
 import numpy as np
-import typer
+import click
 
 from mazeway.cells import Cells, describe
 from mazeway.cli.terminal import fits
@@ -22,7 +22,7 @@ def print_maze(maze: Maze, route: Route) -> None:
     if fits(*drawn_size(maze)):
         text = draw(maze, route)
         if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-            text = text.replace(ROUTE, typer.style(ROUTE, fg="red", bold=True))
+            text = text.replace(ROUTE, click.style(ROUTE, fg="red", bold=True))
         print(text)
 
 

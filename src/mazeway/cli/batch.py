@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Any, TextIO
 
-import typer
+import click
+from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.options import MazeFile, load, open_input, without_ends
-from mazeway.cli.searching import Algorithm, AnyRoute, Memory, Workers, in_bytes
+from mazeway.cli.options import FILE, load, maze_options, open_input, output
+from mazeway.cli.searching import ALGORITHM, ANY_ROUTE, MEMORY, WORKERS
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options
@@ -36,32 +37,41 @@ CHUNK_SECONDS, CHUNK_CELLS = 0.2, 1 << 22
 COLUMNS = "start_row,start_col,goal_row,goal_col,outcome,steps,cost,length"
 
 
-@without_ends
+@click.command()
+@FILE
+@click.argument("queries")
+@output("Write the answers: .csv, .jsonl.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON lines, with the routes.")
+@maze_options("start", "goal")
+@ALGORITHM
+@ANY_ROUTE
+@MEMORY
+@WORKERS
 def command(
-    file: MazeFile,
-    queries: Annotated[
-        str, typer.Argument(metavar="QUERIES", help="A Moving AI .scen, or a CSV of ends.")
-    ],
+    *,
+    file: str,
+    queries: str,
+    out: Path | None,
+    as_json: bool,
     options: Options,
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", metavar="OUT", help="A .csv or .jsonl.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="JSON lines, with the routes.")] = False,
-    algorithm: Algorithm = "auto",
-    any_route: AnyRoute = False,
-    memory: Memory = None,
-    workers: Workers = None,
+    algorithm: str,
+    any_route: bool,
+    memory: int | None,
+    workers: int | None,
 ) -> None:
-    """Answer many queries on one maze."""
+    """Answer many queries on one maze.
+
+    QUERIES is a Moving AI .scen, or a CSV of start_row,start_col,goal_row,goal_col.
+    """
     if out and out.suffix.lower() not in ((".jsonl",) if as_json else (".csv", ".jsonl")):
         raise MazeError(f"{out}: batch writes .csv, or .jsonl for JSON lines.")
     if file == queries == "-":
         raise MazeError("only one of the maze and the queries can come from standard input.")
     as_json = out.suffix.lower() == ".jsonl" if out else as_json
-    most_bytes, listed = in_bytes(memory), open_input(queries)
+    listed = open_input(queries)
     maze = load(file, options)
     asked = read_queries(listed, maze, options.world)
-    solver = Solver(maze, algorithm, shortest=not any_route, memory=most_bytes, workers=workers)
+    solver = Solver(maze, algorithm, shortest=not any_route, memory=memory, workers=workers)
     with ExitStack() as stack:
         stream = sys.stdout
         if out:
@@ -81,7 +91,7 @@ def command(
     elif asked.published is not None:
         note("The published lengths are for shortest routes by other rules, and were not checked.")
     if wrong or found < count:
-        raise typer.Exit(NO_ROUTE)
+        raise Exit(NO_ROUTE)
 
 
 def _answer(

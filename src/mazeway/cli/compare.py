@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
+from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.options import MazeFile, load, with_maze_options
+from mazeway.cli.options import FILE, JSON, load, maze_options, output
 from mazeway.cli.terminal import progress
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options
@@ -16,24 +17,17 @@ from mazeway.formats.report import plain, totals
 from mazeway.formats.table import PICTURES
 from mazeway.search.compare import Comparison, compare
 
-Algorithms = Annotated[
-    list[str] | None,
-    typer.Option("--algorithm", "-a", metavar="NAME", help="Only this one; may be repeated."),
-]
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", "-o", help=f"Draw what each explored: {', '.join(PICTURES)}."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
-
-@with_maze_options
+@click.command()
+@FILE
+@output(f"Draw what each explored: {', '.join(PICTURES)}.")
+@JSON
+@maze_options()
+@click.option(
+    "--algorithm", "-a", "names", multiple=True, metavar="NAME", help="Only this. May be repeated."
+)
 def command(
-    file: MazeFile,
-    options: Options,
-    algorithms: Algorithms = None,
-    out: Out = None,
-    as_json: Json = False,
+    file: str, out: Path | None, as_json: bool, options: Options, names: tuple[str, ...]
 ) -> None:
     """Run every algorithm on a maze, side by side."""
     if out and out.suffix.lower() not in PICTURES:
@@ -42,7 +36,7 @@ def command(
     if out:
         check_output(out, maze.source.files)
     with progress("Comparing"):
-        comparison = compare(maze, algorithms=algorithms)
+        comparison = compare(maze, algorithms=names or None)
     if out:
         from mazeway.show.gallery import gallery
 
@@ -50,7 +44,7 @@ def command(
             gallery(comparison).save(scratch, quality=92, subsampling=0)
     print(json.dumps(_report(comparison)) if as_json else comparison)
     if comparison.least_cost == float("inf"):
-        raise typer.Exit(NO_ROUTE)
+        raise Exit(NO_ROUTE)
 
 
 def _report(comparison: Comparison) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """`mazeway convert`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from mazeway.cli.large import convert_in_windows
-from mazeway.cli.options import MazeFile, load, open_input, with_maze_options
+from mazeway.cli.options import FILE, PATH, load, maze_options, open_input
 from mazeway.cli.terminal import note, progress
 from mazeway.formats.losses import how_to_read
 from mazeway.formats.options import Options
@@ -17,12 +16,11 @@ from mazeway.maze import Maze
 KINDS = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))
 
 
-@with_maze_options
-def command(
-    file: MazeFile,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help=f"The file to write: {KINDS}.")],
-    options: Options,
-) -> None:
+@click.command(epilog=f"OUT may end in {KINDS}.")
+@FILE
+@click.argument("out", type=PATH)
+@maze_options()
+def command(file: str, out: Path, options: Options) -> None:
     """Write a maze in another format."""
     writer(out)
     check_output(out)

@@ -1,15 +1,15 @@
 """`mazeway distances`."""
 
 from pathlib import Path
-from typing import Annotated
 
+import click
 import numpy as np
-import typer
+from click.exceptions import Exit
 
 from mazeway.cells import describe
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.options import MazeFile, load, with_maze_options
-from mazeway.cli.searching import PANEL, Limit, Memory, in_bytes
+from mazeway.cli.options import FILE, load, maze_options, output
+from mazeway.cli.searching import LIMIT, MEMORY
 from mazeway.cli.terminal import fits, progress
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options
@@ -18,31 +18,23 @@ from mazeway.formats.saving import save_field, suffixes, writer
 from mazeway.search.field import Field
 from mazeway.search.solver import Solver
 
-Outputs = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--out", "-o", metavar="OUT", help=f"May be repeated: {', '.join(suffixes('fields'))}."
-    ),
-]
-Toward = Annotated[
-    bool,
-    typer.Option(
-        "--toward", help="Measure to the goal, not from the start.", rich_help_panel=PANEL
-    ),
-]
 
-
-@with_maze_options
+@click.command()
+@FILE
+@output(f"Write the distances: {', '.join(suffixes('fields'))}.", multiple=True)
+@maze_options()
+@click.option("--toward", is_flag=True, help="Measure to the goal, not from the start.")
+@LIMIT
+@MEMORY
 def command(
-    file: MazeFile,
+    file: str,
+    outputs: tuple[Path, ...],
     options: Options,
-    out: Outputs = None,
-    toward: Toward = False,
-    limit: Limit = None,
-    memory: Memory = None,
+    toward: bool,
+    limit: float | None,
+    memory: int | None,
 ) -> None:
     """Find how far every cell is from the start, or to the goal."""
-    outputs, most_bytes = out or [], in_bytes(memory)
     for path in outputs:
         writer(path, "fields")
     if options.goal is not None and (options.start is not None or not toward):
@@ -56,11 +48,11 @@ def command(
             f"{file}: measure from where? Say --{'goal' if toward else 'start'} ROW,COL."
         )
     with progress("Measuring"):
-        field = Solver(maze, memory=most_bytes).distances(sources, limit=limit, toward=toward)
+        field = Solver(maze, memory=memory).distances(sources, limit=limit, toward=toward)
     reached = np.isfinite(field.distance)
     if not reached.any():
         print(f"unreachable: The {'goal' if toward else 'start'} is a wall.")
-        raise typer.Exit(NO_ROUTE)
+        raise Exit(NO_ROUTE)
     for path in outputs:
         with progress(f"Writing {path}"):
             save_field(path, field)

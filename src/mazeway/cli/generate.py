@@ -3,14 +3,14 @@
 import re
 import secrets
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from mazeway import generate
 from mazeway.cli.convert import KINDS as FILE_KINDS
 from mazeway.cli.convert import save_maze
 from mazeway.cli.large import generate_store
+from mazeway.cli.options import output
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.formats.folders import names_store
@@ -20,19 +20,17 @@ from mazeway.generators import KINDS
 from mazeway.show.text import draw
 
 
-def command(
-    size: Annotated[
-        str, typer.Argument(metavar="ROWSxCOLS", help="Cells, walls included, such as 21x41.")
-    ],
-    kind: Annotated[str, typer.Option(help=f"One of: {', '.join(KINDS)}.")] = next(iter(KINDS)),
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same maze.")] = None,
-    loops: Annotated[float, typer.Option(help="The share of dead ends to open, 0 to 1.")] = 0,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", "-o", metavar="OUT", help=f"The file to write: {FILE_KINDS}."),
-    ] = None,
-) -> None:
-    """Make a maze, and print it or write it to a file."""
+@click.command()
+@click.argument("size", metavar="ROWSxCOLS")
+@click.option("--kind", default="backtracker", metavar="KIND", help=f"One of: {', '.join(KINDS)}.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same maze.")
+@click.option("--loops", default=0.0, metavar="SHARE", help="Of dead ends to open, from 0 to 1.")
+@output(f"Write the maze: {FILE_KINDS}.")
+def command(size: str, kind: str, seed: int | None, loops: float, out: Path | None) -> None:
+    """Make a maze, and print it or write it to a file.
+
+    The size counts cells, walls included, such as 21x41.
+    """
     if not (sides := re.fullmatch(r"([0-9]{1,12})(?:\s*[xX\xd7]\s*([0-9]{1,12}))?", size)):
         raise MazeError(f"the size is {size!r}, but must be ROWSxCOLS, such as 21x41.")
     if out:

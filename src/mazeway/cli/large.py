@@ -6,13 +6,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from mazeway.cli.answer import print_answer
 from mazeway.cli.options import describe_maze
-from mazeway.cli.searching import PANEL
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.formats.file import MAX_BYTES, File
@@ -27,13 +24,6 @@ from mazeway.route import Route
 
 if TYPE_CHECKING:
     from mazeway.tiled.sources import LargeMaze
-
-Scheduler = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ADDRESS", help="Solve tile by tile on this Dask cluster.", rich_help_panel=PANEL
-    ),
-]
 
 ROUTE_FILES = (".csv", ".geojson", ".json")
 """The outputs that need no more of the maze than its route."""

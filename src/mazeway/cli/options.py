@@ -1,18 +1,13 @@
-"""The arguments that every command which reads a maze shares.
-
-@with_maze_options
-def command(file: MazeFile, options: Options) -> None:
-    maze = load(file, options)
-"""
+"""The arguments that commands share: the maze, how to read it, and where results go."""
 
 import functools
-import inspect
 import sys
-from collections.abc import Callable, Collection
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args
 
+import click
 import numpy as np
-import typer
 
 from mazeway.cli.terminal import note, progress
 from mazeway.formats.file import File
@@ -20,64 +15,56 @@ from mazeway.formats.options import Options
 from mazeway.formats.reading import read_file
 from mazeway.maze import Charge, Corners, Maze
 
-MazeFile = Annotated[
-    str,
-    typer.Argument(metavar="FILE", help="A maze, map, picture or raster; - for standard input."),
-]
+Command = Callable[..., None]
 
-
-def _option(kind: Any, flag: str, text: str, metavar: str | None = None) -> Any:
-    return Annotated[kind, typer.Option(flag, help=text, metavar=metavar, rich_help_panel="Maze")]
-
+FILE = click.argument("file")
+PATH = click.Path(readable=False, path_type=Path)
+JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and no more.")
 
 _END = "row,col; a mark in the text; or x,y with --world."
-_OPTIONS = {
-    "start": _option(str | None, "--start", _END, "END"),
-    "goal": _option(str | None, "--goal", _END, "END"),
-    "world": _option(bool, "--world", "Ends are x,y on a robot map or raster."),
-    "wall": _option(
-        str | None, "--wall", "The characters or numbers that are walls, or none.", "WALLS"
-    ),
-    "costs": _option(bool, "--costs", "The numbers are the price of each cell."),
-    "moves": _option(Literal[4, 8] | None, "--moves", "8 allows diagonal steps."),
-    "diagonal": _option(
-        float | None, "--diagonal", "A diagonal's length, from 1 to 2 steps.", "LENGTH"
-    ),
-    "cut_corners": _option(Corners | None, "--cut-corners", "Walls allowed beside a diagonal."),
-    "charge": _option(Charge | None, "--charge", "Pay for the cell entered, or the mean of both."),
-    "radius": _option(
-        float | None, "--radius", "Keep further than this from every wall.", "DISTANCE"
-    ),
+_MAZE_OPTIONS: dict[str, dict[str, Any]] = {
+    "start": {"metavar": "END", "help": _END},
+    "goal": {"metavar": "END", "help": _END},
+    "world": {"is_flag": True, "help": "Ends are x,y on a robot map or raster."},
+    "wall": {
+        "metavar": "WALLS",
+        "help": "The characters or numbers that are walls, or none; in a picture, dark or light.",
+    },
+    "costs": {"is_flag": True, "help": "The numbers are the price of each cell."},
+    "moves": {"type": click.Choice([4, 8]), "help": "8 allows diagonal steps."},
+    "diagonal": {"type": float, "metavar": "LENGTH", "help": "Of a diagonal, from 1 to 2 steps."},
+    "cut_corners": {
+        "type": click.Choice(get_args(Corners)),
+        "help": "How many walls may stand beside a diagonal step.",
+    },
+    "charge": {
+        "type": click.Choice(get_args(Charge)),
+        "help": "Pay for the cell entered, or for the mean of both.",
+    },
+    "radius": {"type": float, "metavar": "DISTANCE", "help": "Keep this far from every wall."},
 }
 
 
-Command = Callable[..., None]
+def maze_options(*leave_out: str) -> Callable[[Command], Command]:
+    """Give a command the options for reading a maze, which it receives together as `options`."""
+    names = [name for name in _MAZE_OPTIONS if name not in leave_out]
+
+    def decorate(command: Command) -> Command:
+        def gather(**given: Any) -> None:
+            command(options=Options(**{name: given.pop(name) for name in names}), **given)
+
+        run: Command = functools.update_wrapper(gather, command)
+        for name in reversed(names):
+            run = click.option(f"--{name.replace('_', '-')}", **_MAZE_OPTIONS[name])(run)
+        return run
+
+    return decorate
 
 
-def with_maze_options(command: Command, leave_out: Collection[str] = ()) -> Command:
-    """Give a command the shared options, which it receives together as `options`."""
-    names = [name for name in _OPTIONS if name not in leave_out]
-
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        options = Options(**{name: given.pop(name) for name in names if name in given})
-        command(options=options, **given)
-
-    own = dict(inspect.signature(command).parameters)
-    del own["options"]
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    shared = [
-        inspect.Parameter(name, keyword, default=getattr(Options, name), annotation=_OPTIONS[name])
-        for name in names
-    ]
-    run.__signature__ = inspect.Signature([*own.values(), *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in (*own.values(), *shared)}
-    return run
-
-
-def without_ends(command: Command) -> Command:
-    """Give a command the shared options but for `--start` and `--goal`."""
-    return with_maze_options(command, ("start", "goal"))
+def output(text: str, multiple: bool = False) -> Callable[[Command], Command]:
+    """Give a command `-o`, which it receives as `out` or, if there may be several, `outputs`."""
+    name, text = ("outputs", f"{text} May be repeated.") if multiple else ("out", text)
+    return click.option("--out", "-o", name, type=PATH, metavar="OUT", multiple=multiple, help=text)
 
 
 def open_input(name: str) -> File:

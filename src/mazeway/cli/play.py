@@ -3,27 +3,24 @@
 import threading
 import webbrowser
 from contextlib import suppress
-from typing import Annotated
 
-import typer
+import click
 
-from mazeway.cli.options import load, open_input, with_maze_options
+from mazeway.cli.options import load, maze_options, open_input
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.options import Options
 
-FirstFile = Annotated[
-    str | None, typer.Argument(metavar="[FILE]", help="A maze, map or picture to begin with.")
-]
-Port = Annotated[
-    int, typer.Option(min=0, max=65535, show_default=False, help="By default, any that is free.")
-]
-Browser = Annotated[bool, typer.Option(help="Open the page, or only print its address.")]
 
-
-@with_maze_options
-def command(
-    options: Options, file: FirstFile = None, port: Port = 0, browser: Browser = True
-) -> None:
+@click.command()
+@click.argument("file", required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, a free one."
+)
+@click.option(
+    "--browser/--no-browser", default=True, help="Open the page, or only say where it is."
+)
+@maze_options()
+def command(file: str | None, port: int, browser: bool, options: Options) -> None:
     """Draw mazes and race the algorithms, in a browser."""
     with needs_extra("play", "the playground"):
         from mazeway.playground.server import listen, server_for

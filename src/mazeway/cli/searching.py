@@ -1,39 +1,26 @@
 """The options of the commands that search."""
 
 import re
-from typing import Annotated
 
-import typer
+import click
 
 from mazeway.errors import MazeError
 from mazeway.search.algorithms import ALGORITHMS
 
-PANEL = "Search"
-
-Algorithm = Annotated[
-    str,
-    typer.Option(
-        "--algorithm",
-        "-a",
-        metavar="NAME",
-        help=f"One of: {', '.join(ALGORITHMS)}.",
-        rich_help_panel=PANEL,
-    ),
-]
-AnyRoute = Annotated[
-    bool,
-    typer.Option("--any", help="Any route will do, if that is quicker.", rich_help_panel=PANEL),
-]
-Limit = Annotated[
-    float | None, typer.Option(metavar="COST", help="Go no further.", rich_help_panel=PANEL)
-]
-Memory = Annotated[
-    str | None,
-    typer.Option(metavar="SIZE", help="The most to use, such as 256MB.", rich_help_panel=PANEL),
-]
-Workers = Annotated[
-    int | None, typer.Option(metavar="N", help="The most threads to use.", rich_help_panel=PANEL)
-]
+ALGORITHM = click.option(
+    "--algorithm", "-a", default="auto", metavar="NAME", help=f"One of: {', '.join(ALGORITHMS)}."
+)
+ANY_ROUTE = click.option(
+    "--any", "any_route", is_flag=True, help="Any route will do, if that is quicker."
+)
+LIMIT = click.option("--limit", type=float, metavar="COST", help="Go no further than this.")
+MEMORY = click.option(
+    "--memory",
+    metavar="SIZE",
+    callback=lambda context, option, size: in_bytes(size),
+    help="The most to use, such as 256MB.",
+)
+WORKERS = click.option("--workers", type=int, metavar="N", help="The most threads to use.")
 
 
 def in_bytes(size: str | None) -> int | None:

@@ -2,18 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
+import click
 import numpy as np
-import typer
+from click.exceptions import Exit
 
 import mazeway
 from mazeway.cells import Cells, as_cells
 from mazeway.cli.answer import print_answer, print_maze
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.large import Scheduler, in_tiles, solve_in_tiles
-from mazeway.cli.options import MazeFile, load, open_input, with_maze_options
-from mazeway.cli.searching import PANEL, Algorithm, AnyRoute, Limit, Memory, Workers, in_bytes
+from mazeway.cli.large import in_tiles, solve_in_tiles
+from mazeway.cli.options import FILE, JSON, PATH, load, maze_options, open_input, output
+from mazeway.cli.searching import ALGORITHM, ANY_ROUTE, LIMIT, MEMORY, WORKERS
 from mazeway.cli.terminal import progress
 from mazeway.errors import MazeError
 from mazeway.formats.options import Options, locate
@@ -23,57 +23,47 @@ from mazeway.formats.saving import save, suffixes, writer
 from mazeway.maze import Maze
 from mazeway.route import Route
 
-Via = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="END", help="Pass here; repeat for more, in order.", rich_help_panel=PANEL
-    ),
-]
-Nearest = Annotated[
-    bool,
-    typer.Option(
-        "--nearest", help="With no route, get as close as one can.", rich_help_panel=PANEL
-    ),
-]
-Outputs = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--out",
-        "-o",
-        metavar="OUT",
-        help=f"Write the result; may be repeated: {', '.join(suffixes())}.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
-Smooth = Annotated[bool, typer.Option("--smooth", help="Also straighten the route, at any angle.")]
-Watch = Annotated[bool, typer.Option("--watch", help="Play the search in the terminal.")]
-Delay = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each step of --watch.")]
-Understood = Annotated[
-    Path | None, typer.Option(metavar="FILE.png", help="Draw the walls and ends as they were read.")
-]
 
-
-@with_maze_options
+@click.command()
+@FILE
+@output(f"Write the result: {', '.join(suffixes())}.", multiple=True)
+@JSON
+@maze_options()
+@ALGORITHM
+@ANY_ROUTE
+@LIMIT
+@click.option("--via", multiple=True, metavar="END", help="Pass here. May be repeated, in order.")
+@click.option("--nearest", is_flag=True, help="With no route, get as close as one can.")
+@click.option("--smooth", is_flag=True, help="Also straighten the route, at any angle.")
+@click.option("--watch", is_flag=True, help="Play the search in the terminal.")
+@click.option("--delay", type=float, metavar="SECONDS", help="For each step of --watch.")
+@click.option("--understood", type=PATH, metavar="FILE.png", help="Draw how the maze was read.")
+@MEMORY
+@WORKERS
+@click.option("--scheduler", metavar="ADDRESS", help="Solve tile by tile on this Dask cluster.")
 def command(
-    file: MazeFile,
+    *,
+    file: str,
+    outputs: tuple[Path, ...],
+    as_json: bool,
     options: Options,
-    out: Outputs = None,
-    as_json: Json = False,
-    smooth: Smooth = False,
-    watch: Watch = False,
-    delay: Delay = None,
-    understood: Understood = None,
-    algorithm: Algorithm = "auto",
-    any_route: AnyRoute = False,
-    via: Via = None,
-    limit: Limit = None,
-    nearest: Nearest = False,
-    memory: Memory = None,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
+    algorithm: str,
+    any_route: bool,
+    limit: float | None,
+    via: tuple[str, ...],
+    nearest: bool,
+    smooth: bool,
+    watch: bool,
+    delay: float | None,
+    understood: Path | None,
+    memory: int | None,
+    workers: int | None,
+    scheduler: str | None,
 ) -> None:
-    """Find the shortest route through a maze."""
-    outputs, most_bytes = out or [], in_bytes(memory)
+    """Find the shortest route through a maze.
+
+    FILE is a typed maze, a grid of numbers, a picture, a map or a raster; - is standard input.
+    """
     for path in outputs:
         writer(path)
     if watch and as_json:
@@ -84,18 +74,18 @@ def command(
     source = open_input(file)
     whole_only = {"--algorithm": algorithm != "auto", "--via": via, "--nearest": nearest}
     whole_only |= {"--smooth": smooth, "--watch": watch, "--understood": bool(understood)}
-    if large := in_tiles(source, options, most_bytes, scheduler, outputs, whole_only):
-        route = solve_in_tiles(large, outputs, as_json, limit, most_bytes, workers, scheduler)
-        raise typer.Exit(0 if route.found else NO_ROUTE)
+    if large := in_tiles(source, options, memory, scheduler, outputs, whole_only):
+        route = solve_in_tiles(large, outputs, as_json, limit, memory, workers, scheduler)
+        raise Exit(0 if route.found else NO_ROUTE)
     maze = load(source, options)
     for path in outputs:
         check_output(path, maze.source.files)
     if understood:
         _save_understood(understood, maze)
-    waypoints = [_waypoint(maze, stop, options.world) for stop in via or ()]
+    waypoints = [_waypoint(maze, stop, options.world) for stop in via]
     with progress("Solving"):
         solver = mazeway.Solver(
-            maze, algorithm, shortest=not any_route, memory=most_bytes, workers=workers
+            maze, algorithm, shortest=not any_route, memory=memory, workers=workers
         )
         route = solver.solve(limit=limit, nearest=nearest, via=waypoints or (), trace=trace)
         corners = mazeway.smooth(maze, route) if smooth else None
@@ -111,7 +101,7 @@ def command(
             print_maze(maze, route)
         print_answer(maze, route, corners)
     if not route.found:
-        raise typer.Exit(NO_ROUTE)
+        raise Exit(NO_ROUTE)
 
 
 def _waypoint(maze: Maze, stop: str, world: bool) -> Cells:

@@ -14,7 +14,7 @@ import numpy as np
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.file import MAX_BYTES, File
-from mazeway.formats.geotags import WORLD_FILES
+from mazeway.formats.geotags import WORLD_FILES, check_tags
 from mazeway.formats.numbers import check_not_negative, equal_to, wall_values
 from mazeway.formats.options import Options
 from mazeway.maze import Maze, with_source
@@ -113,6 +113,8 @@ def _opened(file: File) -> Iterator[tuple[Any, tuple[Path, ...]]]:
         # GDAL would open that file, with any driver, as soon as it looks for a mask.
         if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
             raise MazeError("it names another file as its overview, which mazeway never opens.")
+        if is_tiff:
+            check_tags(file)
         yield raster, tuple(path.resolve() for path in sidecars.values())
 
 

@@ -3,7 +3,6 @@
 import math
 import re
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -12,10 +11,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.file import File
+from mazeway.formats.geotags import check_tags
 from mazeway.formats.numbers import equal_to, wall_values
 from mazeway.formats.raster import explaining, geometry, sidecars_of
 from mazeway.hollow import hollow
@@ -47,7 +46,7 @@ class RasterGrid:
         with explaining(FAILURE), self._opened() as raster:
             if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
                 raise MazeError("it names another file as its overview, which mazeway never opens.")
-            _check_tags(File.at(path))
+            check_tags(File.at(path))
             if "complex" in raster.dtypes[0]:
                 raise MazeError("its values are complex numbers, not costs.")
             self.shape = raster.height, raster.width
@@ -83,19 +82,6 @@ class RasterGrid:
                 raster = rasterio.open(self.path, driver="GTiff")
             stack.callback(raster.close)
             yield raster
-
-
-def _check_tags(file: File) -> None:
-    """GDAL skips a tag that is cut off, and so would lose the scale or the nodata unseen."""
-    if file.head.startswith(b"MM\0+"):  # Pillow does not read a big-endian BigTIFF
-        return
-    with file.open() as stream, warnings.catch_warnings(record=True) as complaints:
-        warnings.simplefilter("always")
-        tags = ImageFileDirectory_v2(stream.read(16 if b"+" in file.head[:4] else 8))
-        stream.seek(tags.next)
-        tags.load(stream)
-    if any(complaint.category is UserWarning for complaint in complaints):
-        raise MazeError(f"{FAILURE}.")
 
 
 def _check_overviews(path: Path) -> None:
