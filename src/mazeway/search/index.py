@@ -27,11 +27,11 @@ MAX_SUBGOALS = 2_000_000
 """Each takes about 400 bytes while the hierarchy is built."""
 
 LINKS_PER_CELL, MAX_LINKS = 3, 10_000_000
-"""Scattered walls link under 2 pairs of subgoals a cell; facing staircases can link far more."""
+"""Pairs of subgoals in sight of each other. Scattered walls have fewer; facing staircases, more."""
 
-WORK_PER_CELL, MAX_WORK = 4_000, 10_000_000_000
+WORK_PER_CELL, MAX_WORK = 4_000, 6_000_000_000
 """Links that contraction may look at, at about 5 ns each. Walls scattered on a tenth of the cells,
-the hardest maze that gains much, take nearly all of it."""
+the hardest maze that gains much, use it all."""
 
 MAX_CORE = 1 / 32
 """With a larger share of the subgoals in a core that has no tables, a plain search is as quick."""
