@@ -54,10 +54,12 @@ class Layout:
         return (self.rows + 2) * self.width
 
     def flatten(self, cells: Cells) -> NDArray[np.int32]:
-        return np.asarray((cells[:, 0] + 1) * self.width + cells[:, 1] + 1, dtype=np.int32)
+        indices: NDArray[np.int32] = (cells[:, 0] + 1) * self.width + cells[:, 1] + 1
+        return indices
 
     def unflatten(self, indices: NDArray[np.int32]) -> Cells:
-        return np.stack(np.divmod(indices, self.width), axis=-1) - 1
+        cells: Cells = np.stack(np.divmod(indices, self.width), axis=-1) - 1
+        return cells
 
     def inside(self, flat: NDArray[Any]) -> NDArray[Any]:
         """View a flat array as rows and columns, without its border."""
