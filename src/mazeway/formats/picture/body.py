@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.cells import Cell
 from mazeway.formats.picture.ink import stop_pinholes
-from mazeway.formats.picture.masks import bounds, hull, regions, shrink, within
+from mazeway.formats.picture.masks import bounds, hull, regions, shrink, spread, within
 from mazeway.formats.picture.survey import corridor_width
 from mazeway.layout import Mask
 
@@ -23,13 +23,15 @@ MOST_SEEDS = MOST_ROUNDS = 8
 class Body:
     """`walls` is all of the maze's ink, and `frame` leaves out specks, letters and arrowheads.
 
-    `alone` says that the picture holds nothing else much like a maze.
+    `alone` says that the picture holds nothing else much like a maze, and `littered` that the
+    maze has more specks than rooms.
     """
 
     walls: Mask
     frame: Mask
     corridor: float
     alone: bool
+    littered: bool
 
 
 class Pieces:
@@ -105,20 +107,26 @@ def find_body(ink: Mask, wall: float, hints: Sequence[Cell]) -> Body:
             break
         chosen |= joining
 
-    frame = pieces.mask(chosen & (long | (extents > 1.5 * corridor)))
+    large = long | (extents > 1.5 * corridor)
+    frame = pieces.mask(chosen & large)
+    specks = sizes[chosen & ~large]
+    littered = bool(len(specks) * corridor**2 > span.sum() and specks.sum() > frame.sum() / 10)
     broad = pieces.breadths > max(2 * corridor, pieces.breadths[seed] / 3)
     rivals = np.where(chosen | broad & alike & ~around, pieces.branching.clip(0), 0)
     alone = bool(rivals[chosen].sum() >= 0.7 * rivals.sum())
-    return Body(pieces.mask(chosen), frame, corridor_width(frame), alone)
+    return Body(pieces.mask(chosen), frame, corridor_width(frame), alone, littered)
 
 
 def mended(body: Body, wall: float) -> Body:
     """Stop the pinholes in the frame, and between it and the bits of its broken lines."""
     bits = Pieces(body.walls & ~body.frame)
     strokes = (bits.extents > wall + 2) & (bits.edges < 2.6 * (bits.extents + bits.breadths))
+    strokes |= (bits.extents <= wall + 2) & (
+        bits.count(spread(body.frame | bits.mask(strokes), 2)) > 0
+    )
     lines = Pieces(stop_pinholes(body.frame | bits.mask(strokes), body.corridor, wall))
     frame = lines.mask((lines.count(body.frame) > 0) | (lines.extents > 3 * body.corridor))
-    return replace(body, walls=body.walls | frame, frame=frame)
+    return replace(body, walls=body.walls | lines.ink, frame=frame)
 
 
 def _seed(pieces: Pieces, hints: Sequence[Cell]) -> int:

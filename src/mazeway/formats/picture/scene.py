@@ -7,8 +7,6 @@ choice is the one that gives a wall all round one floor.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from mazeway.cells import Cell
 from mazeway.errors import MazeError
 from mazeway.formats.picture.body import find_body, mended
@@ -114,7 +112,6 @@ def _traced(
         if not ink.any():
             break
         body = find_body(ink, wall, hints)
-        littered = np.count_nonzero(body.walls) > 1.1 * np.count_nonzero(body.frame)
         if not sheet.crisp:
             body = mended(body, wall)
         outline = trace_outline(body)
@@ -125,7 +122,7 @@ def _traced(
             outline = replace(outline, walls=walls, outside=outside, gaps=[])
             alone &= outside is not None or sheet.crisp
         scene = Scene(dark_walls, outline, doubts, alone)
-        if not (outline.shredded or littered):
+        if not (outline.shredded or body.littered):
             return scene
         first = first or scene
     return first
