@@ -9,6 +9,7 @@ import pytest
 
 import mazeway
 from mazeway import ALGORITHMS, Maze, MazeError, Solver
+from tests.oracle import scipy_cost
 
 WALKERS = [name for name in ALGORITHMS if name != "jps"]
 """Those that take four moves."""
@@ -75,6 +76,15 @@ def test_a_route_across_open_ground_turns_at_most_once(rules):
     for start, goal in np.random.default_rng(0).integers(0, 150, (40, 2, 2)):
         turns = np.diff(solver.solve(start, goal).cells, 2, axis=0).any(axis=1)
         assert turns.sum() <= 1
+
+
+@pytest.mark.parametrize("algorithm", WEIGHERS)
+@pytest.mark.parametrize("spacing", [(1e9, 1), (1, 1e9), (1e100, 1e-100)])
+def test_very_unequal_spacing_hides_no_route(algorithm, spacing):
+    maze = typed("S.../##../..../G...", moves=8, spacing=spacing, cut_corners="one")
+    assert mazeway.solve(maze, algorithm=algorithm).cost == pytest.approx(
+        scipy_cost(maze, maze.start, maze.goal), rel=1e-12
+    )
 
 
 def test_a_field_toward_its_sources_points_the_cheap_way():

@@ -47,7 +47,7 @@ class Dijkstra(MarkingSearcher):
         # Where a diagonal counts as one straight step, a surcharge too small to add up to a
         # step picks the straightest of the routes with the fewest moves.
         surcharge = 0.0
-        if self.guided and not grid.costs and grid.lengths[4] == grid.lengths[0]:
+        if self.guided and not grid.costs and grid.moves == 8 and grid.cheapest == grid.dearest:
             surcharge = grid.cheapest / grid.size
             estimate.saving -= surcharge
             search.limit = (search.max_moves + 1) * grid.cheapest - surcharge / 2

@@ -49,6 +49,8 @@ def choose(board: Board, query: Query, shortest: bool) -> Iterator[Plan]:
         yield from _on_open_ground(board, census, query)
     if not corridors and board.costs is not None and _is_nearly_flat(board):
         yield plan("astar", AStar, board, "most cells cost about the least", effort=5)
+    if corridors and can_prune(board) and query.pair and not exact:
+        yield plan("astar", Lanes, board, "diagonals need no table of distances", effort=0.7)
     if query.far:
         yield parallel_plan(board, "the ends are far apart, and no estimate would help")
     if exact:

@@ -69,6 +69,7 @@ class Solver:
         if refusal := ALGORITHMS[algorithm].refusal(board):
             raise MazeError(f"{algorithm} {refusal}. Use auto, which suits every maze.")
         self._index: Plan | None = None
+        self._prepared = False
         self._pool = self._new_pool()
         self._open_cell = cell_lookup(maze)
         self._threads = self.workers or _cores()
@@ -122,9 +123,9 @@ class Solver:
         """Build an index that makes `auto` answer many queries faster, and return the solver."""
         from mazeway.search.index import index_plan
 
-        if self.algorithm == "auto" and self._index is None:
+        if self.algorithm == "auto" and not self._prepared:
             self._index = index_plan(self._board, self._pool.memory)
-            self._pool = self._new_pool()
+            self._pool, self._prepared = self._new_pool(), True
         return self
 
     def solve_many(self, starts: ArrayLike, goals: ArrayLike) -> list[Route]:
@@ -140,11 +141,11 @@ class Solver:
         return Batch(self.maze, self._pool, self._threads, starts, goals).costs()
 
     def __repr__(self) -> str:
-        return f"<Solver {self.algorithm}{', prepared' if self._index else ''}, for {self.maze}>"
+        return f"<Solver {self.algorithm}{', prepared' if self._prepared else ''}, for {self.maze}>"
 
     def __getstate__(self) -> dict[str, Any]:
         settings = ("maze", "algorithm", "shortest", "memory", "workers")
-        return {name: getattr(self, name) for name in settings} | {"prepared": bool(self._index)}
+        return {name: getattr(self, name) for name in settings} | {"prepared": self._prepared}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         prepared = state.pop("prepared")
