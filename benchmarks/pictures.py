@@ -16,7 +16,7 @@ from benchmarks.harness import agree, in_new_process, peak_resident, print_table
 from benchmarks.wear import worn
 from mazeway.formats.reading import read_upload
 
-UNSEEN_SEEDS = range(10_000, 10_200)
+UNSEEN_SEEDS = range(20_000, 20_200)
 """The reader was not tuned on these. If it ever is, move them on."""
 
 LARGE_SIDE = 15_001

@@ -9,7 +9,7 @@ import mazeway
 from benchmarks.pictures import verdict
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 100, 453, 626, 662, 10_007])
 def test_worn_drawings_are_solved(seed):
     assert verdict(seed) == "solved"
 

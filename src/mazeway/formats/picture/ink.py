@@ -103,12 +103,15 @@ def _solids(lines: Mask, paper: Bytes, wall: float, floor: float) -> Mask:
     dim = paper < wall + 0.35 * (floor - wall)
     if not dim.any():
         return dim
-    labels, sizes = regions(dim)
+    # A step parts a dark table from a shadow on the paper beside it.
+    step = 0.2 * (floor - wall)
+    core = dim & (spread(paper, 1) - shrink(paper, 1) <= step)
+    labels, sizes = regions(core)
 
     def count(mask: Mask) -> NDArray[np.intp]:
-        return np.bincount(labels[mask & dim], minlength=len(sizes))
+        return np.bincount(labels[mask & core], minlength=len(sizes))
 
-    rim = spread(~dim, 1)
-    sharp = spread(paper, 4) - paper > 0.2 * (floor - wall)
+    rim = spread(~core, 1)
+    sharp = spread(paper, 4) - paper > step
     solid = (count(rim & sharp) > count(rim) / 2) & (count(lines & ~rim) < 0.03 * sizes)
-    return spread(solid[labels], 1)
+    return spread(dim & spread(solid[labels], 3), 1)
