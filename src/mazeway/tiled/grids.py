@@ -79,5 +79,5 @@ def grid_of(array: Any) -> Grid:
     if isinstance(array, np.memmap) and isinstance(array.base, mmap.mmap) and array.mode != "c":
         path = os.fspath(array.filename or "")
         if os.path.isfile(path):
-            return FileGrid(path, array.offset, array.shape, array.dtype, np.isfortran(array))
+            return FileGrid(path, array.offset, array.shape, array.dtype, array.flags.fnc)
     return ArrayGrid(array)
