@@ -72,6 +72,7 @@ def test_the_origin_may_be_turned(write):
     ("changes", "cause"),
     [
         ({"image": "gone.pgm"}, "gone.pgm' is missing"),
+        ({"image": "/elsewhere/map.yaml"}, "beside this file, write image: map.yaml"),
         ({"image": "map.yaml"}, "its picture 'map.yaml'"),
         ({"image": "[a]"}, "image must be one plain value"),
         ({"image": "~nobody-by-this-name/a.png"}, "is missing"),

@@ -90,6 +90,17 @@ def shown(maze):
         ("[[true, false], [False, True]]", "#./.#"),
         ('["S.#", "..G"]', "S.#/..G"),
         ('[["S.#"], ["..G"]]', "S.#/..G"),
+        ("[[' ','S','#',' '],[' ','#','G',' ']]", ".S#./.#G."),
+        ('[["S","#","G",""],["","#","",""],["","","",""]]', "S#G./.#../...."),
+        ("[' ', 'S', '#', ' ']/[' ', '#', 'G', ' ']", ".S#./.#G."),
+        ("[[1,1,1],['S',0,'E']]", "###/S.G"),
+        ("     /#####/#S G#/#####/     ", "#####/#S.G#/#####"),
+        ("********/***#****/S**#***G", "......../...#..../S..#...G"),
+        ("S,1,G/,1,/,,1", "S#G/.#./..#"),
+        (",,,,/,1,1,1,1/,S,,,G/,1,1,1,1/,,,,", "####/S..G/####"),
+        ("1 1/1 3/4 5/%%%%%/%P-.%/%---%/%%%%%", "#####/#S.G#/#...#/#####"),
+        ("5 3/1 0/3 2/# ###/#   #/### #", "#S###/#...#/###G#"),
+        ('{"grid": [[0,0,0]], "start": {"x":1.0,"y":"0"}, "goal": ["0","2"]}', ".SG"),
         ("A,B,C/0,0,1/1,0,0", "..#/#.."),
         ("col1,col2,col3/0,0,1/1,0,0", "..#/#.."),
         ("0,1,2,3,4/0,0,1,0,0/1,0,0,0,1", "..#../#...#"),
@@ -119,6 +130,12 @@ def test_reads_without_options(text, expected):
         ("SFFH/FHFG", {"wall": "H"}, "S..#/.#.G"),
         ("S~~#/.#.G", {"wall": "#"}, "S..#/.#.G"),
         ("S~~#/.#.G", {"wall": "#~"}, "S###/.#.G"),
+        ("BBBBB/BSOOB/BOOXB/BBBBB", {"wall": "B"}, "#####/#S..#/#..G#/#####"),
+        (
+            "+--+--+--+--+/|S  *  *  G |/+--+--+--+--+",
+            {"wall": "|"},
+            "#########/#S.....G#/#########",
+        ),
         ("S#G", {"wall": "none"}, "S.G"),
         ("o.#/..*", {"start": "o", "goal": "*"}, "S.#/..G"),
         ("S.#/..G", {"start": "g", "goal": "s"}, "G.#/..S"),
@@ -202,6 +219,17 @@ def test_costs(text, options, costs):
         ("2 1 2/2 1 1", {}, "--costs"),
         ("0 2 2/1 3 0", {}, "--costs"),
         ("0 3 3/1 3 0", {}, "--costs"),
+        ("0 3 2/3 3 0/1 3 0", {}, "--costs"),
+        ("S#G/ # /   ", {}, "may be floor or margin"),
+        ("     /  #  /S # G", {}, "may be floor or margin"),
+        ("S,1,G/,1,/,,", {}, "may be floor or margin"),
+        ("S,1,/,,/,1,G", {}, "may be floor or margin"),
+        (",S,x,G/,x,,/,,,x", {}, "may be floor or margin"),
+        ("S;x;G;/;x;;/x;;x;", {}, "may be floor or margin"),
+        ("BBBBB/BSOOB/BOOXB/BBBBB", {}, "--wall B or --wall O"),
+        ("+--+--+--+--+/|S  *  *  G |/+--+--+--+--+", {}, "--wall '|' or --wall '|*'"),
+        ("#####/#S G#/#####", {"costs": True}, "--costs does not apply"),
+        ('{"width": 3, "height": 3, "walls": [[0,1],[1,1]]}', {}, "lists cells in pairs"),
         ("0.5 1/0 1", {}, "--costs"),
         ("1 0 1", {"costs": True}, "--wall 0 or --wall none"),
         ("1 -1 1", {"costs": True}, "--wall -1"),
@@ -238,6 +266,10 @@ def test_what_is_unclear_or_broken_is_refused_with_its_cause(text, options, mess
         ("#####/#SGE#/#####", "where is the goal?"),
         ("#.#.#/#...#/#...#/#...#/##.##", "open at 0,1 0,3 4,2"),
         ("#.####/#o.*.#/####.#", "which is which?"),
+        ("5 4/1 1/3 1/## ##/#   #/#   #/## ##", "the numbers around the maze may be its ends"),
+        ("### ###/#     #/#     #/### ###/1 1/2 5", "may be its ends"),
+        ("Start: (1, 1)/End: (1, 3)/## ##/#   #/#   #/## ##", "may be its ends"),
+        ("type octile/height 1/width 2/map/..", "Say --start ROW,COL --goal ROW,COL"),
         ("0 1/0 0", "where are the start and the goal?"),
         ('{"maze": [[0,0],[0,0]], "start": [0,0], "goal": [0,1]}', "row,col or x,y?"),
     ],
@@ -247,6 +279,15 @@ def test_unclear_ends_are_a_question_for_whoever_solves(text, question):
     assert maze.goal is None
     with pytest.raises(MazeError, match=f"^the text: .*{re.escape(question)}"):
         mazeway.solve(maze)
+
+
+def test_a_mark_named_as_one_end_is_not_also_the_other():
+    maze = parse("#####/#E.X#/#####", start="E")
+    assert (maze.start, maze.goal) == ((1, 1), None)
+    assert (
+        "where is the goal? Say --goal ROW,COL, or name a mark: it has 'X'" in maze.source.question
+    )
+    assert parse("S.G", goal="s").start is None
 
 
 def test_line_art_is_shortest_in_rooms_and_counts_them():

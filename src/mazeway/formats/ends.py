@@ -1,7 +1,7 @@
 """The ends of a typed maze or number grid: its marks, or the gaps in its outer wall."""
 
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -56,6 +56,10 @@ def open_marks(marks: Collection[str], usual: Pair) -> str:
 def with_ends(maze: Maze, walls: Mask, source: Source, usual: Pair, options: Options) -> Maze:
     """Give a maze its source, and the ends that its marks or gaps show, or else the question."""
     maze = with_source(maze, source)
+    if usual[1] in named_marks(replace(options, goal=None), source.marks) or usual[0] in (
+        named_marks(replace(options, start=None), source.marks)
+    ):
+        usual = None, None  # the user reads the marks otherwise, as in E for entrance
     start, goal = (None if mark is None else source.marks[mark] for mark in usual)
     others = {mark: cells for mark, cells in source.marks.items() if mark not in usual}
     gaps = _gaps(walls, [end for end in (start, goal) if end is not None])
@@ -66,12 +70,8 @@ def with_ends(maze: Maze, walls: Mask, source: Source, usual: Pair, options: Opt
         start, goal = (gaps[0] if end is None else end for end in (start, goal))
     if start is None or goal is None:
         named = named_marks(options, others)
-        missing = [
-            name
-            for name, end, given in (("start", start, options.start), ("goal", goal, options.goal))
-            if end is None and given is None
-        ]
-        question = _question(missing, [mark for mark in others if mark not in named], gaps)
+        marks = [mark for mark in others if mark not in named]
+        question = ask_for_ends(start, goal, options, marks, gaps)
         maze = with_source(maze, replace(source, question=question))
     return maze.replace(start=_bare(start), goal=_bare(goal))
 
@@ -149,7 +149,16 @@ def _runs_backward(maze: Maze, gaps: list[Cells], options: Options) -> bool:
     return False
 
 
-def _question(missing: list[str], marks: list[str], gaps: list[Cells]) -> str:
+def ask_for_ends(
+    start: object,
+    goal: object,
+    options: Options,
+    marks: Sequence[str] = (),
+    gaps: Sequence[Cells] = (),
+) -> str:
+    """Word the question for the ends that neither the file nor the options give."""
+    ends = ("start", start, options.start), ("goal", goal, options.goal)
+    missing = [name for name, end, given in ends if end is None and given is None]
     quoted = [shlex.quote(mark) for mark in marks]
     if len(missing) == len(marks) == 2:
         return (

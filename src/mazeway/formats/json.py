@@ -25,6 +25,8 @@ ENDS = {
     "start": ("start", "source", "entrance"),
     "goal": ("goal", "goals", "end", "exit", "finish", "target", "destination"),
 }
+AXES = ("row", "r", "y"), ("col", "column", "c", "x")
+SIZES = ("width", "height", "rows", "cols", "columns", "size")
 
 
 def read(file: File, options: Options) -> Maze:
@@ -43,6 +45,9 @@ def read(file: File, options: Options) -> Maze:
         "walls" in given or "costs" in given
     )
     maze = _own(given, options) if is_own else _foreign(given, options)
+    sizes = {size for key in SIZES if isinstance(size := given.get(key), int)}
+    if maze.shape[1] == 2 and not sizes <= set(maze.shape):
+        raise MazeError("it lists cells in pairs, but must hold a grid, as a list of rows.")
     maze = maze.replace(**{rule: given[rule] for rule in RULES if given.get(rule) is not None})
     for name, keys in ENDS.items():
         key = next((key for key in keys if given.get(key) is not None), None)
@@ -113,8 +118,10 @@ def _is_grid(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(r, list | str) for r in value)
 
 
-def _is_whole(value: object) -> bool:
-    return re.fullmatch(r"[0-9]{1,10}(\.0)?", str(value)) is not None
+def _as_whole(values: list[Any]) -> list[int]:
+    """Read whole numbers, be they written 1, 1.0 or "1". Return none if any is something else."""
+    is_whole = all(re.fullmatch(r"[0-9]{1,10}(\.0)?", str(value)) for value in values)
+    return [int(float(value)) for value in values] if is_whole else []
 
 
 def _text(value: object) -> str | None:
@@ -125,12 +132,12 @@ def _with_end(maze: Maze, name: str, value: Any, is_own: bool) -> Maze:
     """Set an end. Another program's pair may be row,col or x,y: take it if only one can be."""
     if isinstance(value, dict):
         axes = {key.lower(): number for key, number in value.items()}
-        cell = [next((axes[k] for k in keys if k in axes), None) for keys in _AXES]
-        return maze.replace(**{name: cell})
+        cell = [next((axes[k] for k in keys if k in axes), None) for keys in AXES]
+        return maze.replace(**{name: _as_whole(cell) or cell})
     if is_own:
         return maze.replace(**{name: value})
-    if isinstance(value, list) and len(value) == 2 and all(map(_is_whole, value)):
-        value = [int(part) for part in value]
+    if isinstance(value, list) and len(value) == 2 and (whole := _as_whole(value)):
+        value = whole
         walls, (rows, cols) = maze.walls, maze.shape
         readings = {(value[0], value[1]), (value[1], value[0])}
         fits = [(r, c) for r, c in readings if 0 <= r < rows and 0 <= c < cols]
@@ -141,6 +148,3 @@ def _with_end(maze: Maze, name: str, value: Any, is_own: bool) -> Maze:
         f"its {name} is {json.dumps(value):.40}, but is that row,col or x,y? Say --{name} ROW,COL."
     )
     return with_source(maze, replace(maze.source, question=question)).replace(**{name: None})
-
-
-_AXES = ("row", "r", "y"), ("col", "column", "c", "x")

@@ -151,7 +151,8 @@ def _read_walls(
     has_floor |= bool(floor.any())
     if unasked and not has_floor and rest.sum() > 2 and not (is_route and _is_one_piece(rest)):
         raise _may_be_costs(grid, np.argwhere(rest)[0])
-    if unasked and threes and (twos > 1 or any(usual) or (threes > 1 and not twos)):
+    most_goals = max(1, int(np.count_nonzero(floor))) if twos else 1
+    if unasked and threes and (twos > 1 or any(usual) or threes > most_goals):
         raise _may_be_costs(grid, numbered["3"][0])
     if threes and not any(usual):
         usual = ("2" if twos else None, "3")

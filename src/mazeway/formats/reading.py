@@ -7,6 +7,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from mazeway.errors import MazeError, one_of
+from mazeway.formats.ends import ask_for_ends
 from mazeway.formats.file import File
 from mazeway.formats.folders import is_store
 from mazeway.formats.options import Options, locate
@@ -53,7 +54,9 @@ def read_file(file: File, options: Options) -> Maze:
         maze: Maze = _format_of(file, options).load().read(file, options)
         source = maze.source
         files = source.files if file.path is None else (file.path.resolve(), *source.files)
-        question = source.question and _named(file.name, source.question)
+        question = source.question
+        if maze.start is None or maze.goal is None:
+            question = _named(file.name, question or ask_for_ends(maze.start, maze.goal, options))
         maze = with_source(maze, replace(source, files=files, question=question))
         return apply_options(maze, options)
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,10 @@ def read(file: File, options: Options) -> Maze:
         raise MazeError("a ROS map names its picture, so it must be read from its own folder.")
     path = file.path.parent / os.path.expanduser(_text("image", settings["image"]))
     if not path.is_file():
-        raise MazeError(f"its picture {str(path)!r} is missing.")
+        name = PureWindowsPath(path).name
+        is_beside = (file.path.parent / name).is_file()
+        hint = f" If it is the one beside this file, write image: {name}" if is_beside else ""
+        raise MazeError(f"its picture {str(path)!r} is missing.{hint}")
     with naming(f"its picture {path.name!r}"):
         shade, opaque = _shades(File.at(path))
     free = _free(shade, settings) & opaque

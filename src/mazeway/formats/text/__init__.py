@@ -18,8 +18,14 @@ from mazeway.formats.text.captions import find_body
 from mazeway.formats.text.drawn import read_drawing
 from mazeway.formats.text.lineart import find_lattice
 from mazeway.formats.text.literal import find_literal, unwrap
-from mazeway.formats.text.separated import check_even, find_separator, split, without_labels
-from mazeway.maze import Maze
+from mazeway.formats.text.separated import (
+    check_even,
+    find_separator,
+    has_doubtful_margin,
+    split,
+    without_labels,
+)
+from mazeway.maze import Maze, with_source
 from mazeway.route import Route
 from mazeway.show.text import ROUTE_ON_LINE, Drawing, draw, draw_plain
 
@@ -51,6 +57,8 @@ def read_body(body: Body, options: Options) -> Maze:
         "\t" in line.strip() for line in body.lines
     ):
         body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))
+    if options.costs and not any(re.search("[0-9]", plain_numbers(line)) for line in body.lines):
+        raise MazeError("--costs does not apply to a maze without numbers.")
     is_numbers = options.costs or _is_numbers(body)
     separator = find_separator(body, is_numbers)
     if separator and is_numbers:
@@ -65,7 +73,9 @@ def read_body(body: Body, options: Options) -> Maze:
     else:
         maze = read_drawing(cells, options, separated=separator is not None)
     check_size(body, maze.shape, is_numbers)
-    return maze
+    if separator and has_doubtful_margin(body, separator, cells) and not is_framed(maze.walls):
+        raise MazeError("its empty rows or columns may be floor or margin. Write the floor as '.'.")
+    return _without_overruled_gaps(body, maze)
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
@@ -74,6 +84,20 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
         raise MazeError("a typed maze holds no costs. Use .npy, .csv or .json.")
     text = draw_plain(maze) if route is None else draw(maze, route)
     path.write_text(f"{text}\n", encoding="utf-8")
+
+
+def _without_overruled_gaps(body: Body, maze: Maze) -> Maze:
+    """Ask for the ends where numbers around the maze seem to give others than its gaps."""
+    has_two_pairs = len(body.stated) >= (6 if body.sizes else 4)
+    if not has_two_pairs or maze.source.marks or maze.start is None or maze.goal is None:
+        return maze
+    if np.isin(np.append(maze.start, maze.goal), body.stated).all():
+        return maze
+    question = (
+        "the numbers around the maze may be its ends, as row,col or x,y. "
+        "Say --start ROW,COL --goal ROW,COL."
+    )
+    return with_source(maze, replace(maze.source, question=question)).replace(start=None, goal=None)
 
 
 def _is_numbers(body: Body) -> bool:

@@ -28,13 +28,18 @@ class Body:
 
     `numbers` are their places in the file, from 1, or None for the rows of an array literal.
     `sizes` are the numbers on each line above the maze that holds nothing else, and
-    `heading` is the last line above it.
+    `heading` is the last line above it. `has_empty_rows` says that the file has a row of nothing
+    but separators, in the maze or around it. `blank_sides` has 0 or -1 for a full row of spaces
+    just above or below it, and `stated` are the numbers around it that may be its size and ends.
     """
 
     lines: list[str]
     numbers: Sequence[int] | None = None
     sizes: dict[int, list[int]] = field(default_factory=dict)
     heading: str = ""
+    has_empty_rows: bool = False
+    blank_sides: Sequence[int] = ()
+    stated: Sequence[int] = ()
 
     def place(self, row: int) -> str:
         """Name a row for a message."""

@@ -15,6 +15,7 @@ INK = 0.12
 """The share of a text from which a character is part of the drawing; in prose, none has it."""
 
 _NUMBERS = re.compile(r'[\s"]*[0-9]{1,9}(?:[\s",;x\xd7]+[0-9]{1,9}){0,3}[\s",;]*')
+_ENDS = re.compile(r"(?i)\W*(start|entr|end|exit|goal|finish)[a-z ]*\W+[0-9]+\W+[0-9]")
 _COMMENT = re.compile(r"\s*(#+|//+|;+|%+)\s*")
 _RULE = re.compile(r"\s*+([^\w\s.#]|_)\1{2,}+[\s,;]*+")
 
@@ -40,17 +41,25 @@ def find_body(text: str) -> Body:
         raise MazeError("it holds words or sizes, but no maze.")
     if re.fullmatch(r"row,col(,x,y)?", lines[rows[0]]):
         raise MazeError("this lists the cells of a route, and is not a maze.")
-    sizes = {
-        row + 1: [int(number) for number in re.findall("[0-9]+", lines[row])]
-        for row in rows[:top]
-        if _NUMBERS.fullmatch(lines[row])
-    }
     first, last = rows[top], rows[-1 - bottom]
+    stated = {
+        row + 1: [int(number) for number in re.findall("[0-9]{1,9}", lines[row])]
+        for row in rows[:top] + rows[len(rows) - bottom :]
+        if _NUMBERS.fullmatch(lines[row]) or _ENDS.match(lines[row][:99])
+    }
+    beyond = {0: lines[:first][-1:], -1: lines[last + 1 :][:1]}
     body = Body(
         lines[first : last + 1],
         range(first + 1, last + 2),
-        sizes,
-        lines[rows[top - 1]] if top else "",
+        sizes={
+            at: numbers
+            for at, numbers in stated.items()
+            if at <= first and _NUMBERS.fullmatch(lines[at - 1])
+        },
+        heading=lines[rows[top - 1]] if top else "",
+        has_empty_rows=any(line.strip(" ") and not line.strip(BLANK) for line in lines),
+        blank_sides=[side for side, line in beyond.items() if line == [" " * len(lines[first])]],
+        stated=[number for numbers in stated.values() for number in numbers],
     )
     _check_no_caption_inside(body, ink, model)
     return body

@@ -33,7 +33,7 @@ def read_drawing(body: Body, options: Options, separated: bool = False) -> Maze:
     body, wide = (body, False) if separated else _narrow_pairs(body)
     sheet = body.sheet()
     used, width = bounds(sheet != SPACE)[1], sheet.shape[1]
-    sheet = sheet[:, used]
+    sheet = sheet if separated else sheet[:, used]
     counts = characters(sheet)
     check_printable(body, list(counts))
     if not separated and (options.wall is None or {"|", "│"} & set(options.wall)):
@@ -57,6 +57,7 @@ def read_drawing(body: Body, options: Options, separated: bool = False) -> Maze:
     is_padded = used.stop < width == min(map(len, body.lines))
     if not separated and set(find_floor(counts, ())) <= {" ", ROUTE}:
         _check_margins(maze.walls, [0] * (used.start > 0) + [-1] * is_padded)
+        _check_margins(maze.walls.T, list(body.blank_sides))
     return maze
 
 
@@ -64,7 +65,7 @@ def _check_margins(walls: Mask, sides: list[int]) -> None:
     """Refuse blank columns beside a blank floor, if they could be a way round a wall."""
     if sides and len(walls) > 2 and walls[1:-1, sides].any() and walls[:, sides].mean() < 0.5:
         raise MazeError(
-            "the blank columns at its side may be floor or margin. "
+            "the blank rows or columns at its side may be floor or margin. "
             "Remove them, or write the floor as '.'."
         )
 
@@ -82,7 +83,7 @@ def _read_cells(
     if may_be_doubled and " " in counts and (halved := _halved(cells, walls)) is not None:
         drawing = replace(drawing, cols=drawing.cols[::2])
         cells, walls, counts = halved, walls[:, ::2], characters(halved)
-    floor, usual = sort_out(counts, wall_chars, options)
+    floor, usual = sort_out(counts, wall_chars, options, is_line_art)
     if " " in floor and (outside := outside_of(walls, cells == SPACE)) is not None:
         walls |= outside
     elif " " in floor and set(floor) & set(".·") and not is_line_art:

@@ -74,5 +74,5 @@ def as_line(row: str) -> str:
     cells = re.findall(rf"{_STRING}|[^\s,]+", row)
     if len(cells) == 1 and len(cells[0]) > 3:
         return str(cells[0][1:-1])
-    bare = (cell[1:-1] if cell[0] in "'\"" else cell for cell in cells)
+    bare = ((cell[1:-1] or " ") if cell[0] in "'\"" else cell for cell in cells)
     return ",".join('"{}"'.format(cell.replace('"', '""')) for cell in bare) + ","

@@ -112,6 +112,19 @@ def check_even(body: Body, widths: list[int]) -> None:
             )
 
 
+def has_doubtful_margin(body: Body, separator: str, cells: Body | Numbers) -> bool:
+    """Say whether a table has empty cells for its floor, and also a whole row or side of them."""
+    if not any(" " in each for each in (cells.lines if isinstance(cells, Body) else cells[1])):
+        return False
+    lines = [line.strip(" ") for line in body.lines]
+    is_literal = all(line.endswith('",') for line in lines)  # `as_line` ends each row so
+    return (
+        body.has_empty_rows
+        or all(line.startswith(separator) for line in lines)
+        or (all(line.endswith(separator) for line in lines) and not is_literal)
+    )
+
+
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
     """Drop a separator that ends each row, or each but the last, as in C."""
     if separator != " " and all(
@@ -155,7 +168,7 @@ def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
                 skipinitialspace=True,
                 strict=True,
             )
-            rows = [[cell.strip() for cell in row] for row in reader]
+            rows = list(reader)
         except csv.Error as error:
             raise MazeError(
                 f"{body.place(reader.line_num - 1)}: this is not CSV: {error}."
@@ -165,11 +178,12 @@ def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
     width = max(map(len, rows))
     rows = [row or [""] * width for row in rows]
     check_even(body, list(map(len, rows)))
-    # A spreadsheet saves the empty columns to the left and right of a grid too.
+    # A spreadsheet saves the empty columns to the left and right of a grid too. A space in
+    # quotes, as an array literal has it, is not empty.
     used = [col for col in range(width) if any(row[col] for row in rows)]
     if not used:
         raise MazeError("every cell is empty.")
-    return [row[used[0] : used[-1] + 1] for row in rows]
+    return [[cell.strip() for cell in row[used[0] : used[-1] + 1]] for row in rows]
 
 
 def _numbers(body: Body, rows: list[list[str]], meanings: dict[str, str]) -> Numbers:

@@ -42,14 +42,17 @@ def find_walls(sheet: Sheet, counts: Mapping[str, int], options: Options) -> lis
     solid = [char for char in chars if char in SOLID]
     usual = [char for char in chars if char in USUAL]
     frame = _frame(sheet, chars)
-    if frame and (floor or frame in solid + usual):
+    # Among # walls, a border of * is floor.
+    likely = [char for char in solid if counts[char] > 1] or solid + usual
+    if frame and (floor or frame in likely):
         return [*lines, frame]
     if lines or solid:
         return lines + solid
     repeated = [char for char in chars if counts[char] > 1]
     if floor and repeated:
         return repeated[:1]
-    return [char for char in usual if char != "@" or counts[char] > 1][:1]
+    # Beside two other kinds of ground, a lone X is more likely an end than the only wall.
+    return [char for char in usual if char in repeated or (char != "@" and len(repeated) < 2)][:1]
 
 
 def find_floor(counts: Mapping[str, int], walls: Collection[str]) -> list[str]:
@@ -60,7 +63,7 @@ def find_floor(counts: Mapping[str, int], walls: Collection[str]) -> list[str]:
 
 
 def sort_out(
-    counts: Mapping[str, int], walls: list[str], options: Options
+    counts: Mapping[str, int], walls: list[str], options: Options, is_line_art: bool
 ) -> tuple[list[str], Pair]:
     """Return the floor and the usual marks of the ends, or ask about what else there is."""
     named = named_marks(options, counts)
@@ -72,15 +75,11 @@ def sort_out(
         rest = {char: count for char, count in rest.items() if char not in floor}
     usual = usual_marks(rest)
     known = [*usual, *named]
-    if (
-        usual[0] in ("P", "p")
-        and " " in counts
-        and "." in counts
-        and ("%" in walls or not usual[1])
-    ):
+    bare = "-" if "%" in walls and "-" in rest and " " not in counts else " "
+    if usual[0] in ("P", "p") and {bare, "."} <= set(counts) and ("%" in walls or not usual[1]):
         # Pac-Man eats the dots; its ghosts and capsules stand on floor.
-        floor, usual = [char for char in floor if char != "."], (usual[0], ".")
-        known += [".", "G", "o", *"1234"]
+        floor, usual = [bare, *(char for char in floor if char not in (bare, "."))], (usual[0], ".")
+        known += [bare, ".", "G", "o", *"1234"]
     unknown = [char for char in rest if char not in known]
     if options.wall is None:
         pairs = zip(usual, (options.start, options.goal), strict=True)
@@ -92,7 +91,7 @@ def sort_out(
         if not walls and len(floor) > 1 and ROUTE not in floor:
             doubtful = [char for char in floor if char != " "]
         if doubtful:
-            raise _which_are_walls(walls, doubtful)
+            raise _which_are_walls(["|"] if is_line_art else walls, doubtful)
     return floor, usual
 
 
