@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -50,6 +51,26 @@ def test_solve_prints_the_maze_the_steps_and_the_cells(run):
         "(0, 0) (0, 1) (0, 2) (1, 2) (2, 2) (2, 3) (2, 4) (3, 4) (4, 4)",
     ]
     assert err == "standard input: 5 x 5 cells, numbers, walls 1, start (0, 0), goal (4, 4)\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("solve maze.txt --start 99,9", "maze.txt: --start (99, 9) is outside"),
+        ("solve maze.txt --limit=-1", "mazeway: --limit is -1"),
+        ("solve maze.txt -a quick", "mazeway: --algorithm is 'quick'"),
+        ("generate 9x9 --loops 2", "mazeway: --loops is 2"),
+        ("solve maze.txt --diagonal 1", "add --moves 8."),
+        ("solve maze.txt --cut-corners one", "add --moves 8."),
+        ("solve hills.asc --start 0,0", "hills.asc: where is the goal? Say --goal ROW,COL."),
+        ("compare office.yaml", "Say --start ROW,COL --goal ROW,COL."),
+        ("distances -", "standard input: measure from where?"),
+    ],
+)
+def test_a_message_names_the_option_as_it_is_typed(run, line, message):
+    status, _, err = run(line, GRID)
+    assert status == 2
+    assert message in err
 
 
 def test_a_wide_maze_is_not_drawn_and_a_long_route_is_cut_short(run):
@@ -248,3 +269,38 @@ def test_solving_a_typed_maze_imports_nothing_heavy(run):
     loaded = set(child.stdout.decode().split())
     assert "steps:" in loaded
     assert not loaded & {"PIL", "scipy", "yaml", "rich", "rasterio", "zarr", "dask", "starlette"}
+
+
+def in_a_process(line, **streams):
+    command = [sys.executable, "-m", "mazeway.cli", *shlex.split(line)]
+    env = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.run(
+        command, check=False, stderr=subprocess.PIPE, text=True, env=env, **streams
+    )
+
+
+def test_a_file_given_as_standard_input_is_never_replaced(run):
+    before = Path("maze.txt").read_bytes()
+    with open("maze.txt") as given:
+        result = in_a_process("solve - -o maze.txt", stdin=given)
+    assert (result.returncode, Path("maze.txt").read_bytes()) == (2, before)
+    assert "this is an input" in result.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
+@pytest.mark.parametrize("line", ["solve maze.txt", "generate 201x201"])
+def test_a_closed_pipe_is_quiet_and_is_not_told_as_no_route(run, line):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        result = in_a_process(line, stdout=pipe)
+    assert (result.returncode, len(result.stderr.splitlines())) == (141, 1)
+
+
+def test_a_terminal_without_the_route_s_dot_gets_a_stand_in(run, monkeypatch):
+    screen = io.TextIOWrapper(io.BytesIO(), "ascii")
+    monkeypatch.setattr(screen, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stdout", screen)
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert run("solve -", "S..G").status == 0
+    assert screen.buffer.getvalue().startswith(b"S??G")

@@ -4,8 +4,8 @@ import math
 import os
 import sys
 
-import numpy as np
 import click
+import numpy as np
 
 from mazeway.cells import Cells, describe
 from mazeway.cli.terminal import fits

@@ -4,6 +4,8 @@ import atexit
 import gc
 import importlib
 import io
+import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -15,7 +17,7 @@ from mazeway.errors import MazeError
 COMMANDS = ("solve", "compare", "distances", "batch", "generate", "convert", "play")
 """Each is a module of this package, with a Click `command`."""
 
-NO_ROUTE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+NO_ROUTE, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 
 
 def main(args: Sequence[str] | None = None) -> int:
@@ -23,15 +25,32 @@ def main(args: Sequence[str] | None = None) -> int:
     if args is None:
         _spare_the_collector()
     args = sys.argv[1:] if args is None else list(args)
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # so that a redirected maze can be read back
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected maze can be read back, and a terminal shows ? for what it lacks.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        return int(_group(args)(args or ["--help"], "mazeway", standalone_mode=False) or 0)
-    except (KeyboardInterrupt, click.Abort):
+        status = _run(args or ["--help"])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return CLOSED_PIPE
     except (MazeError, OSError, MemoryError, click.ClickException) as error:
-        note(f"mazeway: {_explain(error)}")
+        note(f"mazeway: {_as_typed(_explain(error), args)}")
         return BAD_INPUT
+    return status
+
+
+def _run(args: list[str]) -> int:
+    """Run a command. Click's own `main` would give a closed pipe the status of "no route"."""
+    group = _group(args)
+    try:
+        with group.make_context("mazeway", list(args)) as context:
+            group.invoke(context)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    return 0
 
 
 def _spare_the_collector() -> None:
@@ -61,5 +80,12 @@ def _explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory for this maze."
     if isinstance(error, click.ClickException):
-        return f"{error.format_message().rstrip('.')}. See --help."
+        return re.sub(r"(?<![.?)])$", ".", error.format_message()) + " See --help."
     return str(error)
+
+
+def _as_typed(message: str, args: Sequence[str]) -> str:
+    """Where the library's message is about a keyword, name the option that the user gave for it."""
+    typed = {"--algorithm" if arg.startswith("-a") else arg.partition("=")[0] for arg in args}
+    keyword = r"(?:^|(?<=: ))[a-z]+(?= (?:is|allows|\())"
+    return re.sub(keyword, lambda name: "--" * (f"--{name[0]}" in typed) + name[0], message)

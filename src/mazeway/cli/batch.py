@@ -29,7 +29,7 @@ TOLERANCE = 0.006
 """Some scenarios round their lengths to two decimals."""
 
 PREPARE_SECONDS = 1e-6
-"""About what `Solver.prepare` takes for each cell."""
+"""A middle value: on the Moving AI maps, `Solver.prepare` takes 0.03 to 6 microseconds a cell."""
 
 CHUNK_SECONDS, CHUNK_CELLS = 0.2, 1 << 22
 """Queries go in chunks that grow until they take this long, or their routes hold this much."""

@@ -8,7 +8,7 @@ from click.exceptions import Exit
 
 from mazeway.cells import describe
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.options import FILE, load, maze_options, output
+from mazeway.cli.options import FILE, load, maze_options, open_input, output
 from mazeway.cli.searching import LIMIT, MEMORY
 from mazeway.cli.terminal import fits, progress
 from mazeway.errors import MazeError
@@ -39,13 +39,14 @@ def command(
         writer(path, "fields")
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
-    maze = load(file, options)
+    source = open_input(file)
+    maze = load(source, options)
     for path in outputs:
         check_output(path, maze.source.files)
     sources = maze.goal if toward and options.start is None else maze.start
     if sources is None:
         raise MazeError(
-            f"{file}: measure from where? Say --{'goal' if toward else 'start'} ROW,COL."
+            f"{source.name}: measure from where? Say --{'goal' if toward else 'start'} ROW,COL."
         )
     with progress("Measuring"):
         field = Solver(maze, memory=memory).distances(sources, limit=limit, toward=toward)

@@ -1,6 +1,7 @@
 """The arguments that commands share: the maze, how to read it, and where results go."""
 
 import functools
+import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 import numpy as np
 
 from mazeway.cli.terminal import note, progress
+from mazeway.errors import MazeError
 from mazeway.formats.file import File
 from mazeway.formats.options import Options
 from mazeway.formats.reading import read_file
@@ -69,7 +71,9 @@ def output(text: str, multiple: bool = False) -> Callable[[Command], Command]:
 
 def open_input(name: str) -> File:
     """Take a file by its path, or standard input for `-`."""
-    return File.of_stream("standard input", sys.stdin.buffer) if name == "-" else File.at(name)
+    if name != "-":
+        return File.at(name)
+    return File.of_stream("standard input", sys.stdin.buffer if sys.stdin else io.BytesIO())
 
 
 def load(file: str | File, options: Options) -> Maze:
@@ -77,6 +81,8 @@ def load(file: str | File, options: Options) -> Maze:
     file = open_input(file) if isinstance(file, str) else file
     with progress(f"Reading {file.name}"):
         maze = read_file(file, options)
+    if maze.moves == 4 and (options.diagonal is not None or options.cut_corners):
+        raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
     note(f"{file.name}: {describe_maze(maze)}")
     return maze
 

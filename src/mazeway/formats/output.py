@@ -16,7 +16,9 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
     if names_store(path):
         check_folder(path, inputs)
     elif path.exists():
-        if any(source.exists() and path.samefile(source) for source in inputs):
+        if _is_standard_input(path) or any(
+            source.exists() and path.samefile(source) for source in inputs
+        ):
             raise MazeError(f"{path}: this is an input, and is never replaced. Give another name.")
         if not path.is_file():
             raise MazeError(f"{path}: this is a folder or a device. Give the name of a file.")
@@ -24,6 +26,13 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
             raise MazeError(f"{path}: this file is read-only. Give another name.")
     elif not path.parent.is_dir():
         raise MazeError(f"{path}: there is no folder {path.parent} to write it in.")
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(0))
+    except OSError:
+        return False
 
 
 @contextmanager
