@@ -1,7 +1,5 @@
-"""Memory on large mazes, and the time of small jobs: a short query, a start-up, a new maze."""
+"""Memory on large mazes, and the time of other jobs: short queries, iddfs, awkward costs."""
 
-import subprocess
-import sys
 import tempfile
 import timeit
 from collections.abc import Iterator
@@ -42,10 +40,6 @@ def microseconds(solver: mazeway.Solver, start: tuple, goal: tuple) -> float:
     return min(timeit.repeat(lambda: solver.solve(start, goal), number=2000, repeat=5)) / 2000 * 1e6
 
 
-def run(*command: object) -> float:
-    return timed(partial(subprocess.run, command, capture_output=True, check=True), 15)[0]
-
-
 def small_rows() -> Iterator[list[object]]:
     small = mazeway.generate(10, 10, "scattered", 1)
     yield ["10 x 10, a ready solver", microseconds(mazeway.Solver(small), (1, 1), (8, 8)), "µs", 10]
@@ -54,13 +48,6 @@ def small_rows() -> Iterator[list[object]]:
             solver = mazeway.Solver(mazeway.Maze(np.zeros((side, side), bool), moves=moves))
             took = microseconds(solver, (30, 30), (30, 31))
             yield [f"one step on {side} x {side}, {moves} moves", took, "µs", None]
-
-    command = Path(sys.executable).with_name("mazeway")
-    ours, numpy = (
-        run(command, "solve", "examples/maze.txt"),
-        run(sys.executable, "-c", "import numpy"),
-    )
-    yield [f"mazeway solve, {ours * 1e3:.0f} ms", ours / numpy, "x importing NumPy", 2.5]
 
     for kind in "backtracker", "kruskal":
         maze = mazeway.generate(1001, 1001, kind, 1)

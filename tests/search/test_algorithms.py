@@ -57,6 +57,20 @@ def test_each_kind_of_costs_is_exact_on_larger_mazes(algorithm, costs, data):
     check(maze, start, goal, mazeway.solve(maze, start, goal, algorithm=algorithm), "shortest")
 
 
+@given(st.integers(0, 2**32), st.sampled_from([2, 10, 128, 256]), st.sampled_from([1, 0.3]))
+def test_whole_costs_give_one_route_whatever_their_type(seed, above, spacing):
+    rng = np.random.default_rng(seed)
+    costs, walls = rng.integers(1, above, (40, 45)), rng.random((40, 45)) < 0.2
+    maze = mazeway.Maze(walls, costs=costs, spacing=(spacing, spacing))
+    solver, floats = Solver(maze), Solver(maze.replace(costs=costs.astype(float)))
+    for start, step in rng.integers(0, [[[40]], [[3]], [[3]], [[40]], [[40]]], (5, 2, 2)):
+        route = solver.solve(start, (start + step) % 40)
+        check(maze, start, (start + step) % 40, route, "shortest")
+        same = floats.solve(start, (start + step) % 40)
+        assert route.cost == pytest.approx(same.cost, rel=1e-12)
+        assert spacing != 1 or np.array_equal(route.cells, same.cells)
+
+
 @given(cases())
 def test_any_route_will_do_when_the_shortest_is_not_needed(case):
     check(*case, mazeway.solve(*case, shortest=False), "any route")

@@ -1,8 +1,10 @@
-"""An array of lists of entries."""
+"""Arrays of lists."""
 
 from libc.stdint cimport int64_t
 
-from mazeway.kernels.lists cimport Entries, EntryList, Memory, zeroed
+from mazeway.kernels.lists cimport Cells, Entries, EntryList, Memory, new_cells, zeroed
+
+ctypedef Cells* CellsArray
 
 
 cdef inline Entries new_lists(Memory memory, int64_t count) except NULL nogil:
@@ -16,3 +18,10 @@ cdef inline Entries new_lists(Memory memory, int64_t count) except NULL nogil:
 
 cdef inline Entries at(Entries first, Py_ssize_t i) noexcept nogil:
     return first + i
+
+
+cdef inline CellsArray new_cells_array(Memory memory, int count) except NULL nogil:
+    cdef CellsArray array = <CellsArray>zeroed(memory, count * sizeof(Cells))
+    for i in range(count):
+        array[i] = new_cells(memory)
+    return array

@@ -9,7 +9,7 @@ band has anything left below the slice's end, all that lies below it is final.
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels import bits, core, grids, lists, marks, ring
+from cython.cimports.mazeway.kernels import arrays, bits, core, grids, lists, marks, ring
 from cython.cimports.mazeway.kernels.marking import MarkingSearcher
 
 from mazeway.kernels.board import Board
@@ -27,7 +27,7 @@ class Buckets(MarkingSearcher):
     BYTES_PER_CELL = 9.0
 
     frontier: ring.Ring  # of the running band, within the slice
-    waiting: lists.EntriesArray  # all other entries, by band
+    waiting: lists.Entries  # all other entries, in a list for each band
     least: bits.Doubles  # the least key that waits in each band
     shift: cython.int
     bands: cython.int
@@ -40,7 +40,7 @@ class Buckets(MarkingSearcher):
         self.frontier = ring.new_ring(pool, grid.cheapest, SLICE * grid.cheapest)
         self.shift = max(BAND_BITS, bits.highest_bit(grid.size) - 4)
         self.bands = (grid.size >> self.shift) + 1
-        self.waiting = lists.new_entries_array(pool, self.bands)
+        self.waiting = arrays.new_lists(pool, self.bands)
         self.least = cython.cast(bits.Doubles, self.table(self.bands, float))
 
     @cython.cfunc
@@ -48,7 +48,7 @@ class Buckets(MarkingSearcher):
     @cython.exceptval(-1)
     def list_frontier(self, cells: lists.Cells) -> cython.int:
         for band in range(self.bands):
-            lists.extend_with_cells(cells, self.waiting[band])
+            lists.extend_with_cells(cells, arrays.at(self.waiting, band))
         return 0
 
     @cython.cfunc
@@ -60,7 +60,7 @@ class Buckets(MarkingSearcher):
         if self.mark_ends():
             return True
         for band in range(self.bands):
-            self.waiting[band].size, self.least[band] = 0, INFINITY
+            arrays.at(self.waiting, band).size, self.least[band] = 0, INFINITY
         for i in range(search.starts.size):
             self.defer(search.distance[search.starts.items[i]], search.starts.items[i])
         self.goal, self.end = 0, -INFINITY
@@ -82,7 +82,7 @@ class Buckets(MarkingSearcher):
     @cython.exceptval(-1)
     def run_band(self, band: cython.int) -> cython.int:
         """Expand a band's cells up to the end of the slice, which a goal brings forward."""
-        search, frontier, waiting = self.search, self.frontier, self.waiting[band]
+        search, frontier, waiting = self.search, self.frontier, arrays.at(self.waiting, band)
         floor, count = self.least[band], waiting.size
         waiting.size, self.least[band] = 0, INFINITY
         ring.restart(frontier, floor)
@@ -142,4 +142,4 @@ class Buckets(MarkingSearcher):
     def defer(self, key: cython.double, cell: cython.int) -> cython.int:
         band = cell >> self.shift
         self.least[band] = min(self.least[band], key)
-        return lists.append(self.waiting[band], key, cell)
+        return lists.append(arrays.at(self.waiting, band), key, cell)

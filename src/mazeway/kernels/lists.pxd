@@ -37,7 +37,6 @@ cdef struct EntryList:
     Memory memory
 
 ctypedef EntryList* Entries
-ctypedef Entries* EntriesArray
 
 ctypedef fused List:
     Cells
@@ -107,13 +106,6 @@ cdef inline Entries new_entries(Memory memory) except NULL nogil:
     entries.memory = memory
     set_capacity(entries, 16)
     return entries
-
-
-cdef inline EntriesArray new_entries_array(Memory memory, int count) except NULL nogil:
-    cdef EntriesArray array = <EntriesArray>zeroed(memory, count * sizeof(Entries))
-    for i in range(count):
-        array[i] = new_entries(memory)
-    return array
 
 
 cdef inline int set_capacity(List list, Py_ssize_t capacity) except -1 nogil:

@@ -7,15 +7,12 @@ quick however large the maze.
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels import bits, core, lists
+from cython.cimports.mazeway.kernels import bits, core, lists, marks
 from cython.cimports.mazeway.kernels.searcher import Searcher
 from numpy.typing import NDArray
 
 from mazeway.kernels.board import Board
 from mazeway.kernels.searcher import UNLIMITED, Indices
-
-_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little") << 7
-"""For each byte of wall bits, the eight marks that it becomes."""
 
 
 @cython.cclass
@@ -24,14 +21,10 @@ class MarkingSearcher(Searcher):
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
-        count: cython.Py_ssize_t = (board.size + 7) // 8
-        words = cython.cast(bits.Words, self.table(8 * count, np.uint8))
+        self.search.marks = cython.cast(bits.Bytes, self.table(board.size + 7, np.uint8))
         self.marks: NDArray[np.uint8] = self.tables[len(self.tables) - 1]
-        self.search.marks = cython.cast(bits.Bytes, words)
-        spread, walls = cython.cast(bits.Words, bits.data(_SPREAD)), self.search.grid.walls
         with cython.nogil:
-            for i in range(count):
-                words[i] = spread[walls[i]]
+            marks.lay_walls(self.search)
 
     def flood(
         self, sources: Indices, distance: NDArray[np.float64], limit: cython.double
@@ -100,9 +93,9 @@ class MarkingSearcher(Searcher):
     def wipe(self) -> cython.void:
         search, grid = self.search, self.search.grid
         if search.explored > search.log_mask:
-            marks, distance, size = search.marks, search.distance, grid.size
+            mark, distance, size = search.marks, search.distance, grid.size
             for cell in range(size):
-                marks[cell] &= core.WALL
+                mark[cell] &= core.WALL
             for cell in range(size if distance else 0):
                 distance[cell] = INFINITY
             return

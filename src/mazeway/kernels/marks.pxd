@@ -1,11 +1,23 @@
 """Steps shared by the searches that keep a mark, one byte, for each cell."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
-from mazeway.kernels.bits cimport Bytes
+from mazeway.kernels.bits cimport Bytes, Words
 from mazeway.kernels.core cimport MOVE, QUEUED, REACHED, WALL, Search, record
 from mazeway.kernels.grids cimport DOWN, LEFT, RIGHT, UP, Grid
 from mazeway.kernels.lists cimport push, reverse
+
+
+cdef inline void lay_walls(Search search) noexcept nogil:
+    """Set every mark to WALL or to 0, eight at a time."""
+    cdef Words words = <Words>search.marks
+    cdef Bytes walls = search.grid.walls
+    cdef uint64_t[256] eight  # the marks for each byte of walls
+    eight[0] = 0
+    for byte in range(1, 256):
+        eight[byte] = eight[byte >> 1] << 8 | (byte & 1) * WALL
+    for i in range((search.grid.size + 7) // 8):
+        words[i] = eight[walls[i]]
 
 
 cdef inline int corner_rule(Grid grid, Bytes marks, int cell) noexcept nogil:

@@ -11,6 +11,7 @@ from mazeway.kernels.board import Board
 from mazeway.kernels.census import Census, take_census
 from mazeway.kernels.compact import Compact
 from mazeway.kernels.dfs import GuidedDfs
+from mazeway.kernels.dial import Dial, suits_dial
 from mazeway.kernels.jps import Jps
 from mazeway.kernels.lanes import Lanes
 from mazeway.kernels.turns import can_jump, can_prune
@@ -53,6 +54,8 @@ def choose(board: Board, query: Query, shortest: bool) -> Iterator[Plan]:
         yield plan("astar", Lanes, board, "diagonals need no table of distances", effort=0.7)
     if query.far:
         yield parallel_plan(board, "the ends are far apart, and no estimate would help")
+    if query.pair and suits_dial(board):
+        yield plan("dijkstra", Dial, board, "the costs are small whole numbers", effort=0.5)
     if exact:
         yield plan("bidirectional", Bidirectional, board, "in corridors no estimate helps")
     else:

@@ -60,7 +60,7 @@ class Pool:
     def outgrow(self, query: Query, stock: Stock) -> None:
         """Give up a plan whose search ran out of the memory allowed, for the next that fits."""
         with self._lock:
-            self._outgrown.add((query, stock.plan.algorithm))
+            self._outgrown.add((query, stock.plan.reason))
             self._stocks.pop(query, None)
             try:
                 self._first_that_fits(query)
@@ -71,7 +71,7 @@ class Pool:
     def _first_that_fits(self, query: Query) -> Plan:
         needs = []
         for plan in self._plans_for(query):
-            if (query, plan.algorithm) in self._outgrown:
+            if (query, plan.reason) in self._outgrown:
                 continue
             if plan.memory <= self.memory:
                 return plan
