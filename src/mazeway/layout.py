@@ -29,7 +29,7 @@ def check_size(rows: int, cols: int) -> None:
     if (rows + 2) * (cols + 2) > MAX_CELLS:
         raise MazeError(
             f"a maze of {rows:,} x {cols:,} cells is too large to index: the limit in memory is "
-            f"{MAX_CELLS:,} cells with the border. A larger one needs a .zarr store, solved in tiles."
+            f"{MAX_CELLS:,} cells with the border. Solve it tile by tile, from a .zarr store."
         )
 
 

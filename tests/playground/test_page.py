@@ -164,7 +164,8 @@ def test_a_photograph_is_dropped_its_ends_clicked_and_its_solution_downloaded(pl
     assert 950 < play.count("steps") < 1150
     play.click("[data-tool=erase]")
     play.drag((60, 200), (60, 220))
-    assert play.count("steps") < 900
+    # 300 across, 143 down and up at the ends, and 153 up to the hole and down again.
+    assert play.count("steps") == pytest.approx(300 + 2 * 143 + 2 * 153, abs=20)
     path = play.download(tmp_path, ".png")
     assert path.name == "holiday-solved.png"
     pixels = np.asarray(Image.open(path))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.formats.symbols import Sheet
+from mazeway.formats.symbols import Sheet, census
 
 MAX_PADDING = 64
 """Filling out short rows may make a text this many times larger, and no more."""
@@ -76,8 +76,9 @@ def tidy(text: str) -> str:
     if "\x1b" in text:
         text = re.sub(r"\x1b\[(?:0|1|22|3[0-9]|9[0-7]|;)*+m", "", text)
     if not text.isascii():
-        for code, plain in _PLAIN.items():
-            text = text.replace(chr(code), plain)
+        present = census(np.frombuffer(text.encode("utf-16-le", "replace"), "<u2"))
+        for code in _PLAIN.keys() & present.keys():
+            text = text.replace(chr(code), _PLAIN[code])
     return text.rstrip("\x1a")  # how DOS ended a file
 
 
