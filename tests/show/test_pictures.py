@@ -121,3 +121,14 @@ def test_the_colours_differ_to_an_eye_that_lacks_one_kind_of_cone(lacking):
     colours = [palette.WALL, palette.FLOOR, palette.ROUTE, palette.START, palette.GOAL]
     seen = np.delete(np.cbrt((np.array(colours) / 255) ** 2.2 @ cones.T), lacking, axis=1)
     assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(seen, 2)) > 0.12
+
+
+@pytest.mark.parametrize("joined", [True, False])
+def test_both_marks_show_whole_in_the_corners_of_a_large_maze(joined, tmp_path):
+    walls = np.zeros((1300, 1300), bool)
+    walls[600, joined:] = True
+    maze = mazeway.Maze(walls, start=(0, 0), goal=(1299, 1299))
+    mazeway.save(tmp_path / "large.png", maze, mazeway.solve(maze))
+    with Image.open(tmp_path / "large.png") as image:
+        assert image.getpixel((14, 10)) == palette.START
+        assert image.getpixel((1285, 1285)) == palette.GOAL

@@ -113,7 +113,7 @@ def draw_ends(
     With a route, or if `bold`, the marks are easy to find even where that hides some walls.
     """
     scale = max(image.size) / max(maze.shape)
-    radius = mark_radius(maze, bold=bold or bool(route) or scale < 1) * scale
+    radius = mark_radius(maze, bold=bold or route is not None or scale < 1) * scale
     rim = round(radius / 6) if route else 0
     pen = ImageDraw.Draw(image)
     starts, goals = ends_of(maze, route)
@@ -121,7 +121,9 @@ def draw_ends(
         (starts, pen.ellipse if radius > 2 else pen.rectangle, palette.START),
         (goals, pen.rectangle, palette.GOAL),
     ):
-        for x, y in _pixels(image, maze, cells).tolist():
+        # A mark at the edge is moved in, where it would be cut to a half or a quarter.
+        centres = _pixels(image, maze, cells).clip(radius, np.subtract(image.size, radius))
+        for x, y in centres.tolist():
             left, top = round(x - radius), round(y - radius)
             box = left, top, max(left, round(x + radius) - 1), max(top, round(y + radius) - 1)
             shape(box, colour, palette.WALL if rim else None, rim)

@@ -78,7 +78,7 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> list[st
 
 
 def _ends(maze: Maze, route: Route | None) -> list[str]:
-    radius = mark_radius(maze, bold=bool(route))
+    radius = mark_radius(maze, bold=route is not None)
     starts, goals = (cells + 0.5 for cells in ends_of(maze, route))
     discs = [
         f'<circle cx="{x}" cy="{y}" r="{radius:g}" fill="{css(palette.START)}"/>'

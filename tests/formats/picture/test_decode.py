@@ -65,6 +65,13 @@ def test_a_file_that_is_cut_off_is_an_error(kind, share):
         read_upload(file[: int(len(file) * share)], "half")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("length", [20, 100, 5000])
+def test_a_cut_off_tiff_is_one_error_and_no_warnings(length):
+    with pytest.raises(MazeError, match="cut off or damaged"):
+        read_upload(encoded(drawn(WALLS), "TIFF")[:length], "half")
+
+
 def test_a_picture_past_the_limit_is_refused_from_its_header():
     file = encoded(Image.new("1", (8, 8)))
     header = b"IHDR" + struct.pack(">II", 25_000, 20_001) + file[24:29]

@@ -102,6 +102,24 @@ def test_a_walled_in_end_is_not_let_out(given):
     assert mazeway.solve(maze).outcome == "unreachable"
 
 
+def test_ends_that_are_apart_in_a_noisy_picture_are_a_question():
+    walls = CLOSED.copy()
+    walls[5 * PITCH : 5 * PITCH + 3] = True
+    image = marked(walls, (room(1, 1), "green"), (room(8, 8), "red"))
+    noise = np.random.default_rng(1).normal(0, 6, (*walls.shape, 1))
+    image = Image.fromarray(np.uint8(0.8 * np.asarray(image) + 25 + noise))
+    with pytest.raises(MazeError, match="no way was found from a green mark to a red mark"):
+        mazeway.solve(read(image))
+    assert mazeway.solve(read(image, start=room(1, 1), goal=room(8, 8))).outcome == "unreachable"
+
+
+def test_a_large_texture_is_refused_before_it_is_traced():
+    grain = ndimage.gaussian_filter(np.random.default_rng(1).normal(size=(300, 300)), 2)
+    image = Image.fromarray(np.tile(np.uint8((128 + 250 * grain).clip(0, 255)), (5, 5)))
+    with pytest.raises(MazeError, match="seems to be no maze"):
+        read(image, "BMP")
+
+
 def test_with_one_end_given_the_other_is_the_further_gap():
     assert read(drawn(OPEN), start=room(9, 8)).goal == (0, 33)
 

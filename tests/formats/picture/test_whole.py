@@ -14,6 +14,10 @@ def test_worn_drawings_are_solved(seed):
     assert verdict(seed) == "solved"
 
 
+def test_a_doubtful_reading_is_not_called_unreachable():
+    assert verdict(1035) != "wrong"
+
+
 @pytest.mark.parametrize("kind", ["backtracker", "kruskal"])
 @pytest.mark.parametrize("side, scale", [(11, 48), (101, 8), (601, 1)])
 def test_a_saved_maze_reads_back(kind, side, scale, tmp_path):

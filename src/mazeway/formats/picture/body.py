@@ -154,4 +154,4 @@ def _drawn_like(pieces: Pieces, seed: int) -> Mask:
     widths = pieces.sizes / pieces.edges.clip(1)
     alike: Mask = (widths < 2.5 * widths[seed]) & (widths > widths[seed] / 2.5)
     margin = min(*pieces.lows[seed], *(pieces.ink.shape - pieces.highs[seed]))
-    return alike & ~pieces.at_border if margin > 2 else alike
+    return alike & ~pieces.at_border if margin > 2 + pieces.extents[seed] / 100 else alike

@@ -8,6 +8,9 @@ from mazeway.formats.picture.outline import Outline
 from mazeway.formats.picture.survey import corridor_width
 from mazeway.layout import Mask
 
+HAIRLINE, BLOCK = 2, 5
+"""In pixels, the widest line of a plot's axes, and the narrowest block that is told from one."""
+
 
 def box_outline(ink: Mask, wall: float) -> Outline | None:
     """Return the outline if the ink's bounds are an outer wall, with no more than two gaps."""
@@ -30,6 +33,22 @@ def box_outline(ink: Mask, wall: float) -> Outline | None:
         outside = np.ones_like(ink)
         outside[box] = False
     return Outline(ink, outside, gaps, corridor_width(ink), inner.size)
+
+
+def within_axes(walls: Mask, *, swapped: bool) -> Outline | None:
+    """A plot's axes pass for the outer wall of a maze of blocks. Look inside, at either shade."""
+    ticked = bounds(walls)
+    lines = [np.flatnonzero(walls[ticked].mean(axis=axis) > 0.8) for axis in (1, 0)]
+    if any(len(long) < 2 or np.ptp(long) < 3 * BLOCK for long in lines):
+        return None
+    inner = tuple(
+        slice(side.start + long[0] + HAIRLINE, side.start + long[-1] + 1 - HAIRLINE)
+        for side, long in zip(ticked, lines, strict=True)
+    )
+    ink = np.zeros_like(walls)
+    ink[inner] = walls[inner] ^ swapped
+    outline = box_outline(ink, corridor_width(~ink[inner])) if 0 < ink[inner].mean() < 1 else None
+    return outline if outline and outline.corridor >= BLOCK else None
 
 
 def gaps_along(ink: Mask, box: Window) -> list[Cell]:

@@ -1,6 +1,7 @@
 """From a file to pixels, whatever its suffix, mode, transparency or rotation."""
 
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -51,8 +52,10 @@ def as_seen(image: Image.Image) -> Image.Image:
 
 @contextmanager
 def _explaining() -> Iterator[None]:
+    """Damage to the pixels is one error. Pillow's warnings are of metadata, which is not needed."""
     try:
-        yield
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            yield
     except MazeError:
         raise
     except Image.DecompressionBombError:

@@ -53,7 +53,8 @@ def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[
             return pair, True
     places = unmarked + inner
     if outline.sound and len(gaps) == 1:
-        if len(places) == 1 and (centre := _centre_room(outline, blocked)):
+        # Among corridors of a pixel or two, one lost bit of wall would pass for a room.
+        if len(places) == 1 and outline.corridor > 2 and (centre := _centre_room(outline, blocked)):
             places.append(Place(centre, "the centre"))
         return places, len(places) == 2
     return inner + unmarked if outline.sound or len(gaps) <= 12 else inner, False
@@ -107,7 +108,9 @@ def _centre_room(outline: Outline, blocked: Mask) -> Cell | None:
     central = np.where(off <= slack, clearance, 0)
     radius = central.max()
     others = clearance[off > slack + radius].max(initial=0)
-    if not others or radius < (min(0.6 * corridor, others) if is_round else 1.25 * others):
+    # Where corridors are a few pixels wide, one more pixel is chance.
+    least = min(0.6 * corridor, others) if is_round else max(1.25 * others, others + 1.5)
+    if not others or radius < least:
         return None
     room = cells_in(central >= radius - 0.5, window).mean(axis=0)
     centre = nearest(cells_in(~blocked[window], window), room)

@@ -103,15 +103,17 @@ def find_marks(sheet: Sheet) -> list[Mark]:
     return marks
 
 
-def lie_on_light(marks: list[Mark], sheet: Sheet) -> bool | None:
-    """Say whether the marks stand clear on the light shade or the dark; None if that is unclear."""
-    middle = (sheet.dark.level(sheet.grey) + sheet.light.level(sheet.grey)) / 2
-    answers = set()
+def lie_on_light(marks: list[Mark], sheet: Sheet, least: int = 1) -> bool | None:
+    """Say whether so many marks stand clear on the light shade, or on the dark; else None."""
+    covered = np.zeros(sheet.grey.shape, bool)
     for mark in marks:
-        ring = sheet.grey[mark.window][spread(mark.blot, 2) & ~spread(mark.blot, 1)]
-        if ring.size and abs((light := np.mean(ring > middle)) - 0.5) > 0.45:
-            answers.add(bool(light > 0.5))
-    return answers.pop() if len(answers) == 1 else None
+        covered[mark.window] |= mark.blot
+    answers = []
+    for mark in marks:
+        ring = sheet.grey[mark.window][spread(mark.blot, 2) & ~spread(covered[mark.window], 1)]
+        if ring.size and abs((light := np.mean(ring > sheet.middle)) - 0.5) > 0.45:
+            answers.append(bool(light > 0.5))
+    return answers[0] if len(answers) >= least and len(set(answers)) == 1 else None
 
 
 def _by_hue(hues: NDArray[np.uint8]) -> Iterator[Mask]:
@@ -127,7 +129,7 @@ def _by_hue(hues: NDArray[np.uint8]) -> Iterator[Mask]:
 def _blots(coloured: Mask, sheet: Sheet) -> tuple[list[Mark], list[Mark]]:
     """Return the compact regions of one hue, and the two largest of the long ones."""
     thin, wide = sheet.thin_and_wide
-    least = 1 if sheet.crisp else max(4, (wide.width / 6) ** 2)
+    least = 1 if sheet.crisp else max(4, min(wide.width / 6, max(sheet.grey.shape) / 100) ** 2)
     widest = max(4 * wide.width + thin.width, max(sheet.grey.shape) / 8)
     labels, sizes = regions(coloured, diagonals=True)
     windows = ndimage.find_objects(labels)

@@ -75,7 +75,8 @@ def trace_outline(body: Body) -> Outline:
     whole = sizes.max() / max(1, sizes.sum())
     area = int(np.count_nonzero(inside))
     # A letter or an arrowhead in a gap must not shut it.
-    walls = body.frame | body.walls & ~spread(outside, int(corridor / 2))
+    near = spread(outside, int(corridor / 2))
+    walls = body.frame | body.walls & ~(outside | spread(mouths > 0, int(corridor)) & near)
     shredded = bool(whole < 0.8 and np.count_nonzero(sizes > corridor**2 / 8) > MOST_ROOMS)
     return Outline(walls, outside, sorted(gaps, key=sum), corridor, area, unwalled, whole, shredded)
 

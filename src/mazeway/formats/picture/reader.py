@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeway.cells import Cell, Shape, as_cells
-from mazeway.errors import one_of
+from mazeway.errors import MazeError, one_of
 from mazeway.formats.file import File
 from mazeway.formats.options import Options, locate
 from mazeway.formats.picture.decode import as_seen, open_picture
@@ -14,8 +14,10 @@ from mazeway.formats.picture.given import way_in
 from mazeway.formats.picture.lifting import settle
 from mazeway.formats.picture.marks import find_marks
 from mazeway.formats.picture.plan import read_plan
+from mazeway.formats.picture.ruling import unruled
 from mazeway.formats.picture.scene import Scene, find_scene
 from mazeway.formats.picture.sheet import sheet_of
+from mazeway.formats.picture.trust import is_a_maze, is_texture, may_be_misread
 from mazeway.formats.picture.writing import PLAN
 from mazeway.layout import Layout, Mask
 from mazeway.maze import Maze, with_source
@@ -23,6 +25,7 @@ from mazeway.show.original import Picture
 from mazeway.source import Source
 
 MOST_LISTED = 8
+ASK = "--start ROW,COL --goal ROW,COL, in pixels from the top left."
 
 
 def read(file: File, options: Options) -> Maze:
@@ -31,9 +34,11 @@ def read(file: File, options: Options) -> Maze:
     stored = open_picture(file)
     image = as_seen(stored)
     shape = image.height, image.width
-    sheet = None if PLAN in stored.info and not wall else sheet_of(image)
+    sheet = None if PLAN in stored.info and not wall else sheet_of(unruled(image))
     zoom = sheet.zoom if sheet else 1
     given = [(row // zoom, col // zoom) for row, col in _given_ends(options, shape)]
+    if sheet and not (given or wall) and is_texture(sheet):
+        raise MazeError(f"there seems to be no maze in this picture. If there is one, say {ASK}")
     if sheet:
         marks = find_marks(sheet)
         scene = find_scene(sheet, marks, wall == "dark" if wall else None, given)
@@ -42,15 +47,20 @@ def read(file: File, options: Options) -> Maze:
 
     outline = scene.outline
     blocked = outline.blocked
-    credible = not sheet or sheet.crisp or (not outline.shredded and sheet.is_even(~blocked))
+    marked = any(not blocked[mark.centre] for mark in marks)
+    credible = not sheet or is_a_maze(sheet, outline, blocked, marked)
     places, found = find_ends(outline, marks, blocked)
     found &= credible and (scene.alone or bool(given))
     ends = _in_order(places, given, options) if found else []
     if sheet:
         width = sheet.walls_and_floor(scene.dark_walls)[0].width
-        for cells in [way_in(cell, outline, blocked, width) for cell in given]:
-            blocked[tuple(cells.T)] = False
+        for way in [way_in(cell, outline, blocked, width) for cell in given]:
+            blocked[tuple(way.T)] = False
     settle(blocked, scene.doubts, given if len(given) == 2 else [end.cell for end in ends])
+    cells = [end.cell for end in ends]
+    apart = bool(sheet and ends and not given and may_be_misread(sheet, outline, blocked, cells))
+    if apart:
+        places, ends = ends, []
 
     start, goal = [_full_size(place.cell, zoom, shape) for place in ends] or (None, None)
     places = [replace(place, cell=_full_size(place.cell, zoom, shape)) for place in places]
@@ -61,7 +71,7 @@ def read(file: File, options: Options) -> Maze:
     source = Source(
         summary=_summary(scene, ends, options),
         original=Picture(image, outline.corridor * zoom, outside),
-        question=None if ends else _question(scene, places, credible),
+        question=None if ends else _question(scene, places, credible, apart),
     )
     return with_source(Maze(_enlarged(blocked, zoom, shape), start=start, goal=goal), source)
 
@@ -99,16 +109,22 @@ def _summary(scene: Scene, ends: list[Place], options: Options) -> str:
     return summary
 
 
-def _question(scene: Scene, places: list[Place], credible: bool) -> str:
+def _question(scene: Scene, places: list[Place], credible: bool, apart: bool) -> str:
     outline = scene.outline
-    ask = "--start ROW,COL --goal ROW,COL, in pixels from the top left."
+    if apart:
+        start, goal = (f"{row},{col}" for row, col in (place.cell for place in places))
+        return (
+            f"no way was found from {places[0].what} to {places[1].what}, but the picture may be "
+            f"misread: see --understood and --wall. If it is not, say "
+            f"--start {start} --goal {goal}."
+        )
     if not credible or not (outline.sound or 0 < len(places) <= MOST_LISTED):
-        return f"there seems to be no maze in this picture. If there is one, say {ask}"
+        return f"there seems to be no maze in this picture. If there is one, say {ASK}"
     if not scene.alone:
-        return f"this picture has no one clear maze. Crop it to one, or say {ask}"
+        return f"this picture has no one clear maze. Crop it to one, or say {ASK}"
     if not places:
-        return f"the maze has no gaps in its outer wall and no coloured marks. Say {ask}"
+        return f"the maze has no gaps in its outer wall and no coloured marks. Say {ASK}"
     listed = [f"{place.what} at {place.cell[0]},{place.cell[1]}" for place in places[:MOST_LISTED]]
     if len(places) > MOST_LISTED:
         listed.append(f"{len(places) - MOST_LISTED} more")
-    return f"the ends are not clear. There is {'; '.join(listed)}. Say {ask}"
+    return f"the ends are not clear. There is {'; '.join(listed)}. Say {ASK}"

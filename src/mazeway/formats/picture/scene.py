@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from mazeway.cells import Cell
 from mazeway.errors import MazeError
 from mazeway.formats.picture.body import find_body, mended
-from mazeway.formats.picture.box import box_outline
+from mazeway.formats.picture.box import BLOCK, box_outline, within_axes
 from mazeway.formats.picture.ink import FAINTEST, find_ink, is_two_tone
 from mazeway.formats.picture.lifting import Doubts, lift_marks
 from mazeway.formats.picture.marks import Mark, lie_on_light
-from mazeway.formats.picture.masks import around, bounds, holds, hull, regions
+from mazeway.formats.picture.masks import around, bounds, holds, hull, regions, shrink, spread
 from mazeway.formats.picture.outline import Outline, trace_outline
 from mazeway.formats.picture.sheet import NO_LINES, Sheet
 from mazeway.layout import Mask
@@ -37,9 +37,27 @@ def find_scene(
     sheet: Sheet, marks: list[Mark], dark_walls: bool | None, hints: Sequence[Cell]
 ) -> Scene:
     """Return the likeliest reading. `hints` are the ends that the user gave."""
+    scene = _likeliest(sheet, marks, dark_walls, hints)
+    if scene.outline.gaps or scene.outline.corridor < BLOCK:
+        return scene
+    for shade in (True, False) if dark_walls is None else (dark_walls,):
+        swapped = shade != scene.dark_walls
+        outline = within_axes(scene.outline.walls, swapped=swapped)
+        if outline and swapped and len(marks) >= 2:
+            return _likeliest(sheet, marks, shade, hints)
+        if outline and len(outline.gaps) == 2 and len(marks) < 2:
+            return replace(scene, dark_walls=shade, outline=outline)
+    return scene
+
+
+def _likeliest(
+    sheet: Sheet, marks: list[Mark], dark_walls: bool | None, hints: Sequence[Cell]
+) -> Scene:
     ratio = sheet.light.width / sheet.dark.width
     clear = not 1 / CLEARLY_THINNER < ratio < CLEARLY_THINNER
     shades = [False, True] if clear and ratio < 1 else [True, False]
+    if dark_walls is None and max(ratio, 1 / ratio) < SURELY_THINNER:
+        dark_walls = _shade_around(marks, sheet)
     if dark_walls is not None:
         shades = [dark_walls]
     sure = len(shades) == 1 or max(ratio, 1 / ratio) >= SURELY_THINNER or len(marks) >= 2
@@ -48,7 +66,7 @@ def find_scene(
         tried = shades[:1] if clear else shades
         boxes = list(filter(None, (_boxed(sheet, marks, shade) for shade in tried)))
         if boxes and (sure or not clear or boxes[0].outline.gaps):
-            return _innermost(boxes, marks, sheet)
+            return _innermost(boxes, marks, sheet, hints)
     ends = [*hints, *(mark.centre for mark in marks if not mark.trail)]
     first = _traced(sheet, marks, shades[0], hints, ends)
     if first is None:
@@ -60,7 +78,7 @@ def find_scene(
     if not second or not second.outline.sound or second.outline.whole < 0.8:
         return first
     if sound and not clear:
-        return _innermost([first, second], marks, sheet)
+        return _innermost([first, second], marks, sheet, hints)
     if len(second.outline.gaps) == 2:
         return second
     # With no gaps to vouch for it, the second may be the outline of a mere obstacle.
@@ -68,17 +86,32 @@ def find_scene(
     return second if wins else first
 
 
+def _shade_around(marks: list[Mark], sheet: Sheet) -> bool | None:
+    """Two marks that stand clear on one shade, amid the other, stand on the floor."""
+    dark_walls = lie_on_light(marks, sheet, least=2) if len(marks) == 2 else None
+    if dark_walls is None:
+        return None
+    ink = (sheet.grey <= sheet.middle) == dark_walls
+    for mark in marks:
+        ink[mark.window] &= ~spread(mark.blot, 0 if sheet.crisp else 2)
+    amid = ink.any() and all(holds(bounds(ink), mark.centre) for mark in marks)
+    return dark_walls if amid else None
+
+
 def _joins(outline: Outline, ends: list[Cell]) -> bool:
     rooms, sizes = regions(~outline.blocked)
     return sum(rooms[end] == sizes.argmax() for end in ends) >= 2
 
 
-def _innermost(scenes: list[Scene], marks: list[Mark], sheet: Sheet) -> Scene:
+def _innermost(
+    scenes: list[Scene], marks: list[Mark], sheet: Sheet, hints: Sequence[Cell]
+) -> Scene:
     """A margin, read as wall, is a closed wall too: the true one is within, and bears no mark."""
 
-    def oddness(scene: Scene) -> tuple[bool, bool, int]:
+    def oddness(scene: Scene) -> tuple[bool, bool, bool, int]:
         gaps = len(scene.outline.gaps)
-        return gaps != 2, gaps > 2, scene.outline.area
+        buried = len(hints) == 2 and all(scene.outline.walls[hint] for hint in hints)
+        return buried, gaps != 2, gaps > 2, scene.outline.area
 
     inner = min(scenes, key=oddness)
     if len(scenes) == 1:
@@ -97,7 +130,8 @@ def _ink(
 
 def _boxed(sheet: Sheet, marks: list[Mark], dark_walls: bool) -> Scene | None:
     ink, doubts = _ink(sheet, marks, dark_walls)
-    outline = box_outline(ink, sheet.walls_and_floor(dark_walls)[0].width) if ink.any() else None
+    wall = sheet.walls_and_floor(dark_walls)[0].width
+    outline = box_outline(ink, wall) if ink.any() else None
     return Scene(dark_walls, outline, doubts) if outline else None
 
 
@@ -116,6 +150,9 @@ def _traced(
             body = mended(body, wall)
         outline = trace_outline(body)
         alone = body.alone and not _lacks_a_piece(outline, ink & ~body.walls)
+        if _is_scattered(outline, ink, marks, wall):
+            outline = Outline(ink, None, [], min(wall, outline.corridor), ink.size, unwalled=1)
+            return Scene(dark_walls, outline, doubts)
         if not outline.walled:
             outside = _around_open_maze(body.walls, ends)
             walls = ink if outside is None else body.walls
@@ -126,6 +163,17 @@ def _traced(
             return scene
         first = first or scene
     return first
+
+
+def _is_scattered(outline: Outline, ink: Mask, marks: list[Mark], wall: float) -> bool:
+    """Two marks among blocks of their own size, and no wall round them: every block counts."""
+    if len(marks) != 2 or any(len(mark.cells) > (1.5 * wall) ** 2 for mark in marks):
+        return False
+    enclosed = not any(outline.blocked[mark.centre] for mark in marks)
+    if outline.walled and outline.sound == enclosed:
+        return not enclosed
+    blocks = shrink(ink, int(wall / 3))
+    return bool((blocks & ~outline.walls).sum() > blocks.sum() / 20)
 
 
 def _lacks_a_piece(outline: Outline, dropped: Mask) -> bool:

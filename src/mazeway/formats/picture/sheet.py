@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 
 from mazeway.errors import MazeError
 from mazeway.formats.picture.masks import Bytes, Window
-from mazeway.formats.picture.survey import Strokes, survey
+from mazeway.formats.picture.survey import LEAST_CONTRAST, LINES, Strokes, survey
 from mazeway.layout import Mask
 
 NO_LINES = "there is no maze in this picture: it has no lines."
@@ -47,6 +47,11 @@ class Sheet:
         return int(np.count_nonzero(self.shades)) <= FEW_SHADES
 
     @property
+    def middle(self) -> float:
+        """The grey halfway between the dark strokes' and the light's."""
+        return (self.dark.level(self.grey) + self.light.level(self.grey)) / 2
+
+    @property
     def thin_and_wide(self) -> tuple[Strokes, Strokes]:
         """The strokes, the thinner first."""
         return self.walls_and_floor(self.dark.width <= self.light.width)
@@ -81,9 +86,7 @@ class Sheet:
 
 def sheet_of(image: Image.Image) -> Sheet:
     """Take in an upright, opaque picture."""
-    sheet = _surveyed(image.convert("L"))
-    if sheet is None and image.mode in ("P", "RGB"):  # colours of one brightness
-        sheet = next(filter(None, map(_surveyed, image.convert("RGB").split())), None)
+    sheet = _surveyed(grey_of(image))
     if sheet is None:
         raise MazeError(NO_LINES)
 
@@ -93,19 +96,35 @@ def sheet_of(image: Image.Image) -> Sheet:
         smooth = image if image.mode in ("L", "RGB") else image.convert("RGB")
         reduced = sheet_of(smooth.reduce(zoom))
         return replace(reduced, zoom=zoom * reduced.zoom)
-    if image.mode == "L" or np.count_nonzero(sheet.shades) <= 2:
+    if image.mode == "L" or (np.count_nonzero(sheet.shades) <= 2 and image.getcolors(2)):
         return sheet
 
     _, blue, red = map(np.asarray, image.convert("YCbCr").split())
     if max(np.ptp(blue), np.ptp(red)) <= 8:
         return sheet
     dark_walls = sheet.dark.width == thin
-    samples = sheet.walls_and_floor(dark_walls)[0].samples
-    motley = _variety(blue[samples], red[samples]) > MOTLEY
-    if motley:  # every colour is then as strong as black, or as white
+
+    def is_motley(sheet: Sheet) -> bool:
+        samples = sheet.walls_and_floor(dark_walls)[0].samples
+        return _variety(blue[samples], red[samples]) > MOTLEY
+
+    if is_motley(sheet):  # every colour is then as strong as black, or as white
         pick = ImageChops.darker if dark_walls else ImageChops.lighter
         sheet = _surveyed(reduce(pick, image.convert("RGB").split())) or sheet
-    return replace(sheet, chroma=(blue, red), motley=motley)
+    return replace(sheet, chroma=(blue, red), motley=is_motley(sheet))
+
+
+def grey_of(image: Image.Image) -> Image.Image:
+    """Return the brightness, or one channel where most edges part colours that are as bright."""
+    if image.mode in ("P", "RGB"):
+        lines = image.resize((image.width, min(image.height, LINES)), Image.Resampling.NEAREST)
+        colours, greys = (np.asarray(lines.convert(mode), np.int16) for mode in ("RGB", "L"))
+        steps, rises = (abs(plane[:, 2:] - plane[:, :-2]) for plane in (colours, greys))
+        tallest = np.maximum.reduce([steps[..., channel] for channel in range(3)])
+        edges = tallest > max(LEAST_CONTRAST, tallest.max(initial=0) / 2)
+        if edges.any() and np.median(rises[edges] / tallest[edges]) < 0.25:
+            return image.convert("RGB").getchannel(int(steps[edges].sum(axis=0).argmax()))
+    return image.convert("L")
 
 
 def _variety(blue: Bytes, red: Bytes) -> float:

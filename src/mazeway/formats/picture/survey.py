@@ -68,7 +68,7 @@ def survey(grey: Bytes) -> tuple[Strokes, Strokes] | None:
 
 def noise_of(grey: Bytes) -> float:
     """Estimate the noise's deviation from the smaller differences, which cross no edge."""
-    lines = grey[_picks(len(grey))].astype(np.int16)
+    lines = grey[picks(len(grey))].astype(np.int16)
     differences = np.abs(lines[:, 2:] - lines[:, :-2])
     return float(np.quantile(differences, 0.3)) / 0.545 if differences.size else 0
 
@@ -92,18 +92,18 @@ def _strokes(runs: NDArray[np.intp]) -> Strokes:
     return Strokes(float(np.quantile(lengths, 0.4)), (rows, cols))
 
 
-def _picks(size: int) -> NDArray[np.intp]:
+def picks(size: int, count: int = LINES) -> NDArray[np.intp]:
     """Spread lines by the golden ratio, so that they cannot fall into step with a grid."""
-    if size <= LINES:
+    if size <= count:
         return np.arange(size)
-    return (np.arange(LINES) * 0.6180339887 % 1 * size).astype(np.intp)
+    return (np.arange(count) * 0.6180339887 % 1 * size).astype(np.intp)
 
 
 def _lines(shape: tuple[int, ...]) -> Iterator[tuple[NDArray[np.intp], ...]]:
     """Yield the indices of some rows, then of some columns laid as rows."""
     rows, cols = shape
-    yield np.broadcast_arrays(_picks(rows)[:, None], np.arange(cols))
-    yield np.broadcast_arrays(np.arange(rows), _picks(cols)[:, None])
+    yield np.broadcast_arrays(picks(rows)[:, None], np.arange(cols))
+    yield np.broadcast_arrays(np.arange(rows), picks(cols)[:, None])
 
 
 def _runs(lines: Mask) -> tuple[NDArray[np.intp], NDArray[Any], Mask]:

@@ -23,7 +23,7 @@ LONGEST_JPEG = 65_500
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Draw the maze and its route, on the original where it was read from a picture."""
     texts = PngImagePlugin.PngInfo()
-    if not (route or picture_of(maze)):
+    if route is None and not picture_of(maze):
         texts.add_text(PLAN, "{} x {}".format(*maze.shape))
     _save(path, render(maze, route, corners=corners), pnginfo=texts)
 
