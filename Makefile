@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet
 KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*.,py pxd h))
 TESTING = $(VENV)/extras.done $(VENV)/test.done
-KERNEL_TESTS = tests/search tests/generators tests/test_cases.py tests/test_maze.py
+KERNEL_TESTS = tests/search tests/generators tests/tiled/test_solving.py tests/test_cases.py
 
 .PHONY: demo test lint sanitize benchmarks clean
 
