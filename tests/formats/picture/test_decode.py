@@ -66,10 +66,14 @@ def test_a_file_that_is_cut_off_is_an_error(kind, share):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("length", [20, 100, 5000])
-def test_a_cut_off_tiff_is_one_error_and_no_warnings(length):
+@pytest.mark.parametrize(
+    "compression, length", [("raw", 20), ("raw", 100), ("raw", 5000), ("tiff_lzw", -20)]
+)
+def test_a_cut_off_tiff_is_one_error_and_no_warnings(compression, length, capfd):
+    file = encoded(drawn(walls_of(14)), "TIFF", compression=compression)
     with pytest.raises(MazeError, match="cut off or damaged"):
-        read_upload(encoded(drawn(WALLS), "TIFF")[:length], "half")
+        read_upload(file[:length], "half")
+    assert not capfd.readouterr().err
 
 
 def test_a_picture_past_the_limit_is_refused_from_its_header():

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps
+from PIL.TiffImagePlugin import STRIPOFFSETS, TILEOFFSETS, TiffImageFile
 
 from mazeway.errors import MazeError
 from mazeway.formats.file import File
@@ -30,6 +31,8 @@ def open_picture(file: File) -> Image.Image:
                 f"a picture of {image.width:,} x {image.height:,} pixels is past the limit of "
                 f"{MAX_PIXELS:,} pixels."
             )
+        if isinstance(image, TiffImageFile) and not {STRIPOFFSETS, TILEOFFSETS} & {*image.tag_v2}:
+            raise EOFError("its last tags are missing")  # which libtiff would print as well
         image.load()
         image.getexif()
     # A plain image over the same pixels, which can be pickled and holds no file.

@@ -46,6 +46,8 @@ def may_be_misread(sheet: Sheet, outline: Outline, blocked: Mask, ends: list[Cel
     many = np.count_nonzero(sizes > outline.corridor**2 / 8) > MOST_ROOMS
     ample = max(CLEAR_CORRIDOR, CLEARLY_THINNER * sheet.thin_and_wide[0].width)
     clean = outline.sound and outline.corridor >= ample and not noise_of(sheet.grey)
+    # Compression may leave a rim round a mark, which shuts it in.
+    clean &= all(sizes[rooms[end]] > 2 * outline.corridor**2 for end in ends)
     return bool(many and sizes.max() < sizes.sum() / 2) or not (sheet.crisp or clean)
 
 
