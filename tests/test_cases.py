@@ -87,6 +87,18 @@ def test_very_unequal_spacing_hides_no_route(algorithm, spacing):
     )
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+@pytest.mark.parametrize("edge", [0, 1, 2.5])
+def test_a_route_does_not_snake_across_free_ground(moves, edge):
+    prices = np.zeros((30, 30))
+    prices[0, :2] = edge, min(edge, 1)
+    maze = Maze(False, costs=prices, moves=moves)
+    for goal in (2, 25), (28, 3), (15, 15):
+        fewest = scipy_cost(maze, (9, 9), goal, count_moves=True)
+        assert mazeway.solve(maze, (9, 9), goal).steps == fewest
+        assert mazeway.distances(maze, (9, 9)).route(goal).steps == fewest
+
+
 def test_a_field_toward_its_sources_points_the_cheap_way():
     field = mazeway.distances(Maze(costs=costs("9 1 1 1 1")), [(0, 0), (0, 4)], toward=True)
     assert field.distance[0, 1] == 3

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from numbers import Integral, Real
 from typing import TypeVar
 
@@ -22,8 +22,13 @@ def one_of(name: str, value: T, known: Collection[T]) -> T:
 
 def number(name: str, value: object, least: float = 0, most: float = math.inf) -> float:
     """Return `value` as a float if it is a number from `least` to `most`."""
-    if isinstance(value, Real) and not isinstance(value, bool) and least <= float(value) <= most:
-        return float(value)
+    with suppress(OverflowError):
+        if (
+            isinstance(value, Real)
+            and not isinstance(value, bool)
+            and least <= float(value) <= most
+        ):
+            return float(value)
     span = f"from {least:g} up" if most == math.inf else f"from {least:g} to {most:g}"
     raise MazeError(f"{name} is {value!r}, but must be a number {span}.")
 

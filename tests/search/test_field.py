@@ -45,6 +45,12 @@ def test_a_field_says_why_it_has_no_route():
     assert mazeway.distances(maze, (0, 0), limit=1).route((0, 2)).outcome == "over-limit"
 
 
+def test_the_default_source_is_the_start_or_toward_it_the_goal():
+    maze = Maze([[0, 0, 0]], start=(0, 0), goal=(0, 2))
+    assert mazeway.distances(maze, None).distance.tolist() == [[0, 1, 2]]
+    assert mazeway.distances(maze, None, toward=True).distance.tolist() == [[2, 1, 0]]
+
+
 def test_a_field_keeps_to_the_solvers_memory():
     with pytest.raises(MazeError, match="needs"):
         Solver(Maze(np.zeros((100, 100))), memory=50_000).distances((0, 0))

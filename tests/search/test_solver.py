@@ -23,6 +23,7 @@ ROW = [[0, 0, 1, 0]]
         ({"algorithm": "a*"}, "'a\\*'.*auto, bfs.*astar"),
         ({"limit": -1}, "limit"),
         ({"limit": math.nan}, "limit"),
+        ({"limit": 10**400}, "limit"),
         ({"limit": "3"}, "limit"),
         ({"memory": 0}, "memory"),
         ({"memory": "1GB"}, "memory"),

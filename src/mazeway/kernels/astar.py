@@ -2,7 +2,8 @@
 
 An improved cell is pushed again, and its stale entries are skipped. A neighbour whose total is no
 higher than the current one goes on a stack and comes off first: that spares the heap, and on open
-ground it runs the diagonal and then the straight with no zigzag.
+ground it runs the diagonal and then the straight with no zigzag. Where cells can be free, the
+stack is a queue: it would snake across free ground, and a queue crosses it in the fewest moves.
 """
 
 import cython
@@ -56,9 +57,10 @@ class Dijkstra(MarkingSearcher):
             cell = search.starts.items[i]
             heap.push(frontier, distance[cell] + estimates.remaining(estimate, grid, cell), cell)
         total = 0.0
+        head: cython.Py_ssize_t = 0
         while ties.size or frontier.size:
             if ties.size:
-                cell = lists.pop(ties)
+                cell = lists.pop(ties) if grid.least else lists.shift(ties, cython.address(head))
             else:
                 least = heap.pop(frontier)
                 cell, total = least.cell, least.key

@@ -149,6 +149,15 @@ cdef inline int pop(Cells cells) noexcept nogil:
     return cells.items[cells.size]
 
 
+cdef inline int shift(Cells cells, Py_ssize_t* head) noexcept nogil:
+    """Take from the front, which is at `head`. The last item leaves the list empty."""
+    cdef int cell = cells.items[head[0]]
+    head[0] += 1
+    if head[0] == cells.size:
+        head[0] = cells.size = 0
+    return cell
+
+
 cdef inline void reverse(Cells cells) noexcept nogil:
     cdef Py_ssize_t i, last = cells.size - 1
     cdef int* items = cells.items

@@ -18,6 +18,7 @@ class ZeroOne(MarkingSearcher):
 
     front: lists.Cells
     back: lists.Cells
+    in_turn: cython.bint
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -42,11 +43,13 @@ class ZeroOne(MarkingSearcher):
         mark, distance = search.marks, search.distance
         front.size = back.size = 0
         lists.extend(back, search.starts.items, search.starts.size)
+        head: cython.Py_ssize_t = 0
         while front.size or back.size:
             if not front.size:
                 front, back = back, front
-                lists.reverse(front)
-            cell = lists.pop(front)
+                if not self.in_turn:
+                    lists.reverse(front)
+            cell = lists.shift(front, cython.address(head)) if self.in_turn else lists.pop(front)
             if mark[cell] & core.CLOSED:
                 continue
             if mark[cell] & core.GOAL:
@@ -62,3 +65,12 @@ class ZeroOne(MarkingSearcher):
                     lists.push(back if step else front, cell + grid.offsets[move])
             core.poll(search)
         return False
+
+
+@cython.cclass
+class DirectZeroOne(ZeroOne):
+    """Keeps the front as a queue, so that a route does not snake across free ground."""
+
+    def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
+        super().__init__(board, memory)
+        self.in_turn = True

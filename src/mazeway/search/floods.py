@@ -10,7 +10,7 @@ from mazeway.kernels.board import Board
 from mazeway.kernels.buckets import Buckets
 from mazeway.kernels.first_touch import FirstTouch
 from mazeway.kernels.marking import MarkingSearcher
-from mazeway.kernels.zero_one import ZeroOne
+from mazeway.kernels.zero_one import DirectZeroOne
 
 MAX_BUCKETS = 1500
 """The ratio of dearest to cheapest step past which a heap can be quicker: at 4,000, with random
@@ -32,7 +32,7 @@ def flood_for(board: Board, field: bool = False) -> Flood:
     if board.equal_steps:
         return Flood("bfs", Bfs, "every step costs the same")
     if is_zero_one(board):
-        return Flood("zero-one", ZeroOne, "every step costs 0 or 1")
+        return Flood("zero-one", DirectZeroOne, "every step costs 0 or 1")
     if not fits_buckets(board):
         return Flood("dijkstra", Dijkstra, "the costs range too widely for buckets")
     one_way_in = len(board.lengths) == 4 and len(set(board.lengths)) == 1 and board.enter != 0.5

@@ -45,13 +45,18 @@ def solve(
 
 
 def distances(
-    maze: Maze | ArrayLike, sources: ArrayLike, *, limit: float | None = None, toward: bool = False
+    maze: Maze | ArrayLike,
+    sources: ArrayLike | None,
+    *,
+    limit: float | None = None,
+    toward: bool = False,
 ) -> Field:
     """Find the least cost from the nearest source to every cell.
 
     Args:
         maze: a `Maze`, or bare walls.
         sources: a `(row, col)`, several, or a boolean mask. Blocked ones are skipped.
+            None is the maze's start or, with `toward`, its goal.
         limit: the greatest cost to explore.
         toward: measure from each cell to its nearest source, which differs from the other way
             where a step costs the cell that it enters.

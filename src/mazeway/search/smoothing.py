@@ -25,7 +25,9 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
     """
     maze = as_maze(maze)
     if not isinstance(route, Route):
-        raise MazeError(f"route is {route!r:.60}, but must be a Route, as solve() returns.")
+        raise MazeError(
+            f"route is a {type(route).__name__}, but must be a Route, as solve() returns."
+        )
     cells = as_cells("the route's cell", route.cells, maze.shape)
     if not len(cells):
         return cells

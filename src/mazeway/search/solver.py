@@ -112,10 +112,12 @@ class Solver:
         return through(self.maze, stops, bound, solve_leg, self._least_costs(stops, bound))
 
     def distances(
-        self, sources: ArrayLike, *, limit: float | None = None, toward: bool = False
+        self, sources: ArrayLike | None, *, limit: float | None = None, toward: bool = False
     ) -> Field:
         """Find every cell's distance. The arguments are those of `mazeway.distances`."""
         bound = math.inf if limit is None else number("limit", limit)
+        if sources is None:
+            sources = self.maze.goal if toward else self.maze.start
         cells = end_of(self.maze, "source", sources).open
         return spread(self.maze, cells, bound, bool(toward), self._pool.memory)
 
