@@ -105,6 +105,15 @@ def test_large_mazes_cost_what_scipy_says_on_one_thread_and_on_two(kind, charge,
             assert route.cost == pytest.approx(expected[goal], rel=1e-13)
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_a_long_search_on_a_broad_maze_costs_what_scipy_says(dtype):
+    """Broad enough for the costs to be copied into patches in mid-search."""
+    maze = Maze(costs=np.random.default_rng(1).uniform(1, 250, (1510, 1521)).astype(dtype))
+    solver, expected = Solver(maze, workers=1), scipy_distances(maze, (3, 3))
+    for goal in (1509, 1520), (0, 1520), (1509, 0):
+        assert solver.solve((3, 3), goal).cost == pytest.approx(expected[goal], rel=1e-13)
+
+
 @pytest.mark.parametrize("algorithm", ["auto", "parallel", "astar", "compact"])
 def test_eight_threads_that_share_a_solver_get_the_answers_of_one(algorithm):
     maze = mazeway.generate(61, 61, "kruskal", 1, loops=0.5)

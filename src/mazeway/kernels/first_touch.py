@@ -9,11 +9,16 @@ the same, and a cell's distance is its parent's key.
 """
 
 import cython
-from cython.cimports.mazeway.kernels import bits, core, grids, lists, marks, ring, sorting
+from cython.cimports.mazeway.kernels import bits, core, grids, lists, marks, patches, ring, sorting
 from cython.cimports.mazeway.kernels.marking import MarkingSearcher
 
 from mazeway.kernels.board import Board
 from mazeway.kernels.searcher import UNLIMITED
+
+BROAD = cython.declare(cython.int, 1500)
+"""Patches save a quarter of the time from 2001 cells a side up, and nothing at 1101."""
+PATCH_AFTER = cython.declare(cython.int, 400_000)
+"""Expansions, and one for every 32 cells, after which a search repays copying the costs."""
 
 
 @cython.final
@@ -24,6 +29,7 @@ class FirstTouch(MarkingSearcher):
     touched: lists.Cells
     keys: lists.Entries  # used as two doubles for each touched cell
     counts: lists.Cells
+    patched: bits.Bytes  # the costs in patches, once a search has gone far; or NULL
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -61,6 +67,8 @@ class FirstTouch(MarkingSearcher):
             if goal:
                 return marks.arrive(search, goal)
             self.queue_touched()
+            if not self.patched and search.explored > PATCH_AFTER + grid.size // 32:
+                self.patch()
             core.poll(search)
         return False
 
@@ -103,8 +111,9 @@ class FirstTouch(MarkingSearcher):
         touched, count = self.touched.items, self.touched.size
         before = cython.cast(bits.Doubles, self.keys.items)
         after = before + count
+        patches.gather(grid, self.patched, touched, count, after)
         for i in range(count):
-            after[i] = before[i] + grid.lengths[0] * grids.cost_at(grid, touched[i])
+            after[i] = before[i] + grid.lengths[0] * after[i]
         distances, limit, frontier = before if grid.leave else after, search.limit, self.frontier
         for i in range(count):
             if distances[i] > limit:
@@ -114,4 +123,22 @@ class FirstTouch(MarkingSearcher):
         for i in range(count if search.distance else 0):
             if distances[i] <= limit:
                 search.distance[touched[i]] = distances[i]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def patch(self) -> cython.int:
+        """Copy the costs into patches, if the maze is large both ways and memory is ample."""
+        grid, memory = self.search.grid, self.search.memory
+        count = patches.count_for(grid)
+        is_broad: cython.bint = min(grid.width, grid.size // grid.width) > BROAD
+        if (
+            is_broad
+            and count < 1 << 30
+            and 2 * count * grid.cost_size < memory.allowed - memory.used
+        ):
+            with cython.gil:
+                self.patched = cython.cast(bits.Bytes, self.table(count * grid.cost_size, "uint8"))
+            patches.fill(grid, self.patched)
         return 0
