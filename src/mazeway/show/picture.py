@@ -93,7 +93,9 @@ def draw_line(image: Image.Image, maze: Maze, points: Points) -> None:
     zoom = 3 if scale * corridor_of(maze) > 4 else 1
     if image.width * image.height * zoom**2 > SMOOTH_PIXELS:
         zoom = 1
-    least = max(image.size) / 500 if scale < 1 else min(3, scale * corridor_of(maze))
+    least = min(3, scale * corridor_of(maze))
+    if scale < 1 or maze.moves == 8:  # reduced, or a map with room around the line
+        least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
     stencil = Image.new("L", (image.width * zoom, image.height * zoom))
     pen = ImageDraw.Draw(stencil)

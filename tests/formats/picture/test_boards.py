@@ -69,3 +69,15 @@ def test_a_plots_axes_do_not_shut_the_gaps(wall, floor):
         pen.line((35, at, 40, at), "black")
         pen.text((31, at), str(at // SIDE), "black", anchor="rm")
     assert_solves(read(image), walls)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_small_ruled_board_is_solved_rightly_or_not_at_all(seed):
+    grid = walls_of(5, 1, 1, gaps=[], seed=seed)
+    image = board(grid, line="black")
+    ImageDraw.Draw(image).rectangle((9 * SIDE + 1,) * 2 + (10 * SIDE - 2,) * 2, "red")
+    maze = read(image)
+    if maze.start is None:
+        assert "--start" in maze.source.question
+    else:
+        assert_solves(maze, enlarged(grid), (24, 24), (152, 152))

@@ -53,8 +53,8 @@ def find_ends(outline: Outline, marks: list[Mark], blocked: Mask) -> tuple[list[
             return pair, True
     places = unmarked + inner
     if outline.sound and len(gaps) == 1:
-        # Among corridors of a pixel or two, one lost bit of wall would pass for a room.
-        if len(places) == 1 and outline.corridor > 2 and (centre := _centre_room(outline, blocked)):
+        # Among corridors of a few pixels, one lost bit of wall would pass for a room.
+        if len(places) == 1 and outline.corridor > 4 and (centre := _centre_room(outline, blocked)):
             places.append(Place(centre, "the centre"))
         return places, len(places) == 2
     return inner + unmarked if outline.sound or len(gaps) <= 12 else inner, False

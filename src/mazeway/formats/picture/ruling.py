@@ -17,6 +17,9 @@ LEAST_LINES = 4
 LEAST_PITCH = 6
 LARGEST_SCREEN = 3840 * 2400
 
+MIDDLES = (0.25, 0.75), (0.4, 0.7), (0.3, 0.6)
+"""Where lines are looked for, as shares of the edges. Text beside a small board has many too."""
+
 SLACKS = (0, 3, 6, 9, 12, 16)
 """The deviation of a line's grey: none, or as much as JPEG rings beside an edge."""
 
@@ -26,9 +29,12 @@ def unruled(image: Image.Image) -> Image.Image:
     if image.mode == "1" or image.width * image.height > LARGEST_SCREEN:
         return image
     grey = np.asarray(grey_of(image))
-    rows, cols = _middle(grey.T), _middle(grey)
-    down, across = _ruled(grey[rows], cols), _ruled(grey.T[cols], rows)
-    if down is None or across is None:
+    for share in MIDDLES:
+        rows, cols = _middle(grey.T, share), _middle(grey, share)
+        down, across = _ruled(grey[rows], cols), _ruled(grey.T[cols], rows)
+        if down is not None and across is not None:
+            break
+    else:
         return image
     pixels = np.asarray(image.convert("RGB"))
     pixels = pixels[_sources(across, grey.T[cols][down[cols]], rows)]
@@ -36,11 +42,11 @@ def unruled(image: Image.Image) -> Image.Image:
     return Image.fromarray(pixels) if _has_blocks(pixels[rows, cols]) else image
 
 
-def _middle(grey: Bytes) -> slice:
-    """Return the columns that hold the middle half of the edges, wherever the board lies."""
+def _middle(grey: Bytes, share: tuple[float, float]) -> slice:
+    """Return the columns that hold a middle share of the edges, wherever the board lies."""
     lines = grey[picks(len(grey))].astype(np.int16)
     edges = (abs(np.diff(lines, prepend=lines[:, :1])) > LEAST_CONTRAST / 2).sum(axis=0).cumsum()
-    first, last = np.searchsorted(edges, [edges[-1] / 4, edges[-1] * 3 / 4]).tolist()
+    first, last = np.searchsorted(edges, edges[-1] * np.array(share)).tolist()
     return slice(first, last + 1)
 
 

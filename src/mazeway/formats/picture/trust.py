@@ -3,6 +3,7 @@
 import numpy as np
 
 from mazeway.cells import Cell
+from mazeway.formats.picture.marks import Mark
 from mazeway.formats.picture.masks import Bytes, around, regions
 from mazeway.formats.picture.outline import MOST_ROOMS, Outline
 from mazeway.formats.picture.scene import CLEARLY_THINNER
@@ -49,6 +50,16 @@ def may_be_misread(sheet: Sheet, outline: Outline, blocked: Mask, ends: list[Cel
     # Compression may leave a rim round a mark, which shuts it in.
     clean &= all(sizes[rooms[end]] > 2 * outline.corridor**2 for end in ends)
     return bool(many and sizes.max() < sizes.sum() / 2) or not (sheet.crisp or clean)
+
+
+def strands_a_mark(marks: list[Mark], blocked: Mask, ends: list[Cell]) -> bool:
+    """Say whether the ends lie apart, and are not the marks: wall and floor may be swapped."""
+    blots = [mark.cells for mark in marks if not mark.trail]
+    at_ends = sum(any((cells == end).all(axis=1).any() for end in ends) for cells in blots)
+    if len(blots) < 2 or at_ends >= 2:
+        return False
+    rooms, _ = regions(~blocked)
+    return bool(rooms[ends[0]] != rooms[ends[1]])
 
 
 def _is_grain(patch: Bytes) -> bool:
