@@ -23,12 +23,14 @@ lint: $(TESTING) $(VENV)/lint.done
 	$(BIN)/mypy
 
 # The kernel tests (or TESTS=tests for all) on checked kernels. It needs GCC on Linux.
+# Chromium does not start under the address sanitizer, so its tests are left out.
 sanitize: $(TESTING)
 	MAZEWAY_CHECKED=1 $(BIN)/python setup.py --quiet build --build-base build/checked \
 		--build-lib build/checked/lib
 	PYTHONPATH=$(CURDIR)/build/checked/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/pytest --numprocesses auto --capture sys $(or $(TESTS),$(KERNEL_TESTS))
+		$(BIN)/pytest --numprocesses auto --capture sys --ignore tests/playground/test_page.py \
+		$(or $(TESTS),$(KERNEL_TESTS))
 
 # Installs the peers. docs/benchmarks.md says what to run then.
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
