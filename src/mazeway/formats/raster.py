@@ -39,8 +39,6 @@ _VALUES = re.compile(
 def read(file: File, options: Options) -> Maze:
     """Read band 1 as costs: nodata blocks, with 8 moves that pay the mean of their two cells."""
     with _opened(file) as (raster, sidecars):
-        if "complex" in raster.dtypes[0]:
-            raise MazeError("its values are complex numbers, not costs.")
         if raster.height * raster.width * np.dtype(raster.dtypes[0]).itemsize > MAX_BYTES:
             raise MazeError(
                 f"its {raster.height:,} x {raster.width:,} cells are past the limit of "
@@ -59,6 +57,17 @@ def read(file: File, options: Options) -> Maze:
         f"{np.count_nonzero(maze.walls):,} cells blocked"
     )
     return with_source(maze, replace(source, summary=summary, files=sidecars))
+
+
+def check_opened(raster: Any, tiff: File | None) -> None:
+    """Refuse an open raster that cannot be read as costs, before any of its cells is read."""
+    # GDAL would open that file, with any driver, as soon as it looks for a mask.
+    if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
+        raise MazeError("it names another file as its overview, which mazeway never opens.")
+    if tiff is not None:
+        check_tags(tiff)
+    if "complex" in raster.dtypes[0]:
+        raise MazeError("its values are complex numbers, not costs.")
 
 
 def geometry(raster: Any) -> tuple[tuple[float, float], Source]:
@@ -110,11 +119,7 @@ def _opened(file: File) -> Iterator[tuple[Any, tuple[Path, ...]]]:
         memory = stack.enter_context(MemoryFile(content, dirname=folder, filename=name))
         driver = {"driver": "GTiff"} if is_tiff else {"driver": "AAIGrid", "datatype": "Float64"}
         raster = stack.enter_context(rasterio.open(memory.name, **driver))
-        # GDAL would open that file, with any driver, as soon as it looks for a mask.
-        if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
-            raise MazeError("it names another file as its overview, which mazeway never opens.")
-        if is_tiff:
-            check_tags(file)
+        check_opened(raster, file if is_tiff else None)
         yield raster, tuple(path.resolve() for path in sidecars.values())
 
 

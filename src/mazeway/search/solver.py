@@ -162,11 +162,14 @@ class Solver:
 
     def _ready(self, start: End, goal: End) -> tuple[Finder, str]:
         """Make the searcher that will solve between these ends, and say why it was chosen."""
-        pair = len(start.open) == len(goal.open) == 1
-        far = pair and self._is_far(int(start.open[0]), int(goal.open[0]))
-        stock = self._pool.stock(Query(pair, far=far))
+        stock = self._pool.stock(self._query(start, goal, math.inf, traced=False))
         stock.idle.append(finder := self._pool.borrow(stock))
         return finder, stock.plan.reason
+
+    def _query(self, start: End, goal: End, limit: float, traced: bool) -> Query:
+        pair = len(start.open) == len(goal.open) == 1
+        far = pair and not traced and self._is_far(int(start.open[0]), int(goal.open[0]))
+        return Query(pair, limit < math.inf, bool(traced), far)
 
     def _is_far(self, start: int, goal: int) -> bool:
         width = self._board.cols + 2
@@ -180,9 +183,7 @@ class Solver:
 
     def _among(self, start: End, goal: End, limit: float, traced: bool) -> Route:
         starts, goals = start.open, goal.open
-        pair = len(starts) == len(goals) == 1
-        far = pair and not traced and self._is_far(int(starts[0]), int(goals[0]))
-        query = Query(pair, limit < math.inf, bool(traced), far)
+        query = self._query(start, goal, limit, traced)
         events = np.empty((0, 2), np.int32)
         if not len(starts) or not len(goals):
             route = unsearched(self.maze, self._pool.stock(query).plan, start, goal)

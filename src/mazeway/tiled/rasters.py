@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.file import File
-from mazeway.formats.geotags import check_tags
 from mazeway.formats.numbers import equal_to, wall_values
-from mazeway.formats.raster import explaining, geometry, sidecars_of
+from mazeway.formats.raster import check_opened, explaining, geometry, sidecars_of
 from mazeway.hollow import hollow
 from mazeway.maze import with_source
 from mazeway.tiled.tiling import Window
@@ -44,11 +43,7 @@ class RasterGrid:
         files = tuple(each.resolve() for each in sidecars_of(path, "raster.tif").values())
         _check_overviews(path)
         with explaining(FAILURE), self._opened() as raster:
-            if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
-                raise MazeError("it names another file as its overview, which mazeway never opens.")
-            check_tags(File.at(path))
-            if "complex" in raster.dtypes[0]:
-                raise MazeError("its values are complex numbers, not costs.")
+            check_opened(raster, File.at(path))
             self.shape = raster.height, raster.width
             block = math.prod(raster.block_shapes[0])
             self.chunk_bytes = block * np.dtype(raster.dtypes[0]).itemsize

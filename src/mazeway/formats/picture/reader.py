@@ -17,7 +17,7 @@ from mazeway.formats.picture.plan import read_plan
 from mazeway.formats.picture.ruling import unruled
 from mazeway.formats.picture.scene import Scene, find_scene
 from mazeway.formats.picture.sheet import sheet_of
-from mazeway.formats.picture.trust import is_a_maze, is_texture, may_be_misread, strands_a_mark
+from mazeway.formats.picture.trust import is_a_maze, is_texture, may_be_misread
 from mazeway.formats.picture.writing import PLAN
 from mazeway.layout import Layout, Mask
 from mazeway.maze import Maze, with_source
@@ -58,11 +58,9 @@ def read(file: File, options: Options) -> Maze:
             blocked[tuple(way.T)] = False
     settle(blocked, scene.doubts, given if len(given) == 2 else [end.cell for end in ends])
     cells = [end.cell for end in ends]
-    apart = False
-    if sheet and ends and not given:
-        apart = may_be_misread(sheet, outline, blocked, cells) or strands_a_mark(
-            marks, blocked, cells
-        )
+    apart = bool(
+        sheet and ends and not given and may_be_misread(sheet, outline, marks, blocked, cells)
+    )
     if apart:
         places, ends = ends, []
 

@@ -37,13 +37,17 @@ def is_a_maze(sheet: Sheet, outline: Outline, blocked: Mask, marked: bool) -> bo
     return bool(roomy and not outline.shredded and sheet.is_even(~blocked))
 
 
-def may_be_misread(sheet: Sheet, outline: Outline, blocked: Mask, ends: list[Cell]) -> bool:
+def may_be_misread(
+    sheet: Sheet, outline: Outline, marks: list[Mark], blocked: Mask, ends: list[Cell]
+) -> bool:
     """Say whether the ends are apart for what may be a fault of the reading."""
     if sheet.crisp and sheet.chroma is None:
         return False
     rooms, sizes = regions(~blocked)
     if rooms[ends[0]] == rooms[ends[1]]:
         return False
+    if _strands_a_mark(marks, ends):
+        return True
     many = np.count_nonzero(sizes > outline.corridor**2 / 8) > MOST_ROOMS
     ample = max(CLEAR_CORRIDOR, CLEARLY_THINNER * sheet.thin_and_wide[0].width)
     clean = outline.sound and outline.corridor >= ample and not noise_of(sheet.grey)
@@ -52,14 +56,11 @@ def may_be_misread(sheet: Sheet, outline: Outline, blocked: Mask, ends: list[Cel
     return bool(many and sizes.max() < sizes.sum() / 2) or not (sheet.crisp or clean)
 
 
-def strands_a_mark(marks: list[Mark], blocked: Mask, ends: list[Cell]) -> bool:
-    """Say whether the ends lie apart, and are not the marks: wall and floor may be swapped."""
+def _strands_a_mark(marks: list[Mark], ends: list[Cell]) -> bool:
+    """Say whether there are marks enough, yet the ends are not those: the shades may be swapped."""
     blots = [mark.cells for mark in marks if not mark.trail]
     at_ends = sum(any((cells == end).all(axis=1).any() for end in ends) for cells in blots)
-    if len(blots) < 2 or at_ends >= 2:
-        return False
-    rooms, _ = regions(~blocked)
-    return bool(rooms[ends[0]] != rooms[ends[1]])
+    return len(blots) >= 2 and at_ends < 2
 
 
 def _is_grain(patch: Bytes) -> bool:
