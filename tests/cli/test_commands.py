@@ -1,8 +1,10 @@
 """solve, distances, batch, generate and convert, as a user runs them."""
 
+import importlib
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -14,7 +16,8 @@ import pytest
 
 import mazeway
 from mazeway.cli import terminal
-from mazeway.cli.searching import in_bytes
+from mazeway.cli.app import COMMANDS
+from mazeway.cli.options import in_bytes
 from tests.oracle import scipy_cost, scipy_distances
 
 GRID = "0 0 0 0 1\n1 1 0 1 0\n0 0 0 0 0\n0 1 1 1 0\n0 0 0 0 0\n"
@@ -283,10 +286,14 @@ def test_a_closed_pipe_is_quiet_and_is_not_told_as_no_route(run, line):
     assert (result.returncode, len(result.stderr.splitlines())) == (141, 1)
 
 
-def test_a_terminal_without_the_route_s_dot_gets_a_stand_in(run, monkeypatch):
-    screen = io.TextIOWrapper(io.BytesIO(), "ascii")
-    monkeypatch.setattr(screen, "isatty", lambda: True)
-    monkeypatch.setattr(sys, "stdout", screen)
-    monkeypatch.setenv("NO_COLOR", "1")
-    assert run("solve -", "S..G").status == 0
-    assert screen.buffer.getvalue().startswith(b"S??G")
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_shows_every_option_once(run, name):
+    command = importlib.import_module(f"mazeway.cli.{name}").command
+    flags = [each.opts[0] for each in command.params if each.opts[0].startswith("--")]
+    shown = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(f"{name} --help").out, re.MULTILINE)
+    assert sorted(shown) == sorted([*flags, "--help"])
+
+
+def test_a_beginners_options_are_on_the_first_screen_of_help(run):
+    screen = "\n".join(run("solve --help").out.splitlines()[:24])
+    assert all(flag in screen for flag in ("--start", "--goal", "--out", "--algorithm"))

@@ -17,7 +17,7 @@ import pytest
 
 import mazeway
 from mazeway.cli.app import COMMANDS, _group
-from mazeway.cli.options import check_rules_used, describe_maze
+from mazeway.cli.loading import check_rules_used, describe_maze
 from mazeway.files import Options
 from mazeway.model import Header
 

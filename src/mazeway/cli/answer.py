@@ -1,15 +1,24 @@
-"""How `mazeway solve` prints its answer."""
+"""How `mazeway solve` prints and saves its answer."""
 
 import math
 import os
 import sys
 from datetime import timedelta
+from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
-from mazeway.cli.terminal import fits
+from mazeway.cli.sites import NamedSites
+from mazeway.cli.terminal import fits, progress
+from mazeway.formats import poses
+from mazeway.formats.looks import Look
+from mazeway.formats.report import write_report
+from mazeway.formats.saving import write
 from mazeway.model import Cells, Header, Maze, Route, describe
+from mazeway.model.geodesy import LONLAT
 from mazeway.show.text import ROUTE, draw, drawn_size
 
 LISTED = 40
@@ -25,19 +34,59 @@ def print_maze(maze: Maze, route: Route) -> None:
         print(text)
 
 
-def print_answer(maze: Header, route: Route, corners: Cells | None = None) -> None:
-    """Print the steps, the cost and length where they differ, and the cells; or why not."""
-    if not route.found:
-        print(f"{'gave up' if route.outcome == 'gave-up' else 'unreachable'}: {route.reason}")
-    if route.steps is None:
-        return
+def holds_poses(path: Path) -> bool:
+    """Say whether an output of this name has room for poses."""
+    return path.suffix.lower() in poses.SUFFIXES
+
+
+class Answer(NamedTuple):
+    """A route, with its smoothed `corners` and its `poses` if they were asked for."""
+
+    maze: Header
+    route: Route
+    corners: Cells | None
+    poses: NDArray[np.float64] | None
+    ends: list[NamedSites]
+
+    def save(self, path: Path, look: Look) -> None:
+        with progress(f"Writing {path}"):
+            if self.poses is not None and holds_poses(path):
+                poses.save_poses(path, self.maze, self.route, self.corners, self.poses)
+            else:
+                write(path, self.maze, self.route, self.corners, look)
+
+    def print_json(self) -> None:
+        more = {}
+        if any(end.crs == LONLAT for end in self.ends):
+            more["lonlat"] = self.maze.to_world(self.route.cells, LONLAT).tolist()
+        if self.poses is not None:
+            more["poses"] = self.poses.tolist()
+        write_report(sys.stdout, self.maze, self.route, self.corners, **more)
+
+    def print_text(self, with_poses: bool) -> None:
+        route = self.route
+        if not route.found:
+            print(f"{'gave up' if route.outcome == 'gave-up' else 'unreachable'}: {route.reason}")
+        if not route:
+            return
+        _print_route(self.maze, route, self.corners)
+        for end in self.ends:
+            if end.in_world:
+                word, at = ("from", 0) if end.role == "start" else ("to", -1)
+                print(f"{word}: {end.name_and_position(route.cells[at])}")
+        if with_poses and self.poses is not None:
+            poses.write_table(sys.stdout, self.poses)
+
+
+def _print_route(maze: Header, route: Route, corners: Cells | None) -> None:
+    """Print the steps, the cost and length where they differ, and the cells."""
     unit = f" {maze.unit}" if maze.unit else ""
     print(f"steps: {route.steps}")
     if not math.isclose(route.cost, route.length):
         print(f"cost: {route.cost:.10g}")
     if getattr(maze, "slope", None) == "tobler" and maze.unit == "m":
         print(f"time: {timedelta(seconds=round(route.cost)) if route.cost < 1e9 else 'decades'}")
-    if unit or not math.isclose(route.length, route.steps):
+    if unit or not math.isclose(route.length, len(route.cells) - 1):
         print(f"length: {route.length:.10g}{unit}")
     print(_listed(route.cells))
     if route.found and not route.shortest:

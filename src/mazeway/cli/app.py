@@ -3,7 +3,6 @@
 import atexit
 import gc
 import importlib
-import io
 import os
 import sys
 import traceback
@@ -12,6 +11,7 @@ from contextlib import suppress
 
 import click
 
+from mazeway.cli.streams import flush_streams, is_closed_pipe, prepare_streams
 from mazeway.cli.terminal import note
 from mazeway.cli.wording import worded
 from mazeway.errors import MazeError
@@ -30,31 +30,21 @@ def main(args: Sequence[str] | None = None) -> int:
         _collect_garbage_rarely()
     args = sys.argv[1:] if args is None else list(args)
     try:
-        _prepare_streams()
+        prepare_streams()
         with cleanup_on_signal():
             status = _run(args or ["--help"])
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except BrokenPipeError:
-        status = CLOSED_PIPE
     except (MazeError, OSError, MemoryError, click.ClickException) as error:
-        status = BAD_INPUT
-        _print_error(error, _explain(error, args))
+        status = CLOSED_PIPE if is_closed_pipe(error) else BAD_INPUT
+        if status == BAD_INPUT:
+            _print_error(error, _explain(error, args))
     except (Exception, SystemExit) as error:  # noqa: BLE001 - either would exit with status 1
         status = UNEXPECTED
         _print_error(error, f"unexpected {error!r:.200}. Set MAZEWAY_TRACEBACK=1 to see where.")
-    _flush_streams()
+    flush_streams()
     return status
-
-
-def _prepare_streams() -> None:
-    for name in "stdout", "stderr":
-        if getattr(sys, name) is None:  # closed, as by >&-
-            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A redirected maze can be read back, and a terminal shows ? for what it lacks.
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
 
 
 def _print_error(error: BaseException, message: str) -> None:
@@ -62,15 +52,6 @@ def _print_error(error: BaseException, message: str) -> None:
         if os.environ.get("MAZEWAY_TRACEBACK"):
             traceback.print_exception(error)
         note(f"mazeway: {message}")
-
-
-def _flush_streams() -> None:
-    """Python flushes both streams at exit, and changes the status if that fails."""
-    for stream in sys.stdout, sys.stderr:
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _run(args: list[str]) -> int:
@@ -95,7 +76,7 @@ def _group(args: Sequence[str]) -> click.Group:
     names = args[:1] if args and args[0] in COMMANDS else COMMANDS
     group = click.Group(
         commands={name: importlib.import_module(f"mazeway.cli.{name}").command for name in names},
-        help="Find the way through any maze or grid.",
+        help="Find the way through any maze or grid. Begin with: mazeway solve FILE",
         epilog="Exit status: 0 found, 1 no route, 2 bad input or usage, 4 an unexpected error.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )

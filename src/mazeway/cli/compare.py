@@ -8,9 +8,23 @@ import click
 from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.drawing import DELAY, PIXELS, SPEED, WATCH, check_watch
-from mazeway.cli.options import FILE, JSON, load, maze_options, option, output
-from mazeway.cli.searching import FACING
+from mazeway.cli.help import Command
+from mazeway.cli.loading import load
+from mazeway.cli.maze_options import maze_options
+from mazeway.cli.options import (
+    DELAY,
+    FACING,
+    FILE,
+    JSON,
+    PIXELS,
+    SPEED,
+    WATCH,
+    option,
+    output,
+    refuse_with,
+    refuse_without,
+)
+from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import progress
 from mazeway.files import Options, check_output
 from mazeway.formats.comparisons import check_suffix, save_comparison
@@ -20,14 +34,19 @@ from mazeway.formats.saving import writer
 from mazeway.search.compare import Comparison, compare
 
 
-@click.command()
+@click.command(cls=Command)
 @FILE
 @output("Draw what each explored, as .png or .jpg; or their race, as .gif.", multiple=True)
 @JSON
 @maze_options()
 @FACING
 @option(
-    "--algorithm", "-a", "names", multiple=True, metavar="NAMES", help="Only these, as in bfs,dfs."
+    "--algorithm",
+    "-a",
+    "names",
+    multiple=True,
+    metavar="NAMES",
+    help="Run only these, as in bfs,dfs.",
 )
 @WATCH
 @DELAY
@@ -50,8 +69,9 @@ def command(
     for path in outputs:
         check_suffix(path)
     look = check_look(Look(pixels, speed), map(writer, outputs))
-    check_watch(watch, delay, as_json)
-    maze = load(file, options)
+    refuse_with("--json", "--watch")
+    refuse_without("--watch", "--delay")
+    maze = load(open_input(file), options)
     for path in outputs:
         check_output(path, maze.source.files)
     with progress("Comparing"):

@@ -4,9 +4,15 @@ from pathlib import Path
 
 import click
 
-from mazeway.cli.drawing import PIXELS
+from mazeway.cli.help import Command
 from mazeway.cli.large import convert_in_windows
-from mazeway.cli.options import FILE, PATH, load, maze_options, open_input
+from mazeway.cli.loading import load
+from mazeway.cli.maze_options import maze_options
+from mazeway.cli.options import (
+    FILE,
+    PIXELS,
+)
+from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.terminal import note, progress
 from mazeway.cli.wording import as_flags
 from mazeway.files import Options, check_output
@@ -15,10 +21,10 @@ from mazeway.formats.losses import how_to_read
 from mazeway.formats.saving import suffixes, write, writer
 from mazeway.model import Maze
 
-KINDS = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))
+MAZE_SUFFIXES = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))
 
 
-@click.command(epilog=f"OUT may end in {KINDS}.")
+@click.command(cls=Command, epilog=f"OUT may end in {MAZE_SUFFIXES}.")
 @FILE
 @click.argument("out", type=PATH)
 @maze_options()

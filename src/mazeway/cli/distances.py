@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 import numpy as np
@@ -9,11 +10,26 @@ from click.exceptions import Exit
 from numpy.typing import ArrayLike
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.avoiding import AVOID, SNAP, cells_to_avoid
-from mazeway.cli.large import in_tiles
-from mazeway.cli.options import FILE, PATH, load, maze_options, open_input, option, output
-from mazeway.cli.searching import FACING, LIMIT, MEMORY, SCHEDULER, WORKERS
-from mazeway.cli.sites import Places
+from mazeway.cli.avoiding import cells_to_avoid
+from mazeway.cli.help import Command
+from mazeway.cli.large import open_in_tiles
+from mazeway.cli.loading import load
+from mazeway.cli.maze_options import maze_options
+from mazeway.cli.options import (
+    AVOID,
+    FACING,
+    FILE,
+    LIMIT,
+    MEMORY,
+    SCHEDULER,
+    SNAP,
+    WORKERS,
+    option,
+    output,
+    refuse_same_name,
+)
+from mazeway.cli.paths import PATH, open_input
+from mazeway.cli.sites import NamedSites
 from mazeway.cli.terminal import fits, progress
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.files import Options, check_output
@@ -27,14 +43,23 @@ from mazeway.search.field import Field
 from mazeway.search.solver import Solver
 from mazeway.show.labels import draw_labels, has_prices
 
+if TYPE_CHECKING:
+    from mazeway.tiled.sources import LargeMaze
+
 SIDE_BY_SIDE = 8
 """The most layers that could fit beside each other, with their captions."""
 
 
-@click.command()
+@click.command(cls=Command)
 @FILE
 @output(f"Write the distances: {', '.join(suffixes('fields'))}.", multiple=True)
-@option("--sources", "sources_out", type=PATH, metavar="OUT", help="Write which start is nearest.")
+@option(
+    "--sources",
+    "sources_out",
+    type=PATH,
+    metavar="OUT",
+    help="Write which start is nearest to each cell.",
+)
 @maze_options()
 @option("--toward", is_flag=True, help="Measure to the goal, not from the start.")
 @LIMIT
@@ -64,8 +89,7 @@ def command(
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
-    whole_only = {"--avoid": avoid, "--snap": snap is not None}
-    large = in_tiles(source, options, memory, scheduler, list(written), whole_only, is_field=True)
+    large = open_in_tiles(source, options, memory, scheduler, list(written), is_field=True)
     maze, avoided = large.header if large else load(source, options), None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
@@ -76,49 +100,64 @@ def command(
         question = MazeError("measure from where?", "Say {}.", {name: ANY_CELL}, file=source.name)
         question.axes = len(maze.shape)
         raise question
-    places = Places.of(maze, name, getattr(options, name), options.frame)
+    sources = NamedSites.of(maze, name, getattr(options, name), options.frame)
     headings_of(maze, facing)
     if large:
-        from mazeway.tiled.fields import write_field
-
         work = {"memory": memory, "client": scheduler, "workers": workers}
-        with progress("Measuring"):
-            summary = write_field(
-                large, places.sites, list(written.items()), limit, toward, None, work
-            )
-        places.note_skipped(name, summary.skipped.tolist())
-        if summary.at is None:
-            print(f"unreachable: {blocked_reason(name, places.sites.cells)}")
-            raise Exit(NO_ROUTE)
-        is_length = not large.numbers.has_costs and not large.slope
-        print(f"reached: {summary.reached} cells")
-        return _print_farthest(places, summary.farthest, summary.at, is_length)
+        _measure_in_tiles(large, sources, written, limit, toward, work)
+        return
     assert isinstance(maze, Maze)
     with progress("Measuring"):
-        solver = Solver(maze, memory=memory, workers=workers)
-        field = solver.distances(
-            places.sites, limit=limit, toward=toward, facing=facing, avoid=avoided, snap=snap
+        field = Solver(maze, memory=memory, workers=workers).distances(
+            sources.sites, limit=limit, toward=toward, facing=facing, avoid=avoided, snap=snap
         )
+    _report(field, sources, written)
+
+
+def _measure_in_tiles(
+    large: "LargeMaze",
+    sources: NamedSites,
+    written: dict[Path, Kind],
+    limit: float | None,
+    toward: bool,
+    work: dict[str, Any],
+) -> None:
+    from mazeway.tiled.fields import write_field
+
+    with progress("Measuring"):
+        summary = write_field(
+            large, sources.sites, list(written.items()), limit, toward, None, work
+        )
+    sources.note_skipped(summary.skipped.tolist())
+    if summary.at is None:
+        print(f"unreachable: {blocked_reason(sources.role, sources.sites.cells)}")
+        raise Exit(NO_ROUTE)
+    is_length = not large.numbers.has_costs and not large.slope
+    print(f"reached: {summary.reached} cells")
+    _print_farthest(sources, summary.farthest, summary.at, is_length)
+
+
+def _report(field: Field, sources: NamedSites, written: dict[Path, Kind]) -> None:
+    """Write a field that is in memory, and print its summary."""
+    maze, reached = field.maze, np.isfinite(field.distance)
     if maze.source.world:
-        places.note_skipped(name, field.skipped.tolist())
-    reached = np.isfinite(field.distance)
+        sources.note_skipped(field.skipped.tolist())
     if not reached.any():
-        print(f"unreachable: {why_blocked(maze, end_of(maze, name, places.sites.cells))}")
+        print(f"unreachable: {why_blocked(maze, end_of(maze, sources.role, sources.sites.cells))}")
         raise Exit(NO_ROUTE)
     for path, kind in written.items():
         with progress(f"Writing {path}"):
             save_layer(path, Layer(maze, getattr(field, kind)))
-    if not outputs:
+    if "distance" not in written.values():
         _print_table(field)
     farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
     print(f"reached: {np.count_nonzero(reached)} of {np.count_nonzero(~maze.walls)} open cells")
-    _print_farthest(places, field.distance[farthest], farthest, not has_prices(maze))
+    _print_farthest(sources, field.distance[farthest], farthest, not has_prices(maze))
 
 
 def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path, Kind]:
     written: dict[Path, Kind] = dict.fromkeys(outputs, "distance")
-    if sources and sources.resolve() in map(Path.resolve, outputs):
-        raise MazeError(f"{sources}: -o would replace what --sources writes. Give two names.")
+    refuse_same_name("--sources", sources, outputs)
     if sources and sources.suffix.lower() in PICTURES:
         raise MazeError("--sources writes numbers: .tif, .zarr, .npy or .csv.", file=str(sources))
     written |= {sources: "source"} if sources else {}
@@ -127,9 +166,9 @@ def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path
     return written
 
 
-def _print_farthest(places: Places, distance: float, cell: ArrayLike, is_length: bool) -> None:
-    unit = f" {places.maze.unit}" if places.maze.unit and is_length else ""
-    print(f"farthest: {distance:.10g}{unit} at {places.position(cell)}")
+def _print_farthest(sources: NamedSites, distance: float, cell: ArrayLike, is_length: bool) -> None:
+    unit = f" {sources.maze.unit}" if sources.maze.unit and is_length else ""
+    print(f"farthest: {distance:.10g}{unit} at {sources.position(cell)}")
 
 
 def _print_table(field: Field) -> None:

@@ -7,10 +7,12 @@ from pathlib import Path
 import click
 
 import mazeway
-from mazeway.cli.convert import KINDS as FILE_KINDS
-from mazeway.cli.convert import save_maze
-from mazeway.cli.drawing import PIXELS
-from mazeway.cli.options import option, output
+from mazeway.cli.convert import MAZE_SUFFIXES, save_maze
+from mazeway.cli.options import (
+    PIXELS,
+    option,
+    output,
+)
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import check_output, names_store
@@ -26,9 +28,13 @@ from mazeway.show.text import draw
 @option("--kind", default="backtracker", metavar="KIND", help=f"One of: {', '.join(KINDS)}.")
 @option("--seed", type=int, metavar="N", help="The same seed gives the same maze.")
 @option(
-    "--loops", type=float, default=0.0, metavar="SHARE", help="Of dead ends to open, from 0 to 1."
+    "--loops",
+    type=float,
+    default=0.0,
+    metavar="SHARE",
+    help="The share of dead ends to open, from 0 to 1.",
 )
-@output(f"Write the maze: {FILE_KINDS}. A .pdf or an .svg is a worksheet to print.")
+@output(f"Write the maze: {MAZE_SUFFIXES}. A .pdf or an .svg is a worksheet to print.")
 @PIXELS
 def command(
     size: str, kind: str, seed: int | None, loops: float, out: Path | None, pixels: int | None

@@ -3,24 +3,18 @@
 import math
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mazeway.cli.options import check_rules_used, describe_maze
-from mazeway.cli.sites import with_inputs
+from mazeway.cli.loading import check_rules_used, describe_maze
+from mazeway.cli.options import in_use
+from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
-from mazeway.files import (
-    MAX_BYTES,
-    File,
-    Options,
-    is_store,
-    marks_of,
-    names_store,
-)
+from mazeway.files import MAX_BYTES, File, Options, is_store, marks_of, names_store
 from mazeway.formats.table import has_windows
 from mazeway.model import MAX_CELLS
 
@@ -42,48 +36,46 @@ SMALL = 64_000_000
 ASSUMED_MEMORY = 8 << 30
 """Bytes, for a system that does not report its memory."""
 
-_NUMBER_OPTIONS = "wall", "costs", "prices", "band", "slope", "heights"
+WHOLE_ONLY = (
+    *("--algorithm", "--via", "--nearest", "--smooth", "--watch", "--understood"),
+    *("--avoid", "--snap", "--radius", "--soft", "--wrap"),
+)
+"""The options that need the whole maze in memory."""
+
+SIZE_OPTIONS = "wall", "costs", "prices", "band", "slope", "heights"
+"""Those that bear on how much memory a cell takes."""
 
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
 
-def in_tiles(
+def open_in_tiles(
     file: File,
     options: Options,
     memory: int | None,
     scheduler: str | None,
     outputs: Sequence[Path],
-    whole_only: Mapping[str, object],
     is_field: bool = False,
 ) -> "LargeMaze | None":
-    """Open a file to be solved tile by tile, or return None if it is better read whole.
-
-    `whole_only` has the value of each option that needs the whole maze.
-    """
+    """Open a file to be solved tile by tile, or return None if it is better read whole."""
     if scheduler is None and not has_windows(file):
         return None
-    from mazeway.tiled.budget import DEFAULT_MEMORY
-
-    asked = [name for name, value in whole_only.items() if value] + _needs_whole(options)
     streamed = FIELD_FILES if is_field else ROUTE_FILES
-    asked += [f"-o {path}" for path in outputs if path.suffix.lower() not in streamed]
+    whole_only = _whole_only(options)
+    whole_only += [f"-o {path}" for path in outputs if path.suffix.lower() not in streamed]
     why = "--scheduler solves tile by tile"
     if scheduler is None:
         if not (maze := _try_open(file, options)):
             return None
         header = maze.header
         missing = (options.start or header.start) is None, (options.goal or header.goal) is None
-        lacks_end, most = (all(missing), WHOLE_FIELD) if is_field else (any(missing), math.inf)
-        if asked or (lacks_end and not is_store(file.path)):
-            room = math.inf if memory is None else max(memory, SMALL)
-        else:
-            room = memory or (DEFAULT_MEMORY if is_store(file.path) else most)
+        must_find_ends = (all(missing) if is_field else any(missing)) and not is_store(file.path)
+        room = _room(file, memory, is_field, prefers_whole=bool(whole_only) or must_find_ends)
         if (need := _whole_bytes(maze)) <= min(room, _machine_memory() / 2):
             return None
         size = "too much" if need == math.inf else f"about {need / 1e6:,.0f} MB"
         why = f"{file.name} would take {size}, and so is solved tile by tile"
-    if asked:
-        raise MazeError(f"{asked[0]} needs the whole maze in memory, but {why}.")
+    if whole_only:
+        raise MazeError(f"{whole_only[0]} needs the whole maze in memory, but {why}.")
     maze = _open(file, options)
     note(f"{file.name}: {describe_maze(maze.header)}, tile by tile")
     return maze
@@ -92,7 +84,7 @@ def in_tiles(
 def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     """Copy a large array to a store or a `.npy` file a window at a time, or return False."""
     is_array = out.suffix.lower() == ".npy"
-    if not (is_array or names_store(out)) or not has_windows(file) or _needs_whole(options):
+    if not (is_array or names_store(out)) or not has_windows(file) or _whole_only(options):
         return False
     from mazeway.tiled.converting import write_array, write_store
 
@@ -108,12 +100,23 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     return True
 
 
-def _needs_whole(options: Options) -> list[str]:
+def _whole_only(options: Options) -> list[str]:
+    """Name what was asked for that tiles cannot do."""
     marks = [f"the mark {mark!r}" for mark in marks_of(options.start) + marks_of(options.goal)]
-    asked = {"--radius": options.radius is not None, "--wrap": options.wrap, "--turn": options.turn}
-    asked["--soft"] = options.soft is not None
-    asked[f"--moves {options.moves}"] = options.moves not in (None, 4, 8)
-    return marks + [name for name, value in asked.items() if value]
+    turn = ["--turn"] if options.turn else []
+    moves = [] if options.moves in (None, 4, 8) else [f"--moves {options.moves}"]
+    return [*in_use(*WHOLE_ONLY), *marks, *turn, *moves]
+
+
+def _room(file: File, memory: int | None, is_field: bool, prefers_whole: bool) -> float:
+    """Return the most bytes that a maze may need, and still be read whole."""
+    from mazeway.tiled.budget import DEFAULT_MEMORY
+
+    if prefers_whole:
+        return math.inf if memory is None else max(memory, SMALL)
+    if is_store(file.path):
+        return memory or DEFAULT_MEMORY
+    return memory or (WHOLE_FIELD if is_field else math.inf)
 
 
 def _open(file: File, options: Options) -> "LargeMaze":
@@ -121,7 +124,7 @@ def _open(file: File, options: Options) -> "LargeMaze":
 
     maze = open_file(file, options)
     check_rules_used(maze.header, options)
-    return replace(maze, header=with_inputs(maze.header, options.start, options.goal))
+    return replace(maze, header=with_site_files(maze.header, options.start, options.goal))
 
 
 def _try_open(file: File, options: Options) -> "LargeMaze | None":
@@ -129,9 +132,7 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
     from mazeway.tiled.sources import open_file
 
     with suppress(MazeError):
-        return open_file(
-            file, Options(**{name: getattr(options, name) for name in _NUMBER_OPTIONS})
-        )
+        return open_file(file, Options(**{name: getattr(options, name) for name in SIZE_OPTIONS}))
     return None
 
 

@@ -1,139 +1,21 @@
-"""The arguments that commands share: the maze, how to read it, and where results go."""
+"""The options that several commands share, and checks on how options are combined."""
 
-import functools
-import io
-import math
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
-import numpy as np
 
-from mazeway.cli.sites import Ends, with_inputs
-from mazeway.cli.terminal import note, progress
-from mazeway.cli.wording import flag
+from mazeway.cli.paths import PATH
 from mazeway.errors import MazeError
-from mazeway.files import File, Options, parse_options
-from mazeway.files.options import Frame
-from mazeway.formats.reading import read_file
-from mazeway.model import (
-    KINDS,
-    SLOPES,
-    Charge,
-    Corners,
-    Header,
-    Maze,
-    describe,
-    extras_of,
-    goes_round,
-    name_of_moves,
-)
-from mazeway.recognize.symbols import counted
+from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.ends import DIRECTIONS
 
-Command = Callable[..., None]
-
-FILE = click.argument("file")
-PATH = click.Path(readable=False, path_type=Path)
-JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and no more.")
+Callback = Callable[..., None]
 
 
-def _lengths(text: str) -> float | tuple[float, ...]:
-    try:
-        lengths = tuple(map(float, text.split(",")))
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number, or one for each axis") from None
-    return lengths[0] if len(lengths) == 1 else lengths
-
-
-def _price(text: str) -> tuple[str, float]:
-    name, _, cost = text.rpartition("=")
-    with suppress(ValueError):
-        if name:
-            return name, float(cost)
-    raise click.BadParameter(f"{text!r} is not a class and its cost, such as 1=5")
-
-
-def _prices(pairs: tuple[tuple[str, float], ...]) -> dict[str, float]:
-    prices = dict(pairs)
-    for name, cost in pairs:
-        if cost != prices[name] and not math.isnan(cost):
-            raise click.UsageError(f"--price gives {name!r} two costs")
-    return prices
-
-
-ENDS = ("start", "goal")
-
-_END = (
-    "row,col or layer,row,col; a mark in the text; x,y with --world or --lonlat; or a GeoJSON or "
-    "CSV file of sites. May be repeated."
-)
-_MAZE_OPTIONS: dict[str, dict[str, Any]] = {
-    "start": {"metavar": "END", "multiple": True, "help": _END},
-    "goal": {"metavar": "END", "multiple": True, "help": _END},
-    "world": {"is_flag": True, "help": "Ends are x,y on a robot map or raster."},
-    "lonlat": {"is_flag": True, "help": "Ends are longitude,latitude."},
-    "wall": {
-        "metavar": "WALLS",
-        "help": "The characters or numbers that are walls, or none; in a picture, dark or light.",
-    },
-    "open": {"metavar": "FLOOR", "help": "The characters or numbers that are not walls."},
-    "skip": {"type": click.IntRange(0), "metavar": "N", "help": "Lines of text before the maze."},
-    "page": {"type": click.IntRange(1), "metavar": "N", "help": "Of a PDF."},
-    "link": {"metavar": "MARK", "multiple": True, "help": "Joins its two cells. May be repeated."},
-    "one_way": {"is_flag": True, "help": "A cell marked <, >, ^ or v is left only that way."},
-    "floors": {"is_flag": True, "help": "Blocks of text parted by empty lines are floors."},
-    "costs": {"is_flag": True, "help": "The numbers are the price of each cell."},
-    "prices": {
-        "type": _price,
-        "metavar": "CLASS=COST",
-        "multiple": True,
-        "help": "What a number or character costs; inf blocks. May be repeated.",
-    },
-    "band": {"type": click.IntRange(1), "metavar": "N", "help": "Of a raster."},
-    "slope": {
-        "type": click.Choice(SLOPES),
-        "help": "Pay for climbs: in seconds of walking, or in distance over the ground.",
-    },
-    "heights": {
-        "type": PATH,
-        "metavar": "FILE",
-        "help": "For --slope, if FILE is not the heights.",
-    },
-    "moves": {
-        "type": click.Choice(KINDS),
-        "metavar": "KIND",
-        "help": f"One of: {', '.join(map(str, KINDS))}. 6, 18 and 26 are for a volume.",
-    },
-    "spacing": {
-        "type": _lengths,
-        "metavar": "LENGTH",
-        "help": "Of a step; or one for each axis, such as 2,1,1.",
-    },
-    "wrap": {"is_flag": True, "help": "Opposite edges meet."},
-    "turn": {"type": float, "metavar": "COST", "help": "Of turning by a right angle."},
-    "diagonal": {"type": float, "metavar": "LENGTH", "help": "Of a diagonal, from 1 to 2 steps."},
-    "cut_corners": {
-        "type": click.Choice(get_args(Corners)),
-        "help": "How many walls may stand beside a diagonal step.",
-    },
-    "charge": {
-        "type": click.Choice(get_args(Charge)),
-        "help": "Pay for the cell entered, or for the mean of both.",
-    },
-    "radius": {
-        "type": float,
-        "metavar": "DISTANCE",
-        "help": "Of a robot: keep this far from every wall.",
-    },
-    "soft": {"type": float, "metavar": "DISTANCE", "help": "Beyond --radius, where it is dear."},
-    "unknown": {"metavar": "WHAT", "help": "A robot map's unexplored cells: wall, open or a cost."},
-}
-
-
-def option(*names: str, multiple: bool = False, **settings: Any) -> Callable[[Command], Command]:
+def option(*names: str, multiple: bool = False, **settings: Any) -> Callable[[Callback], Callback]:
     """Do as `click.option`, but refuse a second value where Click would drop the first."""
     if multiple or settings.get("is_flag"):
         return click.option(*names, multiple=multiple, **settings)
@@ -147,82 +29,74 @@ def option(*names: str, multiple: bool = False, **settings: Any) -> Callable[[Co
     return click.option(*names, multiple=True, callback=only, **settings)
 
 
-def maze_options(*leave_out: str) -> Callable[[Command], Command]:
-    """Give a command the options for reading a maze, which it receives together as `options`."""
-    names = [name for name in _MAZE_OPTIONS if name not in leave_out]
-
-    def decorate(command: Command) -> Command:
-        def gather(**given: Any) -> None:
-            values = {name: given.pop(name) for name in names}
-            values = {
-                name: each for name, each in values.items() if each != () and each is not False
-            }
-            if "prices" in values:
-                values["prices"] = _prices(values["prices"])
-            frame: Frame = (
-                "lonlat" if "lonlat" in values else "world" if "world" in values else None
-            )
-            values |= {name: Ends.of(values[name], frame) for name in values.keys() & ENDS}
-            command(options=parse_options(values), **given)
-
-        run: Command = functools.update_wrapper(gather, command)
-        for name in reversed(names):
-            run = option(flag(name), name, **_MAZE_OPTIONS[name])(run)
-        return run
-
-    return decorate
-
-
-def output(text: str, multiple: bool = False) -> Callable[[Command], Command]:
+def output(text: str, multiple: bool = False) -> Callable[[Callback], Callback]:
     """Give a command `-o`, which it receives as `out` or, if there may be several, `outputs`."""
     name, text = ("outputs", f"{text} May be repeated.") if multiple else ("out", text)
     return option("--out", "-o", name, type=PATH, metavar="OUT", multiple=multiple, help=text)
 
 
-def open_input(name: str) -> File:
-    """Take a file by its path, or standard input for `-`."""
-    if name != "-":
-        return File.at(name)
-    return File.of_stream("standard input", sys.stdin.buffer if sys.stdin else io.BytesIO())
+def in_bytes(size: str) -> int:
+    """Read `--memory`: a kilobyte is 1000 bytes, and a KiB is 1024."""
+    parts = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?(?:([kmgt])(i?))?b?", size.strip().lower())
+    if not parts:
+        raise click.UsageError(f"--memory is {size!r}, but must be a size such as 256MB or 2GiB.")
+    return int(float(parts[1]) * (1024 if parts[3] else 1000) ** " kmgt".index(parts[2] or " "))
 
 
-def load(file: str | File, options: Options) -> Maze:
-    """Read a maze, and say on standard error how it was read."""
-    file = open_input(file) if isinstance(file, str) else file
-    with progress(f"Reading {file.name}"):
-        maze = with_inputs(read_file(file, options), options.start, options.goal)
-    check_rules_used(maze, options)
-    note(f"{file.name}: {describe_maze(maze)}")
-    for name, end in ("start", maze.start), ("goal", maze.goal):
-        if isinstance(end, np.ndarray) and len(walls := end[maze.walls[tuple(end.T)]]):
-            note(f"{name}s skipped for being walls: {len(walls):,}, first {describe(walls[0])}")
-    return maze
+FILE = click.argument("file")
+JSON = option("--json", "as_json", is_flag=True, help="Print the answer as one JSON object.")
+
+ALGORITHM = option(
+    "--algorithm", "-a", default="auto", metavar="NAME", help=f"One of: {', '.join(ALGORITHMS)}."
+)
+ANY_ROUTE = option("--any", "any_route", is_flag=True, help="Accept any route, if that is quicker.")
+AVOID = option(
+    "--avoid",
+    multiple=True,
+    metavar="END",
+    help="Keep off these cells, given as an end is or as a ROS keep-out map. May be repeated.",
+)
+FACING = option("--facing", type=click.Choice(DIRECTIONS), help="The first heading, for --turn.")
+LIMIT = option("--limit", type=float, metavar="COST", help="Search no further than this cost.")
+NEAREST = option("--nearest", is_flag=True, help="If there is no route, get as close as possible.")
+SNAP = option(
+    "--snap",
+    type=float,
+    metavar="DISTANCE",
+    help="Move a blocked end up to this far, to the floor.",
+)
+
+MEMORY = option("--memory", type=in_bytes, metavar="SIZE", help="The most to use, such as 256MB.")
+WORKERS = option("--workers", type=int, metavar="N", help="The most threads to use.")
+SCHEDULER = option("--scheduler", metavar="ADDRESS", help="Work tile by tile on this Dask cluster.")
+
+PIXELS = option("--pixels", type=int, metavar="N", help="The length of a picture's longer side.")
+SPEED = option("--speed", type=float, metavar="TIMES", help="How fast a GIF plays: 0.5 is slower.")
+WATCH = option("--watch", is_flag=True, help="Play the search in the terminal.")
+DELAY = option("--delay", type=float, metavar="SECONDS", help="The time for a step of --watch.")
 
 
-def check_rules_used(maze: Header, options: Options) -> None:
-    """Refuse a rule that would have no effect."""
-    if not maze.lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
-        raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
+def in_use(*flags: str) -> list[str]:
+    """Return those of these options that the running command has, with other than their default."""
+    context = click.get_current_context()
+    values = {each.opts[0]: context.params[each.name or ""] for each in context.command.params}
+    values = {flag: value for flag, value in values.items() if value is not False}  # 0 is a value
+    return [flag for flag in flags if values.get(flag) not in (None, (), "auto")]
 
 
-def describe_maze(maze: Header) -> str:
-    """Say in a line how a maze was read."""
-    parts = [f"{' x '.join(map(str, maze.shape))} cells", maze.source.summary]
-    if maze.moves != 4:
-        parts.append(name_of_moves(maze))
-    parts += ["round the globe"] * goes_round(maze)
-    parts += [_describe_extra(maze, name) for name in extras_of(maze)]
-    for name, end in ("start", maze.start), ("goal", maze.goal):
-        if end is not None:
-            parts.append(f"{len(end)} {name}s" if isinstance(end, np.ndarray) else f"{name} {end}")
-    return ", ".join(filter(None, parts))
+def refuse_with(mode: str, *flags: str) -> None:
+    """Refuse these options if the option `mode` is in use."""
+    if in_use(mode) and (others := in_use(*flags)):
+        raise MazeError(f"{others[0]} does not go with {mode}.")
 
 
-def _describe_extra(maze: Header, name: str) -> str:
-    if name == "links":
-        return counted(sum(np.size(link.cost) for link in maze.links), "link")
-    words = {"wrap": "edges that meet", "turn": f"turns at {maze.turn:g}"}
-    return (
-        words
-        | {"allow": "some steps forbidden", "step_cost": "priced steps", "slope": "slopes priced"}
-    )[name]
+def refuse_without(mode: str, *flags: str) -> None:
+    """Refuse these options unless the option `mode` is in use."""
+    if not in_use(mode) and (others := in_use(*flags)):
+        raise MazeError(f"{others[0]} goes only with {mode}.")
+
+
+def refuse_same_name(flag: str, path: Path | None, outputs: Iterable[Path]) -> None:
+    """Refuse an option's output that is also among those of `-o`."""
+    if path and path.resolve() in map(Path.resolve, outputs):
+        raise MazeError(f"{path}: -o would replace what {flag} writes. Give two names.")

@@ -6,18 +6,24 @@ from contextlib import suppress
 
 import click
 
-from mazeway.cli.options import load, maze_options, open_input, option
+from mazeway.cli.help import Command
+from mazeway.cli.loading import load
+from mazeway.cli.maze_options import maze_options
+from mazeway.cli.options import (
+    option,
+)
+from mazeway.cli.paths import open_input
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import Options
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("file", required=False)
 @option(
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
-    help="By default 6293, or the next that is free.",
+    help="The port to serve on. By default 6293, or the next that is free.",
 )
 @option(
     "--browser/--no-browser",

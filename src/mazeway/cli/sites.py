@@ -8,25 +8,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
-from mazeway.files import File, locate
+from mazeway.files import locate
 from mazeway.files.options import Frame
 from mazeway.formats.sites import SUFFIXES, Shapes, SiteFile, read_sites
 from mazeway.model import H, Header, Sites, describe, sites_in, with_source
 from mazeway.model.geodesy import LONLAT
 
+ENDS = "start", "goal"
+
 MOST_NAMED = 10
+"""A note on skipped sites names this many, and counts the rest."""
 
 
-class Ends(tuple[Any, ...]):
+class GivenEnds(tuple[Any, ...]):
     """The values of `--start` or `--goal`, with each file of sites in place of its name."""
 
     given: list[str | SiteFile]
 
     @classmethod
-    def of(cls, values: Iterable[str | SiteFile], frame: Frame) -> "Ends":
+    def of(cls, values: Iterable[str | SiteFile], frame: Frame) -> "GivenEnds":
         given = [
-            read_sites(File.at(each), frame)
+            read_sites(open_input(each), frame)
             if isinstance(each, str) and each.lower().endswith(SUFFIXES)
             else each
             for each in values
@@ -46,35 +50,46 @@ def _ends_in(value: str | SiteFile) -> Sequence[Any]:
     return value.ends if isinstance(value, SiteFile) else [value]
 
 
-def with_inputs(maze: H, *ends: object) -> H:
-    """Remember the files that ends came from, which no output may replace."""
-    paths = [path for each in ends if isinstance(each, Ends) for path in each.paths]
+def with_site_files(maze: H, *ends: object) -> H:
+    """Count the files that these ends came from among the maze's inputs."""
+    return with_inputs(
+        maze, [path for each in ends if isinstance(each, GivenEnds) for path in each.paths]
+    )
+
+
+def with_inputs(maze: H, paths: Iterable[Path]) -> H:
+    """Add to the files that a maze came from, which no output may replace."""
     return with_source(maze, replace(maze.source, files=(*maze.source.files, *paths)))
 
 
 @dataclass(frozen=True)
-class Places:
-    """Sites with their names. `in_world` says that they were positions, in the system `crs`."""
+class NamedSites:
+    """Sites with their names.
+
+    `role` is what messages call one, such as "start". `in_world` says that they were given as
+    positions, in the system `crs`.
+    """
 
     maze: Header
+    role: str
     sites: Sites
     names: list[str]
     in_world: bool
     crs: Any
 
     @classmethod
-    def of(cls, maze: Header, name: str, ends: Any, frame: Frame) -> "Places":
+    def of(cls, maze: Header, role: str, ends: Any, frame: Frame) -> "NamedSites":
         """Take an option's values or, if it was not given, the maze's own end."""
-        space = maze.lattice.space if name in ("goal", "avoid") else None
+        space = maze.lattice.space if role in ("goal", "avoid") else None
         crs = LONLAT if frame == "lonlat" else None
-        if not isinstance(ends, Ends):
-            sites = sites_in(maze, name, getattr(maze, name), space)
-            return cls(maze, sites, [""] * sites.total, bool(frame), crs)
+        if not isinstance(ends, GivenEnds):
+            sites = sites_in(maze, role, getattr(maze, role), space)
+            return cls(maze, role, sites, [""] * sites.total, bool(frame), crs)
         cells, owners, total = [], [], 0
         names: list[str] = []
         for each in ends.given:
             for end in _ends_in(each):
-                part = sites_in(maze, name, locate(maze, name, end, frame), space)
+                part = sites_in(maze, role, locate(maze, role, end, frame), space)
                 cells.append(part.cells)
                 owners.append(part.owners + total)
                 total += part.total
@@ -82,7 +97,7 @@ class Places:
             names += [""] * (total - len(names))
         sites = Sites(np.concatenate(cells), np.concatenate(owners), total)
         systems = [end.crs for end in ends if isinstance(end, Shapes)]
-        return cls(maze, sites, names, bool(frame or systems), systems[0] if systems else crs)
+        return cls(maze, role, sites, names, bool(frame or systems), systems[0] if systems else crs)
 
     def position(self, cell: ArrayLike) -> str:
         """Write where a cell is, as these sites were given."""
@@ -90,19 +105,20 @@ class Places:
             return describe(cell)
         return "({:.9g}, {:.9g})".format(*self.maze.to_world(cell, self.crs))
 
-    def at(self, cell: ArrayLike) -> str:
+    def name_and_position(self, cell: ArrayLike) -> str:
         """Write where a cell is, after the name of the site that has it."""
         owners = self.sites.owners[(self.sites.cells == cell).all(axis=1)]
         return f"{self.names[owners[0]] if len(owners) else ''} {self.position(cell)}".strip()
 
-    def note_skipped(self, name: str, skipped: Sequence[int]) -> None:
+    def note_skipped(self, skipped: Sequence[int]) -> None:
         """Name the sites that were not used, by their numbers from 0."""
         on_map = set(self.sites.owners.tolist()) if len(skipped) else set()
         for why, is_on_map in ("blocked", True), ("off the map", False):
             if found := [index for index in skipped if (index in on_map) == is_on_map]:
                 named = [f"{at} {self.names[at]}".strip() for at in found[:MOST_NAMED]]
                 more = f" and {len(found) - MOST_NAMED:,} more" * (len(found) > MOST_NAMED)
-                note(f"{name}s skipped as {why}, counting from 0: {', '.join(named)}{more}")
+                note(f"{self.role}s skipped as {why}, counting from 0: {', '.join(named)}{more}")
 
-    def note_off_map(self, name: str) -> None:
-        self.note_skipped(name, np.setdiff1d(range(self.sites.total), self.sites.owners).tolist())
+    def note_off_map(self) -> None:
+        """Name the sites that have no cell."""
+        self.note_skipped(np.setdiff1d(range(self.sites.total), self.sites.owners).tolist())

@@ -1,54 +1,55 @@
 """`mazeway solve`."""
 
-import sys
 from pathlib import Path
 
 import click
 from click.exceptions import Exit
 
 import mazeway
-from mazeway.cli.answer import print_answer, print_maze
+from mazeway.cli.answer import Answer, holds_poses, print_maze
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
-from mazeway.cli.avoiding import AVOID, SNAP, cells_to_avoid
-from mazeway.cli.drawing import DELAY, PIXELS, SPEED, WATCH, check_watch
-from mazeway.cli.large import in_tiles
+from mazeway.cli.avoiding import cells_to_avoid
+from mazeway.cli.help import Command
+from mazeway.cli.large import open_in_tiles
+from mazeway.cli.loading import load
+from mazeway.cli.maze_options import maze_options
 from mazeway.cli.options import (
-    ENDS,
-    FILE,
-    JSON,
-    PATH,
-    load,
-    maze_options,
-    open_input,
-    option,
-    output,
-)
-from mazeway.cli.searching import (
     ALGORITHM,
     ANY_ROUTE,
+    AVOID,
+    DELAY,
     FACING,
+    FILE,
+    JSON,
     LIMIT,
     MEMORY,
     NEAREST,
+    PIXELS,
     SCHEDULER,
+    SNAP,
+    SPEED,
+    WATCH,
     WORKERS,
+    option,
+    output,
+    refuse_same_name,
+    refuse_with,
+    refuse_without,
 )
-from mazeway.cli.sites import Places
+from mazeway.cli.paths import PATH, open_input
+from mazeway.cli.sites import ENDS, NamedSites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, number
 from mazeway.files import Options, atomic_write, check_output, locate
 from mazeway.files.options import Frame
 from mazeway.formats.looks import Look, check_look
-from mazeway.formats.poses import SUFFIXES, save_poses, write_table
-from mazeway.formats.report import write_report
-from mazeway.formats.saving import suffixes, write, writer
+from mazeway.formats.saving import suffixes, writer
 from mazeway.model import Cells, Header, Maze, Route, as_cells
-from mazeway.model.geodesy import LONLAT
 from mazeway.search.ends import headings_of
 from mazeway.search.solver import Solver
 
 
-@click.command()
+@click.command(cls=Command)
 @FILE
 @output(f"Write the result: {', '.join(suffixes())}.", multiple=True)
 @JSON
@@ -57,17 +58,19 @@ from mazeway.search.solver import Solver
 @ANY_ROUTE
 @LIMIT
 @FACING
-@option("--via", multiple=True, metavar="END", help="Pass here. May be repeated, in order.")
+@option("--via", multiple=True, metavar="END", help="Pass through here. May be repeated, in order.")
 @AVOID
 @SNAP
 @NEAREST
 @option("--smooth", is_flag=True, help="Also straighten the route, at any angle.")
-@option("--poses", type=float, metavar="SPACING", help="Give x, y and yaw, at most this far apart.")
+@option("--poses", type=float, metavar="SPACING", help="List x, y and yaw, at most this far apart.")
 @WATCH
 @DELAY
 @PIXELS
 @SPEED
-@option("--understood", type=PATH, metavar="FILE.png", help="Draw how the maze was read.")
+@option(
+    "--understood", type=PATH, metavar="FILE.png", help="Draw the walls and ends as they were read."
+)
 @MEMORY
 @WORKERS
 @SCHEDULER
@@ -99,35 +102,33 @@ def command(
     """Find the shortest route through a maze.
 
     FILE is a typed maze, a grid of numbers, a picture, a map or a raster; - is standard input.
+    Most files need no options.
+
+    \b
+      mazeway solve maze.txt
+      mazeway solve photo.jpg -o solved.png
+      mazeway solve grid.csv --start 0,0 --goal 9,9
     """
     look = check_look(Look(pixels, speed), [writer(path) for path in outputs])
-    if understood and understood.resolve() in map(Path.resolve, outputs):
-        raise MazeError(f"{understood}: -o would replace what --understood writes. Give two names.")
-    check_watch(watch, delay, as_json)
-    trace = watch or any(path.suffix.lower() == ".gif" for path in outputs)
+    refuse_same_name("--understood", understood, outputs)
+    refuse_with("--json", "--watch")
+    refuse_without("--watch", "--delay")
     source = open_input(file)
-    whole_only = {"--algorithm": algorithm != "auto", "--via": via, "--nearest": nearest}
-    whole_only |= {"--smooth": smooth, "--watch": watch, "--understood": bool(understood)}
-    whole_only |= {"--avoid": avoid, "--snap": snap is not None}
-    large = in_tiles(source, options, memory, scheduler, outputs, whole_only)
-    maze, corners = large.header if large else load(source, options), None
+    large = open_in_tiles(source, options, memory, scheduler, outputs)
+    maze = large.header if large else load(source, options)
     headings_of(maze, facing)
-    avoided = None
+    avoided = corners = table = None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
-    places = {
-        name: Places.of(maze, name, given, options.frame)
-        for name in ENDS
-        if (given := getattr(options, name)) and maze.source.world
-    }
-    for name, each in places.items():
-        each.note_off_map(name)
+    ends = _ends_on_map(maze, options)
     for path in outputs:
         check_output(path, maze.source.files)
+
     if isinstance(maze, Maze):
         if understood:
             _save_understood(understood, maze)
         stops = [_waypoint(maze, stop, options.frame) for stop in via]
+        trace = watch or any(path.suffix.lower() == ".gif" for path in outputs)
         with progress("Solving"):
             solver = Solver(maze, algorithm, shortest=not any_route, memory=memory, workers=workers)
             route = solver.solve(
@@ -142,35 +143,32 @@ def command(
             route = solve_maze(large, memory, scheduler, workers, limit)
     if route.snapped:
         note("a blocked end was moved to the nearest open cell")
-    table = (
-        None
-        if poses is None
-        else mazeway.poses(maze, route, number("poses", poses, 1e-9), corners=corners)
-    )
-    with_poses = [] if table is None else [x for x in outputs if x.suffix.lower() in SUFFIXES]
+    if poses is not None:
+        table = mazeway.poses(maze, route, number("poses", poses, 1e-9), corners=corners)
+
+    answer = Answer(maze, route, corners, table, ends)
     for path in outputs:
-        with progress(f"Writing {path}"):
-            if table is not None and path in with_poses:
-                save_poses(path, maze, route, corners, table)
-            else:
-                write(path, maze, route, corners, look)
+        answer.save(path, look)
     if as_json:
-        in_degrees = any(each.crs == LONLAT for each in places.values())
-        more = {"lonlat": maze.to_world(route.cells, LONLAT).tolist()} if in_degrees else {}
-        more |= {} if table is None else {"poses": table.tolist()}
-        write_report(sys.stdout, maze, route, corners, **more)
+        answer.print_json()
     else:
         if isinstance(maze, Maze):
             _show(maze, route, watch, delay)
-        print_answer(maze, route, corners)
-        for name, each in places.items():
-            if route and each.in_world:
-                word, at = ("from", 0) if name == "start" else ("to", -1)
-                print(f"{word}: {each.at(route.cells[at])}")
-        if table is not None and route and not with_poses:
-            write_table(sys.stdout, table)
+        answer.print_text(with_poses=not any(map(holds_poses, outputs)))
     if not route.found:
         raise Exit(GAVE_UP if route.outcome == "gave-up" else NO_ROUTE)
+
+
+def _ends_on_map(maze: Header, options: Options) -> list[NamedSites]:
+    """Return the ends that were given on a map, and name any that lie off it."""
+    ends = [
+        NamedSites.of(maze, role, given, options.frame)
+        for role in ENDS
+        if maze.source.world and (given := getattr(options, role))
+    ]
+    for end in ends:
+        end.note_off_map()
+    return ends
 
 
 def _waypoint(maze: Header, stop: str, frame: Frame) -> Cells:

@@ -1,12 +1,15 @@
 """The library's keywords, as the command's options."""
 
+import re
 import shlex
+import sys
 from collections.abc import Sequence
 
 from mazeway.errors import Choice, MazeError, axis_names
 
 
 def flag(keyword: str) -> str:
+    """Return the option for a keyword."""
     return "--price" if keyword == "prices" else f"--{keyword.replace('_', '-')}"
 
 
@@ -21,7 +24,17 @@ def as_flags(choice: Choice) -> str:
                 else ",".join(map(str, value))
             )
         words += [flag(keyword)] if value is ... or value is True else [flag(keyword), str(value)]
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """Quote a word for the shell. To cmd.exe, a single quote is an ordinary character."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.,=-]+", word):
+        return word
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', r"\"")
+    return f'"{escaped}"'
 
 
 def worded(error: MazeError, args: Sequence[str]) -> str:

@@ -3,8 +3,6 @@
 import csv
 import json
 import math
-import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +10,13 @@ import numpy as np
 from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.sites import Ends, Places
+from mazeway.cli.loading import load_queries
+from mazeway.cli.paths import open_output
+from mazeway.cli.sites import GivenEnds, NamedSites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import naming
-from mazeway.files import File, atomic_write
+from mazeway.files import File
 from mazeway.files.options import Frame
-from mazeway.formats.queries import read_queries
 from mazeway.formats.sites import has_sites, read_sites
 from mazeway.model import Maze, sites_in
 from mazeway.search.solver import Solver
@@ -27,13 +26,8 @@ def write_matrix(
     solver: Solver, file: File, frame: Frame, out: Path | None, as_json: bool, **asked: Any
 ) -> None:
     """Write a row of costs for each start, with a column for each goal."""
-    starts, goals = _places(solver.maze, file, frame)
-    with ExitStack() as stack:
-        stream = sys.stdout
-        if out:
-            inputs = [*solver.maze.source.files, *filter(None, [file.path])]
-            scratch = stack.enter_context(atomic_write(out, inputs))
-            stream = stack.enter_context(scratch.open("w", encoding="utf-8"))
+    starts, goals = _starts_and_goals(solver.maze, file, frame)
+    with open_output(out, solver.maze.source.files) as stream:
         with progress("Solving"):
             costs = solver.cost_matrix(starts.sites, goals.sites, **asked)
         rows, columns = (
@@ -54,22 +48,22 @@ def write_matrix(
         raise Exit(NO_ROUTE)
 
 
-def _places(maze: Maze, file: File, frame: Frame) -> tuple[Places, Places]:
+def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites, NamedSites]:
     """Read sites, which are both the starts and the goals; or else the two ends of queries."""
     if has_sites(file):
-        ends = Ends.of([read_sites(file, frame)], frame)
+        ends = GivenEnds.of([read_sites(file, frame)], frame)
         with naming(file.name):
-            places = Places.of(maze, "site", ends, frame)
-        sites = places.sites
+            named = NamedSites.of(maze, "site", ends, frame)
+        sites = named.sites
         usable = sites.owners[~maze.wall_bits.at(sites.cells)]
-        places.note_skipped("site", np.setdiff1d(range(sites.total), usable).tolist())
-        return places, places
-    queries = read_queries(file, maze, frame)
-    if queries.summary:
-        note(f"{file.name}: {queries.summary}")
+        named.note_skipped(np.setdiff1d(range(sites.total), usable).tolist())
+        return named, named
+    queries = load_queries(file, maze, frame)
     names = [f"line {at}" for at in queries.lines]
     starts, goals = (
-        Places(maze, sites_in(maze, "goal", cells, maze.lattice.space), names, False, None)
+        NamedSites(
+            maze, "site", sites_in(maze, "goal", cells, maze.lattice.space), names, False, None
+        )
         for cells in (queries.starts, queries.goals)
     )
     return starts, goals

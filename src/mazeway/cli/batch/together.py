@@ -16,7 +16,7 @@ from mazeway.recognize.symbols import counted
 from mazeway.search.agents.solving import solve_agents
 
 
-def move_together(
+def write_schedule(
     maze: Maze,
     queries: Queries,
     avoid: Cells | None,

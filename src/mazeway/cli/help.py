@@ -1,0 +1,33 @@
+"""`--help`, with the options in sections."""
+
+import click
+
+SECTIONS = {
+    "Main options": """
+        --start --goal --out --algorithm --watch --json --toward --sources --matrix --together
+        --port --browser --help""",
+    "If the file is read wrongly": "--wall --open --skip --page --understood",
+    "The route": "--via --avoid --nearest --snap --limit --any --smooth",
+    "Moves": """
+        --moves --diagonal --cut-corners --spacing --wrap --turn --facing --link --one-way
+        --floors""",
+    "Costs": "--costs --price --charge",
+    "Maps and rasters": "--world --lonlat --band --slope --heights",
+    "Robots": "--radius --soft --unknown --poses",
+    "With --together": "--agents --seconds --timeout --seed",
+    "Pictures and animation": "--pixels --speed --delay",
+    "Large jobs": "--memory --workers --scheduler",
+}
+"""The options of every command that reads a maze, in the order in which they are shown."""
+
+
+class Command(click.Command):
+    """A command whose help begins with the options that a beginner needs."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = {flag: option for option in self.get_params(ctx) for flag in option.opts}
+        for title, flags in SECTIONS.items():
+            shown = (options[flag] for flag in flags.split() if flag in options)
+            if rows := [row for option in shown if (row := option.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)

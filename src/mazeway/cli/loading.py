@@ -1,0 +1,65 @@
+"""Reading the inputs, and the line that says how each was read."""
+
+import numpy as np
+
+from mazeway.cli.sites import with_site_files
+from mazeway.cli.terminal import note, progress
+from mazeway.errors import MazeError
+from mazeway.files import File, Options
+from mazeway.files.options import Frame
+from mazeway.formats.queries import Queries, read_queries
+from mazeway.formats.reading import read_file
+from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves
+from mazeway.recognize.symbols import counted
+
+RULE_WORDS = {
+    "wrap": "edges that meet",
+    "allow": "some steps forbidden",
+    "step_cost": "priced steps",
+    "slope": "slopes priced",
+}
+
+
+def load(file: File, options: Options) -> Maze:
+    """Read a maze, and say on standard error how it was read."""
+    with progress(f"Reading {file.name}"):
+        maze = with_site_files(read_file(file, options), options.start, options.goal)
+    check_rules_used(maze, options)
+    note(f"{file.name}: {describe_maze(maze)}")
+    for name, end in ("start", maze.start), ("goal", maze.goal):
+        if isinstance(end, np.ndarray) and len(walls := end[maze.walls[tuple(end.T)]]):
+            note(f"{name}s skipped for being walls: {len(walls):,}, first {describe(walls[0])}")
+    return maze
+
+
+def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
+    """Read a file of queries, and say on standard error how it was read."""
+    queries = read_queries(file, maze, frame)
+    if queries.summary:
+        note(f"{file.name}: {queries.summary}")
+    return queries
+
+
+def check_rules_used(maze: Header, options: Options) -> None:
+    """Refuse a rule that would have no effect."""
+    if not maze.lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
+        raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
+
+
+def describe_maze(maze: Header) -> str:
+    """Say in a line how a maze was read."""
+    parts = [f"{' x '.join(map(str, maze.shape))} cells", maze.source.summary]
+    if maze.moves != 4:
+        parts.append(name_of_moves(maze))
+    parts += ["round the globe"] * goes_round(maze)
+    parts += [_describe_rule(maze, name) for name in extras_of(maze)]
+    for name, end in ("start", maze.start), ("goal", maze.goal):
+        if end is not None:
+            parts.append(f"{len(end)} {name}s" if isinstance(end, np.ndarray) else f"{name} {end}")
+    return ", ".join(filter(None, parts))
+
+
+def _describe_rule(maze: Header, name: str) -> str:
+    if name == "links":
+        return counted(sum(np.size(link.cost) for link in maze.links), "link")
+    return f"turns at {maze.turn:g}" if name == "turn" else RULE_WORDS[name]

@@ -1,0 +1,128 @@
+"""The options that say how to read a maze. Each is a keyword of `read`."""
+
+import functools
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, get_args
+
+import click
+
+from mazeway.cli.options import Callback, option
+from mazeway.cli.paths import PATH
+from mazeway.cli.sites import ENDS, GivenEnds
+from mazeway.cli.wording import flag
+from mazeway.files import Options, parse_options
+from mazeway.model import KINDS, SLOPES, Charge, Corners
+
+
+def _lengths(text: str) -> float | tuple[float, ...]:
+    try:
+        lengths = tuple(map(float, text.split(",")))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number, or one for each axis") from None
+    return lengths[0] if len(lengths) == 1 else lengths
+
+
+def _price(text: str) -> tuple[str, float]:
+    name, _, cost = text.rpartition("=")
+    with suppress(ValueError):
+        if name:
+            return name, float(cost)
+    raise click.BadParameter(f"{text!r} is not a class and its cost, such as 1=5")
+
+
+def _prices(pairs: tuple[tuple[str, float], ...]) -> dict[str, float]:
+    prices = dict(pairs)
+    for name, cost in pairs:
+        if cost != prices[name] and not math.isnan(cost):
+            raise click.UsageError(f"--price gives {name!r} two costs")
+    return prices
+
+
+def _switch(text: str) -> dict[str, Any]:
+    return {"is_flag": True, "help": text}
+
+
+def _value(metavar: str | None, text: str, kind: Any = str) -> dict[str, Any]:
+    return {"metavar": metavar, "help": text, "type": kind}
+
+
+def _values(metavar: str, text: str, kind: Any = str) -> dict[str, Any]:
+    return {**_value(metavar, f"{text} May be repeated.", kind), "multiple": True}
+
+
+_SETTINGS = {
+    "start": _values("END", "Where to start: row,col from 0, or a mark such as S."),
+    "goal": _values("END", "Where to go, given in the same way."),
+    "world": _switch("Ends are x,y on the map. An end may also be a GeoJSON or CSV file of sites."),
+    "lonlat": _switch("Ends are longitude,latitude."),
+    "wall": _value(
+        "WALLS",
+        "All the characters or numbers that are walls, or none. "
+        "In a picture: dark, light or coloured.",
+    ),
+    "open": _value("FLOOR", "All the characters or numbers that are not walls."),
+    "skip": _value("N", "Skip this many lines of text before the maze.", click.IntRange(0)),
+    "page": _value("N", "The page of a PDF to read.", click.IntRange(1)),
+    "link": _values("MARK", "A portal joins the two cells with this mark."),
+    "one_way": _switch("A cell marked <, >, ^ or v can be left only that way."),
+    "floors": _switch("Empty lines separate floors. An end is then layer,row,col."),
+    "costs": _switch("The numbers in the file are the cost of each cell."),
+    "prices": _values("CLASS=COST", "What a number or character costs; inf blocks.", _price),
+    "band": _value("N", "The band of a raster to read.", click.IntRange(1)),
+    "slope": _value(
+        None,
+        "Pay for slopes: in seconds of walking (tobler), or in distance over the ground.",
+        click.Choice(SLOPES),
+    ),
+    "heights": _value("FILE", "The heights for --slope, if the maze's own file holds costs.", PATH),
+    "moves": _value(
+        "KIND",
+        f"One of: {', '.join(map(str, KINDS))}. 8 adds diagonals; 6, 18 and 26 are for a volume.",
+        click.Choice(KINDS),
+    ),
+    "spacing": _value("LENGTH", "A step's length, or one for each axis, such as 2,1,1.", _lengths),
+    "wrap": _switch("Opposite edges meet."),
+    "turn": _value("COST", "The cost of turning by a right angle.", float),
+    "diagonal": _value("LENGTH", "A diagonal's length, from 1 to 2 steps.", float),
+    "cut_corners": _value(
+        None,
+        "Whether a diagonal step may pass the corners of walls.",
+        click.Choice(get_args(Corners)),
+    ),
+    "charge": _value(
+        None,
+        "A step pays for the cell entered, or for the mean of both.",
+        click.Choice(get_args(Charge)),
+    ),
+    "radius": _value("DISTANCE", "The robot's radius: keep this far from every wall.", float),
+    "soft": _value("DISTANCE", "Prefer to keep this much further away.", float),
+    "unknown": _value("WHAT", "What unexplored cells are: wall, open or a cost."),
+}
+
+
+def maze_options(*leave_out: str) -> Callable[[Callback], Callback]:
+    """Give a command the options for reading a maze, which it receives together as `options`."""
+    names = [name for name in _SETTINGS if name not in leave_out]
+
+    def decorate(command: Callback) -> Callback:
+        def gather(**given: Any) -> None:
+            options = _as_options({name: given.pop(name) for name in names})
+            command(options=options, **given)
+
+        run: Callback = functools.update_wrapper(gather, command)
+        for name in names:
+            run = option(flag(name), name, **_SETTINGS[name])(run)
+        return run
+
+    return decorate
+
+
+def _as_options(values: dict[str, Any]) -> Options:
+    frame = Options(world=values["world"], lonlat=values["lonlat"]).frame
+    values = {name: value for name, value in values.items() if value != () and value is not False}
+    if "prices" in values:
+        values["prices"] = _prices(values["prices"])
+    ends = {name: GivenEnds.of(values[name], frame) for name in ENDS if name in values}
+    return parse_options(values | ends)
