@@ -9,7 +9,7 @@ KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*/*.,py pxd h)) $(LAYOUT)
 TESTING = $(VENV)/extras.done $(VENV)/test.done
 KERNEL_TESTS = tests/search tests/generators tests/tiled/test_solving.py tests/test_cases.py tests/test_maze.py
 
-.PHONY: demo test lint sanitize benchmarks clean
+.PHONY: demo test lint sanitize site benchmarks clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
@@ -33,6 +33,9 @@ sanitize: $(TESTING)
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(BIN)/pytest --numprocesses auto --capture sys --ignore tests/playground/test_page.py \
 		$(or $(TESTS),$(KERNEL_TESTS))
+
+site: $(VENV)/kernels.done $(VENV)/site.done
+	$(BIN)/mkdocs build
 
 # Installs the peers. docs/benchmarks.md says what to run then.
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done

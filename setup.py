@@ -1,10 +1,12 @@
-"""Compile the kernels. Everything else about the package is in pyproject.toml."""
+"""Compile the kernels, and choose the dependencies. All else is in pyproject.toml."""
 
 import contextlib
 import io
 import os
 import re
 import sys
+import sysconfig
+import tomllib
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -16,6 +18,8 @@ CHECKED = "MAZEWAY_CHECKED" in os.environ
 """Build with bounds checks and the sanitizers, for `make sanitize`."""
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 GENERATED = Path("build/cython-checked" if CHECKED else "build/cython")
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+"""Such a Python has no limited API, so it gets a wheel of its own."""
 
 
 def headers_of(source: Path) -> set[Path]:
@@ -43,8 +47,8 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts[1:]),
         [source.as_posix()],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
+        define_macros=[] if FREE_THREADED else [("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=not FREE_THREADED,
         include_dirs=[SUPPORT.as_posix()],
         extra_compile_args=flags,
         extra_link_args=SANITIZERS,
@@ -54,7 +58,7 @@ def extension(source: Path) -> Extension:
 
 def drop_if_stale(source: Path) -> None:
     generated = GENERATED / source.with_suffix(".c")
-    newest = max(header.stat().st_mtime for header in headers_of(source))
+    newest = max(file.stat().st_mtime for file in [*headers_of(source), Path(__file__)])
     if generated.exists() and generated.stat().st_mtime < newest:
         generated.unlink()
 
@@ -76,6 +80,7 @@ def translate() -> list[Extension]:
                     "auto_pickle": False,
                     "boundscheck": CHECKED,
                     "cdivision": True,
+                    "freethreading_compatible": True,
                     "infer_types": True,
                     "wraparound": False,
                 },
@@ -89,10 +94,18 @@ def translate() -> list[Extension]:
     return modules
 
 
+def dependencies() -> list[str]:
+    """OpenCV has no wheel for free-threaded Python, and no requirement's marker can say so."""
+    project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))
+    required = project["dependency-groups"]["required"]
+    return [each for each in required if not (FREE_THREADED and each.startswith("opencv"))]
+
+
 setup(
     ext_modules=translate(),
+    install_requires=dependencies(),
     options={
-        "bdist_wheel": {"py_limited_api": "cp311"},
+        "bdist_wheel": {} if FREE_THREADED else {"py_limited_api": "cp311"},
         "build_ext": {"parallel": os.cpu_count()},
     },
 )
