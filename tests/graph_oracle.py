@@ -106,6 +106,22 @@ class Graph:
         rule = self.rules.get("cut_corners", "never")
         return {"never": all(detours), "one": any(detours), "always": True}[rule]
 
+    def gap(self, cell, other):
+        """Return how far apart two centres of one layer are, by the nearest lap round the seams."""
+        space = 3 if self.moves in (6, 18, 26) else 2
+        if cell[:-space] != other[:-space]:
+            return math.inf
+        laps = itertools.product(*(range(-4, 5) if wraps else [0] for wraps in self.wrap[-space:]))
+        copies = (np.multiply(lap, self.shape[-space:]) + other[-space:] for lap in laps)
+        return min(math.dist(self._centre(far), self._centre(cell[-space:])) for far in copies)
+
+    def _centre(self, at):
+        if isinstance(self.moves, dict) or self.moves not in HEXAGONS:
+            return np.multiply(at, self.spacing[-len(at) :])
+        line, along = at if self.moves[-1] != "q" else at[::-1]
+        shift = line if "axial" in self.moves else line % 2 * (1 if "odd" in self.moves else -1)
+        return np.array([line * math.sqrt(3) / 2, along + shift / 2]) * self.spacing[-1]
+
     def heading(self, cell, facing):
         """Return the direction of the move with this step, from a cell or from the next line."""
         if facing is None:

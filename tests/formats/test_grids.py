@@ -1,4 +1,4 @@
-"""Files of volumes, hexagons, links and the rest: each is held wholly, or refused by name."""
+"""Files of volumes, hexagons, links and the rest. test_combinations.py tries every format."""
 
 import json
 from pathlib import Path
@@ -27,25 +27,12 @@ RULES = {
     "turn": 1.5,
 }
 GRIDS = {
-    "6 moves": (DEEP, {"moves": 6}),
-    "3 dimensions": (DEEP, {"moves": 8}),
-    "4 dimensions": (np.stack([DEEP, DEEP]), {"moves": 26}),
     "hex-odd-r": (FLAT, {"moves": "hex-odd-r"}),
     "16 moves": (FLAT, {"moves": 16}),
     "knight": (FLAT, {"moves": "knight"}),
     "2 jumps": (FLAT, {"moves": {(0, 1): 0.5, (1, -1): 3}}),
-    "3 jumps": (DEEP, {"moves": {(0, 0, 1): 1, (0, 1, 0): 1, (1, 0, 0): 1}}),
     **{name: (FLAT, {"moves": 4, name: rule}) for name, rule in RULES.items()},
     "hex-even-q": (FLAT, {"moves": "hex-even-q", **RULES}),
-}
-ARRAYS = {"6 moves", "3 dimensions", "4 dimensions"}
-HELD = {
-    ".json": set(GRIDS),
-    ".zarr": set(GRIDS) - {*RULES, "hex-even-q"},
-    ".npy": ARRAYS,
-    ".csv": set(),
-    ".txt": set(),
-    ".map": set(),
 }
 
 
@@ -56,57 +43,10 @@ def assert_is_the_grid(maze, walls, rules):
         assert mazeway.distances(maze, cell).distance == pytest.approx(graph.distances([cell]))
 
 
-@pytest.mark.parametrize("suffix", HELD)
-@pytest.mark.parametrize("name", GRIDS)
-def test_a_format_holds_a_grid_wholly_or_refuses_it_by_name(name, suffix, tmp_path):
-    (walls, rules), path = GRIDS[name], tmp_path / f"maze{suffix}"
-    maze = Maze(walls, **rules)
-    if name not in HELD[suffix]:
-        with pytest.raises(MazeError, match=f"cannot hold .*({name}|links).*Use .json"):
-            mazeway.save(path, maze)
-        assert not list(tmp_path.iterdir())
-        return
-    mazeway.save(path, maze)
-    if suffix == ".npy":
-        with pytest.raises(MazeError, match="moves=6"):
-            mazeway.read(path)
-    assert_is_the_grid(mazeway.read(path, **(rules if suffix == ".npy" else {})), walls, rules)
-
-
-@pytest.mark.parametrize("name", GRIDS)
-def test_tiles_and_pictures_refuse_to_take_a_grid_for_a_plain_one(name, tmp_path):
-    walls, rules = GRIDS[name]
-    maze, named = Maze(walls, **rules), f"{name}|allow"
-    np.save(tmp_path / "walls.npy", walls)
-    for source in walls, tmp_path / "walls.npy":
-        with pytest.raises(MazeError, match=named):
-            mazeway.tiled.solve(source, (0,) * walls.ndim, (0,) * walls.ndim, **rules)
-        with pytest.raises(MazeError, match=named):
-            mazeway.tiled.convert(source, tmp_path / "copy.zarr", **rules)
-    if name in HELD[".zarr"]:
-        mazeway.save(tmp_path / "maze.zarr", maze)
-        with pytest.raises(MazeError, match=name):
-            mazeway.tiled.solve(tmp_path / "maze.zarr", (0,) * walls.ndim, (0,) * walls.ndim)
-    for path in tmp_path / "maze.png", tmp_path / "maze.svg":
-        mazeway.save(path, maze)
-        with pytest.raises(MazeError, match="no picture holds"):
-            mazeway.read(path)
-
-
-@pytest.mark.parametrize("name", GRIDS)
-def test_a_route_on_any_grid_is_saved_with_every_axis(name, tmp_path):
-    walls, rules = GRIDS[name]
-    maze = Maze(walls, **rules)
-    field = mazeway.distances(maze, (0,) * walls.ndim)
-    route = field.route(np.argwhere(np.isfinite(field.distance))[-1])
-    for suffix in ".csv", ".json", ".npy", ".txt":
-        mazeway.save(tmp_path / f"route{suffix}", maze, route)
-    cells = route.cells.tolist()
-    table = np.genfromtxt(tmp_path / "route.csv", delimiter=",", names=True, dtype=int, ndmin=1)
-    assert list(map(list, table.tolist())) == cells
-    assert table.dtype.names[-2:] == ("row", "col")
-    assert json.loads((tmp_path / "route.json").read_text())["cells"] == cells
-    assert np.argwhere(np.load(tmp_path / "route.npy") == 2).tolist() == sorted(cells)
+def test_an_svg_of_hexagons_is_not_taken_for_a_plain_maze(tmp_path):
+    mazeway.save(path := tmp_path / "maze.svg", Maze(FLAT, moves="hex-odd-r"))
+    with pytest.raises(MazeError, match="no picture holds"):
+        mazeway.read(path)
 
 
 @pytest.mark.parametrize("moves", [[], [(1, 2)], {(0, 1): 2.5, (1, 0): 1}, 18, "hex-axial"])
@@ -149,7 +89,7 @@ def test_json_with_a_damaged_rule_is_refused(keys, cause):
         mazeway.parse(json.dumps({"walls": [[0, 0]]} | keys))
 
 
-@pytest.mark.parametrize("name", [name for name in GRIDS if GRIDS[name][0] is FLAT])
+@pytest.mark.parametrize("name", GRIDS)
 def test_parse_takes_the_arguments_of_a_maze(name):
     text = "\n".join(" ".join(map(str, row)) for row in FLAT.astype(int))
     assert_is_the_grid(mazeway.parse(text, **GRIDS[name][1]), *GRIDS[name])

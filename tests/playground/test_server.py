@@ -199,7 +199,7 @@ def test_any_flat_grid_is_the_same_after_its_trip_to_the_page(grid):
     ("maze", "name"),
     [
         (MAZE.replace(allow=lambda a, b: b[0] >= a[0], moves=16), "forbidden steps"),
-        (MAZE.replace(step_cost=lambda a, b, cost: 2 * cost), "a cost for each step"),
+        (MAZE.replace(step_cost=lambda a, b, cost: 2 * cost), "step_cost"),
         (MAZE.replace(links=[([(1, 1)] * 5001, (3, 3))]), "more than 5,000 portals"),
     ],
 )

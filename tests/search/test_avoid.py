@@ -16,7 +16,7 @@ from mazeway.kernels.general.probing import GaveUp
 from mazeway.search.boards import board_of
 from mazeway.search.table import KERNELS
 from mazeway.search.traits import traits_of
-from tests.graph_oracle import HEXAGONS, Graph
+from tests.graph_oracle import Graph
 from tests.search.test_any_grid import grid_from
 
 SEEDS = st.integers(0, 2**32)
@@ -165,27 +165,6 @@ def test_bad_cells_to_avoid_are_refused_by_name(avoid):
         mazeway.solve([[0, 0, 0]], (0, 0), (0, 2), avoid=avoid)
 
 
-def gap(grid, cell, other):
-    """The distance between two centres of one layer, by the nearest lap round the seams."""
-    graph, best = grid.graph, math.inf
-    space = 3 if graph.moves in (6, 18, 26) else 2
-    if cell[:-space] != other[:-space]:
-        return best
-
-    def centre(at):
-        if isinstance(graph.moves, dict) or graph.moves not in HEXAGONS:
-            return np.multiply(at, graph.spacing[-space:])
-        line, along = at if graph.moves[-1] != "q" else at[::-1]
-        shift = line if "axial" in graph.moves else line % 2 * (1 if "odd" in graph.moves else -1)
-        return np.array([line * math.sqrt(3) / 2, along + shift / 2]) * graph.spacing[-1]
-
-    laps = [range(-4, 5) if wraps else [0] for wraps in graph.wrap[-space:]]
-    for lap in itertools.product(*laps):
-        far = np.add(other[-space:], np.multiply(lap, graph.shape[-space:]))
-        best = min(best, math.dist(centre(far), centre(cell[-space:])))
-    return best
-
-
 @given(SEEDS, st.sampled_from([0.11, 1, 2.6, math.inf]))
 def test_a_blocked_end_snaps_to_the_nearest_open_cell(seed, within):
     grid = grid_from(seed, turns=0)
@@ -193,12 +172,12 @@ def test_a_blocked_end_snaps_to_the_nearest_open_cell(seed, within):
     grid = grid._replace(maze=Maze(**grid.given), graph=Graph(**grid.given))
     cell, avoid = tuple(grid.rng.integers(0, grid.maze.shape).tolist()), grid.cells()
     choices = [each for each in grid.graph.edges if each == cell or each not in avoid]
-    least = min((gap(grid, cell, each) for each in choices), default=math.inf)
+    least = min((grid.graph.gap(cell, each) for each in choices), default=math.inf)
     route = mazeway.solve(grid.maze, cell, cell, snap=within, avoid=avoid)
     assert route.found == (least <= within + 1e-9 and least < math.inf)
     assert route.snapped == (route.found and least > 0)
     if route:
-        assert gap(grid, cell, next(iter(route))) == pytest.approx(least)
+        assert grid.graph.gap(cell, next(iter(route))) == pytest.approx(least)
 
 
 def test_many_sources_snap_from_deep_in_a_wall():

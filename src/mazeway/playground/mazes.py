@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, whole_number
-from mazeway.model import RULES, Link, Maze, Source, with_source
+from mazeway.model import RULES, Link, Maze, Source, extras_of, with_source
 from mazeway.model.metric import scale_of
 from mazeway.model.world import world_of
 from mazeway.playground.packet import Packet
@@ -41,8 +41,7 @@ def check_shape(rows: int, cols: int) -> None:
 def check_grid(maze: Maze) -> None:
     """Refuse a maze that the page would show, and so solve, as another."""
     beyond = [f"{len(maze.shape)} dimensions"] * (len(maze.shape) > 2)
-    if "step_cost" in maze.step_rules or maze.heights is not None:
-        beyond.append("a cost for each step")
+    beyond += [name for name in extras_of(maze) if name in ("slope", "step_cost")]
     if "allow" in maze.step_rules and len(maze.lattice.moves) > 8:
         beyond.append("forbidden steps among more than 8 moves")
     if sum(np.size(link.cost) for link in maze.links) > MAX_LINKS:
