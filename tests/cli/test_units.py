@@ -80,7 +80,7 @@ def test_agents_move_together_in_every_format(run):
         ("batch level.txt swap.csv --together --limit 3", "--limit"),
         ("batch level.txt swap.csv --together --matrix", "--matrix"),
         ("batch level.txt swap.csv --together --agents 3", "--agents is 3"),
-        ("batch level.txt swap.csv --together -o a.png", ".csv, .json or .gif"),
+        ("batch level.txt swap.csv --together -o a.png", ".csv, .gif, .json"),
         ("batch level.txt swap.csv --together -o swap.csv", "swap.csv"),
         ("solve level.txt --poses 1", "world positions"),
         ("solve level.txt --unknown open", "--unknown does not apply"),

@@ -170,7 +170,7 @@ def test_a_format_is_one_module_and_one_row(tmp_path, monkeypatch):
         path.write_bytes(b"ROW" + maze.walls.tobytes())
 
     monkeypatch.setitem(sys.modules, "mazeway.formats.row", SimpleNamespace(read=read, write=write))
-    table = Format("row", "row", begins(b"ROW"), saves=(".row",)), *FORMATS
+    table = Format("row", "row", begins(b"ROW"), suffixes=(".row",)), *FORMATS
     for user in "reading", "saving":
         monkeypatch.setattr(f"mazeway.formats.{user}.FORMATS", table)
     mazeway.save(path := tmp_path / "a.row", [[0, 1, 0]])

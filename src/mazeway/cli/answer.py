@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from mazeway.cli.sites import NamedSites
 from mazeway.cli.terminal import fits, progress
-from mazeway.formats import poses
-from mazeway.formats.looks import Look
+from mazeway.formats.csv import write_pose_table
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.report import write_report
-from mazeway.formats.saving import write
+from mazeway.formats.saving import suffixes, write, write_as
 from mazeway.model import Cells, Header, Maze, Route, describe
 from mazeway.model.geodesy import LONLAT
 from mazeway.show.text import ROUTE, draw, drawn_size
@@ -36,7 +36,7 @@ def print_maze(maze: Maze, route: Route) -> None:
 
 def holds_poses(path: Path) -> bool:
     """Say whether an output of this name has room for poses."""
-    return path.suffix.lower() in poses.SUFFIXES
+    return path.suffix.lower() in suffixes("poses")
 
 
 class Answer(NamedTuple):
@@ -48,12 +48,12 @@ class Answer(NamedTuple):
     poses: NDArray[np.float64] | None
     ends: list[NamedSites]
 
-    def save(self, path: Path, look: Look) -> None:
+    def save(self, path: Path, drawing: DrawingOptions) -> None:
         with progress(f"Writing {path}"):
             if self.poses is not None and holds_poses(path):
-                poses.save_poses(path, self.maze, self.route, self.corners, self.poses)
+                write_as("poses", path, self.maze, self.route, self.corners, self.poses)
             else:
-                write(path, self.maze, self.route, self.corners, look)
+                write(path, self.maze, self.route, self.corners, drawing)
 
     def print_json(self) -> None:
         more = {}
@@ -75,7 +75,7 @@ class Answer(NamedTuple):
                 word, at = ("from", 0) if end.role == "start" else ("to", -1)
                 print(f"{word}: {end.name_and_position(route.cells[at])}")
         if with_poses and self.poses is not None:
-            poses.write_table(sys.stdout, self.poses)
+            write_pose_table(sys.stdout, self.poses)
 
 
 def _print_route(maze: Header, route: Route, corners: Cells | None) -> None:

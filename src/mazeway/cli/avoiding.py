@@ -6,8 +6,7 @@ from mazeway.cli.paths import open_input
 from mazeway.cli.sites import GivenEnds, NamedSites, with_inputs, with_site_files
 from mazeway.cli.terminal import note
 from mazeway.errors import MazeError, naming
-from mazeway.files import Options
-from mazeway.files.options import Frame
+from mazeway.files import Frame, Options
 from mazeway.formats.reading import read_file
 from mazeway.formats.table import is_ros_map
 from mazeway.model import Cells, Maze

@@ -27,10 +27,9 @@ from mazeway.cli.options import (
 from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import progress
 from mazeway.files import Options, check_output
-from mazeway.formats.comparisons import check_suffix, save_comparison
-from mazeway.formats.looks import Look, check_look
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.report import plain, totals
-from mazeway.formats.saving import writer
+from mazeway.formats.saving import write_as, writer
 from mazeway.search.compare import Comparison, compare
 
 
@@ -66,9 +65,7 @@ def command(
     speed: float | None,
 ) -> None:
     """Run every algorithm on a maze, side by side."""
-    for path in outputs:
-        check_suffix(path)
-    look = check_look(Look(pixels, speed), map(writer, outputs))
+    drawing = DrawingOptions(pixels, speed).checked(writer(path, "comparison") for path in outputs)
     refuse_with("--json", "--watch")
     refuse_without("--watch", "--delay")
     maze = load(open_input(file), options)
@@ -78,7 +75,7 @@ def command(
         comparison = compare(maze, algorithms=names, facing=facing)
     for path in outputs:
         with progress(f"Writing {path}"):
-            save_comparison(path, comparison, look)
+            write_as("comparison", path, maze, comparison, drawing=drawing)
     if watch:
         from mazeway.show.watch import play_race
 

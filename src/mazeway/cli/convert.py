@@ -16,7 +16,7 @@ from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.terminal import note, progress
 from mazeway.cli.wording import as_flags
 from mazeway.files import Options, check_output
-from mazeway.formats.looks import Look, check_look
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.losses import how_to_read
 from mazeway.formats.saving import suffixes, write, writer
 from mazeway.model import Maze
@@ -31,16 +31,16 @@ MAZE_SUFFIXES = ", ".join(suffix for suffix in suffixes() if suffix not in (".ge
 @PIXELS
 def command(file: str, out: Path, options: Options, pixels: int | None) -> None:
     """Write a maze in another format."""
-    look = check_look(Look(pixels), [writer(out)])
+    drawing = DrawingOptions(pixels).checked([writer(out)])
     check_output(out)
     source = open_input(file)
     if not convert_in_windows(source, out, options):
-        save_maze(out, load(source, options), look)
+        save_maze(out, load(source, options), drawing)
 
 
-def save_maze(out: Path, maze: Maze, look: Look) -> None:
+def save_maze(out: Path, maze: Maze, drawing: DrawingOptions) -> None:
     """Write a maze, and say what the format has no room for."""
     with progress(f"Writing {out}"):
-        write(out, maze, None, None, look)
+        write(out, maze, None, None, drawing)
     if advice := how_to_read(writer(out), maze, as_flags):
         note(f"{out} {advice}")

@@ -33,8 +33,8 @@ from mazeway.cli.sites import NamedSites
 from mazeway.cli.terminal import fits, progress
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.files import Options, check_output
-from mazeway.formats.layers import Kind, Layer
-from mazeway.formats.saving import save_layer, suffixes, writer
+from mazeway.formats.fields import Kind
+from mazeway.formats.saving import suffixes, write_as, writer
 from mazeway.formats.table import PICTURES
 from mazeway.model import Maze
 from mazeway.model.route import blocked_reason
@@ -52,7 +52,7 @@ SIDE_BY_SIDE = 8
 
 @click.command(cls=Command)
 @FILE
-@output(f"Write the distances: {', '.join(suffixes('fields'))}.", multiple=True)
+@output(f"Write the distances: {', '.join(suffixes('field'))}.", multiple=True)
 @option(
     "--sources",
     "sources_out",
@@ -147,7 +147,7 @@ def _report(field: Field, sources: NamedSites, written: dict[Path, Kind]) -> Non
         raise Exit(NO_ROUTE)
     for path, kind in written.items():
         with progress(f"Writing {path}"):
-            save_layer(path, Layer(maze, getattr(field, kind)))
+            write_as("field", path, maze, getattr(field, kind))
     if "distance" not in written.values():
         _print_table(field)
     farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
@@ -162,7 +162,7 @@ def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path
         raise MazeError("--sources writes numbers: .tif, .zarr, .npy or .csv.", file=str(sources))
     written |= {sources: "source"} if sources else {}
     for path in written:
-        writer(path, "fields")
+        writer(path, "field")
     return written
 
 

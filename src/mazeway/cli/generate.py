@@ -16,7 +16,7 @@ from mazeway.cli.options import (
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import check_output, names_store
-from mazeway.formats.looks import Look, check_look
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.saving import writer
 from mazeway.generators import KINDS, kind_named
 from mazeway.model import Maze
@@ -45,7 +45,7 @@ def command(
     """
     if not (sides := re.fullmatch(r"([0-9]{1,12})(?:\s*[xX\xd7]\s*([0-9]{1,12}))?", size)):
         raise MazeError(f"the size is {size!r}, but must be ROWSxCOLS, such as 21x41.")
-    look, kind = check_look(Look(pixels), [writer(out)] if out else []), kind_named(kind)
+    drawing, kind = DrawingOptions(pixels).checked([writer(out)] if out else []), kind_named(kind)
     if out:
         check_output(out)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -64,7 +64,7 @@ def command(
     note(described)
     if out:
         is_worksheet = out.suffix.lower() == ".svg" and not pixels and _can_print(out, maze)
-        save_maze(out, maze, look._replace(worksheet=is_worksheet))
+        save_maze(out, maze, drawing._replace(worksheet=is_worksheet))
     else:
         print(draw(maze))
 

@@ -5,8 +5,7 @@ import numpy as np
 from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
-from mazeway.files import File, Options
-from mazeway.files.options import Frame
+from mazeway.files import File, Frame, Options
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves

@@ -1,7 +1,6 @@
 """The files that are named on the command line."""
 
 import io
-import os
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -10,20 +9,17 @@ from typing import Any, TextIO
 
 import click
 
-from mazeway.files import File, atomic_write
-
-
-def expand_home(name: str) -> str:
-    """Expand a leading `~/`, which Windows' shells leave as it is, and bash does after `--out=`.
-
-    Click can expand every argument on Windows, but would spoil `--wall ~` and `--goal *`.
-    """
-    return os.path.expanduser(name) if name.startswith(("~/", f"~{os.sep}")) else name
+from mazeway.files import File, as_path, atomic_write, create_text
 
 
 class _Path(click.Path):
+    """Expands a leading `~/`, which Windows' shells leave as it is, and bash does after `--out=`.
+
+    Click can expand every argument on Windows, but would spoil `--wall ~` and `--goal *`.
+    """
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        return Path(expand_home(value))
+        return as_path(value)
 
 
 PATH = _Path()
@@ -32,7 +28,7 @@ PATH = _Path()
 def open_input(name: str) -> File:
     """Take a file by its path, or standard input for `-`."""
     if name != "-":
-        return File.at(expand_home(name))
+        return File.at(name)
     return File.of_stream("standard input", sys.stdin.buffer if sys.stdin else io.BytesIO())
 
 
@@ -42,5 +38,5 @@ def open_output(path: Path | None, inputs: Collection[Path]) -> Iterator[TextIO]
     if path is None:
         yield sys.stdout
         return
-    with atomic_write(path, inputs) as scratch, scratch.open("w", encoding="utf-8") as stream:
+    with atomic_write(path, inputs) as scratch, create_text(scratch) as stream:
         yield stream

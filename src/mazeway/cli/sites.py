@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 
 from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
-from mazeway.files import locate
-from mazeway.files.options import Frame
+from mazeway.files import Frame, locate
 from mazeway.formats.sites import SUFFIXES, Shapes, SiteFile, read_sites
 from mazeway.model import H, Header, Sites, describe, sites_in, with_source
 from mazeway.model.geodesy import LONLAT

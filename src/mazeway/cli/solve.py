@@ -40,9 +40,8 @@ from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.sites import ENDS, NamedSites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, number
-from mazeway.files import Options, atomic_write, check_output, locate
-from mazeway.files.options import Frame
-from mazeway.formats.looks import Look, check_look
+from mazeway.files import Frame, Options, atomic_write, check_output, locate
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.saving import suffixes, writer
 from mazeway.model import Cells, Header, Maze, Route, as_cells
 from mazeway.search.ends import headings_of
@@ -109,7 +108,7 @@ def command(
       mazeway solve photo.jpg -o solved.png
       mazeway solve grid.csv --start 0,0 --goal 9,9
     """
-    look = check_look(Look(pixels, speed), [writer(path) for path in outputs])
+    drawing = DrawingOptions(pixels, speed).checked([writer(path) for path in outputs])
     refuse_same_name("--understood", understood, outputs)
     refuse_with("--json", "--watch")
     refuse_without("--watch", "--delay")
@@ -148,7 +147,7 @@ def command(
 
     answer = Answer(maze, route, corners, table, ends)
     for path in outputs:
-        answer.save(path, look)
+        answer.save(path, drawing)
     if as_json:
         answer.print_json()
     else:

@@ -8,29 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mazeway.errors import MazeError
+from mazeway.files.paths import FilePath, as_path, is_store, names_store
 
 MAX_BYTES = 2**31
 """The most that is read into memory at once."""
 
 HEAD_BYTES = 1 << 14
 """How much of a file is looked at to tell its format."""
-
-
-def is_store(path: Path | None) -> bool:
-    """Say whether a path is a folder with Zarr's metadata."""
-    return path is not None and any((path / name).is_file() for name in ("zarr.json", ".zarray"))
-
-
-def suffix_of(path: str | os.PathLike[str]) -> str:
-    """Return an output's suffix, in lower case."""
-    if not isinstance(path, str | os.PathLike):
-        raise MazeError(f"the path is a {type(path).__name__}, but must be a string or a Path.")
-    return Path(path).suffix.lower()
-
-
-def names_store(path: str | os.PathLike[str]) -> bool:
-    """Say whether an output of this name is a Zarr store."""
-    return suffix_of(path) == ".zarr"
 
 
 class File:
@@ -46,9 +30,9 @@ class File:
         self._content = content
 
     @classmethod
-    def at(cls, path: str | os.PathLike[str]) -> "File":
+    def at(cls, path: FilePath) -> "File":
         """Take a file by its path; a pipe is read at once, since it can be read only once."""
-        name, path = os.fspath(path), Path(path)
+        name, path = os.fspath(path), as_path(path)
         if path.is_file() or is_store(path):
             return cls(name, path)
         if path.is_dir() and names_store(path):
@@ -63,7 +47,8 @@ class File:
         """Take all that is left in a stream."""
         content = io.BytesIO()
         while block := stream.read(1 << 20):
-            if content.write(block) and content.tell() > MAX_BYTES:
+            content.write(block)
+            if content.tell() > MAX_BYTES:
                 raise MazeError(f"this is past the limit of {MAX_BYTES:,} bytes.", file=name)
         return cls(name, content.getvalue())
 

@@ -1,35 +1,17 @@
-"""How to read a file, and the ends that a user names."""
+"""The options for reading a file."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.errors import MazeError, axis_names, number, one_of, whole_number
-from mazeway.model import (
-    GRID,
-    MAX_COST,
-    RULES,
-    Cells,
-    H,
-    Header,
-    Maze,
-    Slope,
-    cells_in,
-    check_links,
-    is_shapes,
-)
-from mazeway.model.geodesy import LONLAT
-from mazeway.model.marks import marked
-
-End: TypeAlias = str | Sequence[str] | ArrayLike
-Frame: TypeAlias = Literal["world", "lonlat"] | None
-"""The option that makes an end a position; None for cells."""
+from mazeway.errors import MazeError, number, one_of, whole_number
+from mazeway.files.ends import End, Frame, locate
+from mazeway.model import GRID, MAX_COST, RULES, H, Maze, Slope, check_links
 
 READER_OPTIONS = (
     "wall",
@@ -44,11 +26,10 @@ READER_OPTIONS = (
     "floors",
     "unknown",
 )
-"""The options that a format's reader heeds, if its row in the table lists them."""
+"""The options that a format's reader takes, if its row in the table lists them."""
 
 FUNCTIONS = ("allow", "step_cost")
 
-_IN_ANY_LAYER = "goal", "avoid"
 _SWITCHES = {
     "costs": "the file's numbers are costs",
     "world": "the ends are positions x,y",
@@ -56,15 +37,13 @@ _SWITCHES = {
     "one_way": "arrows are one-way cells",
     "floors": "empty lines part floors",
 }
-_NUMBER = r"\s*([-+]?(?:[0-9]{1,30}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*"
-_POSITION = re.compile(rf"\s*[(\[]?({_NUMBER}(?:,{_NUMBER})+)[)\]]?\s*")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The keywords of `read` and `parse`. None means the format's default.
 
-    A format's reader heeds `READER_OPTIONS`, and need not look for the ends if `start` and
+    A format's reader takes `READER_OPTIONS`, and need not look for the ends if `start` and
     `goal` are given. `apply_options` applies the rest to the maze that the reader returns.
     """
 
@@ -196,69 +175,3 @@ def apply_options(maze: H, options: Options) -> H:
     maze = maze.replace(**rules) if rules else maze
     ends = {name: end for name in ("start", "goal") if (end := getattr(options, name)) is not None}
     return maze.replace(**{name: locate(maze, name, ends[name], options.frame) for name in ends})
-
-
-def marks_of(end: End | None) -> list[str]:
-    """Return the marks that an end names, leaving out its positions."""
-    return [text for text in _texts(end) if isinstance(text, str) and not _POSITION.fullmatch(text)]
-
-
-def locate(maze: Header, name: str, end: End, frame: Frame = None) -> ArrayLike:
-    """Turn an end into cells: marks in the file, `"row,col"`, cells, shapes, or positions."""
-    space = maze.lattice.space if name in _IN_ANY_LAYER else None
-    found = [
-        _locate_text(maze, name, part, frame) if isinstance(part, str) else part
-        for part in _texts(end)
-    ]
-    if len(found) > 1:
-        return np.concatenate([cells_in(maze, name, cells, space) for cells in found])
-    if found:
-        return found[0]
-    return cells_at(maze, end, frame) if frame and not is_shapes(end) else end
-
-
-def cells_at(maze: Header, points: ArrayLike, frame: Frame) -> Cells:
-    """Return the cells of positions that are given under the option `world` or `lonlat`."""
-    if maze.source.world is None:
-        return maze.to_cell(points)
-    crs = LONLAT if frame == "lonlat" else None
-    return maze.source.world.to_cell(points, maze.shape, crs, {"lonlat": True})
-
-
-def cell_form(axes: int) -> str:
-    """Say how a cell is typed: `two integers, row,col`."""
-    return f"{'two' if axes == 2 else axes} integers, {','.join(axis_names(axes))}"
-
-
-def _texts(end: End | None) -> list[Any]:
-    """Return the texts of an end that is typed, once each, and any shapes that go with them."""
-    parts = end if isinstance(end, list | tuple) else [end]
-    if not all(isinstance(part, str) or is_shapes(part) for part in parts):
-        return []
-    return list({part if isinstance(part, str) else id(part): part for part in parts}.values())
-
-
-def _locate_text(maze: Header, name: str, end: str, frame: Frame) -> ArrayLike:
-    if not (position := _POSITION.fullmatch(end)):
-        return _marked(maze, name, end)
-    parts, axes = position[1].split(","), len(maze.shape)
-    if frame:
-        return cells_at(maze, [float(part) for part in parts], frame)
-    problem = f"is {end!r}, but a cell is {cell_form(axes)}."
-    if len(parts) != axes and (name not in _IN_ANY_LAYER or len(parts) != maze.lattice.space):
-        raise MazeError(problem, subject=name)
-    try:
-        return [int(part) for part in parts]
-    except ValueError:
-        if maze.source.world is None:
-            raise MazeError(problem, subject=name) from None
-        advice = "For a position x,y on the map, add {}."
-        frames = [{"world": True}] + [{"lonlat": True}] * bool(maze.source.world.crs)
-        raise MazeError(problem, advice, frames, subject=name) from None
-
-
-def _marked(maze: Header, name: str, mark: str) -> ArrayLike:
-    marks = maze.source.marks
-    mark = mark.swapcase() if mark not in marks and mark.swapcase() in marks else mark
-    cells = marked(marks, name, mark, len(maze.shape))
-    return cells[0] if len(cells) == 1 else cells

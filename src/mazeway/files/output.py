@@ -6,35 +6,37 @@ import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from mazeway.errors import MazeError, naming
-from mazeway.files.file import is_store, names_store, suffix_of
+from mazeway.files.paths import FilePath, as_path, is_store, names_store, suffix_of
 from mazeway.files.signals import cleanup_on_signal, uninterrupted
 
 FIELD_KEY = "mazeway_field"
 """The attribute that marks a Zarr array as a field that mazeway wrote."""
 
+GEOTIFF_SIDECARS = ".aux.xml", ".msk", ".ovr"
+"""What GIS programs add beside a GeoTIFF, and would show in place of a new one's own content."""
+
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str], inputs: Collection[Path] = ()) -> Iterator[Path]:
+def atomic_write(path: FilePath, inputs: Collection[Path] = ()) -> Iterator[Path]:
     """Give a scratch path with the same suffix, which becomes `path` if the block succeeds.
 
     For a store it is an empty folder. Pass a maze's `source.files` as `inputs`.
     """
     check_output(path, inputs)
-    target, is_folder = Path(path).resolve(), names_store(path)
+    target = as_path(path).resolve()
     scratch = target.with_name(f".mazeway-{os.urandom(6).hex()}")
     new, old = scratch / f"new{suffix_of(path)}", scratch / "old"
     with cleanup_on_signal():
         try:
             scratch.mkdir()
-            (new.mkdir if is_folder else new.touch)()
+            (new.mkdir if names_store(path) else new.touch)()
             if target.exists():
                 shutil.copymode(target, new)
             yield new
-            if is_folder and target.exists():  # only a file can be replaced in one step
-                target.rename(old)
-            new.replace(target)
+            _replace(target, new, old)
         except OSError as error:
             raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
         finally:
@@ -44,9 +46,26 @@ def atomic_write(path: str | os.PathLike[str], inputs: Collection[Path] = ()) ->
                 shutil.rmtree(scratch, ignore_errors=True)
 
 
-def check_output(path: str | os.PathLike[str], inputs: Collection[Path] = ()) -> None:
+def _replace(target: Path, new: Path, old: Path) -> None:
+    try:
+        if target.is_dir():  # only a file can be replaced in one step
+            target.rename(old)
+        new.replace(target)
+    except PermissionError as error:  # as on Windows, while any program has it open
+        problem = "it cannot be replaced. Close any program that has it open"
+        raise PermissionError(error.errno, problem) from error
+    for suffix in GEOTIFF_SIDECARS if new.suffix in (".tif", ".tiff") else ():
+        Path(f"{target}{suffix}").unlink(missing_ok=True)
+
+
+def create_text(path: Path) -> TextIO:
+    """Open a file for text that has the same bytes on every system."""
+    return path.open("w", encoding="utf-8", newline="\n")
+
+
+def check_output(path: FilePath, inputs: Collection[Path] = ()) -> None:
     """Refuse an output that would replace an input or cannot be made, before any long work."""
-    path, kind = Path(path), "store" if names_store(path) else "file"
+    path, kind = as_path(path), "store" if names_store(path) else "file"
     with naming(str(path)):
         if path.exists() and _is_input(path, inputs):
             raise MazeError("this is an input, and is never replaced. Give another name.")
@@ -64,7 +83,7 @@ def check_output(path: str | os.PathLike[str], inputs: Collection[Path] = ()) ->
             raise MazeError(f"this {kind} is read-only. Give another name.")
 
 
-def check_store(path: str | os.PathLike[str]) -> None:
+def check_store(path: FilePath) -> None:
     """Refuse a name under which no store can be written."""
     if not names_store(path):
         raise MazeError("the name of a store must end in .zarr.", file=os.fspath(path))

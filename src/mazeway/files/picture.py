@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps, features
 from PIL.TiffImagePlugin import STRIPOFFSETS, TILEOFFSETS, TiffImageFile
 
-from mazeway.errors import MazeError, needs_extra
-from mazeway.files import File, quietly
+from mazeway.errors import MazeError, needs_extra, refusing
+from mazeway.files import File, decoding
 from mazeway.files.signatures import PICTURE_KINDS, TIFF
 from mazeway.files.tiff import check_one_whole_page
 from mazeway.show import palette
@@ -61,16 +61,10 @@ def as_seen(image: Image.Image) -> Image.Image:
 
 @contextmanager
 def _explaining() -> Iterator[None]:
-    """Turn any decoder's failure into a message, and hide Pillow's warnings about metadata."""
-    try:
-        with quietly():
-            yield
-    except (MazeError, MemoryError):
-        raise
-    except Image.DecompressionBombError:
-        raise MazeError("this picture is too large for its format: save it as PNG.") from None
-    except Exception as error:  # each decoder has its own
-        raise MazeError(f"this picture is cut off or damaged ({error}).") from error
+    too_large = "this picture is too large for its format: save it as PNG."
+    damaged = "this picture is cut off or damaged"
+    with decoding(damaged), refusing(too_large, Image.DecompressionBombError):
+        yield
 
 
 def _identify(file: File, stream: BinaryIO) -> Image.Image:

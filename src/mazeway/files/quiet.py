@@ -1,13 +1,15 @@
-"""Silencing a library's warnings in one thread.
+"""Calling a library that decodes files: its warnings are silenced, and its errors explained.
 
 `warnings.catch_warnings` swaps the filters of the whole process, so two threads undo each other's
 and the program's. Here one filter stays in place, and matches only in a thread that asked for it.
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+from mazeway.errors import MazeError
 
 _is_quiet = ContextVar("is_quiet", default=False)
 
@@ -31,3 +33,16 @@ def quietly() -> Iterator[None]:
         yield
     finally:
         _is_quiet.reset(token)
+
+
+@contextmanager
+def decoding(failure: str, cause: Callable[[Exception], str] = str) -> Iterator[None]:
+    """Run a block quietly, and turn any error into a message: the `failure`, then its `cause`."""
+    try:
+        with quietly():
+            yield
+    except (MazeError, MemoryError):
+        raise
+    except Exception as error:  # each decoder has its own, and GDAL's have no public class
+        words = "".join(filter(str.isprintable, " ".join(cause(error).split())))
+        raise MazeError(f"{failure} ({words.strip('. '):.160}).") from error

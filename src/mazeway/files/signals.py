@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-_TERMINATING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_TERMINATING = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+"""Windows has no SIGHUP, and sends SIGBREAK for Ctrl-Break."""
 
 
 class Terminated(BaseException):
-    """Unwinds the stack after SIGTERM or SIGHUP, as KeyboardInterrupt does after Ctrl-C."""
+    """Unwinds the stack after a terminating signal, as KeyboardInterrupt does after Ctrl-C."""
 
 
 @contextmanager
 def cleanup_on_signal() -> Iterator[None]:
-    """Let the block's `finally` clauses run before SIGTERM or SIGHUP ends the process.
+    """Let the block's `finally` clauses run before a terminating signal ends the process.
 
     A signal that the program handles itself, or ignores, is left as it is.
     """
@@ -31,7 +34,7 @@ def cleanup_on_signal() -> Iterator[None]:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C, SIGTERM and SIGHUP until a short block is over."""
+    """Hold back Ctrl-C and the terminating signals until a short block is over."""
     handled = [
         number for number in (signal.SIGINT, *_TERMINATING) if callable(signal.getsignal(number))
     ]

@@ -32,7 +32,7 @@ def write(path: Path, maze: Header, route: Route | None, corners: Cells | None) 
             jumps &= (down > reach) | (across < maze.shape[1] - reach)
     geometry = as_line(_in_degrees(maze, cells), jumps, (-180, 180)) if route else None
     feature = {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)}
-    path.write_text(json.dumps(feature) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(feature) + "\n", encoding="utf-8", newline="\n")
 
 
 def _in_degrees(maze: Header, cells: Cells) -> NDArray[np.float64]:

@@ -27,7 +27,7 @@ def check_held(row: Format, maze: Header) -> None:
     """Refuse to write a maze that would read back as another kind of grid."""
     if row.holds is not None and (lost := _beyond_plain(maze, row.holds)):
         raise MazeError(
-            f"a {row.saves[0]} cannot hold a maze with {' and '.join(lost)}. Use .json."
+            f"a {row.suffixes[0]} cannot hold a maze with {' and '.join(lost)}. Use .json."
         )
 
 

@@ -3,15 +3,15 @@
 import math
 from pathlib import Path
 from tokenize import TokenError
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, refusing
 from mazeway.files import File, Options
 from mazeway.formats.arrays import check_array
-from mazeway.formats.layers import Layer
 from mazeway.model import Cells, Header, Maze, Route, Shape
 from mazeway.recognize.numbers import as_numbers, read_numbers
 from mazeway.show.text import mark
@@ -30,9 +30,9 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     np.save(path, as_numbers(maze) if route is None else mark(maze, route))
 
 
-def write_layer(path: Path, layer: Layer) -> None:
+def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
     """Write the distances, with inf where nothing reaches."""
-    np.save(path, layer.values)
+    np.save(path, values)
 
 
 def check_header(stream: BinaryIO, size: int) -> Shape:

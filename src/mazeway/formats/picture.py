@@ -3,19 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from mazeway.errors import MazeError
 from mazeway.files import File, Options
 from mazeway.files.picture import HAS_FRAMES, PLAN, open_picture
-from mazeway.formats.layers import Layer
 from mazeway.formats.losses import drawing_tag
 from mazeway.model import Cells, Maze, Route
+from mazeway.search.compare import Comparison
 from mazeway.show.heat import heat_map
 from mazeway.show.original import picture_of
 from mazeway.show.picture import render
 
-LONGEST_JPEG = 65_500
+MAX_JPEG_SIDE = 65_500
 
 
 def read(file: File, options: Options) -> Maze:
@@ -36,16 +37,25 @@ def write(
         texts.add_text(tag, "")
     elif route is None and not picture_of(maze) and (not pixels or pixels >= max(maze.shape)):
         texts.add_text(PLAN, "{} x {}".format(*maze.shape))
-    save_image(path, render(maze, route, corners=corners, pixels=pixels), pnginfo=texts)
+    _save(path, render(maze, route, corners=corners, pixels=pixels), pnginfo=texts)
 
 
-def write_layer(path: Path, layer: Layer, pixels: int | None = None) -> None:
+def write_field(path: Path, maze: Maze, values: NDArray[Any], pixels: int | None = None) -> None:
     """Draw a heat map with its scale."""
-    save_image(path, heat_map(layer.maze, layer.values, pixels=pixels))
+    _save(path, heat_map(maze, values, pixels=pixels))
 
 
-def save_image(path: Path, image: Image.Image, **options: Any) -> None:
+def write_comparison(
+    path: Path, maze: Maze, comparison: Comparison, pixels: int | None = None
+) -> None:
+    """Draw what each algorithm explored."""
+    from mazeway.show.gallery import gallery
+
+    _save(path, gallery(comparison, pixels))
+
+
+def _save(path: Path, image: Image.Image, **options: Any) -> None:
     """Write a PNG or a JPEG."""
-    if path.suffix != ".png" and max(image.size) > LONGEST_JPEG:
-        raise MazeError(f"a JPEG has at most {LONGEST_JPEG:,} pixels a side: save it as PNG.")
+    if path.suffix != ".png" and max(image.size) > MAX_JPEG_SIDE:
+        raise MazeError(f"a JPEG has at most {MAX_JPEG_SIDE:,} pixels a side: save it as PNG.")
     image.save(path, quality=92, subsampling=0, **options)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, axis_names, naming
 from mazeway.files import File
-from mazeway.files.options import Frame, cell_form, cells_at
+from mazeway.files.ends import Frame, cell_form, cells_at
 from mazeway.model import Cells, Header, as_cells
 from mazeway.recognize.symbols import counted, listing
 

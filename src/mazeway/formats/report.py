@@ -1,15 +1,14 @@
-"""Routes, ends and places in the world as the plain values that JSON holds."""
+"""Routes and schedules as JSON."""
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, Header, Route, World, rules_of
+from mazeway.model import Cells, Header, Route, Schedule
 from mazeway.show.own import OwnCells
 
 BLOCK = 1 << 16
@@ -24,19 +23,38 @@ def write_report(
     goal = plain(route.cells[-1] if route.found else maze.goal)
     facts = totals(maze, route) | {"start": start, "goal": goal}
     facts |= {"snapped": True} if route.snapped else {}
-    lists: dict[str, Callable[[Cells], NDArray[Any]]] = {"cells": np.asarray}
-    if maze.source.world:
-        lists["points"] = maze.to_world
-    if is_short := len(route.cells) <= BLOCK:
-        facts |= {name: convert(route.cells).tolist() for name, convert in lists.items()}
+    lists = {"cells": _items(route.cells), "points": _items(route.cells, maze.to_world)}
     if corners is not None:
-        for name, convert in zip(("corners", "corner_points"), lists.values(), strict=False):
-            facts[name] = convert(corners).tolist()
-    out.write(json.dumps(facts | more)[:-1])
-    for name, convert in () if is_short else lists.items():
-        for number, cells in enumerate(in_blocks(route.cells)):
-            out.write(", " if number else f', "{name}": [')
-            out.write(json.dumps(convert(cells).tolist())[1:-1])
+        lists |= {"corners": _items(corners), "corner_points": _items(corners, maze.to_world)}
+    if not maze.source.world:
+        lists = {name: items for name, items in lists.items() if not name.endswith("points")}
+    _write_object(out, facts | more, lists)
+
+
+def write_schedule_report(out: TextIO, maze: Header, schedule: Schedule) -> None:
+    """Write a schedule as a line of JSON, with its attributes as the keys."""
+    names = "found", "outcome", "reason", "cost", "lower_bound", "makespan"
+    facts = {name: None if (own := getattr(schedule, name)) == math.inf else own for name in names}
+    lists = {"cells": ([cells.tolist()] for cells in schedule.cells)}
+    if maze.source.world:
+        lists["points"] = ([maze.to_world(cells).tolist()] for cells in schedule.cells)
+    _write_object(out, facts, lists)
+
+
+def _items(cells: Cells, convert: Callable[[Cells], Any] = np.asarray) -> Iterator[list[Any]]:
+    return (convert(block).tolist() for block in in_blocks(cells))
+
+
+def _write_object(
+    out: TextIO, facts: dict[str, Any], lists: Mapping[str, Iterable[list[Any]]]
+) -> None:
+    """Write an object that ends with long lists, each of which comes a few items at a time."""
+    out.write(json.dumps(facts)[:-1])
+    for name, blocks in lists.items():
+        out.write(f', "{name}": [')
+        out.writelines(
+            (", " if at else "") + json.dumps(block)[1:-1] for at, block in enumerate(blocks)
+        )
         out.write("]")
     out.write("}\n")
 
@@ -66,25 +84,3 @@ def totals(maze: Header, route: Route) -> dict[str, Any]:
 def plain(end: Any) -> Any:
     """Turn an end into lists, or None."""
     return np.asarray(end).tolist()
-
-
-def plain_rules(maze: Header) -> dict[str, Any]:
-    """Return a maze's rules. Jumps that have lengths become pairs of a step and a length."""
-    rules = rules_of(maze)
-    return rules | ({"moves": list(maze.moves.items())} if isinstance(maze.moves, dict) else {})
-
-
-def parse_moves(moves: Any) -> Any:
-    """Read the `moves` of `plain_rules`."""
-    match moves:
-        case [[list(), _], *_]:
-            return {tuple(step): length for step, length in moves}
-    return moves
-
-
-def parse_world(transform: Any, crs: str | None) -> World:
-    """Read a stored affine transform. One that has no inverse is an `ArithmeticError`."""
-    a, b, c, d, e, f = map(float, transform)
-    if not np.isfinite([c, f, 1 / (a * e - b * d), a * e - b * d]).all():
-        raise ArithmeticError
-    return World((a, b, c, d, e, f), crs)

@@ -4,7 +4,7 @@ import math
 import os
 from contextlib import suppress
 from numbers import Real
-from pathlib import PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import yaml
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number, one_of
-from mazeway.files import File, Options
+from mazeway.files import File, Options, as_path
 from mazeway.files.picture import open_picture
 from mazeway.model import Mask, Maze, Source, World, with_source
 from mazeway.model.clearance import DEAREST
@@ -43,12 +43,7 @@ def read(file: File, options: Options) -> Maze:
     x, y, yaw = (_number("origin", part, -1e12, 1e12) for part in [*origin, "0"][:3])
     if file.path is None:
         raise MazeError("a ROS map names its picture, so it must be read from its own folder.")
-    path = file.path.parent / os.path.expanduser(_text("image", settings["image"]))
-    if not path.is_file():
-        name = PureWindowsPath(path).name
-        is_beside = (file.path.parent / name).is_file()
-        hint = f" If it is the one beside this file, write image: {name}" if is_beside else ""
-        raise MazeError(f"its picture {str(path)!r} is missing.{hint}")
+    path = _picture_path(file.path.parent, _text("image", settings["image"]))
     try:
         shade, opaque = _shades(File.at(path))
     except MazeError as error:
@@ -72,6 +67,16 @@ def read(file: File, options: Options) -> Maze:
     return with_source(maze, Source(summary, (path.resolve(),), "m", world))
 
 
+def _picture_path(folder: Path, image: str) -> Path:
+    """A map that was saved on Windows has backslashes in its picture's path."""
+    path = folder / as_path(image.replace("\\", "/"))
+    if not os.path.isfile(path):
+        is_beside = os.path.isfile(folder / path.name)
+        hint = f" If it is the one beside this file, write image: {path.name}" if is_beside else ""
+        raise MazeError(f"its picture {str(path)!r} is missing.{hint}")
+    return path
+
+
 def _settings(file: File) -> dict[str, Any]:
     if file.size > MAX_YAML_BYTES:
         raise MazeError(f"a map's YAML may have at most {MAX_YAML_BYTES:,} bytes.")
@@ -86,7 +91,7 @@ def _settings(file: File) -> dict[str, Any]:
     pairs = loaded.items() if isinstance(loaded, dict) else ()
     settings = {key.lower(): value for key, value in pairs}
     needed = ["image", "resolution", "origin"]
-    needed += [] if settings.get("mode") in ("raw", "Raw", "RAW") else ["free_thresh", "negate"]
+    needed += [] if str(settings.get("mode")).lower() == "raw" else ["free_thresh", "negate"]
     if missing := [key for key in needed if key not in settings]:
         raise MazeError(f"a ROS map must also give: {', '.join(missing)}.")
     return settings

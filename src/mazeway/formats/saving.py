@@ -1,27 +1,23 @@
-"""From a maze, route or field to a file, in the format that its suffix names."""
+"""From a maze or a result to a file, in the format that its suffix names."""
 
 import os
-from pathlib import Path
-from typing import Literal
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, naming
-from mazeway.files import atomic_write, suffix_of
-from mazeway.formats.comparisons import save_comparison
-from mazeway.formats.layers import Layer
-from mazeway.formats.looks import USUAL, Look, check_look
+from mazeway.files import FilePath, atomic_write, check_output, suffix_of
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.losses import check_held
-from mazeway.formats.poses import save_poses
-from mazeway.formats.schedules import save_schedule
-from mazeway.formats.table import FORMATS, Format
+from mazeway.formats.table import FORMATS, Format, Output
 from mazeway.model import Cells, Header, Maze, Route, Schedule, as_cells, as_maze, check_route
 from mazeway.model.poses import poses as poses_along
 from mazeway.search.compare import Comparison
 from mazeway.search.field import Field
 from mazeway.show.own import Shown, as_route
 
-FilePath = str | os.PathLike[str]
+RESULTS: dict[type, Output] = {Field: "field", Schedule: "schedule", Comparison: "comparison"}
+NO_OPTIONS = DrawingOptions()
 
 
 def save(
@@ -45,58 +41,68 @@ def save(
     `corners`, from `smooth`, are drawn or listed where the format can hold them. The file appears
     whole or not at all, and never replaces the file that the maze was read from.
     """
-    row = writer(path, "fields" if isinstance(route, Field) else "saves")
-    look, maze = check_look(Look(pixels, speed, worksheet), [row]), as_maze(maze)
-    if poses is not None:
-        table = poses_along(maze, route := check_route(route, maze), poses, corners=corners)
-        line = None if corners is None else as_cells("a corner", corners, maze.shape)
-        return save_poses(path, maze, route, line, table)
-    if isinstance(route, Schedule):
-        if corners is not None:
-            raise MazeError("go with a route, not with a schedule.", subject="corners")
-        return save_schedule(path, maze, route, look)
-    if isinstance(route, Field | Comparison):
-        kind = type(route).__name__.lower()
-        if route.maze.shape != maze.shape:
-            raise MazeError(f"this {kind} is for a maze of shape {route.maze.shape}, not this one.")
-        if corners is not None:
-            raise MazeError(f"go with a route, not with a {kind}.", subject="corners")
-        if isinstance(route, Comparison):
-            return save_comparison(path, route, look)
-        return save_layer(path, Layer(route.maze, route.distance), maze.source.files, look)
+    output = "poses" if poses is not None else RESULTS.get(type(route), "maze")
+    drawing = DrawingOptions(pixels, speed, worksheet).checked([writer(path, output)])
+    maze = as_maze(maze)
     line = None if corners is None else as_cells("a corner", corners, maze.shape)
-    write(path, maze, None if route is None else as_route(route, maze), line, look)
+    if poses is not None:
+        route = check_route(route, maze)
+        table = poses_along(maze, route, poses, corners=corners)
+        write_as("poses", path, maze, route, line, table)
+    elif not isinstance(route, Field | Schedule | Comparison):
+        write(path, maze, None if route is None else as_route(route, maze), line, drawing)
+    elif corners is not None:
+        raise MazeError(f"go with a route, not with a {output}.", subject="corners")
+    elif isinstance(route, Schedule):
+        as_cells("the schedule's cell", route.cells.reshape(-1, route.cells.shape[2]), maze.shape)
+        write_as(output, path, maze, route, drawing=drawing)
+    elif route.maze.shape != maze.shape:
+        raise MazeError(f"this {output} is for a maze of shape {route.maze.shape}, not this one.")
+    else:
+        check_output(path, maze.source.files)
+        content = route.distance if isinstance(route, Field) else route
+        write_as(output, path, route.maze, content, drawing=drawing)
 
 
 def write(
-    path: FilePath, maze: Header, route: Route | None, corners: Cells | None, look: Look = USUAL
+    path: FilePath,
+    maze: Header,
+    route: Route | None,
+    corners: Cells | None,
+    drawing: DrawingOptions = NO_OPTIONS,
 ) -> None:
     """Do as `save`, unchecked. A route as .csv, .json or .geojson needs only the maze's header."""
-    row = writer(path)
-    with atomic_write(path, maze.source.files) as scratch, naming(os.fspath(path)):
-        if route is None:
+    if route is None:
+        row = writer(path)
+        with naming(os.fspath(path)):
             check_held(row, maze)
-        row.load().write(scratch, maze, route, corners, **look.heeded_by(row))
+    write_as("maze", path, maze, route, corners, drawing=drawing)
 
 
-def save_layer(
-    path: FilePath, layer: Layer, inputs: tuple[Path, ...] = (), look: Look = USUAL
+def write_as(
+    output: Output,
+    path: FilePath,
+    maze: Header,
+    *content: Any,
+    drawing: DrawingOptions = NO_OPTIONS,
 ) -> None:
-    """Write a field's distances or sources in the format that the suffix of `path` names."""
-    row = writer(path, "fields")
-    with atomic_write(path, inputs + layer.maze.source.files) as scratch, naming(os.fspath(path)):
-        row.load().write_layer(scratch, layer, **look.heeded_by(row))
+    """Call a format's writer for this kind of output. `table.py` says what `content` it takes."""
+    row = writer(path, output)
+    with atomic_write(path, maze.source.files) as scratch, naming(os.fspath(path)):
+        function = getattr(row.load(), "write" if output == "maze" else f"write_{output}")
+        function(scratch, maze, *content, **drawing.taken_by(row))
 
 
-def suffixes(column: Literal["saves", "fields"] = "saves") -> dict[str, Format]:
-    """Return the format of each suffix under which mazes, or fields, can be written."""
-    return {suffix: row for row in FORMATS for suffix in getattr(row, column)}
+def suffixes(output: Output = "maze") -> dict[str, Format]:
+    """Return the format of each suffix under which this kind of output can be written."""
+    return {suffix: row for row in FORMATS if output in row.writes for suffix in row.suffixes}
 
 
-def writer(path: FilePath, column: Literal["saves", "fields"] = "saves") -> Format:
-    """Return the format that writes mazes, or fields, to a file of this name."""
-    known = suffixes(column)
+def writer(path: FilePath, output: Output = "maze") -> Format:
+    """Return the format that writes this kind of output to a file of this name."""
+    known = suffixes(output)
     if (suffix := suffix_of(path)) not in known:
-        problem = f"the suffix picks the format, and must be one of: {', '.join(sorted(known))}."
+        subject = "the suffix" if output == "maze" else f"for the {output}, the suffix"
+        problem = f"{subject} picks the format, and must be one of: {', '.join(sorted(known))}."
         raise MazeError(problem, file=os.fspath(path))
     return known[suffix]

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mazeway.errors import MazeError, naming, refusing
-from mazeway.files import File
-from mazeway.files.options import Frame
+from mazeway.files import File, Frame
 from mazeway.formats.queries import LATITUDE, LONGITUDE, fields_of, lines_of, numbers_in
 from mazeway.model.geodesy import LONLAT
 from mazeway.model.shapes import system_of

@@ -1,8 +1,6 @@
 """A TIFF of several pages, as scanners and microscopes write a volume."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +10,24 @@ from numpy.typing import NDArray
 from PIL.TiffImagePlugin import TiffImageFile
 
 from mazeway.errors import MazeError
-from mazeway.files import File, Options, quietly
+from mazeway.files import File, Options, decoding
 from mazeway.files.tiff import DAMAGED, GEO_TAGS, count_pages
 from mazeway.formats.arrays import check_array, check_readable
 from mazeway.model import Maze, Shape, with_source
 from mazeway.recognize.numbers import read_numbers
+
+tifffile.logger().addHandler(logging.NullHandler())  # keeps its log off the terminal
 
 
 def read(file: File, options: Options) -> Maze:
     """Read the pages as layers of numbers. A hyperstack keeps its further axes."""
     count = count_pages(file)
     # An OME-TIFF may name other files, which are never opened.
-    with _explaining(), file.open() as stream, tifffile.TiffFile(stream, _multifile=False) as tiff:
+    with (
+        decoding("this TIFF stack cannot be read"),
+        file.open() as stream,
+        tifffile.TiffFile(stream, _multifile=False) as tiff,
+    ):
         shape, pages = _shape_and_pages(tiff, count)
         check_array(shape, tiff.series[0].dtype)
         if options.moves is None:
@@ -33,9 +37,8 @@ def read(file: File, options: Options) -> Maze:
         check_readable(shape, tiff.series[0].dtype, options.moves)
         grid = np.empty(shape, tiff.series[0].dtype)
         _decode(file, pages, grid.reshape(len(pages), *pages[0].shape))
-        has_scale = "unit" in (tiff.imagej_metadata or ()) or "PhysicalSize" in (
-            tiff.ome_metadata or ""
-        )
+        imagej, ome = tiff.imagej_metadata or {}, tiff.ome_metadata or ""
+    has_scale = "unit" in imagej or "PhysicalSize" in ome
     maze = read_numbers(grid, options)
     summary = f"TIFF stack, {maze.source.summary}"
     summary += ", its size of a voxel skipped" * (has_scale and options.spacing is None)
@@ -76,19 +79,3 @@ def _decode(file: File, pages: list[Any], layers: NDArray[Any]) -> None:
             pixels = np.asarray(picture)
             is_inverted = page.keyframe.photometric == 0 and picture.mode in ("1", "L")
             layer[:] = ~pixels if is_inverted else pixels  # the numbers as they are stored
-
-
-@contextmanager
-def _explaining() -> Iterator[None]:
-    """Turn any decoder's failure into a message, and keep tifffile's log off the terminal."""
-    tifffile.logger().addHandler(_SILENCE)
-    try:
-        with quietly():
-            yield
-    except (MazeError, MemoryError):
-        raise
-    except Exception as error:  # each codec has its own
-        raise MazeError(f"this TIFF stack cannot be read ({error!s:.160}).") from error
-
-
-_SILENCE = logging.NullHandler()

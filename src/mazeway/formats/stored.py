@@ -1,4 +1,4 @@
-"""A maze's place in the world, as JSON mazes and Zarr stores hold it.
+"""A maze's rules and its place in the world, as JSON mazes and Zarr stores hold it.
 
 `on_ground` says whether steps have their lengths on the ground. Where it is missing, as in what
 release 0.1.0 wrote, they do unless the stored spacing is one that a user chose.
@@ -10,11 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from mazeway.model import H, Header, World, geodesy, with_source
+from mazeway.model import H, Header, World, geodesy, rules_of, with_source
 from mazeway.model.metric import scale_of
+
+DAMAGE = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
+"""What reading stored values raises where they are not as mazeway wrote them."""
 
 MEAN_RADIUS = 6_371_008.8
 """Metres. Release 0.1.0 measured degrees on this sphere, at a raster's middle latitude."""
+
+
+def plain_rules(maze: Header) -> dict[str, Any]:
+    """Return a maze's rules. Jumps that have lengths become pairs of a step and a length."""
+    rules = rules_of(maze)
+    return rules | ({"moves": list(maze.moves.items())} if isinstance(maze.moves, dict) else {})
+
+
+def parse_moves(moves: Any) -> Any:
+    """Read the `moves` of `plain_rules`."""
+    match moves:
+        case [[list(), _], *_]:
+            return {tuple(step): length for step, length in moves}
+    return moves
+
+
+def parse_world(transform: Any, crs: str | None) -> World:
+    """Read a stored affine transform. One that has no inverse is an `ArithmeticError`."""
+    a, b, c, d, e, f = map(float, transform)
+    if not np.isfinite([c, f, 1 / (a * e - b * d), a * e - b * d]).all():
+        raise ArithmeticError
+    return World((a, b, c, d, e, f), crs)
 
 
 def ground_facts(maze: Header) -> dict[str, Any]:
@@ -32,7 +57,7 @@ def on_ground(maze: H, stored: dict[str, Any]) -> H:
         return maze
     if (is_old or stored["on_ground"]) and geodesy.is_on_globe(world.crs):
         scale = scale_of(world, maze.shape)
-        is_own = np.allclose(maze.spacing, _first_spacing(world, maze), rtol=1e-6, atol=0)
+        is_own = np.allclose(maze.spacing, _spacing_in_0_1(world, maze), rtol=1e-6, atol=0)
         if scale.metric and (not is_old or (is_own and maze.diagonal is None)):
             maze = with_source(maze, replace(maze.source, metric=scale.metric))
             maze = maze.replace(spacing=scale.spacing)
@@ -41,7 +66,7 @@ def on_ground(maze: H, stored: dict[str, Any]) -> H:
     return maze
 
 
-def _first_spacing(world: World, maze: Header) -> tuple[float, float]:
+def _spacing_in_0_1(world: World, maze: Header) -> tuple[float, float]:
     """Return the spacing that release 0.1.0 gave a raster."""
     assert world.crs
     a, b, _, d, e, f = world.transform

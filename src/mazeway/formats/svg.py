@@ -33,4 +33,4 @@ def write(
         text = Worksheet(maze).svg()
     else:
         raise MazeError("a worksheet in SVG is one page, with no answer. Use .pdf.")
-    path.write_text(text, "utf-8")
+    path.write_text(text, encoding="utf-8", newline="\n")

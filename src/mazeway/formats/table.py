@@ -5,10 +5,11 @@ A module has the functions that its row promises:
 - `recognises`: `read(file: File, options: Options) -> Maze`. Where the ends are unclear it leaves
   them None, and puts the question to ask in the maze's `Source`. Its messages leave out the
   file's name, which `read` adds.
-- `saves`: `write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None`,
-  where `corners` are those of the smoothed route.
-- `fields`: `write_layer(path: Path, layer: Layer) -> None`. One that tiles can be written to has a
-  `layer_writer` too.
+- `writes` "maze": `write(path, maze, route, corners)`. The route may be None, and so may `corners`,
+  which are those of the smoothed route.
+- "field": `write_field(path, maze, values)`, and `field_writer` if tiles can be written to it.
+- "poses": `write_poses(path, maze, route, corners, poses)`.
+- "schedule" and "comparison": `write_schedule(path, maze, schedule)`, and likewise.
 
 The `path` is a scratch file with the output's suffix, which takes the output's place once whole.
 """
@@ -22,10 +23,11 @@ from typing import Literal, TypeAlias
 
 from mazeway.files import File, is_store
 from mazeway.files.signatures import PICTURE, SVG, TIFF
+from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, is_raster_picture
 from mazeway.formats.raster.objects import TAKES
-from mazeway.formats.raster.placed import is_esri_grid, is_gis_file, is_placed_picture
 from mazeway.formats.raster.xyz import is_point_table
 
+Output: TypeAlias = Literal["maze", "field", "poses", "schedule", "comparison"]
 Holds: TypeAlias = tuple[
     Literal["ends", "numbered ends", "rules", "costs", "scale", "layers", "any grid"], ...
 ]
@@ -36,22 +38,21 @@ class Format:
     """One kind of file.
 
     `recognises` looks at content, never at a suffix. `takes` lists which of `READER_OPTIONS`
-    mean something to the reader. `saves` and `fields` are the suffixes under which it
-    writes mazes and distance fields. `holds` is what a maze written in it keeps beside its walls,
-    or None for a mere picture. `moves` are the moves that it then has, unless it holds the rules.
-    `losses.check_held` refuses the grids that a format does not hold. `looks` are the
-    fields of `Look` that its writers take as keywords.
+    mean something to the reader. `writes` is what can be saved under its `suffixes`. `holds` is
+    what a maze written in it keeps beside its walls, or None for a mere picture. `moves` are the
+    moves that it then has, unless it holds the rules. `drawing` lists the `DrawingOptions` that its
+    writers take as keywords.
     """
 
     name: str
     module: str
     recognises: Callable[[File], bool] | None = None
     takes: tuple[str, ...] = ()
-    saves: tuple[str, ...] = ()
-    fields: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
+    writes: tuple[Output, ...] = ("maze",)
     holds: Holds | None = None
     moves: int = 4
-    looks: tuple[str, ...] = ()
+    drawing: tuple[str, ...] = ()
 
     def load(self) -> ModuleType:
         """Import the format's module."""
@@ -63,7 +64,7 @@ def begins(pattern: bytes) -> Callable[[File], bool]:
     return lambda file: file.begins(pattern)
 
 
-def opens(pattern: bytes) -> Callable[[File], bool]:
+def begins_text(pattern: bytes) -> Callable[[File], bool]:
     """Recognise the texts that open with a match."""
     return lambda file: file.begins_text(pattern)
 
@@ -73,7 +74,7 @@ def has_windows(file: File) -> bool:
     if file.path is None:
         return False
     is_array = is_store(file.path) or file.head.startswith(NPY)
-    return is_array or is_gis_file(file) or is_placed_picture(file)
+    return is_array or is_gis_file(file) or is_raster_picture(file)
 
 
 def is_tiff_stack(file: File) -> bool:
@@ -127,32 +128,32 @@ UNREAD = {
 """Common files that no format reads, and what to do with each."""
 
 FORMATS = (
-    Format(
-        "Zarr store",
-        "store",
-        lambda file: is_store(file.path),
-        NUMBERS,
-        (".zarr",),
-        (".zarr",),
-        ALL,
-    ),
-    Format("NumPy array", "npy", begins(NPY), NUMBERS, (".npy",), (".npy",), ("costs", "layers")),
+    Format("Zarr store", "store", lambda file: is_store(file.path), NUMBERS,
+           (".zarr",), ("maze", "field"), ALL),
+    Format("NumPy array", "npy", begins(NPY), NUMBERS,
+           (".npy",), ("maze", "field"), ("costs", "layers")),
     Format("TIFF stack", "stack", is_tiff_stack, NUMBERS),
-    Format("GeoTIFF", "raster.band", is_placed_picture, TAKES),
-    Format("picture", "picture", begins(PICTURE), ("wall",), PICTURES, PICTURES, looks=("pixels",)),
-    Format("PDF", "pdf", begins(rb"%PDF-"), ("wall", "page"), (".pdf",), looks=("worksheet",)),
-    Format("SVG drawing", "svg", begins(SVG), ("wall",), (".svg",), looks=("pixels", "worksheet")),
+    Format("GeoTIFF", "raster.band", is_raster_picture, TAKES),
+    Format("picture", "picture", begins(PICTURE), ("wall",),
+           PICTURES, ("maze", "field", "comparison"), drawing=("pixels",)),
+    Format("PDF", "pdf", begins(rb"%PDF-"), ("wall", "page"), (".pdf",), drawing=("worksheet",)),
+    Format("SVG drawing", "svg", begins(SVG), ("wall",),
+           (".svg",), drawing=("pixels", "worksheet")),
     Format("ESRI ASCII grid", "raster.band", is_esri_grid, TAKES),
     Format("raster", "raster.band", is_gis_file, TAKES),
     Format("XYZ table", "raster.xyz", is_point_table, NUMBERS),
-    Format("Moving AI map", "movingai", opens(MOVING_AI), ("wall",), (".map",), holds=(), moves=8),
-    Format("JSON", "json", opens(JSON), NUMBERS + MARKS, (".json",), holds=(*ALL, "any grid")),
+    Format("Moving AI map", "movingai", begins_text(MOVING_AI), ("wall",),
+           (".map",), holds=(), moves=8),
+    Format("JSON", "json", begins_text(JSON), NUMBERS + MARKS,
+           (".json",), ("maze", "poses", "schedule"), (*ALL, "any grid")),
     Format("pyamaze table", "pyamaze", begins(PYAMAZE)),
     Format("ROS map", "ros", is_ros_map, ("costs", "unknown")),
-    Format("GeoTIFF", "raster.geotiff", fields=(".tif", ".tiff")),
-    Format("GeoJSON", "geojson", saves=(".geojson",)),
-    Format("CSV", "csv", saves=(".csv",), fields=(".csv",), holds=("numbered ends", "costs")),
-    Format("animation", "gif", saves=(".gif",), looks=("pixels", "speed")),
+    Format("GeoTIFF", "raster.geotiff", suffixes=(".tif", ".tiff"), writes=("field",)),
+    Format("GeoJSON", "geojson", suffixes=(".geojson",)),
+    Format("CSV", "csv", suffixes=(".csv",), writes=("maze", "field", "poses", "schedule"),
+           holds=("numbered ends", "costs")),
+    Format("animation", "gif", suffixes=(".gif",), writes=("maze", "schedule", "comparison"),
+           drawing=("pixels", "speed")),
     Format("text", "text", File.is_text, TYPED, (".txt",), holds=("ends",)),
-)
+)  # fmt: skip
 """The first row that recognises a file reads it."""

@@ -19,4 +19,4 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     if route is None and maze.costs is not None:
         raise MazeError("a typed maze holds no costs. Use .npy, .csv or .json.")
     text = draw_plain(maze) if route is None else draw(maze, route)
-    path.write_text(f"{text}\n", encoding="utf-8")
+    path.write_text(f"{text}\n", encoding="utf-8", newline="\n")

@@ -21,7 +21,7 @@ from mazeway.errors import MazeError
 from mazeway.files import File, Options, locate, parse_options
 from mazeway.files.picture import as_seen, open_picture
 from mazeway.files.signatures import PICTURE
-from mazeway.formats.raster.placed import is_placed_picture
+from mazeway.formats.raster.detection import is_raster_picture
 from mazeway.formats.reading import read_file
 from mazeway.model import Header, Maze, as_cells, with_source
 from mazeway.playground.mazes import MAX_CELLS, MAX_SIDE, to_page
@@ -122,7 +122,7 @@ def _as_keywords(options: Options) -> dict[str, Any]:
 
 def _scaled_down(file: File, options: Options) -> tuple[File, Options, str] | None:
     """Make a picture that is past the page's limits fit them, and say what its size was."""
-    if not file.begins(PICTURE) or is_placed_picture(file):
+    if not file.begins(PICTURE) or is_raster_picture(file):
         return None
     stored = open_picture(file)
     excess = max(math.sqrt(stored.width * stored.height / MAX_CELLS), max(stored.size) / MAX_SIDE)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import ANY_CELL, MazeError, naming, refusing
-from mazeway.files import atomic_write, locate, parse_options, suffix_of
-from mazeway.formats.layers import Kind
+from mazeway.files import FilePath, atomic_write, locate, parse_options, suffix_of
+from mazeway.formats.fields import Kind
 from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.sources import Origins, limit_of, origins_of
@@ -26,8 +26,6 @@ from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Tiling
 from mazeway.tiled.wavefront import Wavefront
 from mazeway.tiled.windows import CountChecker
-
-FilePath: TypeAlias = str | os.PathLike[str]
 
 SUFFIXES = (".tif", ".tiff", ".zarr")
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
@@ -112,7 +110,7 @@ def write_field(
                     "a field in tiles is written as .tif or .zarr.", file=os.fspath(path)
                 )
             scratch = stack.enter_context(atomic_write(path, header.source.files))
-            opened = writer(path, "fields").load().layer_writer(scratch, header, DTYPES[kind])
+            opened = writer(path, "field").load().field_writer(scratch, header, DTYPES[kind])
             with naming(os.fspath(path)):
                 writers.append(stack.enter_context(opened))
         monitor = Monitor(CountChecker(maze), progress)

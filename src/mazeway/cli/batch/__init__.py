@@ -32,7 +32,7 @@ from mazeway.cli.paths import open_input
 from mazeway.cli.sites import with_inputs
 from mazeway.errors import MazeError
 from mazeway.files import Options, check_output
-from mazeway.formats.schedules import check_suffix
+from mazeway.formats.saving import writer
 from mazeway.search.batch import Asked
 from mazeway.search.ends import headings_of
 from mazeway.search.solver import Solver
@@ -126,7 +126,7 @@ def command(
 
 def _check_suffix(out: Path, as_json: bool, together: bool) -> None:
     if together:
-        if check_suffix(out) != ".json" and as_json:
+        if writer(out, "schedule").module != "json" and as_json:
             raise MazeError("--json writes a .json.", file=str(out))
     elif out.suffix.lower() not in ((".jsonl",) if as_json else (".csv", ".jsonl")):
         raise MazeError("batch writes .csv, or .jsonl for JSON lines.", file=str(out))

@@ -15,8 +15,7 @@ from mazeway.cli.paths import open_output
 from mazeway.cli.sites import GivenEnds, NamedSites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import naming
-from mazeway.files import File
-from mazeway.files.options import Frame
+from mazeway.files import File, Frame
 from mazeway.formats.sites import has_sites, read_sites
 from mazeway.model import Maze, sites_in
 from mazeway.search.solver import Solver

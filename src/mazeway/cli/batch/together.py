@@ -9,8 +9,10 @@ from click.exceptions import Exit
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
-from mazeway.formats import schedules
+from mazeway.formats.csv import write_schedule_table
 from mazeway.formats.queries import Queries
+from mazeway.formats.report import write_schedule_report
+from mazeway.formats.saving import write_as
 from mazeway.model import Cells, Maze
 from mazeway.recognize.symbols import counted
 from mazeway.search.agents.solving import solve_agents
@@ -44,9 +46,9 @@ def write_schedule(
         schedule = solve_agents(maze, starts, goals, **settings)
     if out:
         with progress(f"Writing {out}"):
-            schedules.save_schedule(out, maze, schedule)
+            write_as("schedule", out, maze, schedule)
     else:
-        (schedules.write_json if as_json else schedules.write_table)(sys.stdout, maze, schedule)
+        (write_schedule_report if as_json else write_schedule_table)(sys.stdout, maze, schedule)
     if not schedule:
         note(f"{schedule.outcome}: {schedule.reason}")
         raise Exit(GAVE_UP if schedule.outcome == "timeout" else NO_ROUTE)

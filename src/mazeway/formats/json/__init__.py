@@ -4,12 +4,15 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mazeway.errors import MazeError, refusing
-from mazeway.files import File, Options
+from mazeway.files import File, Options, create_text
 from mazeway.formats.json import foreign, own
-from mazeway.formats.report import write_report
+from mazeway.formats.report import write_report, write_schedule_report
 from mazeway.formats.table import MARKS
-from mazeway.model import Cells, Maze, Route
+from mazeway.model import Cells, Header, Maze, Route, Schedule
 from mazeway.recognize.symbols import listing
 
 
@@ -36,11 +39,25 @@ def read(file: File, options: Options) -> Maze:
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Write a route with its totals, or else all that makes up the maze."""
-    with path.open("w", encoding="utf-8") as out:
+    with create_text(path) as out:
         if route is None:
             print(json.dumps(own.as_object(maze), allow_nan=False), file=out)
         else:
             write_report(out, maze, route, corners)
+
+
+def write_poses(
+    path: Path, maze: Header, route: Route, corners: Cells | None, poses: NDArray[np.float64]
+) -> None:
+    """Write a route, with its poses as one more key."""
+    with create_text(path) as out:
+        write_report(out, maze, route, corners, poses=poses.tolist())
+
+
+def write_schedule(path: Path, maze: Maze, schedule: Schedule) -> None:
+    """Write every agent's cell at every turn, with the totals."""
+    with create_text(path) as out:
+        write_schedule_report(out, maze, schedule)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,20 +11,23 @@ from mazeway.files import Options
 from mazeway.files.options import FUNCTIONS
 from mazeway.formats.arrays import check_readable
 from mazeway.formats.json.foreign import read_grid, with_other_keys
-from mazeway.formats.report import parse_moves, parse_world, plain, plain_rules
-from mazeway.formats.stored import ground_facts, on_ground
+from mazeway.formats.report import plain
+from mazeway.formats.stored import (
+    DAMAGE,
+    ground_facts,
+    on_ground,
+    parse_moves,
+    parse_world,
+    plain_rules,
+)
 from mazeway.model import GRID, Link, Maze, Source, with_source
 from mazeway.recognize.numbers import read_numbers
 from mazeway.recognize.text.body import with_skipped
 
-_FAILURES = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
-
 
 def read_object(given: dict[str, Any], options: Options) -> Maze:
     """Read the arguments of `Maze`."""
-    with refusing(
-        "its moves, links, allow or step_cost are not as mazeway writes them.", *_FAILURES
-    ):
+    with refusing("its moves, links, allow or step_cost are not as mazeway writes them.", *DAMAGE):
         given = given | {"moves": parse_moves(given.get("moves"))}
         extras = _parse_extras(given)
     if options.prices is not None:

@@ -1,1 +1,1 @@
-"""Rasters. `placed.py` and `xyz.py` tell them from other files; the other modules load GDAL."""
+"""Rasters. `detection.py` and `xyz.py` tell them from other files; the other modules load GDAL."""

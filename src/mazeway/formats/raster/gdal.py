@@ -11,10 +11,10 @@ from uuid import uuid4
 import numpy as np
 
 from mazeway.errors import MazeError, needs_extra
-from mazeway.files import File, quietly
+from mazeway.files import File, decoding
 from mazeway.files.signatures import TIFF
+from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, sidecars
 from mazeway.formats.raster.esri import checked_grid
-from mazeway.formats.raster.placed import is_esri_grid, is_gis_file, sidecars
 
 with needs_extra("geo", "a raster"):
     import rasterio
@@ -104,14 +104,13 @@ def is_coloured(raster: Any) -> bool:
 @contextmanager
 def explaining(failure: str, **settings: Any) -> Iterator[None]:
     """Turn what rasterio raises inside the block into a message that opens with `failure`."""
-    try:
-        with quietly(), rasterio.Env(**settings):
-            yield
-    except (MazeError, MemoryError):
-        raise
-    except Exception as error:  # GDAL's own errors have no public class
-        cause = re.sub(r"\S*/vsimem/\S*\s*", "", str(error.__cause__ or error))
-        raise MazeError(f"{failure} ({' '.join(cause.split()).strip('. '):.160}).") from error
+    with decoding(failure, _cause), rasterio.Env(**settings):
+        yield
+
+
+def _cause(error: Exception) -> str:
+    """Return GDAL's own words, without the names of files in its memory."""
+    return re.sub(r"\S*/vsimem/\S*\s*", "", str(error.__cause__ or error))
 
 
 def _check_overview(raster: Any) -> None:

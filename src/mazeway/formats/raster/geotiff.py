@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra
-from mazeway.formats.layers import Layer, Write
+from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.raster.gdal import explaining
 from mazeway.model import Cell, Header
 
@@ -24,12 +24,13 @@ CACHE_BYTES = 64 << 20
 """A window that is not whole blocks waits here for the rest of them."""
 
 
-def write_layer(path: Path, layer: Layer) -> None:
-    layer.write_with(layer_writer, path)
+def write_field(path: Path, maze: Header, values: NDArray[Any]) -> None:
+    """Write a whole field."""
+    write_in_strips(field_writer(path, maze, values.dtype), values)
 
 
 @contextmanager
-def layer_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[Write]:
+def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Open a file for distances or sources. What is left out, or was not reached, is nodata."""
     if (world := maze.source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .zarr or .npy.")

@@ -23,7 +23,7 @@ def raster_of(value: Any, options: Options) -> "Raster | None":
 
     check_taken(options, TAKES, "a raster")
     if _is_a(value, "xarray", "DataArray"):
-        from mazeway.formats.raster.labelled import ArrayBand
+        from mazeway.formats.raster.data_array import ArrayBand
 
         return Raster(ArrayBand(value, options.band), options)
     from mazeway.formats.raster.band import GdalBand

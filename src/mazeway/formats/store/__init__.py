@@ -6,12 +6,13 @@ from pathlib import Path
 from mazeway.errors import MazeError
 from mazeway.files import File, Options
 from mazeway.formats.arrays import check_readable
-from mazeway.formats.layers import Layer
-from mazeway.formats.store.fields import layer_writer
+from mazeway.formats.store.fields import field_writer, write_field
 from mazeway.formats.store.reader import Store
 from mazeway.formats.store.writer import Writer
 from mazeway.model import Cells, Maze, Route, rules_of, with_source
 from mazeway.recognize.numbers import as_numbers, read_numbers
+
+__all__ = ["field_writer", "read", "write", "write_field"]
 
 IN_TILES = "Solve it tile by tile, with mazeway solve or mazeway.tiled.solve."
 
@@ -52,7 +53,3 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     else:
         writer.put_all(cells)
     writer.finish(maze)
-
-
-def write_layer(path: Path, layer: Layer) -> None:
-    layer.write_with(layer_writer, path)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mazeway.errors import axis_names, needs_extra
 from mazeway.files import uninterrupted
 from mazeway.files.output import FIELD_KEY
-from mazeway.formats.layers import Write
+from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.store.writer import chunk_shape_for
 from mazeway.model import Cell, Header
 
@@ -20,8 +20,13 @@ with needs_extra("big", "a Zarr array"):
     from zarr.codecs import BloscCodec, Crc32cCodec
 
 
+def write_field(path: Path, maze: Header, values: NDArray[Any]) -> None:
+    """Write a whole field."""
+    write_in_strips(field_writer(path, maze, values.dtype), values)
+
+
 @contextmanager
-def layer_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[Write]:
+def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Open a file for distances or sources. What is left out, or was not reached, is inf or -1."""
     attributes: dict[str, Any] = {FIELD_KEY: "distance" if dtype.kind == "f" else "source"}
     if world := maze.source.world:

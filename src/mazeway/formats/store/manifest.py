@@ -8,8 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, one_of, refusing, whole_number
-from mazeway.formats.report import parse_moves, parse_world, plain, plain_rules
-from mazeway.formats.stored import ground_facts, on_ground
+from mazeway.formats.report import plain
+from mazeway.formats.stored import (
+    DAMAGE,
+    ground_facts,
+    on_ground,
+    parse_moves,
+    parse_world,
+    plain_rules,
+)
 from mazeway.model import RULES, Header, Shape, Source
 
 KEY = "mazeway"
@@ -54,8 +61,7 @@ class Manifest:
 
 def parse_manifest(given: Any, shape: Shape, chunk_shape: Shape) -> Manifest:
     """Check the attribute against the array that bears it. Keys that are not known are skipped."""
-    failures = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
-    with refusing(f'the attribute "{KEY}" of this store is damaged.', *failures):
+    with refusing(f'the attribute "{KEY}" of this store is damaged.', *DAMAGE):
         if (version := whole_number("its version", given["version"], 1)) > VERSION:
             raise MazeError(
                 f"this store has format version {version}, but this mazeway reads only up to "

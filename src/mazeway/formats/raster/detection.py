@@ -24,7 +24,7 @@ def is_esri_grid(file: File) -> bool:
     return file.begins_text(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]")
 
 
-def is_placed_picture(file: File) -> bool:
+def is_raster_picture(file: File) -> bool:
     """Say whether a file in a picture's format has a place in the world, or holds measurements."""
     is_hinted = file.begins(PICTURE) and (
         bool(sidecars(file.path)) or file.begins(PLACED_JPEG_2000)

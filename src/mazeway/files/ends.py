@@ -1,0 +1,87 @@
+"""The ends that a user names: marks, cells, positions and shapes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mazeway.errors import MazeError, axis_names
+from mazeway.model import Cells, Header, cells_in, is_shapes
+from mazeway.model.geodesy import LONLAT
+from mazeway.model.marks import marked
+
+End: TypeAlias = str | Sequence[str] | ArrayLike
+Frame: TypeAlias = Literal["world", "lonlat"] | None
+"""The option that makes an end a position; None for cells."""
+
+_IN_ANY_LAYER = "goal", "avoid"
+_NUMBER = r"\s*([-+]?(?:[0-9]{1,30}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*"
+_POSITION = re.compile(rf"\s*[(\[]?({_NUMBER}(?:,{_NUMBER})+)[)\]]?\s*")
+
+
+def marks_of(end: End | None) -> list[str]:
+    """Return the marks that an end names, leaving out its positions."""
+    return [text for text in _texts(end) if isinstance(text, str) and not _POSITION.fullmatch(text)]
+
+
+def locate(maze: Header, name: str, end: End, frame: Frame = None) -> ArrayLike:
+    """Turn an end into cells: marks in the file, `"row,col"`, cells, shapes, or positions."""
+    space = maze.lattice.space if name in _IN_ANY_LAYER else None
+    found = [
+        _locate_text(maze, name, part, frame) if isinstance(part, str) else part
+        for part in _texts(end)
+    ]
+    if len(found) > 1:
+        return np.concatenate([cells_in(maze, name, cells, space) for cells in found])
+    if found:
+        return found[0]
+    return cells_at(maze, end, frame) if frame and not is_shapes(end) else end
+
+
+def cells_at(maze: Header, points: ArrayLike, frame: Frame) -> Cells:
+    """Return the cells of positions that are given under the option `world` or `lonlat`."""
+    if maze.source.world is None:
+        return maze.to_cell(points)
+    crs = LONLAT if frame == "lonlat" else None
+    return maze.source.world.to_cell(points, maze.shape, crs, {"lonlat": True})
+
+
+def cell_form(axes: int) -> str:
+    """Say how a cell is typed: `two integers, row,col`."""
+    return f"{'two' if axes == 2 else axes} integers, {','.join(axis_names(axes))}"
+
+
+def _texts(end: End | None) -> list[Any]:
+    """Return the texts of an end that is typed, once each, and any shapes that go with them."""
+    parts = end if isinstance(end, list | tuple) else [end]
+    if not all(isinstance(part, str) or is_shapes(part) for part in parts):
+        return []
+    return list({part if isinstance(part, str) else id(part): part for part in parts}.values())
+
+
+def _locate_text(maze: Header, name: str, end: str, frame: Frame) -> ArrayLike:
+    if not (position := _POSITION.fullmatch(end)):
+        return _marked(maze, name, end)
+    parts, axes = position[1].split(","), len(maze.shape)
+    if frame:
+        return cells_at(maze, [float(part) for part in parts], frame)
+    problem = f"is {end!r}, but a cell is {cell_form(axes)}."
+    if len(parts) != axes and (name not in _IN_ANY_LAYER or len(parts) != maze.lattice.space):
+        raise MazeError(problem, subject=name)
+    try:
+        return [int(part) for part in parts]
+    except ValueError:
+        if maze.source.world is None:
+            raise MazeError(problem, subject=name) from None
+        advice = "For a position x,y on the map, add {}."
+        frames = [{"world": True}] + [{"lonlat": True}] * bool(maze.source.world.crs)
+        raise MazeError(problem, advice, frames, subject=name) from None
+
+
+def _marked(maze: Header, name: str, mark: str) -> ArrayLike:
+    marks = maze.source.marks
+    mark = mark.swapcase() if mark not in marks and mark.swapcase() in marks else mark
+    cells = marked(marks, name, mark, len(maze.shape))
+    return cells[0] if len(cells) == 1 else cells
