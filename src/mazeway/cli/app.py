@@ -15,7 +15,6 @@ from mazeway.cli.streams import flush_streams, is_closed_pipe, prepare_streams
 from mazeway.cli.terminal import note
 from mazeway.cli.wording import worded
 from mazeway.errors import MazeError
-from mazeway.files import cleanup_on_signal
 
 COMMANDS = ("solve", "compare", "distances", "batch", "generate", "convert", "play")
 """Each is a module of this package, with a Click `command`."""
@@ -31,8 +30,7 @@ def main(args: Sequence[str] | None = None) -> int:
     args = sys.argv[1:] if args is None else list(args)
     try:
         prepare_streams()
-        with cleanup_on_signal():
-            status = _run(args or ["--help"])
+        status = _run(args or ["--help"])
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
@@ -56,9 +54,12 @@ def _print_error(error: BaseException, message: str) -> None:
 
 def _run(args: list[str]) -> int:
     """Run a command. Click's own `main` would give a closed pipe the status of "no route"."""
+    # This loads NumPy, which must wait until garbage is collected rarely and Ctrl-C is caught.
+    from mazeway.files import cleanup_on_signal
+
     group = _group(args)
     try:
-        with group.make_context("mazeway", list(args)) as context:
+        with cleanup_on_signal(), group.make_context("mazeway", list(args)) as context:
             group.invoke(context)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
