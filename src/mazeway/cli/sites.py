@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
-from mazeway.files import Frame, locate
+from mazeway.files import File, Frame, locate
 from mazeway.formats.sites import SUFFIXES, Shapes, SiteFile, read_sites
 from mazeway.model import H, Header, Sites, describe, sites_in, with_source
 from mazeway.model.geodesy import LONLAT
@@ -29,7 +29,7 @@ class GivenEnds(tuple[Any, ...]):
     @classmethod
     def of(cls, values: Iterable[str | SiteFile], frame: Frame) -> "GivenEnds":
         given = [
-            read_sites(open_input(each), frame)
+            load_sites(open_input(each), frame)
             if isinstance(each, str) and each.lower().endswith(SUFFIXES)
             else each
             for each in values
@@ -43,6 +43,14 @@ class GivenEnds(tuple[Any, ...]):
         return [
             each.path.resolve() for each in self.given if isinstance(each, SiteFile) and each.path
         ]
+
+
+def load_sites(file: File, frame: Frame) -> SiteFile:
+    """Read a file of sites, and say on standard error what was skipped."""
+    sites = read_sites(file, frame)
+    if sites.summary:
+        note(f"{file.name}: {sites.summary}")
+    return sites
 
 
 def _ends_in(value: str | SiteFile) -> Sequence[Any]:

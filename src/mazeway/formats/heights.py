@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeway.errors import MazeError
+from mazeway.formats.raster.detection import UNPLACED
 from mazeway.model import H, Header, with_source
 from mazeway.model.geodesy import system
 
@@ -19,9 +20,9 @@ def on_grid_of(maze: H, heights: Header) -> H:
     if maze.shape != heights.shape:
         problem = f"has the shape {heights.shape}, not {maze.shape}."
         raise MazeError(problem, advice, subject="heights")
-    if other and (heights.transform != (1, 0, 0, 0, 1, 0)):
+    if other and other.transform != UNPLACED:
         corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * maze.shape
-        if own is None or own.transform == (1, 0, 0, 0, 1, 0):
+        if own is None or own.transform == UNPLACED:
             maze = maze.replace(transform=other.transform, crs=other.crs)
         elif not np.allclose(own.places(other.to_world(corners - 0.5)), corners, 0, ALIGNED_WITHIN):
             raise MazeError("lies on another grid than the maze.", advice, subject="heights")

@@ -15,12 +15,14 @@ from mazeway.recognize.text.body import with_skipped
 
 def read(file: File, options: Options) -> Maze:
     """Read the rooms, which pyamaze counts from (1, 1). The file holds no ends."""
-    above, text = re.split(r"(?i)cell\W+E\W+W\W+N\W+S", file.text(), maxsplit=1)
-    lines = re.sub(r'[(),;"`]', " ", text).split("\n")
     problem = "each line must give a room and four flags."
     with refusing(problem, ValueError, IndexError, OverflowError):
+        above, text = re.split(r"(?i)cell\W+E\W+W\W+N\W+S", file.text(), maxsplit=1)
+        lines = re.sub(r'[(),;"`]', " ", text).split("\n")
         table = np.array([line.replace(".0", "").split() for line in lines if line.strip()], int)
         rooms, (east, west, north, south) = table[:, :2] - 1, table[:, 2:].T
+    if not np.isin(table[:, 2:], (0, 1)).all():
+        raise MazeError("each flag must be 0 or 1.")
     shape = (rooms.max(axis=0) + 1).tolist()
     if rooms.min() < 0 or not len(rooms) == len(np.unique(rooms, axis=0)) == math.prod(shape):
         raise MazeError("it must list each room once. Is the file cut off?")

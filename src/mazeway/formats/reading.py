@@ -49,7 +49,7 @@ def read(file: Any, **options: Any) -> Maze:
     """
     given = _with_paths(options)
     if raster := raster_of(file, given):
-        return _finished(lambda _: raster.whole(), given, None)
+        return _read_with_options(lambda _: raster.whole(), given, None)
     path = os.fspath(file) if isinstance(file, os.PathLike) else file
     if not isinstance(path, str) or "\0" in path:
         advice = "For a maze's text use parse, and for an array use Maze."
@@ -78,17 +78,19 @@ def read_file(file: File, options: Options) -> Maze:
     """Read a maze, and name the file in whatever goes wrong."""
     with naming(file.name):
         row = _format_of(file, options)
-    if options.reads_heights and "costs" in row.takes and row.name != "JSON":
+    if options.reads_heights and "costs" in row.takes and row.module != "json":
         options = replace(options, costs=True)
-    return _finished(lambda given: row.load().read(file, given), options, file)
+    return _read_with_options(lambda given: row.load().read(file, given), options, file)
 
 
-def _finished(reader: Callable[[Options], Maze], options: Options, file: File | None) -> Maze:
+def _read_with_options(
+    reader: Callable[[Options], Maze], options: Options, file: File | None
+) -> Maze:
     """Run a reader, and apply the options that are not its own."""
-    terrain = None
+    terrain, name = None, file.name if file else ""
     if isinstance(options.heights, os.PathLike) or is_raster(options.heights):
         terrain = read(options.heights, slope="surface")
-    with naming(file.name if file else ""):
+    with naming(name):
         if options.heights is None:
             maze = reader(options)
         else:
@@ -101,9 +103,10 @@ def _finished(reader: Callable[[Options], Maze], options: Options, file: File | 
         question = source.question
         if maze.start is None or maze.goal is None:
             question = question or ask_for_ends(maze.start, maze.goal, options)
-            question.file, question.axes = file.name if file else "", len(maze.shape)
-        files = tuple(dict.fromkeys(files))
-        maze = with_source(maze, replace(source, files=files, question=question))
+            question.file, question.axes = name, len(maze.shape)
+        maze = with_source(
+            maze, replace(source, files=tuple(dict.fromkeys(files)), question=question)
+        )
         maze = apply_options(maze, options)
         if options.radius is None and options.soft is None:
             return maze

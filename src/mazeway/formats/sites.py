@@ -1,15 +1,28 @@
 """Files of sites: GeoJSON, and CSV with a position or a cell on each line."""
 
 import json
-import re
 from dataclasses import dataclass
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from mazeway.errors import MazeError, naming, refusing
+from mazeway.errors import MazeError, axis_names, naming, refusing
 from mazeway.files import File, Frame
-from mazeway.formats.queries import LATITUDE, LONGITUDE, fields_of, lines_of, numbers_in
+from mazeway.formats.columns import (
+    COL,
+    LATITUDE,
+    LONGITUDE,
+    ROW,
+    X,
+    Y,
+    describe_skipped,
+    find_columns,
+    find_heading,
+    lines_of,
+    read_table,
+    split,
+    without_comments,
+)  # fmt: skip
+from mazeway.model import MAX_AXES
 from mazeway.model.geodesy import LONLAT
 from mazeway.model.shapes import system_of
 
@@ -18,13 +31,8 @@ SUFFIXES = (".geojson", ".json", ".csv", ".tsv")
 NAMES = ("name", "title", "label", "site", "id")
 """The properties or columns that name a site, the best first."""
 
-COLUMNS = {
-    "degrees": (f"(decimal)?({LONGITUDE})", f"(decimal)?({LATITUDE})"),
-    "map": ("x|easting|east|pointx|xcoord", "y|northing|north|pointy|ycoord"),
-    "cells": ("row|r", "col|column|c"),
-}
-
-_NUMBER = re.compile(r"\s*[-+]?[\d.]+([eE][-+]?\d+)?\s*")
+CELLS = [(*axis_names(axes)[:-2], ROW, COL) for axes in range(MAX_AXES, 1, -1)]
+"""The columns of a cell, from the most layers to none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +45,15 @@ class Shapes:
 
 @dataclass(frozen=True, eq=False)
 class SiteFile:
-    """`ends` are its shapes, or else each line as an end is typed. A site may have the name ""."""
+    """`ends` are its shapes, or else each line as an end is typed. A site may have the name "".
+
+    `summary` says what was skipped, if anything was.
+    """
 
     path: Path | None
     ends: list[Shapes] | list[str]
     names: list[str]
+    summary: str = ""
 
 
 def read_sites(file: File, frame: Frame) -> SiteFile:
@@ -54,8 +66,11 @@ def has_sites(file: File) -> bool:
     """Tell a file of sites from one of queries, which has two ends on a line."""
     if file.begins_text(rb"\{"):
         return True
-    rows = [fields_of(at, line, least=2) for at, line in list(lines_of(file, False).items())[:20]]
-    return any(map(_columns, rows)) or (bool(rows) and len(list(filter(None, rows[-1]))) == 2)
+    lines = lines_of(file)
+    if find_heading(lines, _columns)[0]:
+        return True
+    last = list(without_comments(lines).items())[-1:]
+    return any(sum(map(bool, split(at, line, 2))) == 2 for at, line in last)
 
 
 def _geojson(file: File) -> SiteFile:
@@ -77,48 +92,24 @@ def _name(properties: dict[str, Any]) -> str:
 
 
 def _table(file: File, frame: Frame) -> SiteFile:
-    lines = lines_of(file, False)
-    heading, names, usual = 0, [], ""
-    kind, columns = "typed", [0, 1]
-    for at, line in lines.items():
-        usual = max(",;\t", key=line.count)
-        if found := _columns(names := fields_of(at, line, usual, 2)):
-            heading, (kind, columns) = at, found
-            break
-    else:
-        lines = dict(
-            dropwhile(
-                lambda item: not re.search(r"\d[\s\"]*[,;\s][\s\"]*[-+.\d]", item[1]), lines.items()
-            )
-        )
-        usual = ";" if any(";" in line for line in lines.values()) else "\t"
-    rows = {at: fields_of(at, line, usual, 2) for at, line in lines.items() if at > heading}
-    if not rows:
+    table = read_table(lines_of(file), _columns, 2, "lon,lat or x,y or row,col")
+    if not table.rows:
         raise MazeError("it holds no sites.")
-    for at, fields in rows.items() if not heading else ():
-        if len(list(filter(None, fields))) != 2 or not all(map(_NUMBER.fullmatch, fields[:2])):
-            problem = "give two numbers on a line, or a heading: lon,lat or x,y or row,col."
-            raise MazeError(problem, line=at)
-    points = numbers_in(rows, columns).tolist()
-    labels = [
-        _name(dict(zip(names, row, strict=False))) if heading else "" for row in rows.values()
-    ]
-    if kind == "cells" and frame:
-        raise MazeError("these columns are row,col:", "leave out {}.", {frame: True}, line=heading)
-    if kind in ("cells", "typed"):
-        ends = [",".join(str(each).removesuffix(".0") for each in point) for point in points]
-        return SiteFile(file.path, ends, labels)
-    features = [{"geometry": {"type": "Point", "coordinates": point}} for point in points]
-    crs = LONLAT if kind == "degrees" or frame == "lonlat" else None
-    return SiteFile(
-        file.path, [Shapes({"type": "FeatureCollection", "features": features}, crs)], labels
-    )
+    names = [_name(dict(zip(table.names, row, strict=False))) for row in table.rows.values()]
+    points, summary = table.numbers.tolist(), describe_skipped(table.skipped)
+    in_degrees = find_columns(table.names, (LONGITUDE, LATITUDE))
+    if in_degrees or find_columns(table.names, (X, Y)):
+        features = [{"geometry": {"type": "Point", "coordinates": point}} for point in points]
+        crs = LONLAT if in_degrees or frame == "lonlat" else None
+        shapes = Shapes({"type": "FeatureCollection", "features": features}, crs)
+        return SiteFile(file.path, [shapes], names, summary)
+    if table.heading and frame:
+        problem = "these columns are row,col:"
+        raise MazeError(problem, "leave out {}.", {frame: True}, line=table.heading)
+    ends = [",".join(str(each).removesuffix(".0") for each in point) for point in points]
+    return SiteFile(file.path, ends, names, summary)
 
 
-def _columns(fields: list[str]) -> tuple[str, list[int]] | None:
-    names = [re.sub(r"\(.*\)|[\W_]", "", field.lower()) for field in fields]
-    for kind, axes in COLUMNS.items():
-        found = [[at for at, name in enumerate(names) if re.fullmatch(each, name)] for each in axes]
-        if all(len(each) == 1 for each in found):
-            return kind, [each[0] for each in found]
-    return None
+def _columns(names: list[str]) -> list[int] | None:
+    found = (find_columns(names, axes) for axes in [(LONGITUDE, LATITUDE), (X, Y), *CELLS])
+    return next(filter(None, found), None)

@@ -12,11 +12,11 @@ from click.exceptions import Exit
 from mazeway.cli.app import NO_ROUTE
 from mazeway.cli.loading import load_queries
 from mazeway.cli.paths import open_output
-from mazeway.cli.sites import GivenEnds, NamedSites
+from mazeway.cli.sites import GivenEnds, NamedSites, load_sites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import naming
 from mazeway.files import File, Frame
-from mazeway.formats.sites import has_sites, read_sites
+from mazeway.formats.sites import has_sites
 from mazeway.model import Maze, sites_in
 from mazeway.search.solver import Solver
 
@@ -50,7 +50,7 @@ def write_matrix(
 def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites, NamedSites]:
     """Read sites, which are both the starts and the goals; or else the two ends of queries."""
     if has_sites(file):
-        ends = GivenEnds.of([read_sites(file, frame)], frame)
+        ends = GivenEnds.of([load_sites(file, frame)], frame)
         with naming(file.name):
             named = NamedSites.of(maze, "site", ends, frame)
         sites = named.sites

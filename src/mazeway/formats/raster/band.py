@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import File, Options
 from mazeway.files.tiff import check_one_whole_page
+from mazeway.formats.packing import Packing
 from mazeway.formats.raster.gdal import (
     DAMAGED,
     DISK_DRIVERS,
@@ -52,7 +53,7 @@ class GdalBand:
             self.shape: Shape = raster.height, raster.width
             self.dtype = np.dtype(raster.dtypes[at])
             self.chunk_bytes = math.prod(raster.block_shapes[at]) * self.dtype.itemsize
-            self.scale, self.offset = raster.scales[at], raster.offsets[at]
+            self.packing = Packing([], raster.scales[at], raster.offsets[at])
             self.unit = raster.units[at] or ""
             kinds = zip(raster.indexes[1:], raster.colorinterp[1:], strict=True)
             self.alphas = [each for each, kind in kinds if kind == ColorInterp.alpha]
@@ -88,13 +89,11 @@ class GdalBand:
         failure = f"{DAMAGED} near ({spans[0][0]}, {spans[1][0]})" if spans else DAMAGED
         settings = {"GDAL_CACHEMAX": CACHE_BYTES} if spans else {}
         with self.dataset.opened(failure, **settings) as raster:
-            values, nodata = (
-                raster.read(self.index, window=spans),
-                raster.nodatavals[self.index - 1],
-            )
+            values = raster.read(self.index, window=spans)
+            nodata = raster.nodatavals[self.index - 1]
             missing = raster.read_masks(self.index, window=spans) == 0
             # GDAL's mask is just one of a mask band, nodata and alpha, and only an unsigned alpha.
-            missing |= equal_to(values, [nodata] * (nodata is not None))
+            missing |= equal_to(values, [] if nodata is None else [nodata])
             for band in self.alphas:
                 missing |= ~(raster.read(band, window=spans) > 0)
         return values, missing

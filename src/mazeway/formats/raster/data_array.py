@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
+from mazeway.formats.packing import packing_of
+from mazeway.formats.raster.detection import UNPLACED
 from mazeway.formats.raster.raster import check_band
 from mazeway.model import Mask, Shape, World, check_grid
 from mazeway.model.geodesy import LONLAT, as_wkt
@@ -16,6 +18,13 @@ from mazeway.recognize.symbols import equal_to
 ACROSS = ("x", "lon", "long", "longitude", "easting", "projection_x_coordinate", "degrees_east")
 DOWN = ("y", "lat", "latitude", "northing", "projection_y_coordinate", "degrees_north")
 DEGREES = ("lon", "long", "longitude", "degrees_east")
+
+EACH_BAND = {
+    "scale_factor": "scales",
+    "add_offset": "offsets",
+    "units": "units",
+    "_FillValue": "nodatavals",
+}
 
 EVEN_WITHIN = 0.01
 """Of a cell, beside the rounding of the coordinates' own type."""
@@ -34,21 +43,17 @@ class ArrayBand:
         self.count = array.sizes[stacked[0]] if stacked else 1
         at = check_band(band, self.count) - 1
         self.array = array.isel({name: at * (name in stacked) for name in others})
-        self.array, attrs = self.array.transpose(down, across), array.attrs
+        self.array = self.array.transpose(down, across)
         self.shape: Shape = self.array.shape
         self.dtype = np.dtype(np.uint8 if array.dtype == bool else array.dtype)
         check_grid(self.shape, self.dtype)
-
-        def of_band(one: str, each: str, default: Any) -> Any:
-            own = attrs.get(each, ())
-            return own[at] if np.ndim(own) and len(own) == self.count else attrs.get(one, default)
-
-        self.scale = float(of_band("scale_factor", "scales", 1))
-        self.offset = float(of_band("add_offset", "offsets", 0))
-        self.unit = str(of_band("units", "units", ""))
-        missing = attrs.get("missing_value"), attrs.get("nodata")
-        missing += (of_band("_FillValue", "nodatavals", None),)  # type: ignore[assignment]
-        self.nodata = [float(n) for each in missing if each is not None for n in np.ravel(each)]
+        # rioxarray and xarray's former open_rasterio list a value for each band.
+        attrs = dict(array.attrs)
+        for name, plural in EACH_BAND.items():
+            if np.ndim(listed := attrs.get(plural, ())) and len(listed) == self.count:
+                attrs[name] = listed[at]
+        self.packing = packing_of(attrs, attrs.get("nodata"))
+        self.unit = str(attrs.get("units", ""))
         self.world = _world(self.array)
         source = Path(str(array.encoding.get("source", "")))
         self.files = (source.resolve(),) * (source.name != "" and source.exists())
@@ -57,7 +62,7 @@ class ArrayBand:
 
     def read(self, window: tuple[slice, slice] | None) -> tuple[NDArray[Any], Mask]:
         values = np.asarray(self.array[window] if window else self.array, self.dtype)
-        return values, equal_to(values, self.nodata)
+        return values, equal_to(values, self.packing.missing)
 
 
 def _labels(array: Any, name: Any) -> set[str]:
@@ -84,7 +89,7 @@ def _world(array: Any) -> World:
     if stated is not None:
         c, a, b, f, d, e = map(float, stated.split() if isinstance(stated, str) else stated)
     else:
-        a, b, c, d, e, f = map(float, array.attrs.get("transform", (1, 0, 0, 0, 1, 0))[:6])
+        a, b, c, d, e, f = map(float, array.attrs.get("transform", UNPLACED)[:6])
     down, across = array.dims
     if down in array.coords and across in array.coords:
         # A slice keeps the transform of the whole, so the coordinates decide.
@@ -95,7 +100,7 @@ def _world(array: Any) -> World:
         c, f = xs[0, 0] - (a + b) / 2, ys[0, 0] - (d + e) / 2
     elif any(each.ndim == 2 for each in array.coords.values()) and stated is None:
         raise MazeError("its coordinates are not a regular grid. Reproject it to one first.")
-    is_placed = (a, b, c, d, e, f) != (1, 0, 0, 0, 1, 0)
+    is_placed = (a, b, c, d, e, f) != UNPLACED
     return World((a, b, c, d, e, f), _crs(array, mappings) if is_placed else None)
 
 

@@ -9,6 +9,9 @@ from mazeway.errors import MazeError
 from mazeway.files import File
 from mazeway.files.signatures import PICTURE, TIFF
 
+UNPLACED = (1, 0, 0, 0, 1, 0)
+"""The transform of a raster that has no place in the world."""
+
 PLACED_JPEG_2000 = rb"\0{3}\x0cjP.*(uuid\xb1\x4b\xf8\xbd|uuid\x96\xa9\xf1\xf1|gml\.data)"
 """The boxes of GeoJP2, of a world file and of GMLJP2."""
 

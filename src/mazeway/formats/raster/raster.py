@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
-from mazeway.files import MAX_BYTES, Options
+from mazeway.files import Options
+from mazeway.formats.arrays import check_readable
+from mazeway.formats.packing import Packing
 from mazeway.model import Header, Mask, Maze, Shape, World, rules_of, with_source
 from mazeway.model.source import Axes
 from mazeway.recognize.building import describe_costs
@@ -17,6 +19,7 @@ from mazeway.recognize.prices import price_numbers
 from mazeway.recognize.symbols import equal_to
 
 FEET = ("ft", "foot", "feet", "us survey foot", "ftus", "us-ft")
+METRES_IN_A_FOOT = 0.3048
 
 
 class Band(Protocol):
@@ -25,8 +28,7 @@ class Band(Protocol):
 
     shape: Shape
     dtype: np.dtype[Any]
-    scale: float
-    offset: float
+    packing: Packing
     unit: str
     count: int
     world: World
@@ -59,11 +61,11 @@ class Raster:
         header = Header(self.shape, moves=8, charge="mean")
         header = header.replace(transform=band.world.transform, crs=band.world.crs)
         is_in_feet = options.reads_heights and header.unit and band.unit.lower() in FEET
-        factor = 0.3048 if is_in_feet else 1
-        self.scale, self.offset = band.scale * factor, band.offset * factor
-        self.dtype = self._scaled(np.zeros(0, band.dtype)).dtype
+        factor = METRES_IN_A_FOOT if is_in_feet else 1
+        self.packing = Packing([], band.packing.scale * factor, band.packing.offset * factor)
+        self.dtype = self.packing.scaled(np.zeros(0, band.dtype)).dtype
         name = f"band {options.band or 1} of {band.count}" if band.count > 1 else "raster"
-        summary = f"{name}, {describe_cells(header)}{', feet taken to metres' * bool(is_in_feet)}"
+        summary = f"{name}, {_describe_cells(header)}{', feet taken to metres' * bool(is_in_feet)}"
         source = replace(header.source, summary=summary, files=band.files, axes=band.axes)
         self.header = with_source(header, source)
 
@@ -72,10 +74,7 @@ class Raster:
 
     def whole(self) -> Maze:
         """Read it all. Its heights, if that is what it holds, are left to be given a slope."""
-        rows, cols = self.shape
-        if rows * cols * self.band.dtype.itemsize > MAX_BYTES:
-            problem = f"its {rows:,} x {cols:,} cells are past the limit of {MAX_BYTES:,} bytes."
-            raise MazeError(problem)
+        check_readable(self.shape, self.band.dtype, self.header.moves)
         (values, walls), header = self._cells(None), self.header
         if self.numbers.are_heights:
             cells: dict[str, Any] = {"heights": values, "slope": "surface"}
@@ -91,14 +90,10 @@ class Raster:
 
     def _cells(self, window: tuple[slice, slice] | None) -> tuple[NDArray[Any], Mask]:
         values, missing = self.band.read(window)
-        return self._scaled(values), missing | equal_to(values, self.walls)
-
-    def _scaled(self, values: NDArray[Any]) -> NDArray[Any]:
-        is_bare = (self.scale, self.offset) == (1, 0)
-        return values if is_bare else values * float(self.scale) + float(self.offset)
+        return self.packing.scaled(values), missing | equal_to(values, self.walls)
 
 
-def describe_cells(maze: Header) -> str:
+def _describe_cells(maze: Header) -> str:
     """Give the size of a cell, for the line on how a raster was read."""
     size = f"cells of {maze.spacing[0]:g} x {maze.spacing[1]:g} {maze.unit or 'map units'}"
     return size + " at its middle, measured on the ground" * bool(maze.source.metric)

@@ -14,15 +14,13 @@ from mazeway.recognize.numbers import as_numbers, read_numbers
 
 __all__ = ["field_writer", "read", "write", "write_field"]
 
-IN_TILES = "Solve it tile by tile, with mazeway solve or mazeway.tiled.solve."
-
 
 def read(file: File, options: Options) -> Maze:
     """Read a store whole. A Zarr array that another program wrote is read as a number grid."""
     assert file.path is not None
     store = Store.at(file.path)
     moves = store.manifest.header.moves if store.manifest else options.moves
-    check_readable(store.shape, store.dtype, moves, IN_TILES * (len(store.shape) == 2))
+    check_readable(store.shape, store.dtype, moves)
     grid = store[tuple(slice(0, side) for side in store.shape)]
     if store.manifest is None:
         maze = read_numbers(grid, options)

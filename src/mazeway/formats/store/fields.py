@@ -8,16 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import axis_names, needs_extra
+from mazeway.errors import axis_names
 from mazeway.files import uninterrupted
 from mazeway.files.output import FIELD_KEY
 from mazeway.formats.fields import WriteWindow, write_in_strips
-from mazeway.formats.store.writer import chunk_shape_for
+from mazeway.formats.store.writer import create_array
 from mazeway.model import Cell, Header
-
-with needs_extra("big", "a Zarr array"):
-    import zarr
-    from zarr.codecs import BloscCodec, Crc32cCodec
 
 
 def write_field(path: Path, maze: Header, values: NDArray[Any]) -> None:
@@ -32,18 +28,15 @@ def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[Wri
     if world := maze.source.world:
         attributes["transform"] = list(world.transform)
         attributes |= {"crs": world.crs} if world.crs else {}
-    with uninterrupted():
-        array = zarr.create_array(
-            path,
-            shape=maze.shape,
-            dtype=dtype,
-            chunks=chunk_shape_for(maze.shape),
-            fill_value=np.inf if dtype.kind == "f" else -1,
-            compressors=[BloscCodec(cname="zstd", clevel=1, shuffle="shuffle"), Crc32cCodec()],
-            attributes=attributes,
-            dimension_names=["y", "x"] if world else axis_names(len(maze.shape)),
-            zarr_format=3,
-        )
+    array = create_array(
+        path,
+        maze.shape,
+        "shuffle",
+        dtype=dtype,
+        fill_value=np.inf if dtype.kind == "f" else -1,
+        attributes=attributes,
+        dimension_names=["y", "x"] if world else axis_names(len(maze.shape)),
+    )
 
     def write(corner: Cell, values: NDArray[Any]) -> None:
         with uninterrupted():

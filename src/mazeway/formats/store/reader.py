@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.formats.arrays import check_array
+from mazeway.formats.packing import packing_of
 from mazeway.formats.store.manifest import KEY, chunk_counts, parse_manifest
-from mazeway.formats.store.packing import packing_of
 from mazeway.model import Cell, Shape
 
 with needs_extra("big", "a Zarr store"):
@@ -41,7 +41,9 @@ class Store:
             # A worker may have another working folder.
             array = _open(self.folder)
         self.array = array
-        self.packing = packing_of(array)
+        # In Zarr 2, xarray keeps its _FillValue as the array's own.
+        has_fill = "_ARRAY_DIMENSIONS" in array.attrs and array.metadata.zarr_format == 2
+        self.packing = packing_of(array.attrs, array.fill_value if has_fill else None)
         self.shape: Shape = array.shape
         self.dtype: np.dtype[Any] = self.packing.unpack(np.zeros(0, array.dtype)).dtype
         self.chunk_shape: Shape = array.shards or array.chunks

@@ -28,22 +28,18 @@ class Writer:
     So a signal waits for each call to Zarr.
     """
 
-    @uninterrupted()
     def __init__(self, folder: Path, shape: Shape, costs: np.dtype[Any] | None) -> None:
         self.has_costs = costs is not None
         dtype = np.dtype(np.uint8) if costs is None else float_type(costs)
-        shuffle: Any = "shuffle" if self.has_costs else "bitshuffle"
-        self.chunk_shape = chunk_shape_for(shape)
-        self.array = zarr.create_array(
+        shuffle = "shuffle" if self.has_costs else "bitshuffle"
+        self.array = create_array(
             folder,
-            shape=shape,
+            shape,
+            shuffle,
             dtype=dtype,
-            chunks=self.chunk_shape,
             fill_value=int(self.has_costs),
-            compressors=[BloscCodec(cname="zstd", clevel=1, shuffle=shuffle), Crc32cCodec()],
             attributes={KEY: UNFINISHED},
             dimension_names=axis_names(len(shape)),
-            zarr_format=3,
             config={"write_empty_chunks": True},
         )
         self.stored: list[int] = []
@@ -64,7 +60,7 @@ class Writer:
 
     def put_all(self, cells: NDArray[Any]) -> None:
         """Write every chunk of a maze with layers, as `put` takes them."""
-        height = self.chunk_shape[0]
+        height = self.array.chunks[0]
         for top in range(0, len(cells), height):
             with uninterrupted():
                 self.array[top : top + height] = cells[top : top + height].astype(self.array.dtype)
@@ -74,10 +70,20 @@ class Writer:
     def finish(self, maze: Header) -> None:
         """Record the maze's rules and ends and the chunks written, which completes the store."""
         manifest = Manifest(maze, self.has_costs, runs_of(np.array(self.stored, np.int64)))
-        self.array.attrs[KEY] = manifest.as_attribute(self.chunk_shape)
+        self.array.attrs[KEY] = manifest.as_attribute(self.array.chunks)
 
 
-def chunk_shape_for(shape: Shape) -> Shape:
+@uninterrupted()
+def create_array(folder: Path, shape: Shape, shuffle: Any, **settings: Any) -> Any:
+    """Make an array of compressed chunks with checksums. The `settings` are Zarr's own."""
+    compressors = [BloscCodec(cname="zstd", clevel=1, shuffle=shuffle), Crc32cCodec()]
+    chunks = _chunk_shape(shape)
+    return zarr.create_array(
+        folder, shape=shape, chunks=chunks, compressors=compressors, zarr_format=3, **settings
+    )
+
+
+def _chunk_shape(shape: Shape) -> Shape:
     """Halve the longest side until a chunk has no more cells than one of a flat maze."""
     sides = [CHUNK, CHUNK] if len(shape) == 2 else list(shape)
     while math.prod(sides) > CHUNK**2:

@@ -1,7 +1,8 @@
-"""Missing data and scaled values in another program's Zarr array, by the CF conventions."""
+"""Missing data and scaled values in another program's array, by the CF conventions."""
 
 import base64
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,20 +33,21 @@ class Packing:
     def _is_scaled(self) -> bool:
         return (self.scale, self.offset) != (1, 0)
 
+    def scaled(self, stored: NDArray[Any]) -> NDArray[Any]:
+        """Return the true values."""
+        return stored * self.scale + self.offset if self._is_scaled else stored
+
     def unpack(self, stored: NDArray[Any]) -> NDArray[Any]:
         """Return the true values, masked where they are missing."""
-        values = stored * self.scale + self.offset if self._is_scaled else stored
+        values = self.scaled(stored)
         if not self.missing:
             return values
         return np.ma.MaskedArray(values, equal_to(stored, self.missing) | np.isnan(stored))
 
 
-def packing_of(array: Any) -> Packing:
-    """Read a Zarr array's attributes as xarray does."""
-    attrs = array.attrs
-    missing = [attrs.get("_FillValue"), attrs.get("missing_value")]
-    if "_ARRAY_DIMENSIONS" in attrs and array.metadata.zarr_format == 2:
-        missing.append(array.fill_value)
+def packing_of(attrs: Mapping[str, Any], *also_missing: Any) -> Packing:
+    """Read an array's attributes as xarray does."""
+    missing = attrs.get("_FillValue"), attrs.get("missing_value"), *also_missing
     problem = "its _FillValue, missing_value, scale_factor or add_offset is not a number."
     with refusing(problem, TypeError, ValueError, OverflowError, struct.error):
         values = [_number(each) for value in missing for each in _listed(value)]
@@ -57,7 +59,7 @@ def packing_of(array: Any) -> Packing:
 
 
 def _listed(value: Any) -> list[Any]:
-    return [] if value is None else value if isinstance(value, list) else [value]
+    return [] if value is None else np.ravel(np.array(value, object)).tolist()
 
 
 def _number(value: Any) -> float:
