@@ -91,3 +91,23 @@ def test_agents_move_together_in_every_format(run):
 def test_what_cannot_work_is_refused_by_name(run, line, message):
     result = run(f"{line} --wall '#'")
     assert (result.status, message in result.err) == (2, True), result.err
+
+
+@pytest.mark.parametrize(
+    ("ends", "advice", "added"),
+    [
+        ("--start 1,1 --goal 9,5", "--world", "--world"),
+        ("--world --start 0.45,1.05 --goal 9,5 --radius 0.2", "--snap", "--snap 0.3"),
+    ],
+)
+def test_the_advice_on_a_blocked_end_of_a_map_leads_to_a_route(run, ends, advice, added):
+    status, _, err = run(f"solve office.yaml {ends}")
+    assert (status, f"add {advice}" in err) == (1, True)
+    assert run(f"solve office.yaml {ends} {added}").status == 0
+
+
+def test_a_heat_map_takes_pixels(run):
+    assert run("distances maze.txt -o heat.png --pixels 420").status == 0
+    with Image.open("heat.png") as picture:
+        assert picture.width == 420
+    assert run("distances maze.txt -o heat.npy --pixels 420").status == 2

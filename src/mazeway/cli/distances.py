@@ -21,6 +21,7 @@ from mazeway.cli.options import (
     FILE,
     LIMIT,
     MEMORY,
+    PIXELS,
     SCHEDULER,
     SNAP,
     WORKERS,
@@ -33,6 +34,7 @@ from mazeway.cli.sites import NamedSites
 from mazeway.cli.terminal import fits, progress
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.files import Options, check_output
+from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.fields import Kind
 from mazeway.formats.saving import suffixes, write_as, writer
 from mazeway.formats.table import PICTURES
@@ -66,6 +68,7 @@ SIDE_BY_SIDE = 8
 @FACING
 @AVOID
 @SNAP
+@PIXELS
 @MEMORY
 @WORKERS
 @SCHEDULER
@@ -80,12 +83,14 @@ def command(
     facing: str | None,
     avoid: tuple[str, ...],
     snap: float | None,
+    pixels: int | None,
     memory: int | None,
     workers: int | None,
     scheduler: str | None,
 ) -> None:
     """Find how far every cell is from the start, or to the goal."""
     written = _check_outputs(outputs, sources_out)
+    drawing = DrawingOptions(pixels).checked([writer(path, "field") for path in written])
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
@@ -111,7 +116,7 @@ def command(
         field = Solver(maze, memory=memory, workers=workers).distances(
             sources.sites, limit=limit, toward=toward, facing=facing, avoid=avoided, snap=snap
         )
-    _report(field, sources, written)
+    _report(field, sources, written, drawing)
 
 
 def _measure_in_tiles(
@@ -137,7 +142,9 @@ def _measure_in_tiles(
     _print_farthest(sources, summary.farthest, summary.at, is_length)
 
 
-def _report(field: Field, sources: NamedSites, written: dict[Path, Kind]) -> None:
+def _report(
+    field: Field, sources: NamedSites, written: dict[Path, Kind], drawing: DrawingOptions
+) -> None:
     """Write a field that is in memory, and print its summary."""
     maze, reached = field.maze, np.isfinite(field.distance)
     if maze.source.world:
@@ -147,7 +154,7 @@ def _report(field: Field, sources: NamedSites, written: dict[Path, Kind]) -> Non
         raise Exit(NO_ROUTE)
     for path, kind in written.items():
         with progress(f"Writing {path}"):
-            write_as("field", path, maze, getattr(field, kind))
+            write_as("field", path, maze, getattr(field, kind), drawing=drawing)
     if "distance" not in written.values():
         _print_table(field)
     farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
@@ -161,8 +168,6 @@ def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path
     if sources and sources.suffix.lower() in PICTURES:
         raise MazeError("--sources writes numbers: .tif, .zarr, .npy or .csv.", file=str(sources))
     written |= {sources: "source"} if sources else {}
-    for path in written:
-        writer(path, "field")
     return written
 
 

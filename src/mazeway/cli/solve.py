@@ -1,5 +1,6 @@
 """`mazeway solve`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -30,6 +31,7 @@ from mazeway.cli.options import (
     SPEED,
     WATCH,
     WORKERS,
+    in_use,
     option,
     output,
     refuse_same_name,
@@ -154,6 +156,8 @@ def command(
         if isinstance(maze, Maze):
             _show(maze, route, watch, delay)
         answer.print_text(with_poses=not any(map(holds_poses, outputs)))
+    if maze.source.world and route.outcome in ("start-blocked", "goal-blocked"):
+        _advise_on_blocked_end(ends)
     if not route.found:
         raise Exit(GAVE_UP if route.outcome == "gave-up" else NO_ROUTE)
 
@@ -168,6 +172,15 @@ def _ends_on_map(maze: Header, options: Options) -> list[NamedSites]:
     for end in ends:
         end.note_off_map()
     return ends
+
+
+def _advise_on_blocked_end(ends: list[NamedSites]) -> None:
+    """On a map, whole metres are easily given as cells, and a robot stands close to a wall."""
+    sys.stdout.flush()
+    if not all(end.in_world for end in ends):
+        note("Ends are row,col here. For x,y on the map, add --world.")
+    elif not in_use("--snap"):
+        note("To move a blocked end to an open cell nearby, add --snap DISTANCE.")
 
 
 def _waypoint(maze: Header, stop: str, frame: Frame) -> Cells:
