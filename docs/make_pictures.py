@@ -2,22 +2,31 @@
 
 search.gif is a search from both ends of a generated maze. solved.png is a round maze, drawn here
 as a plain picture and then read and solved as any other picture would be. grids.png sets four
-kinds of grid side by side.
+kinds of grid side by side. The pictures of the guides are what their own examples write.
 """
 
 import math
 import random
+import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from run_examples import run_page
 from scipy import ndimage
 
 import mazeway
 from mazeway.show.picture import render
 
 FOLDER = Path(__file__).parent / "pictures"
+
+WRITTEN = {
+    "students.md": ["explored.png"],
+    "games.md": ["dungeon.png"],
+    "robots.md": ["office.png", "warehouse.gif"],
+    "gis.md": ["hike.png", "seconds.png"],
+}
 
 ROOMS = (1, 8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64)
 """How many rooms each ring has, from the centre out."""
@@ -108,6 +117,17 @@ def main(folder=FOLDER):
     mazeway.save(folder / "search.gif", maze, mazeway.solve(maze, algorithm="parallel", trace=True))
 
     grids().save(folder / "grids.png")
+
+    walls = np.random.default_rng(4).random((9, 13)) < 0.3
+    walls[0, 0] = walls[-1, -1] = False
+    maze = mazeway.Maze(walls, moves="hex-odd-r", start=(0, 0), goal=(8, 12))
+    mazeway.save(folder / "hexagons.png", maze, mazeway.solve(maze), pixels=480)
+
+    for page, names in WRITTEN.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            run_page(FOLDER.parent / page, scratch)
+            for name in names:
+                shutil.copy(Path(scratch, name), folder)
 
     with tempfile.TemporaryDirectory() as scratch:
         round_maze(seed=3).save(path := Path(scratch, "round.png"))

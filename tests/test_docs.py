@@ -3,62 +3,22 @@
 import doctest
 import inspect
 import re
-import shlex
-import shutil
-from pathlib import Path
 
 import pytest
 
 import mazeway
-from mazeway.cli import main
+from docs.run_examples import ROOT, run_doctest, run_page
+from mazeway.cli.help import SECTIONS
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+NAMES = [name for name in mazeway.__all__ if name != "ALGORITHMS"]
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def run_command(line, shown, capsys):
-    program, *arguments = shlex.split(line, comments=True)
-    if program == "cat":
-        printed = Path(*arguments).read_text("utf-8")
-    else:
-        assert program == "mazeway"
-        status = main(arguments)
-        captured = capsys.readouterr()
-        printed = captured.err + captured.out
-        assert status != 2 or "mazeway:" in shown, printed
-    assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"$ {line}\n{printed}"
-
-
-def run_doctest(test):
-    report = []
-    failed, _ = doctest.DocTestRunner(optionflags=FLAGS).run(
-        test, out=report.append, clear_globs=False
-    )
-    assert not failed, "".join(report)
-
-
 @each_page
-def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "100")
-    names = {}
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    for language, text in blocks:
-        if language == "pycon":
-            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
-            run_doctest(test)
-            names = test.globs
-        elif language == "python":
-            exec(text, names)  # noqa: S102
-            capsys.readouterr()
-        elif language == "console":
-            for command in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
-                line, _, shown = command.partition("\n")
-                run_command(line, shown, capsys)
+def test_the_examples_of_a_page_run(page, tmp_path):
+    run_page(page, tmp_path)
 
 
 @each_page
@@ -73,10 +33,21 @@ def test_the_links_of_a_page_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("name", [name for name in mazeway.__all__ if name != "ALGORITHMS"])
+def test_the_reference_has_every_public_name_and_option():
+    def page(name):
+        return (ROOT / "docs" / name).read_text("utf-8")
+
+    names = {*NAMES, *(f"tiled.{name}" for name in mazeway.tiled.__all__)} - {"tiled"}
+    assert set(re.findall(r"^::: mazeway\.(.*)", page("api.md"), re.MULTILINE)) == names
+    text = page("command.md") + page("units.md") + page("playground.md")
+    options = set(" ".join(SECTIONS.values()).split()) - {"--out", "--browser"}
+    assert options - set(re.findall(r"--[\w-]+", text)) == set()
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_a_public_name_has_a_docstring_whose_examples_run(name):
     thing = getattr(mazeway, name)
     members = [member for key, member in vars(thing).items() if not key.startswith("_")]

@@ -1,4 +1,4 @@
-"""The recipes of docs/grids.md, each held to a search over the puzzle's own states."""
+"""The recipes of docs/puzzles.md, each held to a search over the puzzle's own states."""
 
 import doctest
 import heapq
@@ -12,8 +12,8 @@ import pytest
 
 from tests.graph_oracle import KNIGHT, Graph
 
-PAGE = (Path(__file__).parent.parent / "docs" / "grids.md").read_text("utf-8")
-OPENING, *PARTS = re.split(r"^### (.*)", PAGE, flags=re.MULTILINE)
+PAGE = (Path(__file__).parent.parent / "docs" / "puzzles.md").read_text("utf-8")
+OPENING, *PARTS = re.split(r"^## (.*)", PAGE, flags=re.MULTILINE)
 RECIPES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
 WAYS = {"^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}
 
@@ -40,6 +40,34 @@ def near(grid, cell, ways=None):
 
 def walk(start, goal, following):
     return least((start,), goal.__eq__, lambda at: [(1, (other,)) for other in following(at)])
+
+
+def risk(risks, **_):
+    def following(at):
+        return [(risks[to], (to,)) for _, to in near(risks, at)]
+
+    return least(((0, 0),), (2, 3).__eq__, following)
+
+
+def fewest_walls(bricks, **_):
+    def following(at):
+        return [(int(bricks[to]), (to,)) for _, to in near(bricks, at)]
+
+    return least(((0, 0),), (0, 4).__eq__, following)
+
+
+def counting(garden, field, **_):
+    def walks(steps):
+        paths = [[garden.start]]
+        for _ in range(steps):
+            paths = [[*path, to] for path in paths for _, to in near(garden.walls, path[-1])]
+            paths = [path for path in paths if not garden.walls[path[-1]]]
+        return [path for path in paths if path[-1] == garden.goal]
+
+    best = next(filter(None, map(walks, count())))
+    assert field.count(garden.goal) == len(best)
+    assert field.on_routes(garden.goal).sum() == len({cell for path in best for cell in path})
+    return len(best[0]) - 1
 
 
 def hex_map(hexes, **_):
@@ -134,8 +162,8 @@ def volume(ball, **_):
     return Graph(ball, 26, spacing=(2, 1, 1)).cost([(0, 4, 4)], [(8, 4, 4)])
 
 
-CHECKS = [hex_map, floors, tunnel, climbing, slopes, turns, three_straight, ice, knight, keys]
-CHECKS += [breaking, blizzards, volume]
+CHECKS = [risk, fewest_walls, counting, hex_map, floors, tunnel, climbing, slopes, turns]
+CHECKS += [three_straight, ice, knight, keys, breaking, blizzards, volume]
 
 
 @pytest.mark.parametrize(("title", "check"), list(zip(RECIPES, CHECKS, strict=True)))

@@ -1,0 +1,86 @@
+site_name: mazeway
+site_description: Find the way through any maze or grid, exactly and fast.
+site_dir: build/site
+use_directory_urls: false
+exclude_docs: |
+  *.py
+  __pycache__/
+
+strict: true
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+nav:
+  - Home: index.md
+  - Start from your job:
+      - students.md
+      - games.md
+      - robots.md
+      - gis.md
+      - puzzles.md
+      - other-libraries.md
+  - Going further:
+      - algorithms.md
+      - Watching searches: watching.md
+      - playground.md
+      - Many queries: many-queries.md
+      - large-mazes.md
+  - Reference:
+      - command.md
+      - library.md
+      - api.md
+      - grids.md
+      - units.md
+      - formats.md
+      - typed-mazes.md
+      - pictures.md
+      - robot-maps.md
+      - rasters.md
+      - limits.md
+  - The project:
+      - benchmarks.md
+      - architecture.md
+      - changelog.md
+
+theme:
+  name: material
+  font: false  # the theme's own would come from another host
+  features: [navigation.sections, navigation.footer, search.highlight]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+extra_css: [site.css]
+extra:
+  generator: false
+
+hooks: [docs/site_hooks.py]
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            extensions: [docs/site_hooks.py]
+            heading_level: 3
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            separate_signature: true
+            merge_init_into_class: true
+            inherited_members: true
+            docstring_section_style: list
+            docstring_options:
+              warnings: false  # one entry may describe several arguments
+            filters: ["!^_", "!^(arcs|wall_bits|worded)$"]
