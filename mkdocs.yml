@@ -60,7 +60,8 @@ extra:
 
 hooks: [docs/site_hooks.py]
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_lang_class: true
   - pymdownx.superfences
   - toc:
       permalink: true
@@ -78,7 +79,6 @@ plugins:
             show_source: false
             show_bases: false
             separate_signature: true
-            merge_init_into_class: true
             inherited_members: true
             docstring_section_style: list
             docstring_options:

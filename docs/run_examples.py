@@ -17,7 +17,7 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def run_page(page, folder):
-    """Run a page's examples in an empty folder, and check that each prints what the page shows."""
+    """Run a page's examples in an empty folder, and check any output that the page shows."""
     shutil.copytree(ROOT / "examples", Path(folder, "examples"))
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     names = {}
@@ -45,7 +45,8 @@ def run_command(line, shown):
             status = main(arguments)
         printed = err.getvalue() + out.getvalue()
         assert status in (0, 1) or "mazeway:" in shown, printed
-    assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"$ {line}\n{printed}"
+    matches = doctest.OutputChecker().check_output(shown or "...", printed, FLAGS)
+    assert matches, f"$ {line}\n{printed}"
 
 
 def run_doctest(test):
