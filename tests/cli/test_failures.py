@@ -200,3 +200,15 @@ def test_long_routes_after_short_ones_are_not_all_held(run):
         tracemalloc.stop()
     assert (status, peak < 4000 * route.cells.nbytes / 4) == (0, True)
     assert Path("answers.csv").read_text().count(f"found,{route.steps},") == 4000
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("solve maze.txt --goal 1, 3", "'3' was not expected. Type a cell with no space"),
+        ("batch dem.tif hospitals.csv", "use --matrix"),
+    ],
+)
+def test_a_common_slip_gets_advice(run, line, advice):
+    status, _, err = run(line)
+    assert (status, advice in err) == (2, True)

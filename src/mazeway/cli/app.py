@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import click
 
+from mazeway.cli.help import Group
 from mazeway.cli.streams import flush_streams, is_closed_pipe, prepare_streams
 from mazeway.cli.terminal import note
 from mazeway.cli.wording import worded
@@ -75,9 +76,9 @@ def _collect_garbage_rarely() -> None:
 def _group(args: Sequence[str]) -> click.Group:
     """Gather the commands. Only the one that will run is imported, which keeps the start quick."""
     names = args[:1] if args and args[0] in COMMANDS else COMMANDS
-    group = click.Group(
+    group = Group(
         commands={name: importlib.import_module(f"mazeway.cli.{name}").command for name in names},
-        help="Find the way through any maze or grid. Begin with: mazeway solve FILE",
+        help="Find the way through any maze or grid. Each command has its own --help.",
         epilog="Exit status: 0 found, 1 no route, 2 bad input or usage, 4 an unexpected error.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
@@ -93,5 +94,5 @@ def _explain(error: Exception, args: Sequence[str]) -> str:
         return "there is not enough memory for this maze."
     if isinstance(error, click.ClickException):
         message = error.format_message()
-        return f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See --help."
+        return f"{message}{'' if message.endswith(('.', '?', '?)', '.)')) else '.'} See --help."
     return str(error)

@@ -1,4 +1,4 @@
-"""`--help`, with the options in sections."""
+"""`--help`, with the options in sections, and advice on a mistyped command line."""
 
 import click
 
@@ -21,8 +21,25 @@ SECTIONS = {
 """The options of every command that reads a maze, in the order in which they are shown."""
 
 
+class Group(click.Group):
+    """Lists the commands in the order given, and not by name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
 class Command(click.Command):
     """A command whose help begins with the options that a beginner needs."""
+
+    allow_extra_args = True  # so that they are refused below, with advice
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if extra := super().parse_args(ctx, args):
+            advice = (
+                "Type a cell with no space, as in 2,3, and put quotes round a name that has one"
+            )
+            raise click.UsageError(f"{extra[0]!r} was not expected. {advice}")
+        return extra
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = {flag: option for option in self.get_params(ctx) for flag in option.opts}

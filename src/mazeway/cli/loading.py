@@ -8,6 +8,7 @@ from mazeway.errors import MazeError
 from mazeway.files import File, Frame, Options
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
+from mazeway.formats.sites import has_sites
 from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves
 from mazeway.recognize.symbols import counted
 
@@ -33,7 +34,12 @@ def load(file: File, options: Options) -> Maze:
 
 def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
     """Read a file of queries, and say on standard error how it was read."""
-    queries = read_queries(file, maze, frame)
+    try:
+        queries = read_queries(file, maze, frame)
+    except MazeError as error:
+        if has_sites(file):
+            error.advice = f"{error.advice} If it lists sites, use --matrix.".lstrip()
+        raise
     if queries.summary:
         note(f"{file.name}: {queries.summary}")
     return queries

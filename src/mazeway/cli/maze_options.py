@@ -54,8 +54,8 @@ def _values(metavar: str, text: str, kind: Any = str) -> dict[str, Any]:
 
 _SETTINGS = {
     "start": _values("END", "Where to start: row,col from 0, or a mark such as S."),
-    "goal": _values("END", "Where to go, given in the same way."),
-    "world": _switch("Ends are x,y on the map. An end may also be a GeoJSON or CSV file of sites."),
+    "goal": _values("END", "Where to go. Either end may also be a CSV or GeoJSON file of sites."),
+    "world": _switch("Ends are x,y on the map."),
     "lonlat": _switch("Ends are longitude,latitude."),
     "wall": _value(
         "WALLS",
