@@ -203,7 +203,14 @@ def test_every_picture_of_every_grid_shows_the_goal(solved, tmp_path):
 @pytest.mark.parametrize("size", [(80, 24), (30, 10), (200, 60)])
 def test_every_grid_is_watched_within_the_terminal(solved, size):
     out = io.StringIO()
-    console = Console(file=out, width=size[0], height=size[1], force_terminal=True, no_color=True)
+    console = Console(
+        file=out,
+        width=size[0],
+        height=size[1],
+        force_terminal=True,
+        no_color=True,
+        legacy_windows=False,
+    )
     play_search(*solved, 0, console)
     lines = re.sub(r"\x1b\[[\d;]*m", "", out.getvalue()).splitlines()
     assert len(lines) < size[1]

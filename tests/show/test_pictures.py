@@ -76,6 +76,27 @@ def test_a_route_is_drawn_on_the_original_down_the_middle_of_the_corridors():
     assert colour_at(image, maze, line[len(line) // 2]) == palette.ROUTE
 
 
+def test_the_line_down_the_middle_passes_each_waypoint():
+    maze = read(drawn(walls_of(), (0, 0, 90), (250, 240, 200)))
+    direct = mazeway.distances(maze, mazeway.solve(maze).cells).distance
+    far = np.unravel_index(np.nan_to_num(direct, posinf=0).argmax(), maze.shape)
+    assert direct[far] > 3 * CORRIDOR
+    line = line_of(maze, mazeway.solve(maze, via=[far])).points[0]
+    assert np.linalg.norm(line - far, axis=1).min() < CORRIDOR / 2
+    assert np.linalg.norm(np.diff(line, axis=0), axis=1).max() < CORRIDOR / 2
+
+
+@pytest.mark.parametrize("suffix", [".png", ".gif"])
+def test_the_cells_that_a_route_avoids_are_grey(suffix, tmp_path):
+    maze = mazeway.Maze(np.zeros((3, 4)))
+    route = mazeway.solve(maze, (0, 0), (0, 3), avoid=[(0, 0), (0, 1), (2, 2)])
+    mazeway.save(path := tmp_path / f"a{suffix}", maze, route)
+    with Image.open(path) as image:
+        colours = [colour_at(image.convert("RGB"), maze, at) for at in [(0, 1), (2, 2), (2, 0)]]
+        assert image.convert("RGB").getpixel((1, 1)) == palette.FLOOR  # the start is exempt
+    assert colours == [palette.CLOSED, palette.CLOSED, palette.FLOOR]
+
+
 def test_what_was_understood_is_shown_even_without_ends():
     maze = read(drawn(walls_of(gaps=[]), margin=30))
     wall, outside, floor = (

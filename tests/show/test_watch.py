@@ -15,14 +15,13 @@ from rich.console import Console
 import mazeway
 from mazeway.show import watch as watching
 
-termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
-
 ENTER, LEAVE, SHOW_CURSOR, HOME = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[H"
 FORK = "#########\n#S......#\n#.#######\n#......G#\n#########\n"
 
 
 class Terminal:
     def __init__(self, path, *options, size=(24, 80), **variables):
+        termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
         self.size, self.output = size, b""
         self.master, slave = os.openpty()
         termios.tcsetwinsize(slave, size)
@@ -87,7 +86,9 @@ def clock(monkeypatch):
 
 def played(maze, algorithm, delay=None, **settings):
     settings = {"width": 80, "height": 24, "force_terminal": True, "no_color": True} | settings
-    console = Console(file=io.StringIO(), _environ={"TERM": "xterm"}, **settings)
+    console = Console(
+        file=io.StringIO(), legacy_windows=False, _environ={"TERM": "xterm"}, **settings
+    )
     watching.play_search(maze, mazeway.solve(maze, algorithm=algorithm, trace=True), delay, console)
     return console.file.getvalue()
 

@@ -8,12 +8,15 @@ from PIL import Image, ImageDraw
 
 from mazeway.model import Maze, Schedule
 from mazeway.show import palette
-from mazeway.show.animation import HOLD_MS, LONGEST, check_size, played
-from mazeway.show.layout import layout_of
+from mazeway.show.animation import LONGEST, at_speed, check_size, save_frames
+from mazeway.show.layout import Points, layout_of
 from mazeway.show.mosaic import size_of
 from mazeway.show.picture import background, draw_rules
 
 MOST_FRAMES, FRAMES_A_TURN, FRAME_MS = 170, 4, 70
+
+LONGEST_SLIDE = 2.5
+"""Cells. A longer step, by a link or across a seam, does not pass over the ground between."""
 
 HUES = 48
 """A GIF has 256 colours, and the maze keeps the rest."""
@@ -26,41 +29,37 @@ COLOURS = [
 
 
 def animate_agents(
-    path: Path, maze: Maze, schedule: Schedule, size: int | None = None, speed: float = 1
+    path: Path, maze: Maze, schedule: Schedule, pixels: int | None = None, speed: float = 1
 ) -> None:
     """Write the turns, or just the maze if there are none. A long schedule skips some."""
     layout = layout_of(maze)
-    check_size(size_of(layout, LONGEST, size))
-    ground = draw_rules(background(maze, longest=LONGEST, pixels=size), maze)
+    check_size(size := size_of(layout, LONGEST, pixels))
+    ground = draw_rules(background(maze, longest=LONGEST, pixels=pixels), maze)
     image = ground.quantize(255 - HUES, dither=Image.Dither.NONE)
-    own = [palette.WALL, *COLOURS]
-    ours = len(colours := image.getpalette() or []) // 3
-    image.putpalette(colours + [part for colour in own for part in colour])
     if not schedule:
         return image.save(path, "GIF")
-    scale = np.divide(image.size, layout.size[::-1])
-    radius, agents = max(1.5, 0.42 * scale.min()), schedule.cells.shape[1]
-    inks = (ours + 1 + np.arange(agents) % HUES).tolist() * len(layout.views)
+    outline = len(colours := image.getpalette() or []) // 3  # the first index after the maze's
+    image.putpalette(colours + [part for colour in (palette.WALL, *COLOURS) for part in colour])
+    inks = (outline + 1 + np.arange(schedule.cells.shape[1]) % HUES).tolist() * len(layout.views)
+    scale, last = layout.scale(size), len(schedule.cells) - 1
+    radius = max(1.5, 0.42 * scale)
 
-    def pixels(turn: int) -> np.ndarray:
-        return np.asarray(
-            layout.centres(schedule.cells[turn])[..., ::-1].reshape(-1, 2) * scale - 0.5
-        )
+    def centres(turn: int) -> Points:
+        return layout.pixels(layout.centres(schedule.cells[turn]).reshape(-1, 2), size) - 0.5
 
-    pen, last = ImageDraw.Draw(image), len(schedule.cells) - 1
-    for (x, y), ink in zip(pixels(last).tolist() if radius > 2 else (), inks, strict=False):
+    def frame(moment: float) -> Image.Image:
+        before, after = centres(int(moment)), centres(min(int(moment) + 1, last))
+        slides = np.abs(after - before).max(axis=1, keepdims=True) < LONGEST_SLIDE * scale
+        places = before + (after - before) * np.where(slides, moment % 1, round(moment % 1))
+        pen = ImageDraw.Draw(drawn := image.copy())
+        for centre, ink in zip(places.tolist(), inks, strict=True):
+            pen.circle(centre, radius * 0.9, ink, outline if radius > 4 else None)
+        return drawn
+
+    pen = ImageDraw.Draw(image)
+    for (x, y), ink in zip(centres(last).tolist() if radius > 2 else (), inks, strict=False):
         box = x - radius, y - radius, x + radius, y + radius
         pen.rectangle(box, None, ink, max(1, round(radius / 6)))
-    frames = []
-    count, time = played(min(MOST_FRAMES, FRAMES_A_TURN * last + 1), FRAME_MS, speed)
-    for moment in np.linspace(0, last, max(2, count)):
-        before, after = pixels(int(moment)), pixels(min(int(moment) + 1, last))
-        # A step by a link or across a seam does not pass over the ground between.
-        is_near = np.abs(after - before).max(axis=1, keepdims=True, initial=0) < 2.5 * scale.max()
-        frames.append(image.copy())
-        pen = ImageDraw.Draw(frames[-1])
-        places = before + (after - before) * np.where(is_near, moment % 1, round(moment % 1))
-        for centre, ink in zip(places.tolist(), inks, strict=True):
-            pen.circle(centre, radius * 0.9, ink, ours if radius > 4 else None)
-    times = [*[time] * (len(frames) - 1), HOLD_MS]
-    frames[0].save(path, "GIF", save_all=True, append_images=frames[1:], duration=times, loop=0)
+    count, time = at_speed(min(MOST_FRAMES, FRAMES_A_TURN * last + 1), FRAME_MS, speed)
+    frames = list(map(frame, np.linspace(0, last, max(2, count))))
+    save_frames(path, frames, [time] * len(frames))

@@ -31,8 +31,9 @@ SEARCH_MS, SLOWEST_MS, ROUTE_MS, HOLD_MS = 7500, 100, 40, 2500
 QUICKEST_MS = 20
 """Browsers show a shorter frame for 100 ms."""
 
-_OWN_COLOURS = (*TINTS, palette.WALL, palette.ROUTE, palette.START, palette.GOAL)
+_OWN_COLOURS = (*TINTS, palette.WALL, palette.ROUTE, palette.JUMP, palette.START, palette.GOAL)
 _OTHER_COLOURS, _PHOTOGRAPH_COLOURS = 54, 200
+"""With our own, they fit a palette of 64 and one of 256."""
 
 
 def animate(
@@ -51,8 +52,8 @@ def animate(
         render(maze, longest=longest, pixels=pixels).save(path, "GIF")
         return
     painter = Frames(maze, route, longest, corners, pixels)
-    steps, time = paced(painter.replay.steps, speed)
-    count, route_time = played(min(ROUTE_FRAMES, len(route.cells)), ROUTE_MS, speed)
+    steps, time = steps_to_show(painter.replay.steps, speed)
+    count, route_time = at_speed(min(ROUTE_FRAMES, len(route.cells)), ROUTE_MS, speed)
     frames = chain(
         ((painter.searching(step), time) for step in steps),
         ((painter.solved(part / count), route_time) for part in range(1, count)),
@@ -68,15 +69,15 @@ def check_size(size: Pair) -> None:
         )
 
 
-def paced(steps: int, speed: float) -> tuple[list[int], int]:
+def steps_to_show(steps: int, speed: float) -> tuple[list[int], int]:
     """Choose the steps of a search to show, up to its last, and the milliseconds for each."""
     count = min(SEARCH_FRAMES, steps + 1)
-    count, time = played(count, min(SLOWEST_MS, SEARCH_MS // count // 10 * 10), speed)
+    count, time = at_speed(count, min(SLOWEST_MS, SEARCH_MS // count // 10 * 10), speed)
     return np.linspace(0, steps, max(count, min(2, steps + 1)), dtype=int).tolist(), time
 
 
-def played(count: int, time: int, speed: float) -> tuple[int, int]:
-    """Play frames at another speed. A GIF counts in hundredths of a second, so some may go."""
+def at_speed(count: int, time: int, speed: float) -> tuple[int, int]:
+    """Return the count and time of frames at another speed. A GIF counts in hundredths."""
     hundredths = math.ceil(max(time / speed, QUICKEST_MS) / 10)
     return round(count * time / speed / (10 * hundredths)), 10 * hundredths
 
@@ -90,9 +91,15 @@ def write_gif(
 ) -> None:
     """Write frames with their times, and hold the `last`. That and `bare` have all the colours."""
     colours, images, times = _colours(maze, bare, last), [], []
-    for image, time in chain(frames, [(last, HOLD_MS)]):
+    for image, time in chain(frames, [(last, 0)]):
         images.append(image.quantize(palette=colours, dither=Image.Dither.NONE))
         times.append(time)
+    save_frames(out, images, times)
+
+
+def save_frames(out: Path | BinaryIO, images: list[Image.Image], times: list[int]) -> None:
+    """Write a GIF that repeats, after a pause on its last frame."""
+    times = [*times[:-1], HOLD_MS]
     images[0].save(out, "GIF", save_all=True, append_images=images[1:], duration=times, loop=0)
 
 
@@ -104,9 +111,8 @@ def _colours(maze: Header, *images: Image.Image) -> Image.Image:
     else:
         seen = Image.fromarray(pixels).quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE)
     others = np.reshape(seen.getpalette() or [], (-1, 3))
-    own = _OWN_COLOURS if maze.lattice.is_planar else (*_OWN_COLOURS, palette.JUMP)
     # Pillow matches colours roughly, and would take a similar colour for one of ours.
-    apart = np.abs(others[:, None] - own).max(axis=2).min(axis=1) > 8
+    apart = np.abs(others[:, None] - _OWN_COLOURS).max(axis=2).min(axis=1) > 8
     colours = Image.new("P", (1, 1))
-    colours.putpalette(np.vstack([own, others[apart]]).astype(np.uint8).tobytes())
+    colours.putpalette(np.vstack([_OWN_COLOURS, others[apart]]).astype(np.uint8).tobytes())
     return colours

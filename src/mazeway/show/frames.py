@@ -10,7 +10,7 @@ from mazeway.show.layout import layout_of
 from mazeway.show.line import line_of
 from mazeway.show.mosaic import enlarge, paint
 from mazeway.show.original import picture_of
-from mazeway.show.picture import background, draw_ends, draw_line, draw_rules
+from mazeway.show.picture import as_searched, background, draw_ends, draw_line, draw_rules
 from mazeway.show.replay import Replay
 
 TINTS = (palette.FLOOR, *palette.FRONTIER, *palette.EXPLORED)
@@ -34,6 +34,7 @@ class Frames:
         corners: ArrayLike | None = None,
         pixels: int | None = None,
     ) -> None:
+        maze = as_searched(maze, route)
         self.maze, self.route, self.line = maze, route, line_of(maze, route, corners)
         self.background = background(maze, longest=longest, pixels=pixels)
         self.layout = layout = layout_of(maze)
@@ -75,8 +76,8 @@ class Frames:
         return image
 
     def _ring(self, image: Image.Image, spot: Cell) -> None:
-        scale = image.width / self.layout.size[1]
+        scale = self.layout.scale(image.size)
         if scale >= 5:
-            centre = (self.layout.centres_at(spot)[::-1] * scale - 0.5).tolist()
+            centre = (self.layout.pixels(self.layout.centres_at(spot), image.size) - 0.5).tolist()
             rim = max(1, round(scale / 7))
             ImageDraw.Draw(image).circle(centre, 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)

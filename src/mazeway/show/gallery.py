@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from mazeway.search.compare import Comparison, Trial
 from mazeway.show import palette
-from mazeway.show.animation import check_size, paced, write_gif
+from mazeway.show.animation import check_size, steps_to_show, write_gif
 from mazeway.show.frames import Frames
 from mazeway.show.layout import Pair, layout_of
 from mazeway.show.mosaic import size_of
@@ -56,7 +56,7 @@ def animate_race(
                 facts += f", cost {lane.route.cost:,.8g}" if lane.route else ""
                 yield Panel(f"{lane.name}: {lane.place}", facts, end)
 
-    steps, time = paced(max(lane.steps for lane in lanes), speed)
+    steps, time = steps_to_show(max(lane.steps for lane in lanes), speed)
     first, last = (_sheet(panels(step), len(lanes), size) for step in (0, steps[-1]))
     frames = ((_sheet(panels(step), len(lanes), size), time) for step in steps[:-1])
     write_gif(out, maze, frames, first, last)

@@ -8,8 +8,8 @@ from mazeway.model import Maze
 from mazeway.show import palette
 from mazeway.show.labels import has_prices
 from mazeway.show.layout import layout_of
-from mazeway.show.mosaic import enlarge, fit, on_sheet, paint, size_of, with_captions
-from mazeway.show.original import picture_of
+from mazeway.show.mosaic import captioned, paint, resized, size_of, with_gaps
+from mazeway.show.original import outside_of
 from mazeway.show.picture import CLOSED, SHADES, WALL, draw_rules
 
 NARROWEST = 360
@@ -31,20 +31,15 @@ def heat_map(
     farthest = float(distance.max(initial=0, where=reached))
     least = float(distance.min(initial=0, where=reached))  # a source may start below 0
     indices = np.full(maze.shape, CLOSED, np.uint8)
-    np.copyto(indices, WALL, where=maze.walls)
-    picture = picture_of(maze)
-    if picture and picture.outside is not None:
-        np.copyto(indices, CLOSED, where=picture.outside.unpack() & maze.walls)
+    np.copyto(indices, WALL, where=maze.walls & ~outside_of(maze))
     indices[reached] = (distance[reached] - least) / (farthest - least or 1) * (SHADES - 1)
     layout = layout_of(maze)
-    mosaic = on_sheet(paint(layout.arrange(indices, 0, np.min), _colours()), layout)
-    field = draw_rules(
-        with_captions(enlarge(mosaic, layout, size_of(layout, longest, pixels)), layout), maze
-    )
-    scale = _scale(max(field.width, NARROWEST), least, farthest, _caption(maze))
-    image = Image.new("RGB", (scale.width, field.height + scale.height), palette.FLOOR)
-    image.paste(field, ((scale.width - field.width) // 2, 0))
-    image.paste(scale, (0, field.height))
+    mosaic = with_gaps(paint(layout.arrange(indices, 0, np.min), _colours()), layout)
+    field = draw_rules(captioned(mosaic, layout, size_of(layout, longest, pixels)), maze)
+    legend = _legend(max(field.width, NARROWEST), least, farthest, _caption(maze))
+    image = Image.new("RGB", (legend.width, field.height + legend.height), palette.FLOOR)
+    image.paste(field, ((legend.width - field.width) // 2, 0))
+    image.paste(legend, (0, field.height))
     return image
 
 
@@ -60,12 +55,12 @@ def _caption(maze: Maze) -> str:
     return f"distance ({maze.unit})" if maze.unit else "distance"
 
 
-def _scale(width: int, least: float, farthest: float, caption: str) -> Image.Image:
+def _legend(width: int, least: float, farthest: float, caption: str) -> Image.Image:
     em = max(13, width // 55)
     image = Image.new("RGB", (width, 5 * em), palette.FLOOR)
     left, length = 3 * em, width - 6 * em
     bar = paint(np.arange(SHADES, dtype=np.uint8)[None], _colours())
-    image.paste(fit(bar, (length, em)), (left, em))
+    image.paste(resized(bar, (length, em)), (left, em))
     pen = ImageDraw.Draw(image)
     font = ImageFont.load_default(em)
     for tick in _ticks(least, farthest):

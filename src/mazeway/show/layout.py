@@ -94,6 +94,14 @@ class Layout:
         """Return the centres of the cells that begin at these spots."""
         return np.asarray(np.add(spots, np.divide(self.span, 2)) * self.pitch + self.rim)
 
+    def scale(self, size: Pair) -> float:
+        """Return the pixels to a cell, in a picture of this `(width, height)`."""
+        return max(size) / max(self.size)
+
+    def pixels(self, points: Points, size: Pair) -> Points:
+        """Return the `(x, y)` of points in a picture of this `(width, height)`."""
+        return np.asarray(points[..., ::-1] * np.divide(size, self.size[::-1]))
+
     def arrange(
         self, values: NDArray[Any], between: Any, reduce: Callable[..., Any] = np.max
     ) -> NDArray[Any]:

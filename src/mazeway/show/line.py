@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.model import Cells, Header, Mask, Maze, Route
+from mazeway.model import Cells, Header, Mask, Maze, Route, keys_of
 from mazeway.show.layout import Points, Room, layout_of
 from mazeway.show.original import corridor_of
 from mazeway.show.own import OwnCells
 
 BOW = 0.2
 """How far a jump's arc stands off from the straight line, as a share of its length."""
+
+WIDE_CORRIDOR = 3
+"""Cells. From this width a corridor has a middle, which is not beside a wall."""
 
 MOST_LINK_MARKS = 200
 """More links than this are a rule of movement, as on ice, and no portals to point out."""
@@ -68,11 +71,11 @@ def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)
         gaps[1::2] |= not route.is_ordered
         return Line(layout.centres(cells), gaps, has_arcs=False)
-    is_free = maze.lattice.is_planar and not (maze.step_rules or maze.turn)
-    if is_free and corridor_of(maze) >= 3 and len(route.cells) > 2:
+    is_plain = maze.lattice.is_planar and not (maze.step_rules or maze.turn)
+    if is_plain and corridor_of(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
         from mazeway.show.middle import down_the_middle
 
-        middle = down_the_middle(maze, route.cells, corridor_of(maze))
+        middle = down_the_middle(maze, route.cells, corridor_of(maze), route.shortest)
         return Line(layout.centres_at(middle)[None], np.zeros(len(middle) - 1, bool))
     jumps, keep = jumps_in(maze, route.cells), np.ones(len(route.cells), bool)
     turns = np.diff(maze.lattice.places(route.cells), 2, axis=0).any(axis=1)
@@ -89,10 +92,10 @@ def jumps_in(maze: Maze, cells: Cells) -> Mask:
     reach = 2 if maze.moves == 16 else 1
     jumps = np.asarray((steps > reach).any(axis=1) | steps[:, : -lattice.space].any(axis=1))
     if arcs := maze.arcs:
-        flat = lattice.flatten(cells).astype(np.int64)
-        near = np.isin(arcs.tails, flat)
-        pairs = arcs.tails[near].astype(np.int64) << 32 | arcs.heads[near]
-        jumps |= np.isin(flat[:-1] << 32 | flat[1:], pairs) & (steps.sum(axis=1) > 1)
+        flat = lattice.flatten(cells)
+        pairs = np.column_stack([arcs.tails, arcs.heads])[np.isin(arcs.tails, flat)]
+        is_arc = np.isin(keys_of(np.column_stack([flat[:-1], flat[1:]])), keys_of(pairs))
+        jumps |= is_arc & (steps.sum(axis=1) > 1)
     return jumps
 
 
@@ -119,7 +122,9 @@ def link_ends(maze: Header) -> Points:
 def line_width(maze: Header) -> float:
     """Scale the line to the corridor, but keep it visible on a large open map."""
     corridor = corridor_of(maze)
-    return 0.4 * corridor if corridor < 3 else max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
+    if corridor < WIDE_CORRIDOR:
+        return 0.4 * corridor
+    return max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
 
 
 def mark_radius(maze: Header, bold: bool) -> float:

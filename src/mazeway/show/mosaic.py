@@ -1,11 +1,14 @@
 """From a mosaic, at one pixel a spot, to a picture of its cells at their own size and shape."""
 
+import base64
+import io
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from mazeway.model import Cells, Mask
 from mazeway.show import palette
 from mazeway.show.layout import Layout, Pair
 
@@ -54,7 +57,7 @@ def paint(indices: NDArray[np.uint8], colours: ArrayLike) -> Image.Image:
     return image
 
 
-def fit(image: Image.Image, size: Pair, mode: str = "RGB") -> Image.Image:
+def resized(image: Image.Image, size: Pair, mode: str = "RGB") -> Image.Image:
     """Return a copy of that size: crisp where it grows, averaged where it shrinks."""
     if size[0] >= image.width and size[1] >= image.height:
         return image.convert(mode).resize(size, Image.Resampling.NEAREST)
@@ -62,9 +65,9 @@ def fit(image: Image.Image, size: Pair, mode: str = "RGB") -> Image.Image:
 
 
 def enlarge(mosaic: Image.Image, layout: Layout, size: Pair, mode: str = "RGB") -> Image.Image:
-    """Do as `fit`, but give hexagons their outlines. In mode L, a stencil, those are left clear."""
+    """Do as `resized`, but outline hexagons. In mode L, a stencil, the outlines are left clear."""
     if not layout.hexagons or size[0] < SMALLEST_HEXAGON * layout.size[1]:
-        return fit(mosaic, size, mode)
+        return resized(mosaic, size, mode)
     spots, edges = _hexagons(layout, size)
     edge, beyond = (0, 0) if mode == "L" else (palette.EDGE, palette.BETWEEN)
     pixels = np.asarray(mosaic.convert(mode))
@@ -74,23 +77,23 @@ def enlarge(mosaic: Image.Image, layout: Layout, size: Pair, mode: str = "RGB") 
     return image
 
 
-def on_sheet(mosaic: Image.Image, layout: Layout) -> Image.Image:
+def with_gaps(mosaic: Image.Image, layout: Layout) -> Image.Image:
     """Give the spots that no cell takes a colour of their own."""
     if layout.is_plain:
         return mosaic
-    sheet = Image.new("RGB", mosaic.size, palette.BETWEEN)
-    sheet.paste(mosaic, mask=Image.fromarray(layout.inside))
-    return sheet
+    image = Image.new("RGB", mosaic.size, palette.BETWEEN)
+    image.paste(mosaic, mask=Image.fromarray(layout.inside))
+    return image
 
 
-def with_captions(image: Image.Image, layout: Layout) -> Image.Image:
-    """Write the name of each layer and view above it, on an image of the whole maze."""
-    scale = image.width / layout.size[1]
-    if size := caption_size(layout, scale):
-        pen, font = ImageDraw.Draw(image), ImageFont.load_default(size)
+def captioned(mosaic: Image.Image, layout: Layout, size: Pair) -> Image.Image:
+    """Do as `enlarge`, and write the name of each layer and view above it."""
+    image, scale = enlarge(mosaic, layout, size), layout.scale(size)
+    if em := caption_size(layout, scale):
+        pen, font = ImageDraw.Draw(image), ImageFont.load_default(em)
         for text, spot, _ in layout.captions():
             down, across = spot * layout.pitch * scale
-            pen.text((across, down - size / 4), text, palette.CAPTION, font, "ls")
+            pen.text((across, down - em / 4), text, palette.CAPTION, font, "ls")
     return image
 
 
@@ -101,6 +104,22 @@ def caption_size(layout: Layout, scale: float) -> int:
     if size >= CAPTION_SIZES[0]:  # a letter is about half as wide as it is high
         size = min(size, *(1.8 * room * across / len(text) for text, _, room in layout.captions()))
     return int(size) if size >= CAPTION_SIZES[0] else 0
+
+
+def runs_of(mask: Mask) -> Cells:
+    """Return the first and the last cell of each run along a row, shaped `(n, 2, 2)`."""
+    edges = np.argwhere(np.diff(mask, axis=1, prepend=False, append=False)).reshape(-1, 2, 2)
+    return np.asarray(edges - np.array([(0, 0), (0, 1)]), np.int32)
+
+
+def as_png(image: Image.Image) -> bytes:
+    image.save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
+
+
+def data_uri(kind: str, content: bytes) -> str:
+    """Return an address that holds a picture, for a page or an SVG."""
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 @lru_cache(1)

@@ -1,18 +1,17 @@
 """The pictures that Jupyter shows for a maze, a route, a field and a comparison."""
 
-import base64
 import html
 import io
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from mazeway.model import Maze, Route
 from mazeway.search.compare import Comparison
 from mazeway.show.frames import Frames
 from mazeway.show.gallery import animate_race
 from mazeway.show.heat import heat_map
+from mazeway.show.mosaic import as_png, data_uri
 from mazeway.show.picture import render
 from mazeway.show.race import events_of
 
@@ -26,13 +25,13 @@ MOST_RACED = 5_000_000
 def maze_png(maze: Maze, route: Route | None = None) -> bytes:
     """Draw a maze and its route, over what the search explored if it was traced."""
     if route is not None and route.trace is not None:
-        return _png(Frames(maze, route, LONGEST).solved())
-    return _png(render(maze, route, longest=LONGEST))
+        return as_png(Frames(maze, route, LONGEST).solved())
+    return as_png(render(maze, route, longest=LONGEST))
 
 
 def field_png(maze: Maze, distance: NDArray[np.float64]) -> bytes:
     """Draw distances as a heat map."""
-    return _png(heat_map(maze, distance, longest=LONGEST))
+    return as_png(heat_map(maze, distance, longest=LONGEST))
 
 
 def comparison_html(comparison: Comparison) -> str:
@@ -41,11 +40,5 @@ def comparison_html(comparison: Comparison) -> str:
     if not comparison.racers or events_of(comparison) > MOST_RACED:
         return table
     animate_race(gif := io.BytesIO(), comparison)
-    source = f"data:image/gif;base64,{base64.b64encode(gif.getvalue()).decode()}"
+    source = data_uri("gif", gif.getvalue())
     return f'<img alt="A race of {", ".join(comparison.racers)}" src="{source}">{table}'
-
-
-def _png(image: Image.Image) -> bytes:
-    stream = io.BytesIO()
-    image.save(stream, "PNG")
-    return stream.getvalue()

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mazeway.model import Bitmap, Header
+import numpy as np
+
+from mazeway.model import Bitmap, Header, Mask, Maze
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,6 +29,14 @@ def picture_of(maze: Header) -> Picture | None:
     """Return the picture that the maze was read from, if it was and its cells are still squares."""
     original = maze.source.original
     return original if isinstance(original, Picture) and not maze.lattice.moves.hexagons else None
+
+
+def outside_of(maze: Maze) -> Mask:
+    """Find the walls that are closed only for lying outside the maze in its picture."""
+    picture = picture_of(maze)
+    if picture and picture.outside is not None:
+        return picture.outside.unpack() & maze.walls
+    return np.broadcast_to(False, maze.shape)
 
 
 def corridor_of(maze: Header) -> float:

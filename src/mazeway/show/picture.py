@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
-from mazeway.model import Header, Maze, Route
+from mazeway.model import Header, Lattice, Maze, Route
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.layout import Layout, Points, layout_of
 from mazeway.show.line import Line, ends_of, line_of, line_width, link_ends, mark_radius
-from mazeway.show.mosaic import enlarge, on_sheet, paint, size_of, with_captions
+from mazeway.show.mosaic import captioned, paint, size_of, with_gaps
 from mazeway.show.original import corridor_of, picture_of
 
-SMOOTH_PIXELS = 40_000_000
-"""Pillow draws hard edges, so lines are drawn larger and reduced, on at most this many pixels."""
+SMOOTH_ZOOM, SMOOTH_PIXELS = 3, 40_000_000
+"""Pillow draws hard edges, so lines are drawn this much larger, on at most this many pixels."""
 
 SHADES, CLOSED, WALL = 254, 254, 255
 """The indices of a palette: so many shades from 0, and then two colours."""
@@ -41,17 +41,27 @@ def render(
 
     `longest` bounds the longer side and `pixels` sets it; without them, no cell is under a pixel.
     """
+    maze = as_searched(maze, route)
     image = draw_rules(background(maze, longest=longest, pixels=pixels), maze)
     draw_line(image, maze, line_of(maze, route, corners))
     draw_ends(image, maze, route)
     return image
 
 
+def as_searched(maze: Maze, route: Route | None) -> Maze:
+    """Close the cells that a route was to avoid. They are drawn grey, as those of `inflate` are."""
+    if route is None or route._avoided is None or route._avoided[0].shape != maze.shape:
+        return maze
+    walls = maze.walls.copy()
+    walls[*Lattice.unflatten(*route._avoided).T] = True
+    walls[*route.cells.T] = maze.wall_bits.at(route.cells)  # its own ends were exempt
+    return maze._narrowed({"walls": walls})
+
+
 def background(maze: Maze, *, longest: int | None = None, pixels: int | None = None) -> Image.Image:
     """Return a new RGB image of the maze alone: its original picture, or its walls and costs."""
     layout = layout_of(maze)
-    size = size_of(layout, longest, pixels)
-    return with_captions(enlarge(ground_image(maze), layout, size), layout)
+    return captioned(ground_image(maze), layout, size_of(layout, longest, pixels))
 
 
 def ground_image(maze: Maze) -> Image.Image:
@@ -77,20 +87,21 @@ def grid_image(maze: Maze, layout: Layout | None = None) -> Image.Image:
         image = paint(layout.arrange(indices, 0, np.mean), colours).convert("RGB")
         depth = layout.arrange(walls.view(np.uint8) * np.uint8(255 * DEPTH), 0, np.mean)
         image.paste(palette.WALL, mask=Image.fromarray(depth))
-        return on_sheet(image, layout)
+        return with_gaps(image, layout)
     np.copyto(indices, WALL, where=walls)
     if maze.uninflated is not None:
         np.copyto(indices, CLOSED, where=walls & ~maze.uninflated.unpack())
-    return on_sheet(paint(layout.arrange(indices, 0), colours), layout)
+    return with_gaps(paint(layout.arrange(indices, 0), colours), layout)
 
 
 def draw_rules(image: Image.Image, maze: Maze) -> Image.Image:
     """Draw the barriers between cells and a ring at each link, on an image of the whole maze."""
-    pen, scale = ImageDraw.Draw(image), _scale(image, maze)
-    for stroke in (_pixels(image, maze, barriers_of(maze)) - 0.5).round().reshape(-1, 6).tolist():
+    pen, layout = ImageDraw.Draw(image), layout_of(maze)
+    scale, strokes = layout.scale(image.size), layout.pixels(barriers_of(maze), image.size)
+    for stroke in (strokes - 0.5).round().reshape(-1, 6).tolist():
         pen.line(stroke, palette.WALL, max(1, round(THICKNESS * scale)))
     radius = max(2, mark_radius(maze, bold=False) * scale)
-    for centre in (_pixels(image, maze, link_ends(maze)) - 0.5).tolist():
+    for centre in (layout.pixels(link_ends(maze), image.size) - 0.5).tolist():
         pen.circle(centre, radius, None, palette.JUMP, max(1, round(radius / 4)))
     return image
 
@@ -99,24 +110,23 @@ def draw_line(image: Image.Image, maze: Header, line: Line) -> None:
     """Draw a line, and its jumps as dotted arcs, on an image of the whole maze."""
     if not len(line.jumps):
         return
-    scale = _scale(image, maze)
-    zoom = 3 if scale * corridor_of(maze) > 4 else 1
-    if image.width * image.height * zoom**2 > SMOOTH_PIXELS:
-        zoom = 1
-    least = min(3, scale * corridor_of(maze))
+    scale = (layout := layout_of(maze)).scale(image.size)
+    corridor, area = scale * corridor_of(maze), image.width * image.height
+    zoom = SMOOTH_ZOOM if corridor > 4 and area * SMOOTH_ZOOM**2 <= SMOOTH_PIXELS else 1
+    least = min(3, corridor)
     if scale < 1 or maze.lattice.has_diagonals:  # reduced, or a map with room for the line
         least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
     stencil = Image.new("L", (image.width * zoom, image.height * zoom))
     pen = ImageDraw.Draw(stencil)
-    if len(arcs := _pixels(stencil, maze, line.arcs(layout_of(maze).size))):
+    if len(arcs := layout.pixels(line.arcs(layout.size), stencil.size)):
         _draw_dots(pen, arcs, max(2 * zoom, width / 3))
         image.paste(palette.JUMP, mask=stencil.reduce(zoom))
         stencil.paste(0, (0, 0, *stencil.size))
     for run in line.runs():
-        pen.line(np.floor(_pixels(stencil, maze, run)).ravel().tolist(), 255, width)
+        pen.line(np.floor(layout.pixels(run, stencil.size)).ravel().tolist(), 255, width)
     if width > 2 or line.jumps.any():
-        for x, y in np.floor(_pixels(stencil, maze, line.points)).reshape(-1, 2).tolist():
+        for x, y in np.floor(layout.pixels(line.points, stencil.size)).reshape(-1, 2).tolist():
             pen.circle((x, y), (width - 1) / 2, 255)
     image.paste(palette.ROUTE, mask=stencil.reduce(zoom))
 
@@ -128,7 +138,7 @@ def draw_ends(
 
     With a route, or if `bold`, the marks are easy to find even where that hides some walls.
     """
-    scale = _scale(image, maze)
+    scale = (layout := layout_of(maze)).scale(image.size)
     radius = mark_radius(maze, bold=bold or route is not None or scale < 1) * scale
     rim = round(radius / 6) if route else 0
     pen = ImageDraw.Draw(image)
@@ -138,7 +148,7 @@ def draw_ends(
         (goals, pen.rectangle, palette.GOAL),
     ):
         # A mark at the edge is moved in, where it would be cut to a half or a quarter.
-        centres = _pixels(image, maze, layout_of(maze).centres(cells).reshape(-1, 2))
+        centres = layout.pixels(layout.centres(cells).reshape(-1, 2), image.size)
         for x, y in centres.clip(radius, np.subtract(image.size, radius)).tolist():
             left, top = round(x - radius), round(y - radius)
             box = left, top, max(left, round(x + radius) - 1), max(top, round(y + radius) - 1)
@@ -152,16 +162,6 @@ def _draw_dots(pen: ImageDraw.ImageDraw, arcs: Points, width: float) -> None:
         dots = (1 - share) ** 2 * tail + 2 * share * (1 - share) * bend + share**2 * head
         for dot in dots.tolist():
             pen.circle(dot, width / 2, 255)
-
-
-def _scale(image: Image.Image, maze: Header) -> float:
-    """Return the pixels to a cell."""
-    return max(image.size) / max(layout_of(maze).size)
-
-
-def _pixels(image: Image.Image, maze: Header, points: Points) -> Points:
-    """Return the `(x, y)` of points."""
-    return np.asarray(points[..., ::-1] * np.divide(image.size, layout_of(maze).size[::-1]))
 
 
 def _shades(maze: Maze) -> NDArray[np.uint8]:

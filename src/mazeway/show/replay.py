@@ -103,10 +103,6 @@ class Replay:
             for row, col in np.ndindex(layout.span)
         ]
 
-    def spaced(self, count: int) -> list[int]:
-        """Return at most `count` steps, evenly spread from the first to the last."""
-        return list(map(int, np.linspace(0, self.steps, min(count, self.steps + 1))))
-
 
 def events_in(route: Route) -> int:
     """Say, from a search that was not traced, about how many events its trace would hold."""

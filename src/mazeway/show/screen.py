@@ -19,9 +19,9 @@ from mazeway.show import palette
 from mazeway.show.frames import TINTS
 from mazeway.show.layout import Layout
 from mazeway.show.line import ends_of, jumps_in
-from mazeway.show.mosaic import fit
+from mazeway.show.mosaic import resized
 from mazeway.show.palette import css
-from mazeway.show.picture import grid_image
+from mazeway.show.picture import as_searched, grid_image
 from mazeway.show.replay import CellState, Replay
 from mazeway.show.text import ROUTE
 
@@ -73,7 +73,8 @@ class Screen:
         self.has_jumps = len(jumps) > 0
         marked = route.cells, route.cells[np.append(jumps, jumps + 1)], *ends_of(maze, route)
         self._marked = [np.concatenate(self.replay.indices(cells)) for cells in marked]
-        light = np.asarray(fit(grid_image(maze, layout), shape[::-1]).convert("L"), float)
+        ground = grid_image(as_searched(maze, route), layout)
+        light = np.asarray(resized(ground, shape[::-1]).convert("L"), float)
         self._darkness = ((255 - light) / (255 - palette.WALL[0])).clip(0, 1)
 
     def lines(self, step: int, solved: bool = False) -> Iterator[list[Segment]]:

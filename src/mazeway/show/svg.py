@@ -1,7 +1,5 @@
 """Any maze as SVG, in which one unit is one cell."""
 
-import base64
-import io
 import math
 from collections.abc import Iterator
 
@@ -13,10 +11,10 @@ from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.layout import Layout, Points, layout_of
 from mazeway.show.line import ends_of, line_of, line_width, link_ends, mark_radius
-from mazeway.show.mosaic import caption_size, enlarge, size_of
+from mazeway.show.mosaic import as_png, caption_size, data_uri, enlarge, runs_of, size_of
 from mazeway.show.original import picture_of
 from mazeway.show.palette import css
-from mazeway.show.picture import DOT_SPACING, ground_image
+from mazeway.show.picture import DOT_SPACING, as_searched, ground_image
 
 MOST_VECTOR_CELLS = 500_000
 """Browsers are slow to draw a path of many more walls, so larger mazes are embedded as PNG."""
@@ -37,7 +35,7 @@ def svg(
 
     A `tag` is kept as its metadata.
     """
-    layout = layout_of(maze)
+    maze, layout = as_searched(maze, route), layout_of(maze)
     width, height = size_of(layout, pixels=pixels)
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -59,19 +57,18 @@ def _ground(maze: Maze, layout: Layout) -> list[str]:
     has_values = maze.costs is not None or maze.heights is not None
     has_shades = has_values or maze.uninflated is not None or layout.is_projected
     if not (has_shades or layout.hexagons or picture_of(maze)) and count <= MOST_VECTOR_CELLS:
-        floor = [] if layout.is_plain else [_runs(layout.inside, palette.FLOOR)]
-        return [sheet, *floor, _runs(layout.arrange(maze.walls, False), palette.WALL)]
+        floor = [] if layout.is_plain else [_squares(layout.inside, palette.FLOOR)]
+        return [sheet, *floor, _squares(layout.arrange(maze.walls, False), palette.WALL)]
     image = ground_image(maze)
     image = enlarge(image, layout, size_of(layout)) if layout.hexagons else image
-    image.save(png := io.BytesIO(), "PNG")
-    link = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    link = data_uri("png", as_png(image))
     return [f'<image {whole} style="image-rendering:pixelated" href="{link}"/>']
 
 
-def _runs(squares: Mask, colour: palette.Colour) -> str:
+def _squares(squares: Mask, colour: palette.Colour) -> str:
     """One rectangle for each run of squares along a row."""
-    edges = np.argwhere(np.diff(squares, axis=1, prepend=False, append=False)).reshape(-1, 4)
-    runs = "".join(f"M{left} {row}H{right}v1H{left}z" for row, left, _, right in edges.tolist())
+    ends = runs_of(squares).reshape(-1, 4).tolist()
+    runs = "".join(f"M{left} {row}H{right + 1}v1H{left}z" for row, left, _, right in ends)
     return f'<path fill="{css(colour)}" shape-rendering="crispEdges" d="{runs}"/>'
 
 
@@ -89,7 +86,7 @@ def _hexagons(maze: Maze, layout: Layout) -> Iterator[str]:
 
 
 def _captions(layout: Layout) -> Iterator[str]:
-    scale = size_of(layout)[0] / layout.size[1]
+    scale = layout.scale(size_of(layout))
     size = caption_size(layout, scale) / scale
     font = f'font-family="sans-serif" font-size="{size:.3g}" fill="{css(palette.CAPTION)}"'
     for text, spot, _ in layout.captions() if size else ():

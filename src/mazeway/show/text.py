@@ -137,7 +137,7 @@ def _own_drawing(maze: Maze, route: Route | None) -> Drawing | None:
         return None
     ends = _ends(maze, route)
     has_moved = any(
-        shown is not None and not np.array_equal(np.unique(keys_of(shown)), np.unique(keys_of(end)))
+        shown is not None and {*keys_of(shown).tolist()} != {*keys_of(end).tolist()}
         for shown, end in zip(drawing.ends, ends, strict=True)
     )
     return _with_new_ends(maze, drawing, *ends) if has_moved else drawing

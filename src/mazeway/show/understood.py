@@ -6,8 +6,8 @@ from PIL import Image
 from mazeway.model import Maze
 from mazeway.show import palette
 from mazeway.show.layout import layout_of
-from mazeway.show.mosaic import fit, paint, size_of
-from mazeway.show.original import picture_of
+from mazeway.show.mosaic import paint, resized, size_of
+from mazeway.show.original import outside_of, picture_of
 from mazeway.show.picture import background, draw_ends, draw_rules
 
 SHOW_THROUGH = 0.15
@@ -18,11 +18,9 @@ def understood(maze: Maze, *, longest: int | None = None) -> Image.Image:
     """Draw the walls dark, the floor white, the outside grey, and any ends that were found."""
     size = size_of(layout_of(maze), longest)
     if picture := picture_of(maze):
-        indices = maze.walls.astype(np.uint8)
-        if picture.outside is not None:
-            indices += picture.outside.unpack() & maze.walls
-        reading = fit(paint(indices, [palette.FLOOR, palette.WALL, palette.CLOSED]), size)
-        image = Image.blend(reading, fit(picture.image, size), SHOW_THROUGH)
+        indices = maze.walls.astype(np.uint8) + outside_of(maze)
+        reading = resized(paint(indices, [palette.FLOOR, palette.WALL, palette.CLOSED]), size)
+        image = Image.blend(reading, resized(picture.image, size), SHOW_THROUGH)
     else:
         image = background(maze, longest=longest)
     draw_ends(draw_rules(image, maze), maze, bold=True)

@@ -37,7 +37,7 @@ class _Console(Console):
         raise BrokenPipeError  # Rich would exit with status 1, which means "no route"
 
 
-class Show(NamedTuple):
+class Playback(NamedTuple):
     """What is played: its last step, and how to draw any step, or that one with the routes."""
 
     steps: int
@@ -52,9 +52,9 @@ def play_search(
     Where the output is not a terminal, only the last frame is printed.
     """
 
-    def fitted(console: Console) -> Show:
+    def fitted(console: Console) -> Playback:
         screen = _screen(console, maze, route, console.width, console.height - SPARE_LINES)
-        return Show(screen.replay.steps, partial(_frame, screen, route))
+        return Playback(screen.replay.steps, partial(_frame, screen, route))
 
     _play(fitted, delay, console or _Console())
 
@@ -65,7 +65,7 @@ def play_race(
     """Do as `play_search`, with a panel for each of a comparison's racers."""
     maze, lanes = comparison.maze, lanes_of(comparison)
 
-    def fitted(console: Console) -> Show:
+    def fitted(console: Console) -> Playback:
         columns, width, lines = _panels(console, maze, len(lanes))
         screens = [_screen(console, maze, lane.route, width, lines) for lane in lanes]
 
@@ -78,28 +78,28 @@ def play_race(
                 table.add_row(*panels[first : first + columns])
             return table
 
-        return Show(max(lane.steps for lane in lanes), frame)
+        return Playback(max(lane.steps for lane in lanes), frame)
 
     _play(fitted, delay, console or _Console())
 
 
-def _play(fitted: Callable[[Console], Show], delay: float | None, console: Console) -> None:
+def _play(fitted: Callable[[Console], Playback], delay: float | None, console: Console) -> None:
     """Keep to the clock: a terminal that draws slowly skips steps, and ends on time."""
     delay = None if delay is None else number("the delay in seconds", delay, 0, 10)
-    show, size = fitted(console), console.size
-    if console.is_interactive and show.steps and delay != 0:
-        delay = delay or min(STEP_SECONDS, LONGEST_SECONDS / show.steps)
+    playback, size = fitted(console), console.size
+    if console.is_interactive and playback.steps and delay != 0:
+        delay = delay or min(STEP_SECONDS, LONGEST_SECONDS / playback.steps)
         with Live(console=console, screen=True, auto_refresh=False) as live:
             began, shown = time.monotonic(), -1
-            while (step := int((time.monotonic() - began) / delay)) <= show.steps:
+            while (step := int((time.monotonic() - began) / delay)) <= playback.steps:
                 if console.size != size:
-                    show, size, shown = fitted(console), console.size, -1
+                    playback, size, shown = fitted(console), console.size, -1
                 if step != shown:
-                    live.update(show.frame(step, False), refresh=True)
+                    live.update(playback.frame(step, False), refresh=True)
                     shown = step
                 due = began + (step + 1) * delay - time.monotonic()
                 time.sleep(min(max(due, FRAME_SECONDS / 2), STEP_SECONDS))
-    console.print(show.frame(show.steps, True))
+    console.print(playback.frame(playback.steps, True))
 
 
 def _screen(console: Console, maze: Maze, route: Route, width: int, lines: int) -> Screen:

@@ -15,6 +15,7 @@ from mazeway.errors import MazeError
 from mazeway.model import Cells, Mask, Maze
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
+from mazeway.show.mosaic import runs_of
 
 DPI = 300
 
@@ -76,7 +77,7 @@ class Worksheet:
         self._pen = max(1, round(min(WALL * self._cell, THICKEST_WALL) / 2))
         self.size = int(paper[1]), int(paper[0])
         rock = walls[:-1, :-1] & walls[1:, :-1] & walls[:-1, 1:] & walls[1:, 1:]
-        self.shapes = {ROCK: list(self._boxes(_runs(rock), (1, 1)))} if rock.any() else {}
+        self.shapes = {ROCK: list(self._boxes(runs_of(rock), (1, 1)))} if rock.any() else {}
         self.shapes[BLACK] = list(self._walls(walls, np.pad(rock, 1)))
         for colour, mark in self._marks():
             self.shapes.setdefault(colour, []).append(mark)
@@ -138,9 +139,9 @@ class Worksheet:
         posts = walls & ~(
             around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
         )
-        yield from self._boxes(_runs(across), (0, 1))
-        yield from self._boxes(_runs(down.T)[..., ::-1], (1, 0))
-        yield from self._boxes(_runs(posts), (0, 0))
+        yield from self._boxes(runs_of(across), (0, 1))
+        yield from self._boxes(runs_of(down.T)[..., ::-1], (1, 0))
+        yield from self._boxes(runs_of(posts), (0, 0))
         pen = self._pen
         # Walls that touch only at a corner shut the way too.
         falling = walls[:-1, :-1] & walls[1:, 1:] & ~walls[1:, :-1] & ~walls[:-1, 1:]
@@ -212,9 +213,3 @@ def _dig(walls: Mask, end: Cells, ways: tuple[Cells, ...]) -> Door:
 
 def _outline(polygon: Pixels) -> str:
     return f"M{' '.join(f'{x:g},{y:g}' for x, y in polygon.tolist())}z"
-
-
-def _runs(mask: Mask) -> Cells:
-    """Return the first and the last cell of each run along a row, shaped `(n, 2, 2)`."""
-    edges = np.argwhere(np.diff(mask, axis=1, prepend=False, append=False)).reshape(-1, 2, 2)
-    return np.asarray(edges - np.array([(0, 0), (0, 1)]), np.int32)
