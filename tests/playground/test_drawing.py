@@ -44,7 +44,7 @@ def test_a_slanting_stroke_leaves_no_gap_and_spares_the_ends(play):
 
 
 def test_costly_ground_and_rules_give_what_scipy_gives(play, tmp_path):
-    play.click("[data-tool=mud]")
+    play.click("[data-tool=costly]")
     play.drag((1, 3), (4, 3), (4, 5), (1, 5))
     play.rule("moves", 8)
     play.rule("charge", "mean")
@@ -136,7 +136,7 @@ def test_a_file_s_wall_stands_on_ground_like_that_beside_it(play):
 
 def test_costly_ground_is_never_painted_cheaper_and_the_eraser_levels_it(play):
     play.drop("hills.json", HILLS)
-    play.click("[data-tool=mud]")
+    play.click("[data-tool=costly]")
     play.drag((2, 1), (2, 3))
     assert play.count("cost") == 7 + 8 + 7 + 1
     play.click("[data-tool=erase]")

@@ -9,7 +9,7 @@ from tests.playground.driving import ROOM, photograph, serving
 def draw(play):
     """Draw a wall and costly ground in the room, and return what its route then costs."""
     play.drag((0, 4), (3, 4))
-    play.click("[data-tool=mud]")
+    play.click("[data-tool=costly]")
     play.drag((4, 4))
     assert play.count("cost") == 14
     return 14

@@ -95,7 +95,7 @@ def test_the_command_s_file_is_shown_first_and_heeds_the_controls(visit, tmp_pat
     with serving(path, wall="#", moves=8) as address:
         play = visit(address)
         assert play.text("#about").startswith("given.txt")
-        assert json.loads(play.download(tmp_path, "solved.json").read_text())["steps"] == 4
+        assert json.loads(play.download(tmp_path, "solved.json").read_bytes())["steps"] == 4
         play.click("#reading summary")
         assert play.page.input_value("#read-wall") == "#"
         play.fill("#read-wall", "'#~'")

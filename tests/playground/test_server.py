@@ -60,7 +60,7 @@ def test_only_the_page_s_own_files_are_served(client):
 
 
 def test_an_upload_cannot_name_a_file(client):
-    text = (EXAMPLES / "office.yaml").read_text()
+    text = (EXAMPLES / "office.yaml").read_text("utf-8")
     named = text.replace("office.png", str(EXAMPLES / "office.png"))
     assert named != text
     assert upload(client, str(EXAMPLES / "office.yaml"), text.encode()).status_code == 422
@@ -228,7 +228,7 @@ def test_a_picture_too_fine_to_be_scaled_down_is_refused(client, monkeypatch):
     monkeypatch.setattr(opening, "MAX_CELLS", 5000)
     walls = mazeway.generate(101, 101, seed=1).walls
     Image.fromarray(~walls).save(stream := io.BytesIO(), "PNG")
-    assert "too fine to be scaled down" in upload(client, "fine.png", stream.getvalue()).text
+    assert "too fine to scale down" in upload(client, "fine.png", stream.getvalue()).text
 
 
 def test_a_map_of_several_files_is_read_again_only_by_its_own_server():

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, whole_number
+from mazeway.formats.stored import parse_moves
 from mazeway.model import RULES, Link, Maze, Source, extras_of, with_source
 from mazeway.model.metric import scale_of
 from mazeway.model.world import world_of
@@ -22,6 +23,8 @@ MAX_CELLS = 25_000_000
 MAX_SIDE = 16_384
 """Browsers make no longer canvas."""
 
+LIMIT = f"the playground's limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} a side"
+
 MAX_LINKS = 5000
 
 MOST_MARKS = 50
@@ -32,10 +35,7 @@ def check_shape(rows: int, cols: int) -> None:
     """Refuse a maze that a browser could not hold."""
     rows, cols = whole_number("rows", rows, 1), whole_number("cols", cols, 1)
     if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
-        raise MazeError(
-            f"{rows:,} x {cols:,} cells is past the playground's limit of {MAX_CELLS:,} cells "
-            f"and {MAX_SIDE:,} a side. Use mazeway solve."
-        )
+        raise MazeError(f"{rows:,} x {cols:,} cells is past {LIMIT}.", "Use mazeway solve.")
 
 
 def check_grid(maze: Maze) -> None:
@@ -91,8 +91,7 @@ def from_page(packet: Packet) -> Maze:
     check_shape(*shape)
     start, goal = (facts["ends"][name] for name in ("start", "goal"))
     rules = {rule: facts["rules"][rule] for rule in (*RULES, "wrap", "turn")}
-    if isinstance(rules["moves"], list):
-        rules["moves"] = {tuple(step): length for step, length in rules["moves"]}
+    rules["moves"] = parse_moves(rules["moves"])
     maze = Maze(
         arrays["walls"].reshape(shape),
         costs=arrays["costs"].reshape(shape) if "costs" in arrays else None,

@@ -24,7 +24,7 @@ from mazeway.files.signatures import PICTURE
 from mazeway.formats.raster.detection import is_raster_picture
 from mazeway.formats.reading import read_file
 from mazeway.model import Header, Maze, as_cells, with_source
-from mazeway.playground.mazes import MAX_CELLS, MAX_SIDE, to_page
+from mazeway.playground.mazes import LIMIT, MAX_CELLS, MAX_SIDE, to_page
 from mazeway.playground.packet import Packet
 from mazeway.show.original import corridor_of, picture_of
 
@@ -64,14 +64,14 @@ def read_packet(request: Packet, given: Given | None) -> Packet:
     """Read a maze for the page, with the origin and any new content that it is to keep."""
     origin = dict(request.facts["origin"])
     file, options = _opened(request, given)
-    is_handed_over = "given" in origin and given is not None and given.can_be_sent
+    sends_file = "given" in origin and given is not None and given.can_be_sent
     if smaller := _scaled_down(file, options):
         file, options, origin["scaledFrom"] = smaller
     with _offering_shades():
         maze = _read(file, options, given)
         _check_picture(maze, options, origin.get("scaledFrom"))
     facts, arrays = to_page(maze, origin["name"])
-    if smaller or is_handed_over:
+    if smaller or sends_file:
         origin.pop("given", None)
         arrays["file"] = np.frombuffer(file.read(), np.uint8)
     if "scaledFrom" in origin:
@@ -148,12 +148,10 @@ def _check_picture(maze: Maze, options: Options, scaled_from: str | None) -> Non
     if not picture_of(maze):
         return
     if scaled_from and corridor_of(maze) < LEAST_CORRIDOR:
-        raise MazeError(
-            f"{scaled_from} pixels is past the playground's limit of {MAX_CELLS:,} cells and "
-            f"{MAX_SIDE:,} a side, and its lines are too fine to be scaled down. Use mazeway solve."
-        )
-    is_insisted_on = options.wall or options.start is not None or options.goal is not None
-    if (question := maze.source.question) and _sees_no_maze(question) and not is_insisted_on:
+        problem = f"{scaled_from} pixels is past {LIMIT}, and its lines are too fine to scale down."
+        raise MazeError(problem, "Use mazeway solve.")
+    has_answers = options.wall or options.start is not None or options.goal is not None
+    if (question := maze.source.question) and _sees_no_maze(question) and not has_answers:
         raise question
 
 

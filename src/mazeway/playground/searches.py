@@ -63,7 +63,7 @@ def search_packet(maze: Maze, algorithm: str) -> Packet:
 
 def _some_steps(replay: Replay) -> dict[str, NDArray[Any]]:
     """Send only what differs from one frame to the next."""
-    steps = replay.spaced(FRAMES)
+    steps = np.linspace(0, replay.steps, min(FRAMES, replay.steps + 1), dtype=int).tolist()
     before, cells, states = replay.grid.flatten(), [], []
     for step in steps:
         after = replay.seek(step).ravel()

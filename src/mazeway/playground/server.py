@@ -1,7 +1,6 @@
 """The server. It answers only on loopback, and only to its own page."""
 
 import json
-import os
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -66,8 +65,8 @@ def listen(port: int | None) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
-        why = os.strerror(error.errno or 0)
-        raise MazeError(f"port {port} cannot be used ({why}).", "Leave out {port}.") from None
+        problem = f"port {port} cannot be used: it is taken, or the system keeps it."
+        raise MazeError(problem, "Leave out {port}.") from error
 
 
 def server_for(actions: Actions) -> uvicorn.Server:

@@ -1,6 +1,6 @@
 // Asks the server. The layout of a packet is described in packet.py.
 
-import { dismiss, tell } from "./dom.js";
+import { dismiss, notify } from "./dom.js";
 
 const AWAY = "The server does not answer. Is mazeway play still running?";
 const RETRY_MS = 700;
@@ -63,7 +63,7 @@ export async function ask(action, facts = {}, arrays = {}) {
   document.body.ariaBusy = ++waiting > 0;
   try {
     const response = await post(action, body).catch(() => {
-      tell(AWAY, true);
+      notify(AWAY, true);
       if (!server.isAway) awaitServer();
       throw new Error(AWAY);
     });

@@ -2,7 +2,7 @@
 //
 // A point is [y, x]: in cells within the maze, or in CSS pixels within a pane.
 
-import { calm, clamp } from "./dom.js";
+import { clamp, reducedMotion } from "./dom.js";
 
 const LARGEST_CELL = 96;
 const GLIDE_MS = 160;
@@ -78,7 +78,7 @@ class Camera {
 
   /** Zoom over a moment, so that the eye can follow. */
   glide(factor, point) {
-    if (calm) return this.zoom(factor, point);
+    if (reducedMotion) return this.zoom(factor, point);
     const [began, from] = [performance.now(), this.scale];
     const frame = () => {
       const share = Math.min(1, (performance.now() - began) / GLIDE_MS);

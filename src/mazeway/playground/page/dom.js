@@ -2,11 +2,11 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export const calm = matchMedia("(prefers-reduced-motion)").matches;
+export const reducedMotion = matchMedia("(prefers-reduced-motion)").matches;
 
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
-export const figure = (value) =>
+export const formatNumber = (value) =>
   value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
 
 export function element(tag, ...children) {
@@ -27,7 +27,7 @@ export function press(buttons, test) {
 const notice = byId("notice");
 notice.querySelector("button").onclick = dismiss;
 
-export function tell(message, isError = false) {
+export function notify(message, isError = false) {
   notice.hidden = false;
   notice.classList.toggle("error", isError);
   notice.querySelector("p").textContent = message;
@@ -38,13 +38,13 @@ export function dismiss() {
 }
 
 /** Wrap an action so that its failure is shown as a message. */
-export function reporting(action) {
+export function showingErrors(action) {
   return async (...given) => {
     dismiss();
     try {
       await action(...given);
     } catch (error) {
-      tell(error.message, true);
+      notify(error.message, true);
     }
   };
 }

@@ -5,7 +5,6 @@
 // "reread" when a picture has been read again, and "tool".
 
 import { BRUSHES, swept } from "./brushes.js";
-import { isSame } from "./maze.js";
 
 const HISTORY_STEPS = 200;
 const HISTORY_BYTES = 300e6;
@@ -19,7 +18,7 @@ class Editor extends EventTarget {
   future = [];
   /** The maze and the redo list as they were `before` the gesture in hand. */
   #gesture = null;
-  #turn = 0;
+  #latestLoad = 0;
 
   /** Listen to an event, or to several whose names are parted by spaces. */
   on(names, listener) {
@@ -38,8 +37,8 @@ class Editor extends EventTarget {
 
   /** Note that another maze is on its way. The test says whether it is still the one wanted. */
   expect() {
-    const mine = ++this.#turn;
-    return () => mine === this.#turn;
+    const mine = ++this.#latestLoad;
+    return () => mine === this.#latestLoad;
   }
 
   load(maze, isNew = true) {
@@ -49,11 +48,11 @@ class Editor extends EventTarget {
   }
 
   undo() {
-    this.#travel(this.past, this.future);
+    this.#restore(this.past, this.future);
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.#restore(this.future, this.past);
   }
 
   /** Begin a gesture, which is undone as one. */
@@ -82,7 +81,8 @@ class Editor extends EventTarget {
   stroke(brush, from, to, width) {
     if (!this.#gesture) return;
     const [{ maze }, { before }] = [this, this.#gesture];
-    const marked = [...maze.ends.start, ...maze.ends.goal, ...maze.links.flatMap(endsOf)];
+    const portals = maze.links.flatMap(({ a, b }) => [a, b]);
+    const marked = [...maze.ends.start, ...maze.ends.goal, ...portals];
     const spared = new Set(marked.map((cell) => maze.index(cell)));
     const costs = { least: maze.least, painted: this.cost * (maze.least || 1) };
     const linkCount = maze.links.length;
@@ -123,7 +123,7 @@ class Editor extends EventTarget {
   }
 
   /** Take the ends of another reading of the same picture, and its walls where they differ. */
-  reread({ walls: read, origin }, ends) {
+  reread({ walls: read, origin }, chooseEnds) {
     const { maze } = this;
     let [first, last] = [Infinity, -1];
     for (let i = 0; i < read.length; i++) {
@@ -132,7 +132,7 @@ class Editor extends EventTarget {
       [first, last] = [Math.min(first, i), i];
     }
     Object.assign(maze, { origin, wallsAsRead: read, unsettled: false });
-    maze.ends = ends(maze);
+    maze.ends = chooseEnds();
     if (last >= 0) this.#emit("paint", [first, last]);
     this.#emit("reread");
   }
@@ -169,8 +169,8 @@ class Editor extends EventTarget {
   }
 
   #dropLinks(cell) {
-    const isThere = (link) => endsOf(link).some((end) => isSame(end, cell));
-    this.maze.links = this.maze.links.filter((link) => !isThere(link));
+    const dropped = this.maze.linksAt(cell);
+    this.maze.links = this.maze.links.filter((link) => !dropped.includes(link));
   }
 
   #changed() {
@@ -188,7 +188,7 @@ class Editor extends EventTarget {
       past.shift();
   }
 
-  #travel(from, to) {
+  #restore(from, to) {
     if (!from.length) return;
     to.push(this.maze);
     this.expect();
@@ -202,7 +202,5 @@ class Editor extends EventTarget {
     this.#emit("load", { isNew, reshaped });
   }
 }
-
-const endsOf = ({ a, b }) => [a, b];
 
 export const editor = new Editor();

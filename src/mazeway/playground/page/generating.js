@@ -2,7 +2,7 @@
 
 import { ask, setup } from "./api.js";
 import { camera } from "./camera.js";
-import { byId, press, reporting } from "./dom.js";
+import { byId, press, showingErrors } from "./dom.js";
 import { editor } from "./editor.js";
 import { Maze } from "./maze.js";
 
@@ -10,7 +10,7 @@ const HUGE = 1001;
 const NARROW = 700;
 const sizes = byId("sizes").children;
 
-export const generate = reporting(async () => {
+export const generate = showingErrors(async () => {
   const isWanted = editor.expect();
   applySize();
   const [rows, cols, loops] = ["rows", "cols", "loops"].map((id) => Number(byId(id).value));
@@ -36,7 +36,7 @@ function describeKind() {
   byId("kind-summary").textContent = setup.kinds[byId("kind").value];
 }
 
-export function offerKinds() {
+export function setUpGenerating() {
   byId("kind").append(...Object.keys(setup.kinds).map((kind) => new Option(kind)));
   describeKind();
   applySize();

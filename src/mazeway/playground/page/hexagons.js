@@ -2,6 +2,8 @@
 //
 // They lie in lines, which are rows or columns. `axis` and `shift` are those of model/moves.py.
 
+import { distance, nearest } from "./cells.js";
+
 const RADIUS = 1 / Math.sqrt(3);
 const PITCH = 1.5 * RADIUS;
 const CORNERS = [0, 1, 2, 3, 4, 5].map((sixth) =>
@@ -31,17 +33,16 @@ export class Hexagons {
   cellAt(point) {
     const [across, along] = this.#orient(point);
     const before = Math.floor((across - RADIUS) / PITCH);
-    const [one, other] = [before, before + 1].map((line) =>
+    const cells = [before, before + 1].map((line) =>
       this.#orient([line, Math.floor(along - this.#indent(line))]),
     );
-    const gap = (cell) => Math.hypot(...this.centre(cell).map((at, i) => at - point[i]));
-    return gap(one) <= gap(other) ? one : other;
+    return nearest(this, cells, point);
   }
 
   *line(first, last) {
     const [from, to] = [this.centre(first), this.centre(last)];
     // Points under a cell's width apart lie in neighbours. The nudge keeps them off the edges.
-    const count = 2 * Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1])) + 1;
+    const count = 2 * Math.ceil(distance(from, to)) + 1;
     for (let i = 0; i <= count; i++)
       yield this.cellAt(from.map((at, axis) => at + ((to[axis] - at) * i) / count + 1e-6));
   }

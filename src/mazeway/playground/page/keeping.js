@@ -3,7 +3,7 @@
 // Each tab has a record in "drawings". A maze's source is large and never changes, so it is
 // written once, in "sources".
 
-import { tell } from "./dom.js";
+import { notify } from "./dom.js";
 import { editor } from "./editor.js";
 import { Maze } from "./maze.js";
 
@@ -12,7 +12,7 @@ const MOST_DRAWINGS = 10;
 /** Every change writes the history again. Beyond the last step, only this much of it is kept. */
 const HISTORY_BYTES = 8e6;
 
-const answer = (request) =>
+const resultOf = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -25,7 +25,7 @@ const written = new Set();
 
 function warn(error) {
   if (!hasWarned)
-    tell(`This browser will not keep the drawing (${error.name}): download it.`, true);
+    notify(`This browser will not keep the drawing (${error.name}): download it.`, true);
   hasWarned = true;
 }
 
@@ -33,13 +33,13 @@ function warn(error) {
  * Return what this tab last showed, or else the latest tab: its `mazes`, with the one in view last,
  * the key of the file that was `given` to its server, and whether it `isOwn`.
  */
-export async function recall() {
+export async function loadDrawing() {
   try {
     const opening = indexedDB.open("mazeway");
     opening.onupgradeneeded = () => {
       for (const name of STORES) opening.result.createObjectStore(name, { keyPath: "id" });
     };
-    database = await answer(opening);
+    database = await resultOf(opening);
     // A duplicated tab inherits the name, but must not write to the same record.
     const before = sessionStorage.getItem("tab");
     const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
@@ -54,17 +54,17 @@ export async function recall() {
 
 async function load(name) {
   const [drawings, sources] = stores(database.transaction(STORES, "readwrite"));
-  const records = (await answer(drawings.getAll())).sort((a, b) => b.time - a.time);
+  const records = (await resultOf(drawings.getAll())).sort((a, b) => b.time - a.time);
   const record = records.find(({ id }) => id === name) ?? records[0];
   if (!record) return { mazes: [] };
 
   for (const { id } of records.splice(MOST_DRAWINGS)) drawings.delete(id);
   const sourcesOf = ({ mazes }) => mazes.map(({ source }) => source).filter(Boolean);
   const needed = new Set([record, ...records].flatMap(sourcesOf));
-  for (const id of await answer(sources.getAllKeys())) if (!needed.has(id)) sources.delete(id);
+  for (const id of await resultOf(sources.getAllKeys())) if (!needed.has(id)) sources.delete(id);
 
   const found = new Map();
-  for (const id of new Set(sourcesOf(record))) found.set(id, await answer(sources.get(id)));
+  for (const id of new Set(sourcesOf(record))) found.set(id, await resultOf(sources.get(id)));
   const mazes = record.mazes.map((fields) => {
     const source = found.get(fields.source);
     return new Maze({ ...fields, source, origin: source ? fields.origin : null });
@@ -73,7 +73,7 @@ async function load(name) {
 }
 
 /** From now on, write every change. `given` is the key of the server's file, if it has one. */
-export function keep(given) {
+export function saveEachChange(given) {
   editor.on("load finish reread", () => {
     if (!database) return;
     try {

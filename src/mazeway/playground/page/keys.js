@@ -45,7 +45,7 @@ function moveCursor({ key, shiftKey, target }) {
 function closeAll() {
   dismiss();
   showPanel(false);
-  if (!byId("let-be").hidden) byId("let-be").click();
+  if (!byId("dismiss-failure").hidden) byId("dismiss-failure").click();
 }
 
 /** Each row: its meaning, its keys as shown, and what each value of `event.key` does. */
@@ -107,7 +107,7 @@ function isTaken({ target, key }, isCommand) {
   return target.matches("button, summary, input") && (key === " " || key === "Enter");
 }
 
-export function offerKeys() {
+export function setUpKeys() {
   const rows = KEYS.map(([meaning, shown]) =>
     element(
       "div",

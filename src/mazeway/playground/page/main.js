@@ -4,13 +4,13 @@ import { setup } from "./api.js";
 import { camera } from "./camera.js";
 import { byId } from "./dom.js";
 import { editor } from "./editor.js";
-import { generate, offerKinds } from "./generating.js";
-import { keep, recall } from "./keeping.js";
-import { offerKeys } from "./keys.js";
-import { offerOpening, read } from "./opening.js";
-import { offerRules } from "./rules.js";
-import { offerSaving } from "./saving.js";
-import { offerSettings } from "./settings.js";
+import { generate, setUpGenerating } from "./generating.js";
+import { loadDrawing, saveEachChange } from "./keeping.js";
+import { setUpKeys } from "./keys.js";
+import { read, setUpOpening } from "./opening.js";
+import { setUpRules } from "./rules.js";
+import { setUpSaving } from "./saving.js";
+import { setUpSettings } from "./settings.js";
 import { toggleRace } from "./stage.js";
 import { cursor } from "./tools.js";
 
@@ -26,17 +26,17 @@ byId("zoom-out").onclick = () => zoom(1 / ZOOM);
 byId("zoom-fit").onclick = () => camera.fit();
 byId("race").onclick = toggleRace;
 
-offerSettings();
-offerRules();
-offerKinds();
-offerOpening();
-offerSaving();
-offerKeys();
+setUpSettings();
+setUpRules();
+setUpGenerating();
+setUpOpening();
+setUpSaving();
+setUpKeys();
 
 // The drawing comes back. The command line's file then opens over it, unless this tab had it.
 const given = setup.given?.given;
-const kept = await recall();
-keep(given);
+const kept = await loadDrawing();
+saveEachChange(given);
 editor.past = kept.mazes.slice(0, -1);
 if (kept.mazes.length) editor.load(kept.mazes.at(-1));
 else await generate();

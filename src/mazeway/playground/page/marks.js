@@ -1,4 +1,4 @@
-// What stands on the maze: its ends, portals and seams, what is offered for an end, and the cursor.
+// What stands on the maze: its ends, portals and seams, the candidates for an end, and the cursor.
 
 import { camera } from "./camera.js";
 import { colours, css } from "./colours.js";
@@ -53,7 +53,7 @@ export function drawSeams(pen, { extent: [height, width] }, [down, across]) {
 }
 
 /** The letters of a typed maze, and a numbered ring on each cell that may be an end. */
-export function drawOffers(pen, grid, { marks, candidates }) {
+export function drawCandidates(pen, grid, { marks, candidates }) {
   pen.fillStyle = css(colours.route);
   for (const [mark, cells] of Object.entries(marks))
     for (const cell of cells) letter(pen, mark, grid.centre(cell), 0.75);

@@ -4,10 +4,11 @@
 // so every copy shares: the `file` that it was read from, and the pixels of any `picture`.
 
 import { setup } from "./api.js";
+import { around, isSame, nearest } from "./cells.js";
 import { Hexagons } from "./hexagons.js";
 import { Squares } from "./squares.js";
 
-export const isSame = (one, other) => one[0] === other[0] && one[1] === other[1];
+export const ENDS = ["start", "goal"];
 
 export class Maze {
   costs = null;
@@ -62,7 +63,7 @@ export class Maze {
 
   /** "start" or "goal", if one has yet to be placed. */
   get missingEnd() {
-    return ["start", "goal"].find((end) => !this.ends[end].length);
+    return ENDS.find((end) => !this.ends[end].length);
   }
 
   /** An end on a picture's wall may lie on a letter, which the next reading will open. */
@@ -126,19 +127,11 @@ export class Maze {
   }
 
   /** The open cell whose centre is nearest a point, within `reach` cells; or undefined. */
-  nearestOpen([y, x], reach) {
+  nearestOpen(point, reach) {
     const { grid } = this;
-    const under = grid.cellAt([y, x]);
+    const under = grid.cellAt(point);
     if (this.isOpen(under)) return under;
-    let [nearest, least] = [undefined, Infinity];
-    for (let row = under[0] - reach; row <= under[0] + reach; row++) {
-      for (let col = under[1] - reach; col <= under[1] + reach; col++) {
-        if (!this.isOpen([row, col])) continue;
-        const centre = grid.centre([row, col]);
-        const distance = Math.hypot(centre[0] - y, centre[1] - x);
-        if (distance < least) [nearest, least] = [[row, col], distance];
-      }
-    }
-    return nearest;
+    const open = [...around(under, reach)].filter((cell) => this.isOpen(cell));
+    return nearest(grid, open, point);
   }
 }

@@ -1,18 +1,18 @@
 // Files in, by the button, a drop or a paste, and the controls for how they are read.
 
 import { ask, server, setup } from "./api.js";
-import { byId, dismiss, element, figure, reporting, tell } from "./dom.js";
+import { byId, dismiss, element, formatNumber, notify, showingErrors } from "./dom.js";
 import { editor } from "./editor.js";
-import { Maze } from "./maze.js";
+import { ENDS, Maze } from "./maze.js";
 import { showQuestion } from "./question.js";
-import { ENDS, snapReach } from "./tools.js";
+import { snapReach } from "./tools.js";
 
-/** The `origin`, the `file` and the `error` of a file that could not be read, until it is let be. */
+/** The `origin`, the `file` and the `error` of an unreadable file, until that is dismissed. */
 let failed = null;
 const controls = {};
 
 /** The file that the controls and the question are about, if there is one. */
-function subject() {
+function currentFile() {
   const { origin, source } = editor.maze ?? {};
   return failed ?? (origin && { origin, file: source.file });
 }
@@ -30,7 +30,7 @@ export async function read(origin, file, isWanted = editor.expect()) {
 }
 
 function readWith(changes) {
-  const { origin, file } = subject();
+  const { origin, file } = currentFile();
   const options = Object.entries({ ...origin.options, ...changes });
   read(
     { ...origin, options: Object.fromEntries(options.filter(([, value]) => value !== null)) },
@@ -38,10 +38,10 @@ function readWith(changes) {
   );
 }
 
-const open = reporting(async (file) => {
+const open = showingErrors(async (file) => {
   const isWanted = editor.expect();
   if (file.size > setup.maxUpload) {
-    const limit = figure(setup.maxUpload / 1e6);
+    const limit = formatNumber(setup.maxUpload / 1e6);
     throw new Error(`${file.name}: this is past the playground's limit of ${limit} MB.`);
   }
   const content = await file.arrayBuffer().catch(() => {
@@ -51,12 +51,12 @@ const open = reporting(async (file) => {
 });
 
 function openOne(files) {
-  if (files.length > 1) tell("Open one file at a time.", true);
+  if (files.length > 1) notify("Open one file at a time.", true);
   else if (files.length) open(files[0]);
 }
 
 /** Read a picture again for its new ends: its reader knows a letter or a margin from a wall. */
-async function settleEnds() {
+async function rereadForEnds() {
   const { maze } = editor;
   if (!maze.unsettled || maze.missingEnd) return;
   const [aimed, reach] = [{ ...maze.ends }, snapReach()];
@@ -71,12 +71,12 @@ async function settleEnds() {
   } catch (error) {
     if (server.isAway || !isCurrent()) return;
     editor.reread({ walls: maze.wallsAsRead, origin: maze.origin }, () => aimed);
-    tell(error.message, true);
+    notify(error.message, true);
   }
 }
 
 function show() {
-  const { name, options = {} } = subject()?.origin ?? {};
+  const { name, options = {} } = currentFile()?.origin ?? {};
   byId("reads").textContent = name
     ? `These apply to ${name}.`
     : `Drop or paste one file. The formats are: ${setup.reads.join(", ")}.`;
@@ -94,7 +94,7 @@ function valueOf({ type, value, checked }) {
   return type === "number" ? Number(value) : value.replace(/^['"‘“](.+)['"’”]$/, "$1");
 }
 
-function offerControls() {
+function addControls() {
   for (const [option, [label, type]] of Object.entries(setup.reading)) {
     const input = Object.assign(element("input"), {
       id: `read-${option}`,
@@ -110,17 +110,17 @@ function offerControls() {
   }
 }
 
-export function offerOpening() {
-  offerControls();
-  const letBe = () => {
+export function setUpOpening() {
+  addControls();
+  const dismissFailure = () => {
     failed = null;
     show();
   };
-  byId("let-be").onclick = letBe;
-  editor.on("load", letBe);
+  byId("dismiss-failure").onclick = dismissFailure;
+  editor.on("load", dismissFailure);
   editor.on("finish", show);
-  editor.on("load finish", settleEnds);
-  server.addEventListener("back", settleEnds);
+  editor.on("load finish", rereadForEnds);
+  server.addEventListener("back", rereadForEnds);
 
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = ({ target }) => {

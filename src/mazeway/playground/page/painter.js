@@ -3,7 +3,7 @@
 import { camera } from "./camera.js";
 import { colourOf, colours, css } from "./colours.js";
 import { clamp } from "./dom.js";
-import { drawCursor, drawEnds, drawOffers, drawPortals, drawSeams } from "./marks.js";
+import { drawCandidates, drawCursor, drawEnds, drawPortals, drawSeams } from "./marks.js";
 import { circle, letter, outline } from "./pen.js";
 
 /** From this many pixels a cell, the cells are ruled and the walls are drawn as shapes. */
@@ -29,7 +29,7 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   drawCells(pen, ground, replay, visible(maze, grid));
   outline(pen, css(colours.wall), Math.max(0.08, 1 / camera.scale), ground.barriers);
   drawSeams(pen, grid, maze.rules.wrap);
-  if (maze.missingEnd) drawOffers(pen, grid, maze);
+  if (maze.missingEnd) drawCandidates(pen, grid, maze);
   if (replay?.finished) replay.route.draw(pen, reveal);
   drawPortals(pen, grid, maze.links, cursor.portal);
   drawEnds(pen, grid, maze.ends);

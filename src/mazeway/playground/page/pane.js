@@ -1,7 +1,7 @@
 // One algorithm: its menu, its search, its counts and its canvas.
 
 import { ask, server, setup } from "./api.js";
-import { byId, calm, element, figure, write } from "./dom.js";
+import { byId, element, formatNumber, reducedMotion, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { paint } from "./painter.js";
 import { Replay } from "./replay.js";
@@ -74,7 +74,7 @@ export class Pane {
     const { replay, canvas } = this;
     const wasSearching = replay && replay.step >= 0 && !replay.finished;
     replay?.seek(step);
-    if (wasSearching && replay.finished && !calm) this.#finishedAt = performance.now();
+    if (wasSearching && replay.finished && !reducedMotion) this.#finishedAt = performance.now();
     const share = Math.min(1, (performance.now() - this.#finishedAt) / REVEAL_MS);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio),
@@ -90,7 +90,7 @@ export class Pane {
   showPlace(isRacing, place) {
     const taken = this.replay?.taken ?? null;
     this.#part(".standing").hidden = !isRacing;
-    write(this.#part("[data-count=taken]"), taken === null ? "–" : figure(taken));
+    write(this.#part("[data-count=taken]"), taken === null ? "–" : formatNumber(taken));
     this.#say(".place", place);
     this.#part(".place").dataset.mood = place === "Second" ? "" : "good";
   }
@@ -100,11 +100,11 @@ export class Pane {
     const search = replay?.search;
     const solved = replay?.finished && search.found;
     const counts = {
-      explored: replay && figure(replay.explored),
+      explored: replay && formatNumber(replay.explored),
       holder: search?.depthFirst ? "Stack" : "Frontier",
-      frontier: search?.traced && search.exact && figure(replay.frontier),
-      steps: solved && figure(search.steps),
-      cost: solved && figure(search.cost),
+      frontier: search?.traced && search.exact && formatNumber(replay.frontier),
+      steps: solved && formatNumber(search.steps),
+      cost: solved && formatNumber(search.cost),
       time: replay?.finished && duration(search.seconds),
     };
     for (const [name, text] of Object.entries(counts))
@@ -143,7 +143,7 @@ function verdictOn({ found, outcome, lucky, excess, cost }) {
   const percent = (100 * excess) / (cost - excess);
   return [
     percent >= 1 && percent < 1e6
-      ? `${figure(Math.round(percent))}% over the best`
+      ? `${formatNumber(Math.round(percent))}% over the best`
       : "Not the shortest",
     "warn",
   ];
@@ -159,7 +159,7 @@ function describeCell(maze, cell) {
   const ground = maze.isWall(cell)
     ? " · wall"
     : maze.costs
-      ? ` · cost ${figure(maze.costs[maze.index(cell)])}`
+      ? ` · cost ${formatNumber(maze.costs[maze.index(cell)])}`
       : "";
   return `row ${cell[0]}, col ${cell[1]}${ground}`;
 }

@@ -2,6 +2,7 @@
 
 import { BRUSHES } from "./brushes.js";
 import { camera } from "./camera.js";
+import { distance, midpoint } from "./cells.js";
 import { clamp } from "./dom.js";
 import { editor } from "./editor.js";
 import { cursor, endAt, grab, use } from "./tools.js";
@@ -11,7 +12,7 @@ const FINGER_SLACK = 10;
 /** A finger that has gone further than this when a second lands was drawing, not pinching. */
 const PINCH_DRIFT = 40;
 
-export function follow(canvas) {
+export function listenToPointers(canvas) {
   const held = new Map();
   let drag = null;
   let drift = 0;
@@ -52,9 +53,9 @@ export function follow(canvas) {
   canvas.onpointermove = (event) => {
     if (!editor.maze) return;
     if (held.has(event.pointerId)) {
-      const before = spread(held);
+      const before = pinchOf(held);
       held.set(event.pointerId, pointOf(event));
-      const after = spread(held);
+      const after = pinchOf(held);
       const moved = after.middle.map((at, i) => at - before.middle[i]);
       drift += Math.hypot(...moved);
       if (drag) drag(camera.toMaze(after.middle));
@@ -86,10 +87,7 @@ export function follow(canvas) {
 }
 
 /** The middle of the pointers that are down, and how far apart the first two are. */
-function spread(held) {
+function pinchOf(held) {
   const [one, other = one] = held.values();
-  return {
-    middle: one.map((at, i) => (at + other[i]) / 2),
-    width: Math.hypot(one[0] - other[0], one[1] - other[1]),
-  };
+  return { middle: midpoint(one, other), width: distance(one, other) };
 }

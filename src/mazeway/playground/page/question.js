@@ -2,9 +2,9 @@
 // It takes its own room, and so covers no cell.
 
 import { setup } from "./api.js";
+import { isSame } from "./cells.js";
 import { byId, element, write } from "./dom.js";
 import { editor } from "./editor.js";
-import { isSame } from "./maze.js";
 import { showPanel } from "./settings.js";
 
 const MOST_CHOICES = 6;
@@ -15,7 +15,7 @@ export function showQuestion(error, choose) {
   const { message = "", options = [], choices = [], labels } = error ?? question ?? {};
   byId("question").hidden = !error && !missingEnd;
   byId("question").classList.toggle("error", Boolean(error));
-  byId("let-be").hidden = !error;
+  byId("dismiss-failure").hidden = !error;
   byId("prompt").hidden = Boolean(error);
   write(byId("prompt"), missingEnd ? `Click where the ${missingEnd} is.` : "");
   write(byId("problem"), message);

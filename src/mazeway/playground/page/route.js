@@ -1,8 +1,8 @@
 // A route as a line. Through a portal it leaps, and at a seam it leaves and comes in again.
 
 import { camera } from "./camera.js";
+import { isSame, midpoint } from "./cells.js";
 import { colours, css } from "./colours.js";
-import { isSame } from "./maze.js";
 import { bow, dashes, outline } from "./pen.js";
 
 /** Past this many corners, a route that is seen from afar is drawn thin. */
@@ -91,6 +91,6 @@ const crossesSeam = (maze, from, to) =>
 /** Where a step across a seam leaves the maze, and where it comes in again. */
 function seamPoints(maze, from, to) {
   const { grid } = maze;
-  const halfway = (one, other) => grid.centre(one).map((at, i) => (at + grid.centre(other)[i]) / 2);
+  const halfway = (one, other) => midpoint(grid.centre(one), grid.centre(other));
   return [halfway(from, beyond(maze, to, from)), halfway(to, beyond(maze, from, to))];
 }

@@ -1,14 +1,14 @@
 // The rules of movement: controls that set them, and show how they stand.
 
 import { setup } from "./api.js";
-import { byId, figure } from "./dom.js";
+import { byId, formatNumber } from "./dom.js";
 import { editor } from "./editor.js";
 
 /** Each control's value is its rule as JSON. A file's own value is added to its menu. */
 const OWN = {
   moves: (moves) =>
     Array.isArray(moves) ? `${moves.length} jumps of its own` : `Hexagons: ${moves}`,
-  diagonal: (length) => `${figure(length)} steps`,
+  diagonal: (length) => `${formatNumber(length)} steps`,
 };
 const MENUS = ["moves", "diagonal", "cut_corners", "charge", "wrap"];
 
@@ -31,7 +31,7 @@ function show() {
   byId("charge").disabled = !costs;
 }
 
-export function offerRules() {
+export function setUpRules() {
   for (const rule of MENUS) {
     byId(rule).onchange = () => {
       const changes = { [rule]: JSON.parse(byId(rule).value) };

@@ -1,14 +1,14 @@
 // "Save as": the files that the maze can be now, each with what it would lose.
 
 import { ask } from "./api.js";
-import { byId, element, reporting } from "./dom.js";
+import { byId, element, showingErrors } from "./dom.js";
 import { editor } from "./editor.js";
 import { solvedBy } from "./stage.js";
 
 /** Long enough for any browser to have begun the download. */
 const LINK_MS = 60_000;
 
-const offer = reporting(async () => {
+const offer = showingErrors(async () => {
   const { maze } = editor;
   const [facts, arrays] = maze.request;
   const algorithm = solvedBy();
@@ -20,11 +20,11 @@ const offer = reporting(async () => {
   const [about, cells] = maze.picture ? maze.request : withFile;
   const { offers } = await ask("offers", { ...about, algorithm }, cells);
 
-  const save = reporting(async ({ suffix, has_route }) => {
+  const save = showingErrors(async ({ suffix, has_route }) => {
     byId("save-as").close();
     const wanted = { ...withFile[0], suffix, algorithm: has_route ? algorithm : null };
     const { file } = await ask("save", wanted, withFile[1]);
-    hand(file, `${maze.name.replace(/\.[^.]*$/, "")}${has_route ? "-solved" : ""}${suffix}`);
+    download(file, `${maze.name.replace(/\.[^.]*$/, "")}${has_route ? "-solved" : ""}${suffix}`);
   });
   const buttons = (reopens) =>
     offers.filter((each) => each.reopens === reopens).map((each) => button(each, save));
@@ -44,12 +44,12 @@ function button(offer, save) {
   });
 }
 
-function hand(content, name) {
+function download(content, name) {
   const href = URL.createObjectURL(new Blob([content]));
   Object.assign(element("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), LINK_MS);
 }
 
-export function offerSaving() {
+export function setUpSaving() {
   byId("download").onclick = offer;
 }

@@ -28,7 +28,7 @@ function showMaze() {
 }
 
 /** While the ends are being asked for, each click hands over the next tool. */
-function handOver(loaded) {
+function pickNextTool(loaded) {
   if (loaded?.isNew || asking !== editor.maze.missingEnd) editor.pick(usualTool());
   asking = editor.maze.missingEnd;
 }
@@ -42,7 +42,7 @@ export function showPanel(open) {
   byId("settings").ariaExpanded = byId("panel").classList.toggle("open", open);
 }
 
-export function offerSettings() {
+export function setUpSettings() {
   for (const button of tools) button.onclick = () => editor.pick(button.dataset.tool);
   for (const action of ["undo", "redo", "clear"]) byId(action).onclick = () => editor[action]();
   byId("width").oninput = byId("cost").oninput = showBrush;
@@ -52,7 +52,7 @@ export function offerSettings() {
 
   editor.on("tool", () => press(tools, (button) => button.dataset.tool === editor.tool));
   editor.on("load change", showMaze);
-  editor.on("load finish", handOver);
+  editor.on("load finish", pickNextTool);
 }
 
 /** A tap beside the open panel closes it, and draws nothing. */

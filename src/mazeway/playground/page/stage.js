@@ -2,11 +2,11 @@
 
 import { server } from "./api.js";
 import { camera } from "./camera.js";
-import { byId, calm } from "./dom.js";
+import { byId, reducedMotion } from "./dom.js";
 import { editor } from "./editor.js";
 import { Ground } from "./ground.js";
 import { Pane } from "./pane.js";
-import { follow } from "./pointer.js";
+import { listenToPointers } from "./pointer.js";
 import { timeline } from "./timeline.js";
 import { cursor } from "./tools.js";
 
@@ -46,7 +46,7 @@ const play = () => timeline.step === 0 && timeline.play();
 /** Search again in every pane. `then` sets the clock, which meanwhile stands at the end. */
 async function search(then = showEnd) {
   const mine = ++latest;
-  if (then === play && calm) then = showEnd;
+  if (then === play && reducedMotion) then = showEnd;
   timeline.seek(then === play ? 0 : Infinity);
   await Promise.all(panes.map((pane) => pane.search()));
   if (mine === latest) then();
@@ -57,11 +57,11 @@ export const solvedBy = () => (first.replay?.search.found ? first.menu.value : n
 
 function changeAlgorithm(pane) {
   pane.forget();
-  measure();
+  countSteps();
   search(play);
 }
 
-function measure() {
+function countSteps() {
   timeline.steps = Math.max(...panes.map((pane) => pane.replay?.steps ?? 0));
   redraw();
 }
@@ -78,7 +78,7 @@ function arrange() {
   camera.resize([first.canvas.clientHeight, first.canvas.clientWidth]);
 }
 
-function lay() {
+function redrawGround() {
   ground = new Ground(editor.maze, byId("as-read").checked);
   redraw();
 }
@@ -93,7 +93,7 @@ export function toggleRace() {
   byId("race").ariaPressed = racing;
   rival.forget();
   arrange();
-  measure();
+  countSteps();
   search(racing ? play : showEnd);
 }
 
@@ -105,25 +105,25 @@ export function cycleAlgorithm(by) {
 }
 
 for (const pane of [first, rival]) {
-  pane.onsearch = measure;
+  pane.onsearch = countSteps;
   pane.menu.onchange = () => changeAlgorithm(pane);
-  follow(pane.canvas);
+  listenToPointers(pane.canvas);
 }
 byId("panes").append(first.root);
-byId("as-read").onchange = lay;
+byId("as-read").onchange = redrawGround;
 camera.onchange = timeline.onchange = cursor.onchange = redraw;
 const resizes = new ResizeObserver(() => requestAnimationFrame(arrange));
 for (const part of [byId("panes"), first.canvas]) resizes.observe(part);
 arrange();
 
 editor.on("load", ({ isNew, reshaped }) => {
-  lay();
+  redrawGround();
   if (isNew || reshaped) {
     for (const pane of panes) pane.forget();
     cursor.move(null);
     camera.fit(ground.grid.extent);
     arrange();
-    measure();
+    countSteps();
   }
   search(isNew ? play : showEnd);
 });

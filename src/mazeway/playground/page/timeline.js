@@ -1,6 +1,6 @@
 // The one clock that all panes keep: play, pause, step and scrub.
 
-import { byId, clamp, figure, write } from "./dom.js";
+import { byId, clamp, formatNumber, write } from "./dom.js";
 
 const SLOWEST_RATE = 20;
 const CRAWL_RATE = 4;
@@ -60,8 +60,8 @@ class Timeline {
       if (this.#position >= this.steps) [this.playing, this.#position] = [false, Infinity];
     }
     Object.assign(byId("scrub"), { max: this.steps, value: this.step });
-    write(byId("step"), `${figure(this.step)} / ${figure(this.steps)}`);
-    byId("step").style.width = `${2 * figure(this.steps).length + 2}ch`;
+    write(byId("step"), `${formatNumber(this.step)} / ${formatNumber(this.steps)}`);
+    byId("step").style.width = `${2 * formatNumber(this.steps).length + 2}ch`;
     const offer = this.playing ? "Pause" : "Play";
     if (byId("play").ariaLabel === offer) return;
     byId("play").ariaLabel = offer;

@@ -2,11 +2,11 @@
 
 import { BRUSHES } from "./brushes.js";
 import { camera } from "./camera.js";
+import { isSame, nearest } from "./cells.js";
 import { editor } from "./editor.js";
-import { isSame } from "./maze.js";
 import { candidateRadius, endRadius } from "./marks.js";
+import { ENDS } from "./maze.js";
 
-export const ENDS = ["start", "goal"];
 const SNAP_PIXELS = 30;
 
 export const cursor = {
@@ -44,8 +44,8 @@ export function use(tool, point, toggles = true) {
   editor.begin();
   const cell = editor.maze.grid.cellAt(point);
   let drag = () => {};
-  if (ENDS.includes(tool)) drag = carry(tool);
-  if (tool === "portal") drag = join(cell);
+  if (ENDS.includes(tool)) drag = dragEnd(tool);
+  if (tool === "portal") drag = dragPortal(cell);
   if (tool in BRUSHES) {
     const liftsWalls = tool === "erase" || (tool === "wall" && toggles);
     drag = paint(liftsWalls && editor.maze.isWall(cell) ? "unwall" : tool, cell);
@@ -57,23 +57,18 @@ export function use(tool, point, toggles = true) {
 /** Begin to drag an end that `endAt` found. */
 export function grab({ end, which }) {
   editor.begin();
-  return carry(end, which);
+  return dragEnd(end, which);
 }
 
 /** The end under a point, or within `slack` pixels of it, as its name and its place among several. */
-export function endAt([y, x], slack) {
+export function endAt(point, slack) {
   const { ends, grid, missingEnd } = editor.maze;
   const reach = endRadius() + slack / camera.scale;
-  const under = grid.cellAt([y, x]);
-  const near = (missingEnd ? [] : ENDS).flatMap((end) =>
-    ends[end].map((cell, which) => {
-      const [row, col] = grid.centre(cell);
-      return { end, which, distance: isSame(cell, under) ? 0 : Math.hypot(row - y, col - x) };
-    }),
-  );
-  return near
-    .filter(({ distance }) => distance <= reach)
-    .sort((a, b) => a.distance - b.distance)[0];
+  const cells = missingEnd ? [] : [...ends.start, ...ends.goal];
+  const under = grid.cellAt(point);
+  const cell = cells.find((each) => isSame(each, under)) ?? nearest(grid, cells, point, reach);
+  const end = ENDS.find((name) => ends[name].includes(cell));
+  return end && { end, which: ends[end].indexOf(cell) };
 }
 
 function paint(brush, last) {
@@ -85,22 +80,20 @@ function paint(brush, last) {
 }
 
 /** An end follows the pointer. It is drawn to a candidate, and steps aside from a wall. */
-function carry(end, which) {
+function dragEnd(end, which) {
   const { maze } = editor;
   const { grid, candidates } = maze;
-  return ([y, x]) => {
-    const gap = (cell) => Math.hypot(grid.centre(cell)[0] - y, grid.centre(cell)[1] - x);
-    const offered = candidates.filter((cell) => gap(cell) <= candidateRadius());
+  return (point) => {
     // In a picture, what seems a wall may be a letter or the margin: its reader will judge.
     const cell =
-      offered.sort((a, b) => gap(a) - gap(b))[0] ??
-      (maze.picture ? grid.cellAt([y, x]) : maze.nearestOpen([y, x], snapReach()));
+      nearest(grid, candidates, point, candidateRadius()) ??
+      (maze.picture ? grid.cellAt(point) : maze.nearestOpen(point, snapReach()));
     if (cell && maze.contains(cell)) editor.place(end, cell, which);
   };
 }
 
 /** A portal is dragged out, or made by two clicks. A click on one takes it away. */
-function join(cell) {
+function dragPortal(cell) {
   const { maze } = editor;
   const first = cursor.portal ?? cell;
   const isCancelled = cursor.portal && isSame(first, cell);
