@@ -4,6 +4,7 @@ from scipy import ndimage
 
 import mazeway
 from mazeway import MazeError, tiled
+from mazeway.generators import PERFECT
 from mazeway.tiled import converting, generating
 
 pytest.importorskip("zarr")
@@ -29,7 +30,7 @@ def loops_in(maze):
     return passages - (floor.sum() - 1)
 
 
-@pytest.mark.parametrize("kind", generating.PERFECT)
+@pytest.mark.parametrize("kind", PERFECT)
 @pytest.mark.parametrize("shape", [(141, 187), (94, 200), (3, 301), (4, 3)])
 def test_a_maze_made_in_blocks_is_perfect(generate, kind, shape):
     maze = generate(*shape, kind, seed=4)

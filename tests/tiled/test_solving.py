@@ -1,5 +1,6 @@
 """Tiles of a few cells, held to SciPy under every rule."""
 
+import gc
 import math
 
 import numpy as np
@@ -113,6 +114,8 @@ def test_tables_and_a_route_that_outgrow_the_memory_go_to_scratch_files(tmp_path
     assert isinstance(route.cells.base, np.memmap)
     assert route.cost == scipy_cost(maze, maze.start, maze.goal)
     assert_walkable(maze, route, maze.start, maze.goal)
+    del route  # Windows lists a scratch file for as long as it is mapped
+    gc.collect()
     assert not list(tmp_path.iterdir())
 
 

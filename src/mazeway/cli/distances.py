@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 import numpy as np
@@ -46,6 +46,7 @@ from mazeway.search.solver import Solver
 from mazeway.show.labels import draw_labels, has_prices
 
 if TYPE_CHECKING:
+    from mazeway.tiled.budget import Resources
     from mazeway.tiled.sources import LargeMaze
 
 SIDE_BY_SIDE = 8
@@ -108,8 +109,10 @@ def command(
     sources = NamedSites.of(maze, name, getattr(options, name), options.frame)
     headings_of(maze, facing)
     if large:
-        work = {"memory": memory, "client": scheduler, "workers": workers}
-        _measure_in_tiles(large, sources, written, limit, toward, work)
+        from mazeway.tiled.budget import Resources
+
+        resources = Resources(memory, scheduler, workers)
+        _measure_in_tiles(large, sources, written, limit, toward, resources)
         return
     assert isinstance(maze, Maze)
     with progress("Measuring"):
@@ -125,13 +128,13 @@ def _measure_in_tiles(
     written: dict[Path, Kind],
     limit: float | None,
     toward: bool,
-    work: dict[str, Any],
+    resources: "Resources",
 ) -> None:
     from mazeway.tiled.fields import write_field
 
     with progress("Measuring"):
         summary = write_field(
-            large, sources.sites, list(written.items()), limit, toward, None, work
+            large, sources.sites, list(written.items()), limit, toward, None, resources
         )
     sources.note_skipped(summary.skipped.tolist())
     if summary.at is None:

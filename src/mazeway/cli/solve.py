@@ -138,10 +138,11 @@ def command(
             )  # fmt: skip
             corners = mazeway.smooth(maze, route) if smooth else None
     elif large:
+        from mazeway.tiled.budget import Resources
         from mazeway.tiled.solving import solve_maze
 
         with progress("Solving"):
-            route = solve_maze(large, memory, scheduler, workers, limit)
+            route = solve_maze(large, Resources(memory, scheduler, workers), limit)
     if route.snapped:
         note("a blocked end was moved to the nearest open cell")
     if poses is not None:

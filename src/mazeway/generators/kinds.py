@@ -22,13 +22,18 @@ class Kind(NamedTuple):
     make: Callable[[int, int, int], Maze]
 
 
+PERFECT = {
+    "backtracker": Kind("long, winding corridors", carved.perfect(Carver.backtracker)),
+    "kruskal": Kind("many short dead ends", carved.perfect(Carver.kruskal)),
+    "prim": Kind("branches that spread from one room", carved.perfect(Carver.prim)),
+    "wilson": Kind("every perfect maze is equally likely", carved.perfect(Carver.wilson)),
+    "division": Kind("long straight walls", carved.perfect(Carver.division)),
+}
+"""The kinds in which just one route joins any two cells."""
+
 KINDS: Mapping[str, Kind] = MappingProxyType(
     {
-        "backtracker": Kind("long, winding corridors", carved.perfect(Carver.backtracker)),
-        "kruskal": Kind("many short dead ends", carved.perfect(Carver.kruskal)),
-        "prim": Kind("branches that spread from one room", carved.perfect(Carver.prim)),
-        "wilson": Kind("every perfect maze is equally likely", carved.perfect(Carver.wilson)),
-        "division": Kind("long straight walls", carved.perfect(Carver.division)),
+        **PERFECT,
         "rooms": Kind("a dungeon of rooms and passages", carved.rooms),
         "cave": Kind("rounded caverns", noise.cave),
         "scattered": Kind("30% of the cells are walls, at random", noise.scattered),

@@ -9,8 +9,11 @@ from mazeway.model import Mask, Maze
 from mazeway.search.api import distances, solve
 
 SCATTERED_WALLS = 0.3
-CAVE_WALLS = 0.45
-CAVE_ROUNDS = 4
+"""With 4 moves, open cells stop joining up across the map at about 0.41."""
+
+CAVE_WALLS, CAVE_ROUNDS = 0.45, 4
+"""The usual cellular automaton for caves: the share of rock at first, and the rounds of voting."""
+
 HILL_CELLS = 64
 """The width of a hill on a large terrain; a small one has about four across."""
 

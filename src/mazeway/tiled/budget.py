@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from mazeway.errors import MazeError, whole_number
 from mazeway.search.solver import check_memory
@@ -22,6 +23,10 @@ WORKING_SHARE = 0.5
 FEWEST_ARCS, MOST_ARCS = 12, 32
 """For each cell of a tile's side. A perfect maze needs 2, or 10 with rooms on the borders."""
 
+FLOOD_BYTES, COST_COPIES = 13, 3
+"""For each cell of a tile: its distance, its mark and its share of a queue; and its cost as read,
+as checked and as stored."""
+
 FIELD_BYTES = 24
 """For each cell of a tile that is being written: its distance, its source, and their copies."""
 
@@ -30,6 +35,15 @@ HEIGHT_BYTES, TABLE_BYTES = 24, 256
 
 ARC_BYTES = 32
 """An arc with its share of a node."""
+
+
+class Resources(NamedTuple):
+    """What a user allows the work to use. These are keywords of `tiled.solve`."""
+
+    memory: int | None = None
+    client: Any = None
+    workers: int | None = None
+    tile: int | None = None
 
 
 @dataclass(frozen=True)
@@ -63,14 +77,11 @@ class Budget:
         return min(max(each, FEWEST_ARCS * side), MOST_ARCS * side)
 
 
-def plan_budget(
-    maze: LargeMaze,
-    memory: int | None,
-    workers: int | None,
-    side: int | None,
-    is_field: bool = False,
-) -> Budget:
+def plan_budget(maze: LargeMaze, resources: Resources, is_field: bool = False) -> Budget:
     """Pick the largest tiles that let two threads work, then as many threads as fit."""
+    memory, client, workers, side = resources
+    if client is not None and workers is not None:
+        raise MazeError("counts local threads, but a Dask cluster has its own.", subject="workers")
     memory = DEFAULT_MEMORY if memory is None else check_memory(memory)
     threads = thread_count(workers)
     if maze.grid.chunk_bytes > max(memory, SMALL_CHUNK):
@@ -78,7 +89,7 @@ def plan_budget(
             f"is {memory:,} bytes, but one chunk of this maze takes {maze.grid.chunk_bytes:,}."
         )
         raise MazeError(problem, "Allow more, or store it in smaller chunks.", subject="memory")
-    cell_bytes = 13 + (3 * max(maze.dtype.itemsize, 4) if maze.numbers.has_costs else 0)
+    cell_bytes = FLOOD_BYTES + COST_COPIES * max(maze.dtype.itemsize, 4) * maze.numbers.has_costs
     cell_bytes += HEIGHT_BYTES * bool(maze.heights) + TABLE_BYTES * callable(maze.slope)
     cell_bytes += FIELD_BYTES * is_field
 

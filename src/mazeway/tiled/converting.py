@@ -15,7 +15,7 @@ from numpy.lib.format import open_memmap
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, naming
-from mazeway.files import atomic_write, check_store, uninterrupted
+from mazeway.files import FilePath, atomic_write, check_store, uninterrupted
 from mazeway.model import Cell, Cells, Header
 from mazeway.recognize.number_rules import GOAL, START, Counts
 from mazeway.recognize.numbers import float_type
@@ -27,11 +27,14 @@ from mazeway.tiled.windows import SIDE, CountChecker, all_corners, used_corners,
 Progress: TypeAlias = Callable[[float], None]
 
 MAX_THREADS = 4
+"""Each holds a window and its copies."""
+
 MAX_MARKS = 100_000
+"""More cells marked 3 than this are not kept as the goals."""
 
 
 @explaining_shutdown()
-def convert(source: Any, path: str | os.PathLike[str], **options: Any) -> None:
+def convert(source: Any, path: FilePath, **options: Any) -> None:
     """Write a maze to a Zarr store without holding it whole.
 
     Args:
@@ -42,9 +45,7 @@ def convert(source: Any, path: str | os.PathLike[str], **options: Any) -> None:
     write_store(open_maze(source, **options), path)
 
 
-def write_store(
-    maze: LargeMaze, path: str | os.PathLike[str], progress: Progress | None = None
-) -> None:
+def write_store(maze: LargeMaze, path: FilePath, progress: Progress | None = None) -> None:
     """Write a maze that is open. `progress` is told the share that is done."""
     from mazeway.formats.store.writer import Writer
 
@@ -89,7 +90,6 @@ def _copy(
     progress: Progress | None,
 ) -> None:
     """Give `put` these windows, on threads. Even on an error, no thread outlasts this."""
-
     if maze.slope is not None:
         raise MazeError("cannot be stored. Give it when you solve.", subject="slope")
 

@@ -39,6 +39,9 @@ class Tally:
     traffic: int = 0
 
 
+OnJob: TypeAlias = Callable[[Tally], None]
+
+
 class JobResult(NamedTuple):
     tile: Tile
     result: Any
@@ -50,7 +53,7 @@ class Monitor(NamedTuple):
     """What must see each finished job."""
 
     checker: CountChecker
-    progress: Callable[[Tally], None] | None
+    progress: OnJob | None
 
 
 @dataclass(frozen=True, eq=False)

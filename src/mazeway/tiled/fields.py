@@ -2,30 +2,28 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import ANY_CELL, MazeError, naming, refusing
-from mazeway.files import FilePath, atomic_write, locate, parse_options, suffix_of
+from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options, suffix_of
 from mazeway.formats.fields import Kind
 from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.sources import Origins, limit_of, origins_of
 from mazeway.tiled import jobs
-from mazeway.tiled.budget import plan_budget
-from mazeway.tiled.executors import Monitor, Tally, TileExecutor
-from mazeway.tiled.solving import are_open, check_workers, executor_for
+from mazeway.tiled.budget import Resources, plan_budget
+from mazeway.tiled.executors import OnJob, TileExecutor
+from mazeway.tiled.solving import are_open, executor_for
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Tiling
 from mazeway.tiled.wavefront import Wavefront
-from mazeway.tiled.windows import CountChecker
 
 SUFFIXES = (".tif", ".tiff", ".zarr")
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
@@ -63,7 +61,7 @@ def distances(
     client: Any = None,
     workers: int | None = None,
     tile: int | None = None,
-    progress: Callable[[Tally], None] | None = None,
+    progress: OnJob | None = None,
     **options: Any,
 ) -> Summary:
     """Write the least cost from the nearest source to every cell, a tile at a time.
@@ -82,8 +80,8 @@ def distances(
     sites = sites_in(maze.header, "source", locate(maze.header, "source", sources, frame))
     outputs: list[tuple[FilePath, Kind]] = [(path, "distance")]
     outputs += [(source_path, "source")] if source_path is not None else []
-    work = {"memory": memory, "client": client, "workers": workers, "tile": tile}
-    return write_field(maze, sites, outputs, limit, bool(toward), initial, work, progress)
+    resources = Resources(memory, client, workers, tile)
+    return write_field(maze, sites, outputs, limit, bool(toward), initial, resources, progress)
 
 
 def write_field(
@@ -93,14 +91,13 @@ def write_field(
     limit: float | None,
     toward: bool,
     initial: Any,
-    work: Mapping[str, Any],
-    progress: Callable[[Tally], None] | None = None,
+    resources: Resources,
+    progress: OnJob | None = None,
 ) -> Summary:
-    """Do as `distances` on a maze that is open. `work` has the keywords on where to do it."""
-    check_workers(work["client"], work["workers"])
+    """Do as `distances` on a maze that is open."""
     bound, header = limit_of(limit, initial), maze.header
-    budget = plan_budget(maze, work["memory"], work["workers"], work.get("tile"), is_field=True)
-    if len({Path(path).resolve() for path, _ in outputs}) < len(outputs):
+    budget = plan_budget(maze, resources, is_field=True)
+    if len({as_path(path).resolve() for path, _ in outputs}) < len(outputs):
         raise MazeError("two outputs have one name.")
     with ExitStack() as stack:
         writers = []
@@ -113,8 +110,9 @@ def write_field(
             opened = writer(path, "field").load().field_writer(scratch, header, DTYPES[kind])
             with naming(os.fspath(path)):
                 writers.append(stack.enter_context(opened))
-        monitor = Monitor(CountChecker(maze), progress)
-        executor = stack.enter_context(executor_for(maze, budget, work["client"], monitor, toward))
+        executor = stack.enter_context(
+            executor_for(maze, budget, resources.client, progress, toward)
+        )
         with naming(maze.name):
             is_open = are_open(sites.cells, executor, budget)
             origins = origins_of(sites, keys_of(sites.cells), is_open, initial)

@@ -6,7 +6,6 @@ perfect, and a route winds among the blocks as it does within them. A block depe
 seed and its place, so any window can be made alone.
 """
 
-import os
 import secrets
 from itertools import product
 from typing import Any
@@ -16,8 +15,9 @@ from numpy.typing import NDArray
 
 from mazeway import generators
 from mazeway.errors import MazeError, number, whole_number
-from mazeway.files import check_output, check_store
+from mazeway.files import FilePath, check_output, check_store
 from mazeway.formats.saving import save
+from mazeway.generators import PERFECT
 from mazeway.model import MAX_CELLS, Header, Shape
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.tiled.converting import Progress, write_store
@@ -25,10 +25,8 @@ from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Window
 
-PERFECT = ("backtracker", "kruskal", "prim", "wilson", "division")
-
 WHOLE_CELLS = 1 << 24
-"""Up to this size a maze is made in one loaded, and is the one that `mazeway.generate` gives."""
+"""Up to this size a maze is made in one piece, and is the one that `mazeway.generate` gives."""
 
 BLOCK_ROOMS = 150
 """About the side of a block. A window carves all that it touches, so large blocks waste work."""
@@ -39,7 +37,7 @@ MAX_BLOCKS = 1 << 25
 
 @explaining_shutdown()
 def generate(
-    path: str | os.PathLike[str],
+    path: FilePath,
     rows: int,
     cols: int,
     kind: str = "backtracker",

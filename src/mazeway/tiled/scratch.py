@@ -1,4 +1,4 @@
-"""Arrays too large to hold, kept in files with no name, which the system always removes."""
+"""Arrays too large to hold, in scratch files that the system removes once they are unmapped."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ def concatenate(blocks: Iterable[NDArray[Any]], count: int, dtype: Any, limit: i
             array[done : done + len(block)] = block
             done += len(block)
         return array
-    # Writing, unlike mapping an empty file, results a full disk and leaves no page resident.
+    # Writing, unlike mapping an empty file, reports a full disk and leaves no page resident.
     with explaining_disk(), tempfile.TemporaryFile() as file:
         for block in blocks:
             file.write(block.data)
@@ -45,5 +45,5 @@ def explaining_disk() -> Iterator[None]:
     except OSError as error:
         raise MazeError(
             f"a scratch file in {tempfile.tempdir or 'the temporary folder'} cannot be written: "
-            f"{error.strerror}. Make limit there, set TMPDIR, or allow more memory."
+            f"{error.strerror}. Make room there, set TMPDIR, or allow more memory."
         ) from error

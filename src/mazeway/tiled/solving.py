@@ -1,7 +1,7 @@
 """`tiled.solve`: check the query, start the workers, search, and join the route."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -14,8 +14,8 @@ from mazeway.model import Cells, Header, Mask, Route, no_route
 from mazeway.search.answers import unsearched
 from mazeway.search.ends import End
 from mazeway.tiled import jobs
-from mazeway.tiled.budget import Budget, plan_budget
-from mazeway.tiled.executors import Monitor, Tally, ThreadExecutor, TileExecutor, TileReader
+from mazeway.tiled.budget import Budget, Resources, plan_budget
+from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
@@ -42,7 +42,7 @@ def solve(
     workers: int | None = None,
     limit: float | None = None,
     tile: int | None = None,
-    progress: Callable[[Tally], None] | None = None,
+    progress: OnJob | None = None,
     **options: Any,
 ) -> Route:
     """Find the shortest route through a maze that is read a tile at a time.
@@ -64,27 +64,19 @@ def solve(
     3
     """
     maze = open_maze(source, start=start, goal=goal, **options)
-    route = solve_maze(maze, memory, client, workers, limit, tile, progress)
+    route = solve_maze(maze, Resources(memory, client, workers, tile), limit, progress)
     return replace(route, _world=maze.header.source.world)
 
 
 def solve_maze(
-    maze: LargeMaze,
-    memory: int | None,
-    client: Any,
-    workers: int | None,
-    limit: float | None,
-    side: int | None = None,
-    progress: Callable[[Tally], None] | None = None,
+    maze: LargeMaze, resources: Resources, limit: float | None, progress: OnJob | None = None
 ) -> Route:
     """Solve a maze that is open, between its own ends."""
-    check_workers(client, workers)
     bound = math.inf if limit is None else number("limit", limit)
-    budget = plan_budget(maze, memory, workers, side)
+    budget = plan_budget(maze, resources)
     with naming(maze.name):
         given = {name: _cells_of(maze.header, name) for name in ("start", "goal")}
-    monitor = Monitor(CountChecker(maze), progress)
-    with executor_for(maze, budget, client, monitor) as executor, naming(maze.name):
+    with executor_for(maze, budget, resources.client, progress) as executor, naming(maze.name):
         start, goal = (
             End(name, at, at[are_open(at, executor, budget)]) for name, at in given.items()
         )
@@ -92,11 +84,6 @@ def solve_maze(
             return unsearched(None, ALGORITHM, start, goal)
         with refusing("this search is past the limit of 2**29 border cells.", OverflowError):
             return _search(maze, executor, budget, (start.open, goal.open), bound)
-
-
-def check_workers(client: Any, workers: int | None) -> None:
-    if client is not None and workers is not None:
-        raise MazeError("counts local threads, but a Dask cluster has its own.", subject="workers")
 
 
 def _cells_of(header: Header, name: str) -> Cells:
@@ -107,9 +94,9 @@ def _cells_of(header: Header, name: str) -> Cells:
 
 @contextmanager
 def executor_for(
-    maze: LargeMaze, budget: Budget, client: Any, monitor: Monitor, toward: bool = False
+    maze: LargeMaze, budget: Budget, client: Any, progress: OnJob | None, toward: bool = False
 ) -> Iterator[TileExecutor]:
-    reader = TileReader.of(maze, budget, toward)
+    reader, monitor = TileReader.of(maze, budget, toward), Monitor(CountChecker(maze), progress)
     if client is None:
         with closing(ThreadExecutor(reader, budget.threads, monitor)) as threads:
             yield threads

@@ -7,7 +7,7 @@ four colours.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,7 +82,8 @@ class Tiling:
         return np.maximum(cells - 1, 0) // self.side, np.minimum(cells // self.side, last)
 
 
-def colour_of(tile: Tile) -> int:
+def colour_of(tile: Any) -> Any:
+    """Return the colour of a tile, or of many that are given as their rows and their columns."""
     return tile[0] % 2 * 2 + tile[1] % 2
 
 

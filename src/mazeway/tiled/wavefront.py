@@ -169,7 +169,7 @@ class Wavefront:
         """Queue the tiles that hold these improved cells, but for the one that improved each."""
         self.best = float(self.network.distances(self.goals).min(initial=math.inf))
         which, tiles = self._tiling.holding(cells)
-        others = np.flatnonzero(tiles[:, 0] % 2 * 2 + tiles[:, 1] % 2 != colours[which])
+        others = np.flatnonzero(colour_of(tiles.T) != colours[which])
         which = which[others]
         keys = distances[which] + self._estimate(cells.take(which, 0))
         for tile, group in by_tile(tiles.take(others, 0)).items():
