@@ -7,6 +7,7 @@ import contextlib
 import io
 import math
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from mazeway import tiled
 from mazeway.cli import main
 
 MIB = 2**20
+MAZE_SIDES, RASTER_SIDES = (8001, 16_001, 40_001), (8001, 20_000)
 WORK = "tiles", "reads a tile", "jobs a tile", "kB a tile"
 
 
@@ -69,19 +71,27 @@ def check_only_route(path, route):
         sys.exit(f"the route through {path.name} is wrong")
 
 
-def maze_memory(folder, side=40_001):
+@cache
+def checked(path):
+    """Do as `counted` on a perfect maze, once, and give its route's steps."""
+    seconds, route, work = counted(path)
+    check_only_route(path, route)
+    return seconds, route.steps, work
+
+
+def maze_memory(folder):
+    side = MAZE_SIDES[-1]
     path, rows = folder / f"streamed-{side}.zarr", []
     seconds, peak, _ = in_new_process(command, "generate", side, "--seed", 1, "-o", path)
     rows.append(["generate", seconds, peak, None, None])
     seconds, peak, facts = in_new_process(command, "solve", path, "--memory", "256MB")
     rows.append(["solve --memory 256MB", seconds, peak, "512", facts["steps"]])
     print_table(f"A perfect maze of {side:,} a side", ["", "s", "MiB", "target", "steps"], rows)
-    _, route, _ = counted(path)
-    check_only_route(path, route)
-    agree("the command", int(facts["steps"]), route.steps)
+    agree("the command", int(facts["steps"]), checked(path)[1])
 
 
-def raster_memory(folder, side=20_000):
+def raster_memory(folder):
+    side = RASTER_SIDES[-1]
     path, out = stores.geotiff(folder, side), folder / "route.csv"
     ends = "--start", "1,1", "--goal", f"{side - 2},{side - 2}"
     seconds, peak, facts = in_new_process(
@@ -104,22 +114,19 @@ def against_whole(folder):
         agree(path.name, route.cost, expected.cost)
         return [path.stem, whole, seconds, seconds / whole, "5", *work]
 
-    mazes = [(stores.streamed, 16_001), (stores.backtracker, 16_001)]
-    mazes += [(stores.terrain, 8001), (stores.noise, 8001)]
+    mazes = [(make, MAZE_SIDES[1]) for make in (stores.streamed, stores.backtracker)]
+    mazes += [(make, RASTER_SIDES[0]) for make in (stores.terrain, stores.noise)]
     header = ["maze", "read whole and solved, s", "tiled, s", "ratio", "target", *WORK]
     print_table("Tiled beside whole", header, (row(*maze) for maze in mazes))
 
 
 def growth(folder):
     def row(side):
-        path = stores.streamed(folder, side)
-        seconds, route, work = counted(path)
-        if side < 20_000:
-            check_only_route(path, route)
-        return [f"{side:,}", route.steps, seconds, seconds / side**2 * 1e9, *work]
+        seconds, steps, work = checked(stores.streamed(folder, side))
+        return [f"{side:,}", steps, seconds, seconds / side**2 * 1e9, *work]
 
     header = ["side", "steps", "s", "ns a cell", *WORK]
-    print_table("Time against size", header, map(row, (8001, 16_001, 40_001)))
+    print_table("Time against size", header, map(row, MAZE_SIDES))
 
 
 def sparse(folder):
@@ -136,14 +143,14 @@ def sparse(folder):
 
 
 def dask(folder):
-    paths = [stores.streamed(folder, side) for side in (16_001, 40_001)]
-    paths += [stores.terrain(folder, 8001), stores.geotiff(folder, 20_000)]
+    paths = [stores.streamed(folder, side) for side in MAZE_SIDES[1:]]
+    paths += [stores.terrain(folder, RASTER_SIDES[0]), stores.geotiff(folder, RASTER_SIDES[1])]
     results = {}
     for workers in 1, 2:
         settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
         with LocalCluster(n_workers=workers, **settings) as cluster, Client(cluster) as client:
             for path in paths:
-                ends = [(1, 1), (19_998, 19_998)] if path.suffix == ".tif" else []
+                ends = [(1, 1), (RASTER_SIDES[1] - 2,) * 2] if path.suffix == ".tif" else []
                 client.run(tiled.solve, path, *ends, limit=9)  # every worker does its imports
                 results[path, workers] = counted(path, *ends, client=client)
     rows = []

@@ -31,8 +31,9 @@ SEARCH_MS, SLOWEST_MS, ROUTE_MS, HOLD_MS = 7500, 100, 40, 2500
 QUICKEST_MS = 20
 """Browsers show a shorter frame for 100 ms."""
 
-_OWN_COLOURS = (*TINTS, palette.WALL, palette.ROUTE, palette.JUMP, palette.START, palette.GOAL)
-_OTHER_COLOURS, _PHOTOGRAPH_COLOURS = 54, 200
+_GROUND = palette.WALL, palette.CLOSED, palette.BETWEEN
+_OWN_COLOURS = (*TINTS, *_GROUND, palette.ROUTE, palette.JUMP, palette.START, palette.GOAL)
+_OTHER_COLOURS, _PHOTOGRAPH_COLOURS = 52, 200
 """With our own, they fit a palette of 64 and one of 256."""
 
 
