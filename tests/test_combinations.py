@@ -26,6 +26,7 @@ from mazeway.playground.mazes import from_page, to_page
 from mazeway.playground.packet import pack, unpack
 from mazeway.playground.searches import search_packet
 from mazeway.show import palette
+from mazeway.show.agents import COLOURS as AGENT_COLOURS
 from mazeway.show.layout import layout_of
 from mazeway.show.watch import play_search
 from tests.graph_oracle import HEXAGONS
@@ -148,10 +149,10 @@ def facing(case):
 
 @column(refuses=ALL - PLAIN - PLACED - {"16"})
 def smooth(case):
-    route = route_of(case, goal=case.cells[7] if case.name != "globe" else case.cells[9])
+    route = route_of(case, goal=(4, 1) if case.name == "globe" else None)  # not across its edge
     corners = mazeway.smooth(case.maze, route)
     assert tuples(corners[[0, -1]]) == tuples(route.cells[[0, -1]])
-    assert set(tuples(corners)) <= set(route)
+    assert set(tuples(corners)) < set(route)
     for a, b in pairwise(corners):
         assert not case.walls[*np.linspace(a, b, 98).round().astype(int).T].any()
 
@@ -310,10 +311,17 @@ def compare(case):
         assert_is_route(case, trial.route, case.cost + comparison.excess(name))
 
 
-@column(refuses={*PRICED, "step_cost", "turn", "slope"})
-def solve_agents(case):
+def two_agents(case):
     starts, goals = [case.start, case.cells[1]], [case.goal, list(route_of(case))[-2]]
-    schedule = mazeway.solve_agents(case.maze, starts, goals, seconds=0)
+    return mazeway.solve_agents(case.maze, starts, goals, seconds=0), starts, goals
+
+
+NO_AGENTS = {*PRICED, "step_cost", "turn", "slope"}
+
+
+@column(refuses=NO_AGENTS)
+def solve_agents(case):
+    schedule, starts, goals = two_agents(case)
     check_schedule(case.graph, schedule, starts, goals)
     pairs = zip(starts, goals, strict=True)
     assert schedule.lower_bound == sum(
@@ -457,6 +465,18 @@ def route_text(case):
     assert counts == [case.walls.sum(), route.steps - 1, 1, 1]
 
 
+@column(refuses=NO_AGENTS)
+def schedule_files(case):
+    schedule, axes = two_agents(case)[0], case.walls.ndim
+    table = np.loadtxt(saved(case, "agents.csv", schedule), delimiter=",", skiprows=1)
+    assert np.array_equal(table[:, 2 : 2 + axes], schedule.cells.reshape(-1, axes))
+    report = json.loads(text_of(saved(case, "agents.json", schedule)))
+    assert report["cells"] == schedule.cells.tolist()
+    image = last_frame(saved(case, "agents.gif", schedule, pixels=200, speed=100))
+    if case.name not in VOLUMES:  # where one agent may hide the other
+        assert_shows(case, image, AGENT_COLOURS[0], [case.goal])
+
+
 def field_file(suffix, load, case):
     path = saved(case, f"field{suffix}", mazeway.distances(case.maze, None))
     assert load(path) == close(case.least)
@@ -538,13 +558,16 @@ def notebook(case):
     route = route_of(case)
     assert_shows_route(case, last_frame(io.BytesIO(route._repr_png_())), route)
     assert_shows(case, last_frame(io.BytesIO(case.maze._repr_png_())), palette.GOAL, [case.goal])
+    field = last_frame(io.BytesIO(mazeway.distances(case.maze, None)._repr_png_()))
+    assert (np.asarray(field) == palette.HEAT[0]).all(axis=2)[: field.height // 2].any()
 
 
 @column()
 def race(case):
     comparison = mazeway.compare(case.maze, algorithms="astar")
-    image = np.asarray(last_frame(saved(case, "race.gif", comparison, pixels=100, speed=100)))
-    assert all((image == colour).all(axis=2).any() for colour in (palette.ROUTE, palette.GOAL))
+    for path, looks in ("race.gif", {"speed": 100}), ("explored.png", {}):
+        image = np.asarray(last_frame(saved(case, path, comparison, pixels=100, **looks)))
+        assert all((image == colour).all(axis=2).any() for colour in (palette.ROUTE, palette.GOAL))
 
 
 @column()
