@@ -298,4 +298,4 @@ def test_an_array_of_measurements_is_asked_about_as_costs(tmp_path):
 def test_costs_are_not_taken_for_bit_masks():
     for seed in range(100):
         costs = np.random.default_rng(seed).integers(1, 16, (3, 3 + seed % 3))
-        assert question(joined(costs, ",")).choices[0] == {"costs": True}
+        assert question(joined(costs, ",")).choices[0]["costs"]

@@ -1,6 +1,6 @@
 """Where a grid's ends may be: at its marks, at the gaps in its outer wall, or where numbers say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
@@ -14,14 +14,14 @@ from mazeway.recognize.customs import END_MARKS, GOALS, STARTS, meaning
 from mazeway.recognize.readings import MOST_OFFERED
 from mazeway.recognize.symbols import MOST_LISTED, border, is_framed, listing
 
-WIDEST_GAP = 0.25
-"""An opening that takes more of the longer side than this share is no door, but a missing wall."""
-
-ROOMY_DOOR = 3
-"""An opening of this many cells is a door, however small the maze."""
+WIDEST_GAP, ROOMY_DOOR = 0.25, 3
+"""An opening wider than this share of the longer side, and than so many cells, is no door."""
 
 MOST_GAPS = 100
 """An outer wall with more openings is only a row of posts."""
+
+START, EITHER, GOAL = -1, 0, 1
+"""What custom takes a place for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Spot:
 
     @property
     def role(self) -> int:
-        """-1 for what is usually a start, 1 for a goal, and otherwise 0."""
+        """START, EITHER or GOAL."""
         return (meaning(self.mark) in [*GOALS, "3"]) - (meaning(self.mark) in [*STARTS, "2"])
 
     def meets(self, other: "Spot") -> bool:
@@ -75,77 +75,105 @@ class Candidates:
     """The `pairs` that may be a grid's ends, the likeliest first: one alone is the answer.
 
     `spots` are what could be an end by itself: the marks that stand once, and the gaps.
+    A `start` or a `goal` may be clear though the other is not.
     """
 
     pairs: list[Ends]
-    spots: list[Spot]
+    spots: Sequence[Spot] = ()
+    start: Spot | None = None
+    goal: Spot | None = None
 
     @property
     def known(self) -> tuple[Spot | None, Spot | None]:
         """The start and the goal, as far as they are clear."""
-        if len(self.pairs) == 1:
-            return self.pairs[0][:2]
-        starts, goals = ([spot for spot in self.spots if spot.role == role] for role in (-1, 1))
-        start, goal = (each[0] if len(each) == 1 else None for each in (starts, goals))
-        return start, None if start and self.pairs else goal
+        return self.pairs[0][:2] if len(self.pairs) == 1 else (self.start, self.goal)
+
+    @property
+    def is_assumed(self) -> bool:
+        """Whether the two places are clear, but only the reading order tells which is the start."""
+        return len(self.pairs) == 1 and self.pairs[0].is_assumed
+
+    @property
+    def marks(self) -> list[str]:
+        """The marks of the likeliest ends."""
+        return [spot.mark for spot in (self.pairs[0][:2] if self.pairs else self.known) if spot]
+
+    def either_way(self) -> "Candidates":
+        """Leave open which of the two ends is the start."""
+        start, goal, _ = self.pairs[0]
+        return Candidates([Ends(start, goal), Ends(goal, start)])
 
     def given(self, start: Spot | None, goal: Spot | None) -> "Candidates":
         """Take the user's ends. One alone may show which way round a pair is meant."""
         if start and goal:
-            return Candidates([Ends(start, goal)], [])
+            return Candidates([Ends(start, goal)])
         if not (given := start or goal):
             return self
-        own, other, role = (0, 1, 1) if start else (1, 0, -1)
-        both = [each[:2] for each in self.pairs]
-        found = [each[other] for each in both if given.meets(each[own])]
-        turnable = [each[:2] for each in self.pairs if each.is_assumed or given.mark]
-        found += [each[own] for each in turnable if given.meets(each[other])]
-        if len(both) == 1 and not (self.pairs[0].is_assumed and any(s.mark for s in both[0])):
-            found = found or [both[0][other]]
-        found = found or [
-            spot for spot in self.spots if spot.role != -role and not spot.meets(given)
-        ]
+        role = GOAL if start else START
+        pairs = [each if start else Ends(each.goal, each.start, each[2]) for each in self.pairs]
+        found = [other for own, other, _ in pairs if given.meets(own)]
+        found += [own for own, other, free in pairs if given.meets(other) and (free or given.mark)]
+        if len(pairs) == 1 and not (self.is_assumed and any(self.marks)):
+            found = found or [pairs[0].goal]
+        found = found or [s for s in self.spots if s.role != -role and not s.meets(given)]
         found = [spot for spot in found if spot.role == role] or found
-        pairs = [Ends(start or spot, goal or spot) for spot in found]
-        return Candidates(distinct(pairs), [])
+        pairs = _distinct([Ends(start or spot, goal or spot) for spot in found])
+        return Candidates(pairs, start=start, goal=goal)
+
+    def put_in(self, maze: Maze) -> Maze:
+        """Give a maze the ends that are clear."""
+        ends = zip(("start", "goal"), self.known, strict=True)
+        return maze.replace(**{name: spot.end for name, spot in ends if spot})
+
+    def question(
+        self, maze: Maze, marks: Collection[str], walls: Mask, options: Options
+    ) -> MazeError | None:
+        """Ask for the ends that a maze lacks. Where no mark tells, they are often its corners."""
+        if len(self.pairs) == 1:
+            return None
+        pairs, (first, last), (start, goal) = self.pairs, _corners(walls), self.known
+        if not pairs or not (marks or start or goal or len(pairs) == 2):
+            pairs = _distinct([Ends(start or first, goal or last), *pairs])
+        offers = [pair.beyond(maze) for pair in pairs]
+        others = [
+            mark for mark in marks if mark not in [spot.mark for spot in (start, goal) if spot]
+        ]
+        return ask_for_ends(maze.start, maze.goal, options, offers, others)
 
 
 def find_ends(
-    marks: Mapping[str, Cells],
-    usual: list[tuple[str, str]],
-    walls: Mask,
-    stated: Sequence[Cells],
+    marks: Mapping[str, Cells], usual: list[tuple[str, str]], walls: Mask, stated: Sequence[Cells]
 ) -> Candidates:
     """Propose ends from a grid's marks, the `usual` pairs of them, its gaps and its coordinates."""
     lone = [Spot(at, mark) for mark, at in marks.items() if len(at) == 1 or mark in END_MARKS]
     if sum(len(marks.get(arrow, ())) for arrow in "<>^v") > 2:  # slopes or belts
         lone = [spot for spot in lone if spot.mark not in "<>^v"]
-    lone = sorted(lone, key=lambda spot: not spot.role)[:MOST_LISTED]
+    lone = sorted(lone, key=lambda spot: spot.role == EITHER)[:MOST_LISTED]
     gaps = [gap for gap in map(Spot, _gaps(walls)) if not any(map(gap.meets, lone))]
     is_broken = len(lone) >= 2 and len(gaps) > 2
     spots = lone + ([] if is_broken else gaps[:MOST_LISTED])
+    usual = [pair for pair in usual if {*pair} <= marks.keys()]
     pairs = [Ends(Spot(marks[start], start), Spot(marks[goal], goal)) for start, goal in usual]
     plain = [each for each in pairs if meaning(each.goal.mark) in [*GOALS, "."]]
     if sure := [each for each in plain if len(each.goal.cells) == 1 or pairs == [each]]:
-        return Candidates(sure, spots)
-    if len(pairs) == 1 and all(spot.mark in usual[0] for spot in lone):
-        return Candidates(pairs, spots)
-    start = [spot for spot in lone if spot.role < 0]
-    pairs += [_in_order(*two) for two in combinations(spots, 2) if not start or {*two} & {*start}]
+        pairs = sure
+    elif len(pairs) != 1 or any(spot.mark not in usual[0] for spot in lone):
+        pairs = _by_structure(pairs, spots, _on_the_floor(stated, walls))
+    starts, goals = ([spot for spot in spots if spot.role == role] for role in (START, GOAL))
+    start, goal = (each[0] if len(each) == 1 else None for each in (starts, goals))
+    return Candidates(pairs, spots, start, None if start and pairs else goal)
+
+
+def _by_structure(usual: list[Ends], spots: list[Spot], stated: list[Ends]) -> list[Ends]:
+    """Pair any two spots. Coordinates in the file settle it, if they agree with a pair."""
+    starts = {spot for spot in spots if spot.role == START}
+    twos = [two for two in combinations(spots, 2) if not starts or starts.intersection(two)]
+    pairs = usual + [_in_order(*two) for two in twos]
     pairs.sort(key=lambda each: each.start.role - each.goal.role)
-    told = _on_the_floor(stated, walls)
-    if confirmed := [each for each in told if any(map(each.agrees, pairs))]:
-        return Candidates(confirmed[:1], spots)
-    pairs += [Ends(each.start, spot) for each, spot in product(told, lone)]
-    return Candidates(distinct(told + pairs), spots)
-
-
-def corners(walls: Mask) -> Ends:
-    """Return the first open cell and the last, between which many unmarked mazes are meant."""
-    flat = walls.reshape(-1)
-    places = [flat.argmin(), flat.size - 1 - flat[::-1].argmin()]
-    cells = np.transpose(np.unravel_index(places, walls.shape)).astype(np.int32)
-    return Ends(Spot(cells[:1]), Spot(cells[1:]))
+    if confirmed := [each for each in stated if any(map(each.agrees, pairs))]:
+        return confirmed[:1]
+    pairs += [Ends(each.start, spot) for each, spot in product(stated, spots) if spot.mark]
+    return _distinct(stated + pairs)
 
 
 def ask_for_ends(
@@ -183,10 +211,10 @@ def _on_the_floor(stated: Sequence[Cells], walls: Mask) -> list[Ends]:
     inside = [pair for pair in stated if ((pair >= 0) & (pair < walls.shape)).all()]
     fitting = [pair for pair in inside if not walls[tuple(pair.T)].any()]
     fitting += [pair for pair in inside[:1] if fitting and pair is stated[0]]
-    return distinct([Ends(Spot(pair[:1]), Spot(pair[1:])) for pair in fitting])
+    return _distinct([Ends(Spot(pair[:1]), Spot(pair[1:])) for pair in fitting])
 
 
-def distinct(pairs: list[Ends]) -> list[Ends]:
+def _distinct(pairs: list[Ends]) -> list[Ends]:
     """Drop each pair that an earlier one agrees with."""
     return [each for at, each in enumerate(pairs) if not any(map(each.agrees, pairs[:at]))]
 
@@ -205,3 +233,11 @@ def _gaps(walls: Mask) -> list[Cells]:
     last = np.subtract(walls.shape, 1)
     gaps = [gap for gap in gaps if not ((gap == 0) | (gap == last)).all()]
     return sorted(gaps, key=lambda gap: int(gap.sum(axis=1).min()))
+
+
+def _corners(walls: Mask) -> tuple[Spot, Spot]:
+    """Return the first open cell and the last, between which many unmarked mazes are meant."""
+    flat = walls.reshape(-1)
+    places = [flat.argmin(), flat.size - 1 - flat[::-1].argmin()]
+    cells = np.transpose(np.unravel_index(places, walls.shape)).astype(np.int32)
+    return Spot(cells[:1]), Spot(cells[1:])

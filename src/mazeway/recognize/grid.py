@@ -1,7 +1,6 @@
 """A grid of symbols, be they characters, numbers or words, before any is taken for a wall."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -13,12 +12,13 @@ from numpy.typing import NDArray
 from mazeway.model import Cells, Mask, Maze
 from mazeway.recognize.symbols import (
     FRAME,
+    SPACE,
     Sheet,
     border,
-    cells_by_value,
     census,
     characters,
     equal_to,
+    is_number,
 )
 from mazeway.search.api import distances
 from mazeway.show.text import Drawing
@@ -51,7 +51,8 @@ class Grid:
     def of_characters(cls, sheet: Sheet) -> "Grid":
         """Take each character for a symbol."""
         counts = characters(sheet)
-        return cls(sheet, {char: ord(char) for char in counts}, counts, _are_numbers(counts))
+        codes = {char: ord(char) for char in counts}
+        return cls(sheet, codes, counts, _are_numbers(counts), drawing=Drawing.of(sheet))
 
     @classmethod
     def of_words(cls, rows: Sequence[Sequence[str]]) -> "Grid":
@@ -127,6 +128,12 @@ class Grid:
         closed = None if self.closed is None else self.closed[index]
         return replace(self, cells=self.cells[index], closed=closed)
 
+    def padded(self, widths: tuple[tuple[int, int], ...]) -> "Grid":
+        """Return the grid with so many blank rows above and below, and columns left and right."""
+        if self.drawing:
+            return Grid.of_characters(np.pad(self.cells, widths, constant_values=SPACE))
+        return Grid.of_words(np.pad(np.array(self.spelt()), widths, constant_values=" ").tolist())
+
     def is_framed(self, symbols: Iterable[str]) -> bool:
         """Say whether these symbols make an outer wall, on each floor."""
         shape = self.cells.shape[-2:]
@@ -135,7 +142,11 @@ class Grid:
 
     def find(self, symbols: Sequence[str]) -> dict[str, Cells]:
         """Return the cells of each of these symbols, all in reading order."""
-        found = cells_by_value(self.cells, self.where(symbols)) if symbols else {}
+        places = np.flatnonzero(self.where(symbols)) if symbols else np.zeros(0, int)
+        order = np.argsort(codes := self.cells.flat[places], kind="stable")
+        cells = np.transpose(np.unravel_index(places[order], self.cells.shape)).astype(np.int32)
+        kinds, firsts = np.unique(codes[order], return_index=True)
+        found = dict(zip(kinds.tolist(), np.split(cells, firsts[1:]), strict=False))
         pairs = [(each, found[self.codes[each]]) for each in symbols if self.codes[each] in found]
         return dict(sorted(pairs, key=lambda pair: pair[1][0].tolist()))
 
@@ -155,15 +166,6 @@ def spelling(word: str) -> str:
     """Write each number in one way."""
     word = _SPELLINGS.get(word.lower(), word)
     return str(float(word) + 0).removesuffix(".0") if is_number(word) else word
-
-
-@lru_cache
-def is_number(symbol: str) -> bool:
-    """Say whether a symbol is a number."""
-    with suppress(ValueError):
-        float(symbol)
-        return symbol.isascii()
-    return False
 
 
 def _are_numbers(counts: dict[str, int]) -> bool:

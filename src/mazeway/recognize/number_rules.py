@@ -91,29 +91,20 @@ class NumberRules:
 
     def check_costs(self, grid: NDArray[Any], walls: Mask, corner: Cell = (0, 0)) -> None:
         """Refuse a cost that is too large, or that may be a file's way to write a wall."""
-
-        def first(wrong: Mask) -> tuple[str, Any] | None:
-            wrong = wrong & ~walls
-            return (
-                (describe(_cell(wrong, corner)), grid.flat[wrong.argmax()]) if wrong.any() else None
-            )
-
         if not grid.min() > 0:
-            if self.wall is None and (zero := first(grid == 0)):
-                is_numbered = grid.shape[-1] > 2 and (grid[0] == np.arange(grid.shape[-1])).all()
-                hint = ", and remove the first row if it only numbers the columns"
-                problem = f"the 0 at {zero[0]} may be a wall or free ground."
-                walls_are = [{"wall": "0"}, {"wall": "none"}]
-                raise MazeError(problem, "Say {}{}.", walls_are, hint if is_numbered else "")
-            if below := first(grid < 0):
-                problem, wall = f"the cost at {below[0]} is negative.", str(below[1])
-                raise MazeError(
-                    problem, "If it is a wall, say {}.", {"wall": wall.removesuffix(".0")}
-                )
+            if self.wall is None and (zeros := (grid == 0) & ~walls).any():
+                problem = f"the 0 at {describe(_cell(zeros, corner))} may be a wall or free ground."
+                if grid.shape[-1] > 2 and (grid[0] == np.arange(grid.shape[-1])).all():
+                    problem += " Remove the first row if it only numbers the columns."
+                raise MazeError(problem, "Say {}.", [{"wall": "0"}, {"wall": "none"}])
+            if (below := (grid < 0) & ~walls).any():
+                problem = f"the cost at {describe(_cell(below, corner))} is negative."
+                wall = str(grid[below][0]).removesuffix(".0")
+                raise MazeError(problem, "If it is a wall, say {}.", {"wall": wall})
         may_be_large = grid.itemsize > 4 and not grid.max() <= MAX_COST
-        if may_be_large and (large := first((grid > MAX_COST) & (grid < np.inf))):
-            problem = f"costs holds {large[1]:g} at {large[0]}, past the limit of 1e100."
-            raise MazeError(problem, "Use inf for a wall.")
+        if may_be_large and (large := (grid > MAX_COST) & (grid < np.inf) & ~walls).any():
+            problem = f"costs holds {grid[large][0]:g} at {describe(_cell(large, corner))}"
+            raise MazeError(f"{problem}, past the limit of 1e100.", "Use inf for a wall.")
 
     def check_codes(self, counts: Counts) -> None:
         """Refuse a number that is none of the four codes, unless the user has named the walls."""

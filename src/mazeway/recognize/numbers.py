@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.model import Maze
+from mazeway.recognize.asking import asks_once
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.judging import read_grid
 from mazeway.recognize.number_rules import GOAL, START, wall_numbers
 from mazeway.recognize.walls import named_ends, named_in
 
 
+@asks_once
 def read_numbers(array: NDArray[Any], options: Options) -> Maze:
     """Read an array as walls and ends or, with `costs`, as prices. Masked cells are walls."""
     wall_numbers(options.wall)

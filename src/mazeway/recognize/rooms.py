@@ -30,7 +30,7 @@ def of_sides(sides: Mask, style: str) -> Grid:
     walls[:-1:2, 1::2], walls[2::2, 1::2] = north, south
     walls[1::2, :-1:2], walls[1::2, 2::2] = west, east
     sheet = np.where(walls, np.uint8(ord("#")), np.uint8(ord(" ")))
-    return replace(Grid.of_characters(sheet), rooms=style)
+    return replace(Grid.of_characters(sheet), rooms=style, drawing=None)
 
 
 def of_bit_masks(grid: Grid) -> Grid | None:

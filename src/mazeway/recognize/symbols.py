@@ -1,15 +1,19 @@
 """Whole-array questions about grids that hold a few different symbols, however large."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import Cells, Mask
+from mazeway.model import Mask
 
 Sheet: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """Characters as code points, in rows and columns."""
+
+SPACE = ord(" ")
 
 FEW = 6
 """Up to this many comparisons of the whole grid are quicker than one sort or look-up."""
@@ -68,15 +72,6 @@ def equal_to(grid: NDArray[Any], numbers: Sequence[float]) -> Mask:
     return found
 
 
-def cells_by_value(grid: NDArray[Any], where: Mask) -> dict[Any, Cells]:
-    """Group the cells of a mask by the grid's value there."""
-    cells = np.stack(np.unravel_index(np.flatnonzero(where), grid.shape), axis=1).astype(np.int32)
-    values = grid[tuple(cells.T)]
-    order = np.argsort(values, kind="stable")
-    kinds, firsts = np.unique(values[order], return_index=True)
-    return dict(zip(kinds.tolist(), np.split(cells[order], firsts[1:]), strict=False))
-
-
 def bounds(mask: Mask) -> tuple[slice, slice]:
     """Return the smallest rectangle that holds all of a mask, which is not empty."""
     rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
@@ -102,6 +97,15 @@ def beside(mask: Mask) -> Mask:
     return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
+@lru_cache
+def is_number(symbol: str) -> bool:
+    """Say whether a symbol is a number."""
+    with suppress(ValueError):
+        float(symbol)
+        return symbol.isascii()
+    return False
+
+
 def counted(count: int, noun: str) -> str:
     """Write a count for a message: `1 line`, `2 lines`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
@@ -113,9 +117,9 @@ def not_found(wall: str, present: Collection[str]) -> str:
     return f", {listing(absent)} not found" if absent else ""
 
 
-def listing(symbols: Iterable[str]) -> str:
-    """Write symbols for a message: `'a', 'b' and 'c'`."""
-    names = [repr(symbol[:LONGEST_LISTED]) for symbol in symbols]
+def listing(symbols: Iterable[str], are_numbers: bool = False) -> str:
+    """Write symbols for a message: `'a', 'b' and 'c'`. In a grid of numbers, those go bare."""
+    names = [s if are_numbers and is_number(s) else repr(s[:LONGEST_LISTED]) for s in symbols]
     if len(names) > MOST_LISTED + 1:
         names[MOST_LISTED:] = [f"{len(names) - MOST_LISTED} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

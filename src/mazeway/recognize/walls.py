@@ -19,10 +19,10 @@ from mazeway.recognize.customs import (
     usual_pairs,
     weight,
 )
-from mazeway.recognize.grid import Grid, is_number, spelling
+from mazeway.recognize.grid import Grid, spelling
 from mazeway.recognize.number_rules import names_of, no_such_wall, wall_values
 from mazeway.recognize.passages import passage_marks
-from mazeway.recognize.symbols import listing
+from mazeway.recognize.symbols import is_number, listing
 from mazeway.show.text import ROUTE
 
 MOST_KINDS = 6
@@ -31,7 +31,7 @@ MOST_KINDS = 6
 
 def possible_walls(grid: Grid, options: Options) -> list[list[str]]:
     """List the sets of symbols that may be the walls, the most usual first."""
-    if options.wall is not None or options.open is not None:
+    if has_walls(options):
         return [_as_told(grid, options)]
     taken = spoken_for(grid, options)
     counts = {symbol: count for symbol, count in grid.counts.items() if symbol not in taken}
@@ -71,15 +71,19 @@ def floor_of(grid: Grid, walls: Collection[str], options: Options) -> list[str]:
     return floor + (light or others)[:1]
 
 
+def has_walls(options: Options) -> bool:
+    """Say whether the user has given the walls."""
+    return options.wall is not None or options.open is not None
+
+
+def has_blank_walls(options: Options) -> bool:
+    """Say whether the user has made blanks the walls."""
+    return " " in (options.wall or "").split("\n")
+
+
 def is_final(options: Options) -> bool:
     """Say whether the user has given the walls and both ends, so that nothing is guessed."""
-    has_walls = options.wall is not None or options.open is not None
-    return has_walls and options.start is not None and options.goal is not None
-
-
-def has_floor_at_sides(options: Options) -> bool:
-    """Say whether the options make blank rows and columns beside a maze part of it."""
-    return is_final(options) or " " in (options.open or "")
+    return has_walls(options) and options.start is not None and options.goal is not None
 
 
 def heaviest(symbols: Collection[str]) -> float:

@@ -21,10 +21,11 @@ from mazeway.formats.json.shapes import (
 )
 from mazeway.model import GRID, RULES, Maze, with_source
 from mazeway.recognize import judging
+from mazeway.recognize.asking import asks_once
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.symbols import listing
+from mazeway.recognize.text.blanks import with_outside
 from mazeway.recognize.text.body import with_skipped
-from mazeway.recognize.text.drawn import with_outside
 
 GRIDS = ("maze", "grid", "map", "board", "layout", "matrix", "rows", "cells", "tiles", "data")
 ENDS = {
@@ -53,6 +54,7 @@ def has_named_grid(given: dict[str, Any]) -> bool:
     return has_rows or lists_cells(given.get("walls"), size)
 
 
+@asks_once
 def read_object(given: dict[str, Any], options: Options) -> Maze:
     """Find the grid, and read it as typed rows are read."""
     for keys, editor in EDITORS.items():
@@ -91,6 +93,7 @@ def with_other_keys(
     return with_skipped(maze, _unused(given, used))
 
 
+@asks_once
 def read_grid(rows: Any, options: Options) -> Maze:
     """Read rows of numbers or characters."""
     if not (rows := as_rows(rows, None)):

@@ -4,29 +4,28 @@ import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from mazeway.errors import Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Maze, describe
-from mazeway.recognize.customs import is_word
-from mazeway.recognize.grid import Grid, is_number
+from mazeway.model import Maze
+from mazeway.recognize.asking import asks_once
+from mazeway.recognize.grid import Grid
 from mazeway.recognize.judging import read_grid
-from mazeway.recognize.numbers import grid_of
 from mazeway.recognize.passages import AS_FLOORS
 from mazeway.recognize.rooms import of_bit_masks
-from mazeway.recognize.symbols import FRAME, characters, counted, is_framed, listing
-from mazeway.recognize.text.body import BLANK, Body, check_printable, tidy, with_skipped
+from mazeway.recognize.symbols import FRAME, characters, counted, is_framed, is_number
+from mazeway.recognize.text.blanks import with_margins, with_outside
+from mazeway.recognize.text.body import BLANK, Body, tidy, with_skipped
 from mazeway.recognize.text.captions import find_body, inner_captions
-from mazeway.recognize.text.drawn import drawn_grid, with_outside
+from mazeway.recognize.text.drawn import drawn_grid
 from mazeway.recognize.text.lineart import find_lattice
 from mazeway.recognize.text.literal import find_literal, from_markdown, unwrap
-from mazeway.recognize.text.separated import find_separator, split, with_empty_sides, without_labels
+from mazeway.recognize.text.separated import find_separator, table_grid
 from mazeway.recognize.text.stated import with_stated
-from mazeway.recognize.walls import floor_of, has_floor_at_sides, likely_walls, spoken_for
-from mazeway.show.text import ROUTE_ON_LINE, Drawing
+from mazeway.recognize.walls import floor_of, has_blank_walls, has_walls, likely_walls, spoken_for
+from mazeway.show.text import ROUTE_ON_LINE
 
 
+@asks_once
 def read_text(text: str, options: Options) -> Maze:
     """Find the maze in a text, and read it."""
     text = from_markdown(tidy(text).replace(ROUTE_ON_LINE, "_"))
@@ -42,51 +41,20 @@ def read_text(text: str, options: Options) -> Maze:
 
 def grid_in(body: Body, options: Options) -> tuple[Grid, Body]:
     """Split the lines of a maze into cells. The body that is returned notes what was left out."""
-    bare = unwrap(body)
-    is_array, body = bare is not body or body.numbers is None, bare
+    body = unwrap(body)
     if body.lines[0].startswith(("\t", " \t")) and not any("\t" in s.strip() for s in body.lines):
         body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))
-    if separator := find_separator(body.sample()):
-        body = without_labels(body, separator, options.costs)
-        grid = _table(body, separator, options)
-        is_plain = separator in "\t;," and not is_array and '"' not in body.lines[0]
-        if is_plain and body.lines[0].count(separator) >= grid.cells.shape[1]:
-            body = body.without("empty columns")
-    else:
-        grid, has_labels = drawn_grid(body, options)
-        body = body.without("labels outside the wall") if has_labels else body
+    separator = find_separator(body.sample())
+    inner, body = table_grid(body, separator, options) if separator else drawn_grid(body, options)
+    grid = with_margins(inner, body, options, is_table=separator not in (None, " "))
+    if separator and any(body.sides) and grid is inner:
+        body = body.without("empty columns")
     if options.costs and grid.prices is None and not any(map(is_number, grid.counts)):
         subject = "slope" if options.reads_heights else "costs"
         raise MazeError("does not apply to a maze without numbers.", subject=subject)
-    if options.wall is None and options.open is None and not (options.costs or options.prices):
+    if not (has_walls(options) or options.costs or options.prices):
         grid = of_bit_masks(grid) or grid
     return replace(grid, drawing=None) if grid.is_numbers and " " not in grid.counts else grid, body
-
-
-def _table(body: Body, separator: str, options: Options) -> Grid:
-    cells = split(body, separator)
-    if isinstance(cells, np.ndarray):
-        return grid_of(cells, options)
-    grid = Grid.of_words(cells) if isinstance(cells, list) else Grid.of_characters(cells.sheet())
-    check_printable(body, list(grid.counts))
-    if grid.counts.keys() == {" "}:
-        raise MazeError("every cell is empty.")
-    odd = [each for each in grid.counts if each[1:] and not is_number(each) and not is_word(each)]
-    odd += [" "] * (" " in grid.counts and (options.costs or "0" in grid.counts))
-    if odd and grid.is_numbers and options.wall is None:
-        for symbol, at in grid.find([s for s in odd if s not in spoken_for(grid, options)]).items():
-            problem = f"{listing([symbol])} is neither a number nor one character."
-            problem = f"the cell {describe(at[0])} is empty." if symbol == " " else problem
-            raise body.error(at[0][0], problem, "Mend it, or name all the walls with {wall}.")
-    if " " in grid.counts and not grid.is_framed(likely_walls(grid, options)):
-        whole = separator in "\t;," and with_empty_sides(body, separator, grid.cells.shape)
-        if whole and has_floor_at_sides(options):
-            return Grid.of_words(whole)
-        if whole:
-            problem = "its empty rows or columns may be floor or margin."
-            raise MazeError(problem, "For floor, say {}; if not, remove them.", {"open": " "})
-    drawing = None if isinstance(cells, list) else Drawing.of(grid.cells)
-    return replace(grid, drawing=drawing)
 
 
 def _floors(body: Body, options: Options) -> tuple[Grid, Body]:
@@ -118,7 +86,7 @@ def _one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
     grid, body = grid_in(body.without(counted(empty, "empty line")), options)
     symbols = likely_walls(grid, options)
     walls, floor = grid.walls(symbols), floor_of(grid, symbols, options)
-    if not is_framed(walls) and " " in floor:
+    if has_blank_walls(options) or (" " in floor and not is_framed(walls)):
         return grid_in(whole, options)
     heights = [len(block.lines) for block in _blocks(whole, [])]
     solid = walls.mean(axis=1) > FRAME

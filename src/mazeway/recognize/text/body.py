@@ -32,7 +32,8 @@ class Body:
     `numbers` are their places in the file, from 1, or None for the rows of an array literal.
     `heading` is the last caption above them. `stated` are the numbers around them that may give a
     size or the ends, from `size_line` on. `margins` count the blank lines just above and below
-    that may be rows. `skipped` names what was left out.
+    that may be rows, and `sides` the blank columns left and right. `skipped` names what was left
+    out.
     """
 
     lines: list[str]
@@ -41,6 +42,7 @@ class Body:
     stated: Sequence[int] = ()
     size_line: int | None = None
     margins: tuple[int, int] = (0, 0)
+    sides: tuple[int, int] = (0, 0)
     skipped: Sequence[str] = ()
 
     def place(self, row: int) -> str:

@@ -67,19 +67,23 @@ def inner_captions(body: Body) -> list[int]:
 
 def _count_captions(whole: Body, rows: list[int], core: Core, options: Options) -> int:
     """Count the lines, from one end of the text, before the first that belongs to the maze."""
-    count = 0
-    for at, row in enumerate(rows[:MOST_CAPTIONS]):
-        kind, line = core.judge(whole.lines[row]), whole.lines[row].strip()
-        # A bare comment mark, or an underline, goes with the caption beside it.
-        is_odd_rule = RULE.fullmatch(line) and core.width(whole.lines[row]) != core.usual
-        is_mark = is_odd_rule and len(line) <= len("//") < core.usual and not line.isalnum()
-        is_under = is_odd_rule and line[0] in "-=_~" and len(line) == len(whole.lines[row - 1])
-        is_caption = kind == "caption" or (count and (is_mark or is_under))
-        if is_caption or (kind == "either" and _is_caption(whole, rows[at:], core, options)):
-            count = at + 1
-        elif not is_mark:
-            break
-    return count
+    for count, row in enumerate(rows[:MOST_CAPTIONS]):
+        kind = core.judge(whole.lines[row])
+        if kind == "row" and not _adorns_caption(whole.lines, row, core):
+            return count
+        if kind == "either" and not _is_caption(whole, rows[count:], core, options):
+            return count
+    return len(rows[:MOST_CAPTIONS])
+
+
+def _adorns_caption(lines: list[str], row: int, core: Core) -> bool:
+    """Say whether a line is the bare mark of a comment near it, or the underline of a title."""
+    rule = lines[row].rstrip()
+    if not RULE.fullmatch(rule) or core.width(rule) == core.usual:
+        return False
+    near = [line for line in lines[max(0, row - 2) : row + 3] if core.judge(line) == "caption"]
+    lengths = map(len, near) if rule[-1] in "-=_~" else ()
+    return len(rule) in lengths or any(line.startswith(f"{rule} ") for line in near)
 
 
 def _is_caption(whole: Body, rows: list[int], core: Core, options: Options) -> bool:
@@ -96,7 +100,7 @@ def _is_caption(whole: Body, rows: list[int], core: Core, options: Options) -> b
         return False
     problem = "this line is as wide as the maze, and may be a row or a caption."
     if inner > rows[0]:
-        raise whole.error(rows[0], problem, "Say {}.", [{"skip": rows[0]}, {"skip": inner}])
+        raise whole.error(rows[0], problem, "Say {}.", [{"skip": inner}, {"skip": rows[0]}])
     advice = "For a row, say {wall}, {start} and {goal}; for a caption, put an empty line above it."
     raise whole.error(rows[0], problem, advice)
 

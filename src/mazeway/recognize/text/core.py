@@ -11,7 +11,8 @@ from typing import Literal
 
 from mazeway.errors import MazeError
 from mazeway.recognize.customs import FLOOR, SOLID, is_box, weight
-from mazeway.recognize.grid import is_number, spelling
+from mazeway.recognize.grid import spelling
+from mazeway.recognize.symbols import is_number
 from mazeway.recognize.text.body import BLANK, SAMPLE_WIDTH, Body
 from mazeway.recognize.text.separated import cells_of, find_separator
 
@@ -77,8 +78,10 @@ class Core:
             return self._judge_numbers(line, is_drawn)
         if _has_words(line, ink) and not is_drawn:
             is_packed = self.separator is None and " " not in line.strip()
-            return ("row" if has_ink else "either") if fits and is_packed else "caption"
-        is_marks = all(len(part) == 1 and part.isalpha() for part in line.split())
+            is_mixed = has_ink and not line.strip().isalpha()
+            return ("row" if is_mixed else "either") if fits and is_packed else "caption"
+        is_indented = line.startswith(" ") and not self.separator  # as by blank floor
+        is_marks = all(len(part) == 1 and (part.isalpha() or is_indented) for part in line.split())
         is_row = is_drawn or has_ink or is_marks or (fits and "==" not in line)
         return "row" if is_row else "caption"
 

@@ -10,11 +10,12 @@ from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.recognize.customs import FLOORS
 from mazeway.recognize.grid import Grid
-from mazeway.recognize.symbols import FRAME, Sheet, among, beside, bounds, is_framed
+from mazeway.recognize.symbols import FRAME, SPACE, Sheet, among, border, bounds
+from mazeway.recognize.text.blanks import check_short_rows
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
-from mazeway.recognize.text.lineart import DOWN, WALL, find_lattice
-from mazeway.recognize.text.outline import SPACE, crop_to_frame, margins, outside_of
-from mazeway.recognize.walls import floor_of, given_cells, has_floor_at_sides, likely_walls
+from mazeway.recognize.text.lineart import DOWN, WALL, Lattice, find_lattice
+from mazeway.recognize.text.outline import crop_to_frame
+from mazeway.recognize.walls import has_blank_walls, likely_walls
 from mazeway.show.text import ROUTE, Drawing
 
 WIDEST_STEP = 4
@@ -24,117 +25,60 @@ LEAST_SPACED = 4
 """In a drawing with fewer columns, spaces between them may as well be floor."""
 
 
-def drawn_grid(body: Body, options: Options) -> tuple[Grid, bool]:
-    """Find the cells of a typed maze or line art, and say whether labels were cut off."""
+def drawn_grid(body: Body, options: Options) -> tuple[Grid, Body]:
+    """Find the cells of a typed maze or line art. The body that is returned notes what is left."""
     body, wide = _narrow_pairs(body)
     whole = body.sheet()
     used = bounds(whole != SPACE)[1]
     grid = Grid.of_characters(sheet := whole[:, used])
     check_printable(body, list(grid.counts))
-    if " " in (options.wall or "").split("\n"):
-        # Blanks that fill out every line were typed as cells; others are indentation.
-        is_even = len(set(map(len, body.lines))) == 1 and used.stop < whole.shape[1]
-        plain = replace(grid, drawing=Drawing.of(sheet))
-        return _with_margins(body, whole) if is_even else plain, False
-    if art := _line_art(grid, options):
-        return art
+    is_even = len({len(line) for line in body.lines if line}) == 1
+    left, right = used.start, whole.shape[1] - used.stop if is_even else 0
+    if has_blank_walls(options):
+        return grid, replace(body, sides=(left, right))
+    if lattice := _lattice(grid, options):
+        return _rooms(lattice), _noting_labels(body, sheet, lattice.drawing)
     if {"▀", "▄"} & set(grid.counts) and options.wall is None:
         sheet = _whole_blocks(sheet)
     step = _step(sheet, grid.counts)
-    grid = grid if step == 1 and sheet is grid.cells else Grid.of_characters(sheet[:, ::step])
-    cells = _filled_out(body, grid, options)
-    has_labels, drawing = _has_lost(grid.cells, cells), Drawing.of(cells, step, wide)
-    grid = grid if cells is grid.cells else Grid.of_characters(cells)
-    walls = likely_walls(grid, options)
-    if step == 1 and " " in grid.counts and (halved := _halved(grid, walls)) is not None:
+    if step > 1 or sheet is not grid.cells:
+        grid = Grid.of_characters(sheet := sheet[:, ::step])
+    if (sheet[border(sheet.shape)] == SPACE).any():
+        inside = crop_to_frame(sheet, grid.walls(likely_walls(grid, options)))
+        grid, body = Grid.of_characters(inside), _noting_labels(body, sheet, inside)
+        check_short_rows(grid, body, options)
+    drawing = Drawing.of(grid.cells, step, wide)
+    if step == 1 and (halved := _halved(grid, options)) is not None:
         grid, drawing = Grid.of_characters(halved), replace(drawing, cols=drawing.cols[::2])
-    is_padded = used.stop < whole.shape[1] == min(map(len, body.lines))
-    if not _has_way_round(grid, walls, options, (*body.margins, used.start, is_padded)):
-        return replace(grid, drawing=drawing), has_labels
-    if has_floor_at_sides(options):
-        return _with_margins(body, whole[:, used.start % step :: step]), False
-    problem = "the blank rows or columns at its side may be floor, wall or margin."
-    advice = "Say {}. If they are margin, remove them."
-    raise MazeError(problem, advice, [{"open": " "}, {"wall": " "}])
+    return replace(grid, drawing=drawing), replace(body, sides=(left // step, right // step))
 
 
-def with_outside(grid: Grid, options: Options) -> Grid:
-    """Close the blanks outside a maze's outer wall, unless an end is said to be there."""
-    if " " not in grid.counts or grid.cells.ndim > 2 or " " in (options.open or ""):
-        return grid
-    symbols = likely_walls(grid, options)
-    walls, blank = grid.walls(symbols), grid.where(" ")
-    seen = replace(grid, counts={each: n for each, n in grid.counts.items() if each != " "})
-    has_floor = {*floor_of(seen, symbols, options)} - {ROUTE} and not grid.rooms
-    is_void = has_floor and " " not in symbols and not (blank & beside(~blank & ~walls)).any()
-    outside = blank if is_void else outside_of(walls, blank)
-    ends = options.start, options.goal, *grid.stated[:1]
-    if outside is None or (outside & given_cells(grid, ends)).any():
-        return grid
-    return replace(seen if outside is blank else grid, closed=outside)
-
-
-def _line_art(grid: Grid, options: Options) -> tuple[Grid, bool] | None:
-    """Read strokes as rooms, unless the options make them floor."""
+def _lattice(grid: Grid, options: Options) -> Lattice | None:
+    """Read strokes as line art, unless the options make them floor."""
     if {*DOWN} & {*(options.open or "")} or (options.wall and not {*DOWN} & {*options.wall}):
         return None
-    if not (lattice := find_lattice(grid.cells, grid.counts)):
-        if not options.wall and {*"_|"} <= {*grid.counts} and not {*"-+#"} & {*grid.counts}:
-            advice = "If each is a cell, say {}."
-            raise MazeError("its '_' and '|' do not line up as rooms.", advice, {"wall": "_|"})
-        return None
+    lattice, chars = find_lattice(grid.cells, grid.counts), {*grid.counts}
+    if not (lattice or options.wall) and chars & {*"_|-+#"} == {*"_|"}:
+        advice = "If each is a cell, say {}."
+        raise MazeError("its '_' and '|' do not line up as rooms.", advice, {"wall": "_|"})
+    return lattice
+
+
+def _rooms(lattice: Lattice) -> Grid:
+    """Take line art for rooms; or, if every wall stands, for a table with its cells in boxes."""
     cells, rows, cols, style = lattice.cells, lattice.rows, lattice.cols, "line art"
-    if (
-        (cells[::2] == WALL).all() and (cells[:, ::2] == WALL).all() and cells[1::2, 1::2].size > 1
-    ):  # a table, with its cells in boxes
-        cells, rows, cols, style = cells[1::2, 1::2], rows[1::2], cols[1::2], ""
-    art = replace(Grid.of_characters(cells), drawing=Drawing(lattice.drawing, rows, cols))
-    return replace(art, rooms=style), _has_lost(grid.cells, lattice.drawing)
+    boxes = cells[1::2, 1::2]
+    if boxes.size > 1 and (cells[::2] == WALL).all() and (cells[:, ::2] == WALL).all():
+        cells, rows, cols, style = boxes, rows[1::2], cols[1::2], ""
+    drawing = Drawing(lattice.drawing, rows, cols)
+    return replace(Grid.of_characters(cells), drawing=drawing, rooms=style)
 
 
-def _has_way_round(grid: Grid, walls: list[str], options: Options, blanks: tuple[int, ...]) -> bool:
-    """Say whether blanks above, below, left or right would lead round a wall, were they floor."""
-    if grid.is_framed(walls) or {*floor_of(grid, walls, options)} - {" ", ROUTE}:
-        return False
-    sides = [grid.part(side).walls(walls) for side in (np.s_[:1, :], np.s_[-1:, :])]
-    sides += [grid.part(side).walls(walls).T for side in (np.s_[:, :1], np.s_[:, -1:])]
-    return any(n and (side & ~margins(side)).any() for side, n in zip(sides, blanks, strict=True))
-
-
-def _with_margins(body: Body, sheet: Sheet) -> Grid:
-    sheet = np.pad(sheet, (body.margins, (0, 0)), constant_values=SPACE)
-    return replace(Grid.of_characters(sheet), drawing=Drawing.of(sheet))
-
-
-def _has_lost(whole: Sheet, kept: Sheet) -> bool:
-    """Say whether anything was cut off. Compact box drawing gains upright strokes instead."""
-    if whole.shape == kept.shape:
-        return False
-    return bool((~among(kept, " │")).sum() < (~among(whole, " │")).sum())
-
-
-def _filled_out(body: Body, grid: Grid, options: Options) -> Sheet:
-    """Crop a drawing to its outer wall, and refuse rows that stop short of a visible floor."""
-    cells = grid.cells
-    if not (cells[[0, -1]] == SPACE).any() and not (cells[:, [0, -1]] == SPACE).any():
-        return cells
-    cropped = crop_to_frame(cells, grid.walls(likely_walls(grid, options)))
-    blank = cropped == SPACE
-    if blank.any() and (blank == margins(blank)).all() and " " not in (options.start, options.goal):
-        seen = replace(
-            grid, cells=cropped, counts={s: n for s, n in grid.counts.items() if s != " "}
-        )
-        walls = likely_walls(seen, options)
-        solid = seen.walls(walls)
-        leaks = blank & beside(~blank & ~solid)
-        if is_framed(solid):
-            leaks[blank[:, 0]] = False  # a row that opens with a blank has gaps, and is whole
-        if set(floor_of(seen, walls, options)) - {ROUTE} and (leaks.any() or not walls):
-            row = int((leaks if leaks.any() else blank).any(axis=1).argmax())
-            length, width = np.count_nonzero(~blank[row]), blank.shape[1]
-            problem = f"this row has {length} cells, but the maze is {width} wide."
-            raise body.error(min(row, len(body.lines) - 1), problem)
-    return cropped
+def _noting_labels(body: Body, whole: Sheet, kept: Sheet) -> Body:
+    """Note it if anything was cut off. Compact box drawing gains upright strokes instead."""
+    if whole.shape == kept.shape or (~among(kept, " │")).sum() >= (~among(whole, " │")).sum():
+        return body
+    return body.without("labels outside the wall")
 
 
 def _narrow_pairs(body: Body) -> tuple[Body, bool]:
@@ -175,10 +119,12 @@ def _step(sheet: Sheet, counts: dict[str, int]) -> int:
     return step if full or set(counts) & set("._-·0") else 1
 
 
-def _halved(grid: Grid, symbols: list[str]) -> Sheet | None:
+def _halved(grid: Grid, options: Options) -> Sheet | None:
     """Read a maze drawn two characters to a cell, as `██`, so that it looks square."""
     cells = grid.cells
-    if cells.shape[1] % 2 or not grid.is_framed(symbols):
+    if cells.shape[1] % 2 or " " not in grid.counts:
+        return None
+    if not grid.is_framed(symbols := likely_walls(grid, options)):
         return None
     walls = grid.walls(symbols)
     if (walls[:, ::2] != walls[:, 1::2]).any():

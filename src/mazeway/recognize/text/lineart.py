@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.model import Mask
 from mazeway.recognize.customs import FLOORS, is_box
-from mazeway.recognize.symbols import Sheet, among, border, bounds
-from mazeway.recognize.text.outline import SPACE, crop
+from mazeway.recognize.symbols import SPACE, Sheet, among, border, bounds
+from mazeway.recognize.text.outline import crop
 
 ACROSS, DOWN = "-=─━═", "|│┃║"
 WALL = ord("#")

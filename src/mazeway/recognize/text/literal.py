@@ -19,6 +19,7 @@ _LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>]{0,40}+(?:\[\d*\]){0
 
 _NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+{_OPEN}{_VALUE})")
 _STRINGS = re.compile(rf"""(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+["'])""")
+_LISTED_ROW = re.compile(rf"(?m){_LEAD}{_OPEN}{_VALUE}")
 _MATLAB = re.compile(r"(?:\w+\s*=\s*)?\[([^\[\];]++;[^\[\]]++)\];?")
 _ROW = re.compile(rf"""{_SKIP}{_OPEN}((?:{_STRING}|[^\[\]{{}}()"']++)*+){_CLOSE}""")
 _TEXT_ROW = re.compile(rf"{_SKIP}({_STRING})")
@@ -43,7 +44,7 @@ def find_literal(text: str, has_floors: bool) -> Body | None:
         text = re.sub(_OPEN, "", text, count=1)
     if opening := _NESTED.search(text):
         return _array(text, opening.end(), _ROW, as_line, has_floors)
-    if (opening := _STRINGS.search(text)) and not _STRINGS.search(text, opening.end()):
+    if (opening := _STRINGS.search(text)) and not _LISTED_ROW.findall(text)[1:]:
         return _array(text, opening.end(), _TEXT_ROW, lambda row: row[1:-1])
     return None
 
@@ -103,7 +104,8 @@ def as_line(row: str) -> str:
     """Write one row of an array as a line of CSV, or as it is if it is a single string."""
     if "'" not in row and '"' not in row:
         row = " ".join(row.split()).removesuffix(",")
-        return (row.replace(", ", ",") if "," in row else row.replace(" ", ",")) + ","
+        row = row.replace(", ", ",") if "," in row else row.replace(" ", ",")
+        return _parted(row, "," in row)
     cells = re.findall(rf"{_STRING}|[^\s,]+", row)
     if len(cells) == 1 and len(cells[0]) > len("'#'"):
         return str(cells[0][1:-1])
@@ -111,4 +113,9 @@ def as_line(row: str) -> str:
 
 
 def _as_csv(cells: list[str]) -> str:
-    return "".join('"{}",'.format(cell.replace('"', '""') or " ") for cell in cells)
+    line = ",".join('"{}"'.format(cell.replace('"', '""') or " ") for cell in cells)
+    return _parted(line, len(cells) != 1)
+
+
+def _parted(line: str, has_commas: bool) -> str:
+    return line if has_commas else f"{line};"  # which shows that 10 is one cell, and not two

@@ -1,11 +1,10 @@
-"""What lies outside a maze's outer wall, where a route must not go."""
+"""The labels outside a maze's outer wall."""
 
 import numpy as np
 
 from mazeway.model import Mask
-from mazeway.recognize.symbols import FRAME, Sheet, beside, border, bounds, is_framed
+from mazeway.recognize.symbols import SPACE, Sheet, bounds, is_framed
 
-SPACE = ord(" ")
 Box = tuple[slice, slice]
 
 ELLIPSIS = 3
@@ -13,9 +12,6 @@ ELLIPSIS = 3
 
 MOST_LABELS = 8
 """More lone characters than this outside a wall number its rows and columns."""
-
-LEAST_ROUNDED = 5
-"""In a narrower maze, a blank corner is floor."""
 
 
 def crop(sheet: Sheet, box: Box) -> Sheet | None:
@@ -40,13 +36,11 @@ def crop(sheet: Sheet, box: Box) -> Sheet | None:
         mark = chr(sheet[row, col])
         at = np.subtract((row, col), (box[0].start, box[1].start))
         nearest = np.clip(at, 0, np.subtract(inside.shape, 1))
-        if (at == nearest).any() and inside[tuple(nearest)] == SPACE:
-            if mark.isalpha() and mark not in "vV":
-                inside[tuple(nearest)] = ord(mark)
-        elif mark.isalpha() and not (
-            (at == nearest).any() and chr(inside[tuple(nearest)]).isalpha()
-        ):
+        faced = chr(inside[tuple(nearest)]) if (at == nearest).any() else ""
+        if mark.isalpha() and faced != " " and not faced.isalpha():
             return None
+        if mark.isalpha() and faced == " " and mark not in "vV":  # a v is an arrow
+            inside[tuple(nearest)] = ord(mark)
     return inside
 
 
@@ -57,30 +51,3 @@ def crop_to_frame(sheet: Sheet, walls: Mask) -> Sheet:
         if inside is not None and not walls[box].all():
             return inside
     return sheet
-
-
-def outside_of(walls: Mask, blank: Mask) -> Mask | None:
-    """Find the blank corners around a maze whose outer wall is not a rectangle."""
-    if (
-        min(walls.shape) < LEAST_ROUNDED
-        or not blank[:: len(blank) - 1, :: blank.shape[1] - 1].any()
-    ):
-        return None
-    outside = _beyond(walls, 0) & _beyond(walls, 1)
-    rim = beside(outside)
-    rim[border(walls.shape)] = True
-    rim &= ~outside
-    if (outside & ~blank).any() or not rim.any() or walls[rim].mean() < FRAME:
-        return None
-    return outside
-
-
-def margins(blank: Mask) -> Mask:
-    """Find the blanks before the first character of each row, and after its last."""
-    return _beyond(~blank, 1)
-
-
-def _beyond(mask: Mask, axis: int) -> Mask:
-    before = np.logical_or.accumulate(mask, axis)
-    after = np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
-    return ~(before & after)

@@ -4,23 +4,29 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
+from mazeway.files import Options
+from mazeway.model import describe
 from mazeway.recognize.customs import FEW_MARKS, is_word
-from mazeway.recognize.grid import is_number, spelling
-from mazeway.recognize.symbols import counted
-from mazeway.recognize.text.body import SAMPLE_WIDTH, Body
+from mazeway.recognize.grid import Grid, spelling
+from mazeway.recognize.numbers import grid_of
+from mazeway.recognize.symbols import counted, is_number, listing
+from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
+from mazeway.recognize.walls import spoken_for
 
 CODES = 4
 """A row that counts beyond the codes 0 to 3 is no row, but the numbers of the columns."""
 
+INDEX_NAMES = "", "id", "index", "row", "unnamed: 0"
+"""What stands above a table's row numbers."""
+
+_SPLITS = {"\t": "\t", ";": ";", ",": ",", "|": "|", " ": None}
+_DECIMAL, _THOUSANDS = re.compile(r"\d,\d"), re.compile(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!\d)")
 _WORD = re.compile(r"[-+.,\w]++")
 _DRAWN_DIGIT = re.compile(r"([0-9])\1\1|\S {3}")
 
@@ -28,7 +34,7 @@ _DRAWN_DIGIT = re.compile(r"([0-9])\1\1|\S {3}")
 def find_separator(lines: list[str]) -> str | None:
     """Return what stands between the cells in most of a text, or None if nothing does."""
     lines = [line[:SAMPLE_WIDTH] for line in lines]
-    for separator in "\t;,| ":
+    for separator in _SPLITS:
         parted = [line for line in lines if _is_parted(line, separator)]
         if 2 * sum(map(len, parted)) > sum(map(len, lines)):
             return None if separator in "| " and _is_drawing(lines, separator) else separator
@@ -37,7 +43,7 @@ def find_separator(lines: list[str]) -> str | None:
 
 def cells_of(line: str, separator: str | None) -> Sequence[str]:
     """Split a line roughly, with no regard for quotes."""
-    return line if separator is None else line.split(None if separator == " " else separator)
+    return line if separator is None else line.split(_SPLITS[separator])
 
 
 def _is_parted(line: str, separator: str) -> bool:
@@ -63,88 +69,97 @@ def _is_drawing(lines: list[str], separator: str) -> bool:
     return (separator == "|" and not digits) or (len(digits) == 1 and is_drawn)
 
 
-def without_labels(body: Body, separator: str, are_costs: bool) -> Body:
+def table_grid(body: Body, separator: str, options: Options) -> tuple[Grid, Body]:
+    """Split a table into its cells. The body that is returned notes what is left."""
+    body = _without_labels(body, separator, options.costs)
+    lines = _without_last_separator(body.lines, separator)
+    left, right = 0, int(lines is not body.lines)
+    if separator in ";\t":
+        lines = _with_decimal_points(body, lines)
+    grid = None if any('"' in line for line in lines) else _in_bulk(lines, separator, options)
+    if grid is None:
+        rows = _fields(body, lines, separator)
+        # A spreadsheet saves the empty columns beside a grid too. A space in quotes is not empty.
+        used = [col for col in range(len(rows[0])) if any(row[col] for row in rows)] or [0]
+        left, right = used[0], right + len(rows[0]) - used[-1] - 1
+        rows = [[cell.strip() or " " for cell in row[left : used[-1] + 1]] for row in rows]
+        are_characters = all(len(cell) == 1 for row in rows for cell in row)
+        grid = _of_lines(list(map("".join, rows))) if are_characters else Grid.of_words(rows)
+    if grid.prices is None:
+        _check_cells(grid, body, options)
+    return grid, replace(body, sides=(left, right))
+
+
+def _in_bulk(lines: list[str], separator: str, options: Options) -> Grid | None:
+    """Read the commonest tables in bulk: those of single characters, and those of numbers."""
+    between = separator * (len(lines[0]) // 2)
+    if len(lines[0]) % 2 and all(line[1::2] == between for line in lines):
+        packed = [line[::2] for line in lines]
+        if all(len(line) == len(between) + 1 and separator not in line for line in packed):
+            return _of_lines(packed)
+    if not all(map(str.strip, lines)):
+        return None  # NumPy would skip an empty line
+    try:
+        numbers = np.loadtxt(lines, delimiter=_SPLITS[separator], comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return grid_of(numbers, options)
+
+
+def _of_lines(lines: list[str]) -> Grid:
+    return Grid.of_characters(Body(lines).sheet())
+
+
+def _check_cells(grid: Grid, body: Body, options: Options) -> None:
+    """Among numbers, refuse a cell that is empty or holds a stray word."""
+    check_printable(body, list(grid.counts))
+    if grid.counts.keys() == {" "}:
+        raise MazeError("every cell is empty.")
+    odd = [each for each in grid.counts if each[1:] and not is_number(each) and not is_word(each)]
+    if " " in grid.counts and (options.costs or "0" in grid.counts):
+        odd.append(" ")
+    if odd and grid.is_numbers and options.wall is None:
+        for symbol, at in grid.find([s for s in odd if s not in spoken_for(grid, options)]).items():
+            problem = f"{listing([symbol])} is neither a number nor one character."
+            problem = f"the cell {describe(at[0])} is empty." if symbol == " " else problem
+            raise body.error(at[0][0], problem, "Mend it, or name all the walls with {wall}.")
+
+
+def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
     """Drop the names or numbers that a table gives to its columns, and then those of its rows."""
 
-    def cells(line: str, most: int = -1) -> list[str]:
-        parts = line.split(None if separator == " " else separator, most)
-        if separator == " " and line[:1] == " " and body.lines[-1][:1] != " " and most < 0:
-            parts.insert(0, "")  # how pandas prints the corner of a table
-        return [part.strip(' "') for part in parts]
-
-    def counts(labels: list[str]) -> bool:
-        first = int(labels[:1] == ["1"])
-        return len(labels) > 1 and all(label == str(at) for at, label in enumerate(labels, first))
+    def cells(line: str) -> list[str]:
+        # pandas prints the corner of a table as indentation.
+        has_corner = separator == " " and line[:1] == " " and body.lines[-1][:1] != " "
+        return [""] * has_corner + [cell.strip(' "') for cell in cells_of(line, separator)]
 
     def has_index(lines: list[str]) -> bool:
-        return counts([cells(line, 1)[0] if line.strip() else "" for line in lines])
+        firsts = ("".join(line.split(_SPLITS[separator], 1)[:1]) for line in lines)
+        return _count_up([first.strip(' "') for first in firsts])
 
     top = cells(body.lines[0])
     names = [name for name in top if name]
-    width = len(cells(body.lines[-1]))
-    has_corner = not top or not top[0]
     is_named = len(set(names)) == len(names) > 1 and (
-        "".join(names).upper() in ascii_uppercase[: len(names)] * (len(names) > 2)
+        (len(names) > 2 and ascii_uppercase.startswith("".join(names).upper()))
         or all(re.fullmatch(r"[^\W\d]+ ?\d+", name) for name in names)
     )
-    is_numbered = counts(names) and (
-        has_index(body.lines[1:]) if has_corner else len(names) > CODES and not are_costs
+    is_numbered = _count_up(names) and (
+        len(names) > CODES and not are_costs if top[0] else has_index(body.lines[1:])
     )
     if len(body.lines) > 1 and (is_named or is_numbered):
-        body = replace(body.rows(range(1, len(body.lines))), heading=body.lines[0]).without(
-            "column labels"
-        )
+        body = replace(body.rows(range(1, len(body.lines))), heading=body.lines[0])
+        body = body.without("column labels")
     heading = cells(body.heading)
-    is_table = len(heading) == width and all(heading[1:-1]) and any(heading[1:])
-    has_label = is_table and re.fullmatch("(?i)|id|index|row|unnamed: 0", heading[0])
-    if has_label and has_index(body.lines):
-        parts = (line.split(None if separator == " " else separator, 1) for line in body.lines)
-        body = replace(body, lines=[each[-1] for each in parts]).without("row labels")
+    fits = len(heading) == len(cells(body.lines[-1])) and all(heading[1:-1]) and any(heading[1:])
+    if fits and heading[0].lower() in INDEX_NAMES and has_index(body.lines):
+        lines = [line.split(_SPLITS[separator], 1)[-1] for line in body.lines]
+        body = replace(body, lines=lines).without("row labels")
     return body
 
 
-def split(body: Body, separator: str) -> Body | NDArray[Any] | list[list[str]]:
-    """Return the cells: as lines if each is one character, or else as numbers, or else as words."""
-    lines = body.lines
-    if not any('"' in line for line in lines):
-        lines = _without_last_separator(lines, separator)
-        if (packed := _every_other(lines, separator)) is not None:
-            return replace(body, lines=packed)
-        if separator in ";\t":
-            lines = [_with_decimal_points(body, row, line) for row, line in enumerate(lines)]
-        # NumPy would skip an empty line, and warn if all were.
-        if all(map(str.strip, lines)):
-            with suppress(ValueError):
-                delimiter = None if separator == " " else separator
-                return np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
-    rows = _fields(body, lines, separator)
-    # A spreadsheet saves the empty columns to the left and right of a grid too. A space in
-    # quotes, as an array literal has it, is not empty.
-    used = [col for col in range(len(rows[0])) if any(row[col] for row in rows)]
-    if not used:
-        raise MazeError("every cell is empty.")
-    rows = [[cell.strip() for cell in row[used[0] : used[-1] + 1]] for row in rows]
-    if all(len(cell) <= 1 for row in rows for cell in row):
-        return replace(body, lines=["".join(cell or " " for cell in row) for row in rows])
-    return rows
-
-
-def _check_even(body: Body, widths: list[int]) -> None:
-    """Refuse rows that differ in their number of cells."""
-    usual = Counter(widths).most_common(1)[0][0]
-    for row, width in enumerate(widths):
-        if width != usual:
-            other = f"{body.place(widths.index(usual))} has {usual}"
-            raise body.error(row, f"this row has {counted(width, 'cell')}, but {other}.")
-
-
-def with_empty_sides(body: Body, separator: str, shape: tuple[int, ...]) -> list[list[str]] | None:
-    """Return a table of this `shape` with all its empty rows and sides; None if it has none."""
-    is_literal = all(line.endswith('",') for line in body.lines)  # `as_line` ends each row so
-    rows = _fields(body, [line[: -1 if is_literal else None] for line in body.lines], separator)
-    above, below = ([[""] * len(rows[0])] * count for count in body.margins)
-    whole = [[cell.strip() for cell in row] for row in above + rows + below]
-    return None if (len(whole), len(whole[0])) == shape and all(map(any, rows)) else whole
+def _count_up(labels: list[str]) -> bool:
+    first = int(labels[:1] == ["1"])
+    return len(labels) > 1 and all(label == str(at) for at, label in enumerate(labels, first))
 
 
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
@@ -158,42 +173,36 @@ def _without_last_separator(lines: list[str], separator: str) -> list[str]:
     return lines
 
 
-def _every_other(lines: list[str], separator: str) -> list[str] | None:
-    """The quick way with the commonest layout: one character, one separator, and so on."""
-    between = separator * (len(lines[0]) // 2)
-    if len(lines[0]) % 2 and all(line[1::2] == between for line in lines):
-        packed = [line[::2] for line in lines]
-        if all(len(line) == len(between) + 1 and separator not in line for line in packed):
-            return packed
-    return None
-
-
-def _with_decimal_points(body: Body, row: int, line: str) -> str:
+def _with_decimal_points(body: Body, lines: list[str]) -> list[str]:
     """Read a comma as a decimal mark. Beside tabs, which any country uses, 1,234 is unclear."""
-    doubt = "," in line and re.search(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!\d)", line)
-    if doubt and ("\t" in line or "." in line):
-        advice = "Write decimals with a point, and thousands without a mark."
-        raise body.error(row, f"the comma in {doubt[0]} may mark decimals or thousands.", advice)
-    return line.replace(",", ".") if re.search(r"\d,\d", line) else line
+    for row, line in enumerate(lines):
+        doubt = "," in line and ("\t" in line or "." in line) and _THOUSANDS.search(line)
+        if doubt:
+            advice = "Write decimals with a point, and thousands without a mark."
+            raise body.error(
+                row, f"the comma in {doubt[0]} may mark decimals or thousands.", advice
+            )
+    return [
+        line.replace(",", ".") if "," in line and _DECIMAL.search(line) else line for line in lines
+    ]
 
 
 def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
+    """Split lines with regard for quotes, and refuse rows that differ in length."""
     if separator == " ":
-        rows = [[cell.strip("\"'") for cell in line.split()] for line in lines]
-    else:
-        try:
-            reader = csv.reader(
-                [line.rstrip(" ") for line in lines],
-                delimiter=separator,
-                skipinitialspace=True,
-                strict=True,
-            )
-            rows = list(reader)
-        except csv.Error as error:
-            raise body.error(reader.line_num - 1, f"this is not CSV: {error}.") from None
-        if len(rows) != len(lines):
-            raise MazeError("a quote is opened on one line and closed on another.")
-    width = max(map(len, rows))
-    rows = [row or [""] * width for row in rows]
-    _check_even(body, list(map(len, rows)))
-    return rows
+        lines = [" ".join(cell.strip("\"'") for cell in line.split()) for line in lines]
+    lines = [line.rstrip(" ") for line in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        rows = list(reader)
+    except csv.Error as error:
+        raise body.error(reader.line_num - 1, f"this is not CSV: {error}.") from None
+    if len(rows) != len(lines):
+        raise MazeError("a quote is opened on one line and closed on another.")
+    widths = [len(row) for row in rows]
+    usual = Counter(filter(None, widths)).most_common(1)[0][0] if any(widths) else 1
+    for row, width in enumerate(widths):
+        if width not in (0, usual):
+            other = f"{body.place(widths.index(usual))} has {usual}"
+            raise body.error(row, f"this row has {counted(width, 'cell')}, but {other}.")
+    return [row or [""] * usual for row in rows]
