@@ -55,7 +55,7 @@ def test_every_choice_answers_its_question(text, options):
 
 
 def test_what_only_the_user_knows_is_no_choice():
-    error = error_of("k#/..")
+    error = error_of("type octile/height 1/width 2/map/..")
     assert (error.options, error.choices) == (("start", "goal"), [])
 
 

@@ -76,7 +76,7 @@ def test_numbers_that_may_be_costs_are_read_again_as_the_user_says(play):
 
 def test_the_reading_controls_are_about_the_file_in_view(play):
     play.drop("hills.csv", "1,9,1.5\n1,7,1\n4,1,1\n")
-    play.click("#choices button:text-is('Its numbers are costs')")
+    play.click("#choices button:has-text('Its numbers are costs')")
     assert play.page.is_checked("#read-costs")
     play.click("#generate")
     assert (play.page.is_checked("#read-costs"), play.page.is_enabled("#read-costs")) == (

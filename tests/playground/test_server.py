@@ -163,7 +163,7 @@ def test_the_command_says_what_stops_it(address, capsys, monkeypatch):
 
 
 def test_an_error_comes_as_fields_in_the_page_s_terms(client):
-    error = upload(client, "a.csv", b"1,0,1", costs=True).json()
+    error = upload(client, "a.csv", b"S,0,G", costs=True).json()
     assert error["message"].endswith("Say “Walls are 0” or “Walls are none”.")
     assert (error["options"], error["choices"]) == (["wall"], [{"wall": "0"}, {"wall": "none"}])
     page = client.get("/").text

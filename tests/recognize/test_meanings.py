@@ -34,7 +34,7 @@ def question(text, **options):
     return caught.value
 
 
-BARE, CHARS = table(1, 0, 0, 0), table(*"#.SG")
+BARE, CODES, CHARS = table(1, 0, 0, 0), table(1, 0, 2, 3), table(*"#.SG")
 WALLS = np.argwhere(BARE).tolist()
 
 
@@ -89,6 +89,14 @@ LAYOUTS = {
     "bracketed cells": joined(table("[#]", "[.]", "[S]", "[G]")),
     "YAML rows": "maze:\n" + "\n".join(f"  - {row}" for row in table(1, 0, 2, 3)),
     "numbered rows": "  0123456\n" + "\n".join(f"{at} {row}" for at, row in enumerate(ROWS)),
+    "a ruler": "   0 1 2 3 4 5 6\n" + joined([[f" {at}", *r] for at, r in enumerate(ROWS)], " "),
+    "R's printout": "".join(f" [,{at}]" for at in range(1, 8))
+    + "".join(f"\n[{at},] {joined([row], ' ')}" for at, row in enumerate(CODES, 1)),
+    "bars and underscores": joined([["", *row, ""] for row in table(*"X_SG")], " | "),
+    "Rust": "let maze = vec![\n" + "".join(f"    vec!{row},\n" for row in CODES) + "];",
+    "calls": "maze = [\n" + "".join(f"    list({row!r}),\n" for row in ROWS) + "]",
+    "constants": "Tile[][] maze = {{" + joined(table(*"WOSE"), ", ").replace("\n", "},\n{") + "}};",
+    "Lisp": "(define maze\n  '((" + joined(CODES, " ").replace("\n", ")\n    (") + ")))",
     "size and ends": "5 7\n1 1\n3 5\n" + joined(BARE, " "),
     "x,y below": f"7 5\n{joined(BARE)}\n1 1 5 3",
     "labelled ends": "rows: 5\ngoal: 3,5\nstart: 1,1\n" + joined(BARE, " "),
@@ -126,7 +134,7 @@ def test_the_blanks_beside_a_row_that_is_too_long_are_no_floor():
 
 def test_coordinates_that_fit_in_two_ways_are_both_offered():
     choices = question(".../.#./.../0,0/0,2").choices
-    assert choices == [{"start": (0, 0), "goal": goal} for goal in ((0, 2), (2, 0))]
+    assert choices == [{"goal": (0, 2)}, {"goal": (2, 0)}]
 
 
 def test_things_on_the_floor_are_a_question_only_where_they_change_the_route():

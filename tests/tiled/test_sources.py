@@ -227,7 +227,7 @@ def test_marks_are_judged_by_the_whole_grid(marks, are_ends, tmp_path):
         if are_ends:
             assert solve().steps == 16
         else:
-            with pytest.raises(MazeError, match="prices, say costs=True"):
+            with pytest.raises(MazeError, match="costs=True"):
                 solve()
 
 
@@ -287,7 +287,7 @@ def test_lone_3s_in_separate_tiles_are_refused_as_when_whole(tmp_path):
         lambda: tiled.solve(path, *ends, tile=500),
         lambda: tiled.convert(path, tmp_path / "a.zarr"),
     ):
-        with pytest.raises(MazeError, match="prices, say costs=True"):
+        with pytest.raises(MazeError, match="costs=True"):
             use()
 
 

@@ -11,7 +11,7 @@ from mazeway.files import Options, apply_options, marks_of
 from mazeway.model import Cells, Mask, Maze, Source, describe, with_source
 from mazeway.model.marks import Symbols
 from mazeway.recognize.customs import is_box, usual_pairs
-from mazeway.recognize.ends import Candidates, Spot, find_ends
+from mazeway.recognize.ends import Ends, Spot, ask_for_ends, clear_ends, find_ends, with_given
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.recognize.passages import arrows_in, links, one_way_rule, passage_marks
@@ -60,27 +60,30 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
     bare, blocked = _without_ends(grid, grid.walls(walls), marks, options)
     ruled = apply_options(bare, replace(options, start=None, goal=None))
     drawn = find_ends(free, usual_pairs(grid.counts), blocked, grid.stated)
-    ends = drawn.given(*(_given(grid, bare, options, name) for name in ("start", "goal")))
-    if ends.is_assumed and (options.costs or options.one_way) and _has_direction(ruled, ends):
-        ends = ends.either_way()
-    maze = ends.put_in(bare)
-    spare = [mark for mark in free if mark not in ends.marks + drawn.marks]
+    pairs = with_given(drawn, *(_given(grid, bare, options, name) for name in ("start", "goal")))
+    is_assumed = pairs[0].is_assumed and bool(clear_ends(pairs))
+    if is_assumed and (options.costs or options.one_way) and _has_direction(ruled, pairs[0]):
+        pairs, is_assumed = [pairs[0], pairs[0].turned()], False
+    maze, shown = _between(bare, pairs), clear_ends(drawn)
+    likeliest = clear_ends(pairs[:1])
+    used = [spot.mark for spot in (*likeliest.values(), *shown.values())]
+    spare = [mark for mark in free if mark not in used]
     notes = _describe(grid, walls, maze, options)
     notes += [f"open at {listing(spare)}"] if spare else []
-    notes += ["order of the ends assumed"] if ends.is_assumed else []
-    start, goal = drawn.known
+    notes += ["order of the ends assumed"] if is_assumed else []
+    start, goal = shown.get("start"), shown.get("goal")
     drawing = grid.drawing and replace(
         grid.drawing,
         floor="".join(floor),
         blocked=maze.wall_bits,
         ends=(start.cells if start else None, goal.cells if goal else None),
-        end_marks="".join(spot.mark for spot in drawn.known if spot),
+        end_marks="".join(spot.mark for spot in shown.values()),
         is_framed=grid.is_framed(walls),
     )
-    question = ends.question(maze, free, blocked, options)
+    question = _question(maze, pairs, list(free), options)
     source = replace(maze.source, summary=", ".join(notes), question=question, original=drawing)
     answer, choice = with_source(maze, source), {"wall": as_option(grid, walls)}
-    return GridReading(ends.put_in(ruled), choice, Signs(), answer, walls, floor, spare)
+    return GridReading(_between(ruled, pairs), choice, Signs(), answer, walls, floor, spare)
 
 
 def describe_walls(names: list[str]) -> str:
@@ -131,10 +134,26 @@ def _given(grid: Grid, maze: Maze, options: Options, name: str) -> Spot | None:
     return Spot(cells, "".join(marks_of(option)))
 
 
-def _has_direction(maze: Maze, ends: Candidates) -> bool:
+def _between(maze: Maze, pairs: list[Ends]) -> Maze:
+    """Give a maze the ends that are clear."""
+    return maze.replace(**{name: spot.cells.squeeze() for name, spot in clear_ends(pairs).items()})
+
+
+def _has_direction(maze: Maze, ends: Ends) -> bool:
     """Say whether the way back costs something else than the way there."""
-    maze = ends.put_in(maze)
-    return not math.isclose(solve(maze).cost, solve(maze, maze.goal, maze.start).cost)
+    start, goal = ends.start.cells, ends.goal.cells
+    return not math.isclose(solve(maze, start, goal).cost, solve(maze, goal, start).cost)
+
+
+def _question(
+    maze: Maze, pairs: list[Ends], marks: list[str], options: Options
+) -> MazeError | None:
+    clear = clear_ends(pairs)
+    if not (missing := [name for name in ("start", "goal") if name not in clear]):
+        return None
+    offers = [{name: getattr(pair, name).name for name in missing} for pair in pairs]
+    others = [mark for mark in marks if all(mark != spot.mark for spot in clear.values())]
+    return ask_for_ends(maze.start, maze.goal, options, offers, others)
 
 
 def _describe(grid: Grid, walls: list[str], maze: Maze, options: Options) -> list[str]:

@@ -25,6 +25,9 @@ _MEANINGS = {word: symbol for symbol, words in _WORDS.items() for word in words.
 STARTS, GOALS = "sp@", "ge"
 """Marks that are the ends whatever else the maze holds, in either case."""
 
+START, EITHER, GOAL = -1, 0, 1
+"""Which end custom takes a mark for."""
+
 END_MARKS = "S", "G", "E"
 """These are ends however often they stand."""
 
@@ -55,6 +58,17 @@ def is_word(symbol: str) -> bool:
 def weight(symbol: str) -> float:
     """Say how sure custom is that a symbol is a wall."""
     return SOLID if is_box(symbol) else _WEIGHTS.get(meaning(symbol), UNKNOWN)
+
+
+def role(mark: str) -> int:
+    """Say which end custom takes a mark for."""
+    return (
+        GOAL
+        if meaning(mark) in [*GOALS, "3"]
+        else START
+        if meaning(mark) in [*STARTS, "2"]
+        else EITHER
+    )
 
 
 def is_box(symbol: str) -> bool:

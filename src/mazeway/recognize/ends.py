@@ -1,16 +1,19 @@
-"""Where a grid's ends may be: at its marks, at the gaps in its outer wall, or where numbers say."""
+"""Where a grid's ends may be: at its marks, at the gaps in its outer wall, or where numbers say.
 
-from collections.abc import Collection, Mapping, Sequence
+The result is a list of pairs, the likeliest first. An end is clear if all of them agree on it.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cell, Cells, Mask, Maze
-from mazeway.recognize.customs import END_MARKS, GOALS, STARTS, meaning
+from mazeway.model import Cell, Cells, Mask
+from mazeway.recognize.customs import EITHER, END_MARKS, GOAL, GOALS, START, meaning, role
 from mazeway.recognize.readings import MOST_OFFERED
 from mazeway.recognize.symbols import MOST_LISTED, border, is_framed, listing
 
@@ -20,31 +23,19 @@ WIDEST_GAP, ROOMY_DOOR = 0.25, 3
 MOST_GAPS = 100
 """An outer wall with more openings is only a row of posts."""
 
-START, EITHER, GOAL = -1, 0, 1
-"""What custom takes a place for."""
-
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """The cells of one end, and their mark if they have one."""
+    """The cells of one end, and their mark if they have one. A guess is only ever offered."""
 
     cells: Cells
     mark: str = ""
+    is_guess: bool = False
 
     @property
     def name(self) -> str | Cell:
         """What to give as `start` or `goal`."""
         return self.mark or tuple(self.cells[0].tolist())
-
-    @property
-    def end(self) -> Cells:
-        """The cell, or the cells, as `Maze` takes them."""
-        return self.cells[0] if len(self.cells) == 1 else self.cells
-
-    @property
-    def role(self) -> int:
-        """START, EITHER or GOAL."""
-        return (meaning(self.mark) in [*GOALS, "3"]) - (meaning(self.mark) in [*STARTS, "2"])
 
     def meets(self, other: "Spot") -> bool:
         """Say whether the two share a cell."""
@@ -60,120 +51,68 @@ class Ends(NamedTuple):
     goal: Spot
     is_assumed: bool = False
 
-    def beyond(self, maze: Maze) -> Choice:
-        """Name those of the two that a maze does not have yet."""
-        spots = {"start": self.start, "goal": self.goal}.items()
-        return {n: spot.name for n, spot in spots if not np.array_equal(getattr(maze, n), spot.end)}
+    def turned(self) -> "Ends":
+        """Return the pair the other way round."""
+        return Ends(self.goal, self.start, self.is_assumed)
 
     def agrees(self, other: "Ends") -> bool:
         """Say whether two pairs are the same places, in either order."""
-        return any(self.start.meets(a) and self.goal.meets(b) for a, b in (other[:2], other[1::-1]))
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """The `pairs` that may be a grid's ends, the likeliest first: one alone is the answer.
-
-    `spots` are what could be an end by itself: the marks that stand once, and the gaps.
-    A `start` or a `goal` may be clear though the other is not.
-    """
-
-    pairs: list[Ends]
-    spots: Sequence[Spot] = ()
-    start: Spot | None = None
-    goal: Spot | None = None
-
-    @property
-    def known(self) -> tuple[Spot | None, Spot | None]:
-        """The start and the goal, as far as they are clear."""
-        return self.pairs[0][:2] if len(self.pairs) == 1 else (self.start, self.goal)
-
-    @property
-    def is_assumed(self) -> bool:
-        """Whether the two places are clear, but only the reading order tells which is the start."""
-        return len(self.pairs) == 1 and self.pairs[0].is_assumed
-
-    @property
-    def marks(self) -> list[str]:
-        """The marks of the likeliest ends."""
-        return [spot.mark for spot in (self.pairs[0][:2] if self.pairs else self.known) if spot]
-
-    def either_way(self) -> "Candidates":
-        """Leave open which of the two ends is the start."""
-        start, goal, _ = self.pairs[0]
-        return Candidates([Ends(start, goal), Ends(goal, start)])
-
-    def given(self, start: Spot | None, goal: Spot | None) -> "Candidates":
-        """Take the user's ends. One alone may show which way round a pair is meant."""
-        if start and goal:
-            return Candidates([Ends(start, goal)])
-        if not (given := start or goal):
-            return self
-        role = GOAL if start else START
-        pairs = [each if start else Ends(each.goal, each.start, each[2]) for each in self.pairs]
-        found = [other for own, other, _ in pairs if given.meets(own)]
-        found += [own for own, other, free in pairs if given.meets(other) and (free or given.mark)]
-        if len(pairs) == 1 and not (self.is_assumed and any(self.marks)):
-            found = found or [pairs[0].goal]
-        found = found or [s for s in self.spots if s.role != -role and not s.meets(given)]
-        found = [spot for spot in found if spot.role == role] or found
-        pairs = _distinct([Ends(start or spot, goal or spot) for spot in found])
-        return Candidates(pairs, start=start, goal=goal)
-
-    def put_in(self, maze: Maze) -> Maze:
-        """Give a maze the ends that are clear."""
-        ends = zip(("start", "goal"), self.known, strict=True)
-        return maze.replace(**{name: spot.end for name, spot in ends if spot})
-
-    def question(
-        self, maze: Maze, marks: Collection[str], walls: Mask, options: Options
-    ) -> MazeError | None:
-        """Ask for the ends that a maze lacks. Where no mark tells, they are often its corners."""
-        if len(self.pairs) == 1:
-            return None
-        pairs, (first, last), (start, goal) = self.pairs, _corners(walls), self.known
-        if not pairs or not (marks or start or goal or len(pairs) == 2):
-            pairs = _distinct([Ends(start or first, goal or last), *pairs])
-        offers = [pair.beyond(maze) for pair in pairs]
-        others = [
-            mark for mark in marks if mark not in [spot.mark for spot in (start, goal) if spot]
-        ]
-        return ask_for_ends(maze.start, maze.goal, options, offers, others)
+        return any(
+            self.start.meets(a) and self.goal.meets(b) for a, b, _ in (other, other.turned())
+        )
 
 
 def find_ends(
     marks: Mapping[str, Cells], usual: list[tuple[str, str]], walls: Mask, stated: Sequence[Cells]
-) -> Candidates:
+) -> list[Ends]:
     """Propose ends from a grid's marks, the `usual` pairs of them, its gaps and its coordinates."""
-    lone = [Spot(at, mark) for mark, at in marks.items() if len(at) == 1 or mark in END_MARKS]
-    if sum(len(marks.get(arrow, ())) for arrow in "<>^v") > 2:  # slopes or belts
-        lone = [spot for spot in lone if spot.mark not in "<>^v"]
-    lone = sorted(lone, key=lambda spot: spot.role == EITHER)[:MOST_LISTED]
-    gaps = [gap for gap in map(Spot, _gaps(walls)) if not any(map(gap.meets, lone))]
-    is_broken = len(lone) >= 2 and len(gaps) > 2
-    spots = lone + ([] if is_broken else gaps[:MOST_LISTED])
-    usual = [pair for pair in usual if {*pair} <= marks.keys()]
-    pairs = [Ends(Spot(marks[start], start), Spot(marks[goal], goal)) for start, goal in usual]
+    pairs = [Ends(Spot(marks[a], a), Spot(marks[b], b)) for a, b in usual if {a, b} <= marks.keys()]
     plain = [each for each in pairs if meaning(each.goal.mark) in [*GOALS, "."]]
-    if sure := [each for each in plain if len(each.goal.cells) == 1 or pairs == [each]]:
-        pairs = sure
-    elif len(pairs) != 1 or any(spot.mark not in usual[0] for spot in lone):
-        pairs = _by_structure(pairs, spots, _on_the_floor(stated, walls))
-    starts, goals = ([spot for spot in spots if spot.role == role] for role in (START, GOAL))
-    start, goal = (each[0] if len(each) == 1 else None for each in (starts, goals))
-    return Candidates(pairs, spots, start, None if start and pairs else goal)
-
-
-def _by_structure(usual: list[Ends], spots: list[Spot], stated: list[Ends]) -> list[Ends]:
-    """Pair any two spots. Coordinates in the file settle it, if they agree with a pair."""
-    starts = {spot for spot in spots if spot.role == START}
-    twos = [two for two in combinations(spots, 2) if not starts or starts.intersection(two)]
-    pairs = usual + [_in_order(*two) for two in twos]
-    pairs.sort(key=lambda each: each.start.role - each.goal.role)
-    if confirmed := [each for each in stated if any(map(each.agrees, pairs))]:
+    if sure := [each for each in plain if len(each.goal.cells) == 1 or len(pairs) == 1]:
+        return sure
+    spots = _spots(marks, walls)
+    if len(pairs) == 1 and {spot.mark for spot in spots} <= {"", *(s.mark for s in pairs[0][:2])}:
+        return pairs
+    named = {s for s in spots if role(s.mark) == START} or {
+        s for s in spots if role(s.mark) == GOAL
+    }
+    pairs += [_in_order(*two) for two in combinations(spots, 2) if not named or named & {*two}]
+    pairs.sort(key=lambda each: role(each.start.mark) - role(each.goal.mark))
+    told = _on_the_floor(stated, walls)
+    if confirmed := [each for each in told if any(map(each.agrees, pairs))]:
         return confirmed[:1]
-    pairs += [Ends(each.start, spot) for each, spot in product(stated, spots) if spot.mark]
-    return _distinct(stated + pairs)
+    pairs, corners = _distinct(told + pairs), _corners(walls)
+    if spots and not pairs:
+        is_goal = role(spots[0].mark) == GOAL or spots[0].meets(corners.goal)
+        start, goal = (corners.start, spots[0]) if is_goal else (spots[0], corners.goal)
+        return [Ends(start, goal, role(spots[0].mark) == EITHER)]
+    # Among many gaps and no marks, the outer wall may be chance.
+    return _distinct([corners, *pairs]) if not pairs or (pairs[2:] and not marks) else pairs
+
+
+def with_given(pairs: list[Ends], start: Spot | None, goal: Spot | None) -> list[Ends]:
+    """Take the user's ends."""
+    if start and goal:
+        return [Ends(start, goal)]
+    if start:
+        return _distinct([Ends(start, spot) for spot in _partners(start, pairs, GOAL)])
+    if goal:
+        turned = [each.turned() for each in pairs]
+        return _distinct([Ends(spot, goal) for spot in _partners(goal, turned, START)])
+    return pairs
+
+
+def clear_ends(pairs: list[Ends]) -> dict[str, Spot]:
+    """Return the start and the goal, as far as they are clear."""
+    has_guess = any(spot.is_guess for spot in pairs[0][:2])
+    if (pairs[1:] or has_guess) and any(each.is_assumed for each in pairs):
+        return {}
+    sides = {"start": [each.start for each in pairs], "goal": [each.goal for each in pairs]}
+    return {
+        name: first
+        for name, (first, *others) in sides.items()
+        if not first.is_guess and all(spot.name == first.name for spot in others)
+    }
 
 
 def ask_for_ends(
@@ -196,11 +135,41 @@ def ask_for_ends(
     return MazeError(problem, "Say {}{}.", anywhere, hint)
 
 
+def _partners(given: Spot, pairs: list[Ends], wanted: int) -> list[Spot]:
+    """List the other ends for a start, which may also show that a pair is meant the other way."""
+    found = [other for own, other, _ in pairs if given.meets(own)]
+    found += [own for own, other, free in pairs if given.meets(other) and (free or given.mark)]
+    start, goal, is_assumed = pairs[0]
+    if len(pairs) == 1 and not (is_assumed and (start.mark or goal.mark or goal.is_guess)):
+        found = found or [goal]
+    spots = [spot for each in pairs for spot in each[:2] if role(spot.mark) != -wanted]
+    found = found or [spot for spot in spots if not spot.is_guess] or [goal]
+    return [spot for spot in found if role(spot.mark) == wanted] or found
+
+
+def _spots(marks: Mapping[str, Cells], walls: Mask) -> list[Spot]:
+    """List what could be an end by itself: the marks that stand once, and the gaps."""
+    lone = [Spot(at, mark) for mark, at in marks.items() if len(at) == 1 or mark in END_MARKS]
+    if sum(len(marks.get(arrow, ())) for arrow in "<>^v") > 2:  # slopes or belts
+        lone = [spot for spot in lone if spot.mark not in "<>^v"]
+    lone = sorted(lone, key=lambda spot: role(spot.mark) == EITHER)[:MOST_LISTED]
+    gaps = [gap for gap in map(Spot, _gaps(walls)) if not any(map(gap.meets, lone))]
+    is_broken = len(lone) >= 2 and len(gaps) > 2
+    return lone if is_broken else lone + gaps[:MOST_LISTED]
+
+
 def _in_order(first: Spot, second: Spot) -> Ends:
-    if first.role == second.role:
+    if role(first.mark) == role(second.mark):
         is_later = first.mark and first.cells[0].tolist() > second.cells[0].tolist()
         return Ends(second, first, True) if is_later else Ends(first, second, True)
-    return Ends(first, second) if first.role < second.role else Ends(second, first)
+    return Ends(first, second) if role(first.mark) < role(second.mark) else Ends(second, first)
+
+
+def _corners(walls: Mask) -> Ends:
+    """Guess the first open cell and the last, between which many unmarked mazes are meant."""
+    places = [walls.argmin(), walls.size - 1 - walls.reshape(-1)[::-1].argmin()]
+    cells = np.transpose(np.unravel_index(places, walls.shape)).astype(np.int32)
+    return Ends(Spot(cells[:1], is_guess=True), Spot(cells[1:], is_guess=True))
 
 
 def _on_the_floor(stated: Sequence[Cells], walls: Mask) -> list[Ends]:
@@ -233,11 +202,3 @@ def _gaps(walls: Mask) -> list[Cells]:
     last = np.subtract(walls.shape, 1)
     gaps = [gap for gap in gaps if not ((gap == 0) | (gap == last)).all()]
     return sorted(gaps, key=lambda gap: int(gap.sum(axis=1).min()))
-
-
-def _corners(walls: Mask) -> tuple[Spot, Spot]:
-    """Return the first open cell and the last, between which many unmarked mazes are meant."""
-    flat = walls.reshape(-1)
-    places = [flat.argmin(), flat.size - 1 - flat[::-1].argmin()]
-    cells = np.transpose(np.unravel_index(places, walls.shape)).astype(np.int32)
-    return Spot(cells[:1]), Spot(cells[1:])

@@ -20,7 +20,6 @@ from mazeway.recognize.symbols import (
     equal_to,
     is_number,
 )
-from mazeway.search.api import distances
 from mazeway.show.text import Drawing
 
 MOST_NUMBERS = 1000
@@ -102,8 +101,8 @@ class Grid:
         if self.counts.get("2", 0) < 2 or self.counts.keys() - {*"012"} or self.is_framed("2"):
             return []
         twos = self.where("2").any(axis=tuple(range(self.cells.ndim - 2)))
-        field = distances(Maze(~twos, moves=8, cut_corners="always"), np.argwhere(twos)[0])
-        return ["2"] if np.isfinite(field.distance[twos]).all() else []
+        pieces = Maze(~twos, moves=8, cut_corners="always").regions().max()
+        return ["2"] if pieces == 1 else []
 
     def cells_at(self, places: Cells) -> Cells:
         """Turn the file's own coordinates, which count rooms if it has them, into cells."""

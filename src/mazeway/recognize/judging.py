@@ -17,10 +17,10 @@ from mazeway.recognize.readings import PLAUSIBLE, Signs, leaders
 from mazeway.recognize.spares import check_codes, may_be_costs, other_meanings
 from mazeway.recognize.symbols import is_number, listing
 from mazeway.recognize.walls import has_walls, heaviest, named_in, possible_walls, spoken_for
-from mazeway.search.api import distances
+from mazeway.search.api import solve
 
-WINDOW, PROBES = 100, 5
-"""A floor's pieces are judged in a square of this side, by what this many of its cells reach."""
+WINDOW = 100
+"""A floor's pieces are judged in a square of this side."""
 
 
 def read_grid(grid: Grid, options: Options) -> Maze:
@@ -70,10 +70,8 @@ def _looks(grid: Grid, walls: list[str]) -> Signs:
     window = grid.part((0,) * (grid.cells.ndim - 2) + (slice(WINDOW),) * 2).walls(walls)
     # Pieces that the window cuts may meet beyond it.
     window = np.pad(window, [(0, int(side > WINDOW)) for side in grid.cells.shape[-2:]])
-    floor, connected = np.argwhere(~window), 0.0
-    if len(floor):
-        probes = floor[np.linspace(0, len(floor) - 1, PROBES).astype(int)]
-        connected = np.isfinite(distances(window, probes).distance).sum() / len(floor)
+    pieces = np.bincount(Maze(window).regions()[~window], minlength=1)
+    connected = np.sort(pieces)[-2:].sum() / max(1, pieces.sum())  # ends that are apart make two
     return Signs(heaviest(walls), float(frame), round(2 * connected) / 2)  # all, half or none
 
 
@@ -100,9 +98,9 @@ def _can_wait(best: GridReading, rivals: list[GridReading]) -> bool:
     A cell is floor in only one of two opposite readings, so at worst those ends are blocked. Only
     marks are open in both, and so they must not be apart.
     """
-    marks = np.array([cells[0] for cells in best.maze.source.marks.values()])
-    are_joined = len(marks) < 2 or distances(best.maze, marks[0]).distance[*marks.T].max() < np.inf
-    return _is_most_usual(best, rivals) and bool(are_joined)
+    marks = [tuple(cells[0]) for cells in best.maze.source.marks.values()]
+    are_joined = all(solve(best.maze, marks[0], mark, shortest=False) for mark in marks[1:])
+    return are_joined and _is_most_usual(best, rivals)
 
 
 def _priced(grid: Grid, prices: Mapping[str, float], options: Options) -> Maze:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import ANY_CELL, MazeError
-from mazeway.model import Mask
+from mazeway.model import Mask, Maze
 from mazeway.recognize.customs import FLOORS, is_box
 from mazeway.recognize.symbols import SPACE, Sheet, among, border, bounds
 from mazeway.recognize.text.outline import crop
@@ -133,11 +133,9 @@ def _check_hidden_walls(walls: Mask, hidden: Mask, marks: Sheet) -> None:
     """Refuse a mark that stands where a `_` may be, unless the maze needs a door there."""
     if not hidden.any():
         return
-    from scipy import ndimage
-
     shut = walls | hidden
     shut[border(shut.shape)] = True
-    parts = ndimage.label(~shut)[1] - ndimage.label(~shut | hidden)[1]
+    parts = Maze(shut).regions().max() - Maze(shut & ~hidden).regions().max()
     if parts < np.count_nonzero(hidden):
         rooms = np.argwhere(hidden) - (1, 0)
         places = (f"{chr(marks[row, col])!r} at {row},{col}" for row, col in rooms[:2])

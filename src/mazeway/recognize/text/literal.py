@@ -14,14 +14,16 @@ from mazeway.recognize.text.stated import labelled_ends
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _SKIP = r"(?:[\s,]++|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/)){0,500}+\*/)*+"
-_VALUE = r"""\s*+(?:[-+]?\.?[0-9]|["']|-?(?i:infinity|true|false|inf|nan|null)\b)"""
-_LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>]{0,40}+(?:\[\d*\]){0,2}[ \t]*+\(?"
+_GAP = r"(?:\s|(?://|\#).*+){0,99}+"
+_CALL = r"(?:[a-z]{1,9}+!?)?"  # as in list("#.#") and vec![0, 1]
+_VALUE = r"""\s*+(?:[-+]?\.?[0-9]|["']|-?(?i:infinity|true|false|inf|nan|null)\b|(?:\w++, *+){3})"""
+_LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>!']{0,40}+(?:\[\d*\]){0,2}[ \t]*+\(??"
 
-_NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+{_OPEN}{_VALUE})")
-_STRINGS = re.compile(rf"""(?m){_LEAD}{_OPEN}(?=(?:\s|(?://|\#).*+){{0,99}}+["'])""")
+_NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?={_GAP}{_CALL}{_OPEN}{_VALUE})")
+_STRINGS = re.compile(rf"""(?m){_LEAD}{_OPEN}(?={_GAP}["'])""")
 _LISTED_ROW = re.compile(rf"(?m){_LEAD}{_OPEN}{_VALUE}")
 _MATLAB = re.compile(r"(?:\w+\s*=\s*)?\[([^\[\];]++;[^\[\]]++)\];?")
-_ROW = re.compile(rf"""{_SKIP}{_OPEN}((?:{_STRING}|[^\[\]{{}}()"']++)*+){_CLOSE}""")
+_ROW = re.compile(rf"""{_SKIP}{_CALL}{_OPEN}((?:{_STRING}|[^\[\]{{}}()"']++)*+){_CLOSE}""")
 _TEXT_ROW = re.compile(rf"{_SKIP}({_STRING})")
 _END = re.compile(rf"{_SKIP}{_CLOSE}")
 _NEXT_FLOOR = re.compile(rf"{_SKIP}{_CLOSE}{_SKIP}{_OPEN}")

@@ -56,7 +56,12 @@ def _is_parted(line: str, separator: str) -> bool:
     if values and (not runs or 2 * len(values) > len(filled)):
         return True
     if separator == "|":
-        return not runs and filled == cells[1:-1] and bool(filled[2:]) and not {*filled} & {*"_-"}
+        return (
+            not runs
+            and filled == cells[1:-1]
+            and bool(filled[2:])
+            and not re.search(r"\|[_-]\|", line)
+        )
     return separator != " " and all(_WORD.fullmatch(run) and filled[1:] for run in runs)
 
 
@@ -129,8 +134,9 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
     """Drop the names or numbers that a table gives to its columns, and then those of its rows."""
 
     def cells(line: str) -> list[str]:
-        # pandas prints the corner of a table as indentation.
-        has_corner = separator == " " and line[:1] == " " and body.lines[-1][:1] != " "
+        # Where spaces part the cells, the corner of a table shows only as indentation.
+        is_short = len(line.split()) == len(body.lines[-1].split()) - 1
+        has_corner = separator == " " and line.startswith(" ") and is_short
         return [""] * has_corner + [cell.strip(' "') for cell in cells_of(line, separator)]
 
     def has_index(lines: list[str]) -> bool:
@@ -158,8 +164,10 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
 
 
 def _count_up(labels: list[str]) -> bool:
-    first = int(labels[:1] == ["1"])
-    return len(labels) > 1 and all(label == str(at) for at, label in enumerate(labels, first))
+    """Say whether labels count from 0 or 1. R puts them in brackets, and a ruler drops the tens."""
+    labels = [label.strip("[,]:") for label in labels]
+    numbered = enumerate(labels, int(labels[:1] == ["1"]))
+    return len(labels) > 1 and all(label in (str(at), str(at % 10)) for at, label in numbered)
 
 
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
