@@ -7,15 +7,29 @@ INSTALL = $(BIN)/python -m pip install --quiet
 LAYOUT = src/mazeway/model/layout.py src/mazeway/model/rows.pxd
 KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*/*.,py pxd h)) $(LAYOUT)
 TESTING = $(VENV)/extras.done $(VENV)/test.done
-KERNEL_TESTS = tests/search tests/generators tests/tiled/test_solving.py tests/test_cases.py tests/test_maze.py
+KERNEL_TESTS = tests/search tests/generators tests/terrain tests/tiled/test_solving.py \
+	tests/test_cases.py tests/test_clearance.py tests/test_maze.py
+STORED_TESTS = tests/formats/test_stored.py
+PYTEST = -m pytest --numprocesses auto
 
-.PHONY: demo test lint sanitize site benchmarks clean
+# These targets each build the package in build/TARGET/lib. All but `sanitize` share one copy of the C.
+BUILD = $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
+ON_BUILD = PYTHONPATH=$(CURDIR)/build/$@/lib
+# MSVC has neither variable-length arrays nor arithmetic on void pointers.
+PORTABLE = -DNDEBUG -Werror=vla -Werror=pointer-arith -Wall
+ZIG = $(BIN)/python -m ziglang cc -target
+ZIG_BUILD = CC="$(ZIG) $1" LDSHARED="$(ZIG) $1 -shared $2" CFLAGS="$(PORTABLE)" $(BUILD)
+CROSS = win-64 osx-64 osx-arm64
+WINDOWS = x86_64-windows-gnu -DMS_WIN64 -Ibuild/win-64/python/include
+X86 = build/x86-64/root/usr
+
+.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) site benchmarks clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
 
 test: $(VENV)/kernels.done $(TESTING)
-	$(BIN)/pytest --numprocesses auto $(TESTS)
+	$(BIN)/python $(PYTEST) $(TESTS)
 
 lint: $(TESTING) $(VENV)/lint.done
 	$(BIN)/ruff check
@@ -27,12 +41,42 @@ lint: $(TESTING) $(VENV)/lint.done
 # The kernel tests (or TESTS=tests for all) on checked kernels. It needs GCC on Linux.
 # Chromium does not start under the address sanitizer, so its tests are left out.
 sanitize: $(TESTING)
-	MAZEWAY_CHECKED=1 $(BIN)/python setup.py --quiet build --build-base build/checked \
-		--build-lib build/checked/lib
-	PYTHONPATH=$(CURDIR)/build/checked/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+	MAZEWAY_CHECKED=1 $(BUILD)
+	$(ON_BUILD) PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/pytest --numprocesses auto --capture sys --ignore tests/playground/test_page.py \
+		$(BIN)/python $(PYTEST) --capture sys --ignore tests/playground/test_page.py \
 		$(or $(TESTS),$(KERNEL_TESTS))
+
+# The kernels' tests with no GIL. PYTHON must be a free-threaded one, such as python3.14t.
+free-threaded: VENV = .venv-free-threaded
+free-threaded:
+	PYTHON_GIL=0 $(MAKE) test VENV=$(VENV) TESTS="$(or $(TESTS),$(KERNEL_TESTS))"
+
+clang: $(TESTING)
+	CC=clang LDSHARED="clang -shared" CFLAGS="$(PORTABLE)" $(BUILD)
+	$(ON_BUILD) $(BIN)/python $(PYTEST) $(or $(TESTS),$(KERNEL_TESTS))
+
+# Runs tests on an emulated x86-64, which is about twenty times slower. It needs Debian.
+x86-64: $(VENV)/zig.done build/x86-64/packages.done
+	$(call ZIG_BUILD,x86_64-linux-gnu -I$$(echo $(X86)/include/python3.*) -idirafter $(X86)/include)
+	$(ON_BUILD) HYPOTHESIS_PROFILE=$${HYPOTHESIS_PROFILE:-brief} \
+		$(X86)/bin/python $(PYTEST) $(or $(TESTS),$(KERNEL_TESTS) $(STORED_TESTS))
+
+# Compiles and links for Windows and macOS, against their own Pythons. It needs micromamba.
+# Then it looks for 64-bit values that Cython has put in a `long`, which on Windows has 32 bits.
+cross: $(CROSS)
+	! find build/cython -name '*.c' -exec $(ZIG) $(WINDOWS) -Isrc/mazeway/kernels/support \
+		-Werror=shorten-64-to-32 -ferror-limit=0 -O0 -c -o build/win-64/scratch.obj {} \; 2>&1 \
+		| grep -E "to '(unsigned )?long'"
+
+win-64: TARGET = $(WINDOWS)
+win-64: LINK = build/$@/python/libs/python3.lib
+osx-64: TARGET = x86_64-macos -Ibuild/$@/python/include/python3.11
+osx-arm64: TARGET = aarch64-macos -Ibuild/$@/python/include/python3.11
+osx-64 osx-arm64: LINK = -undefined dynamic_lookup
+
+$(CROSS): %: $(VENV)/zig.done build/%/python
+	$(call ZIG_BUILD,$(TARGET),$(LINK))
 
 site: $(VENV)/kernels.done $(VENV)/site.done
 	$(BIN)/mkdocs build
@@ -41,7 +85,22 @@ site: $(VENV)/kernels.done $(VENV)/site.done
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*.so
+	rm -rf $(VENV) .venv-free-threaded build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*.so
+
+build/%/python:
+	micromamba create --quiet --yes --no-deps --channel conda-forge --platform $* \
+		--prefix $(CURDIR)/$@ python=3.11
+
+$(X86)/bin/python: .ci/x86-64.sh
+	$< build/x86-64
+
+build/x86-64/packages.done: pyproject.toml $(X86)/bin/python | $(VENV)/installed.done
+	rm -rf $(X86)/lib/python3/dist-packages
+	$(INSTALL) --target $(X86)/lib/python3/dist-packages --only-binary :all: --no-compile \
+		--python-version $$($(X86)/bin/python -c "import platform; print(platform.python_version())") \
+		$(foreach tag,2014 _2_24 _2_27 _2_28,--platform manylinux$(tag)_x86_64) \
+		--group required --group test zarr "dask[array,distributed]"
+	touch $@
 
 $(VENV)/installed.done: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

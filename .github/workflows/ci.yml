@@ -13,15 +13,26 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest]
-        python: ["3.11", "3.13"]
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: make test
+      - run: python -m pip install "pip>=25.1"
+      - run: python -m pip install --editable ".[all]" --group test
+      - run: python -m pytest --numprocesses auto
+
+  free-threaded:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14t"
+      - run: make free-threaded
 
   check:
     runs-on: ubuntu-latest
@@ -30,7 +41,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make lint sanitize
+      - run: make lint site sanitize
 
   wheels:
     strategy:
