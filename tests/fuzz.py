@@ -1,26 +1,42 @@
 """Fuzz one parser with atheris: any outcome but a result or a `MazeError` is a fault.
 
-    python tests/fuzz.py {typed,art,numbers,json,map,scen} -max_total_time=60
+    python tests/fuzz.py KIND -max_total_time=60
 
-Further arguments go to libFuzzer. A fault is saved as `crash-*`; pass that file to see it again.
+`PARSERS` lists the kinds. Further arguments go to libFuzzer. A fault is saved as `crash-*`; pass
+that file to see it again.
 """
 
+import io
+import json
+import re
 import sys
 import tempfile
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import atheris
+import numpy as np
+import rasterio
+import tifffile
+import xarray
+from PIL import Image
 
 with atheris.instrument_imports(include=["mazeway"]):
     import mazeway
-    import mazeway.formats.json
-    import mazeway.formats.movingai
-    from mazeway.files import File
+    from mazeway.files import File, locate
+    from mazeway.files.documents import draw_svg
+    from mazeway.files.picture import as_seen, open_picture
     from mazeway.formats.queries import read_queries
     from mazeway.formats.reading import read_upload
+    from mazeway.formats.sites import has_sites, read_sites
+    from mazeway.formats.table import FORMATS
+    from mazeway.model import sites_in
 
-SEEDS = {
+    for row in FORMATS:
+        row.load()
+
+TEXTS = {
     "typed": [
         "Title\n5 3\n#####\n#S.G#\n#####\n",
         " S\n# ###\n#   #\n\n#   # <-\n#####",
@@ -56,7 +72,53 @@ SEEDS = {
         '{"maze":[[0,"G"],[true,null]]}',
     ],
     "map": ["type octile\nheight 2\nwidth 3\nmap\n.@T\nGSW\n"],
-    "scen": ["version 1\n0\ta.map\t3\t2\t0\t0\t2\t1\t2.41\n", "sx,sy,gx,gy\n0,0,1,1", "0;0;1,0;1"],
+    "pyamaze": ['  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,1,0,0\n'],
+    "esri": [
+        "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 5\nNODATA_value -1\n1 2\n-1 inf",
+        "x,y,z\n0,0,1\n1,0,2\n0,1,3\n1,1,4",
+    ],
+    "queries": [
+        "version 1\n0\ta.map\t3\t2\t0\t0\t2\t1\t2.41\n",
+        "Trips\nsx,sy,gx,gy\n0,0,1,1",
+        "0;0;1,0;1",
+        "# lon1 lat1 lon2 lat2\n15.05 44.95 15.15 44.85",
+        "sz,sr,sc,gr,gc\n0,0,0,1,1",
+    ],
+    "sites": [
+        'name,lon,lat\n"a, b",15.05,44.95',
+        "Huts\nX (m);Y (m)\n15,05;44,95",
+        "layer,row,col\n0,0,1",
+        "0 1\n1 2",
+        (
+            '{"type":"FeatureCollection","features":[{"type":"Feature","properties":{"name":"a"},'
+            '"geometry":{"type":"LineString","coordinates":[[15.05,44.95],[15.2,44.9]]}}]}'
+        ),
+        (
+            '{"type":"Polygon","crs":{"properties":{"name":"EPSG:4326"}},'
+            '"coordinates":[[[15,45],[15.2,45],[15,44.8],[15,45]]]}'
+        ),
+        '{"type":"GeometryCollection","geometries":[{"type":"MultiPoint","coordinates":[[15,45]]}]}',
+    ],
+    "ends": ["0,1", "(1, 2)", "15.05,44.95", "[0,1,1]", "S"],
+    "ros": [
+        "image: map.pgm\nresolution: 0.5\norigin: [-1, 2, 0.1]\nnegate: 0\nfree_thresh: 0.2\n"
+        f"occupied_thresh: 0.65\nmode: {mode}"
+        for mode in ("trinary", "scale", "raw")
+    ],
+    "svg": [
+        (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"><path id="a" '
+            'd="M0 0H9V9" stroke="red"/><use href="#a" x="2"/><image href="data:image/png,"/></svg>'
+        )
+    ],
+    "xarray": [
+        (
+            '{"scale_factor":2,"add_offset":1,"_FillValue":3,"nodata":0,"units":"ft",'
+            '"transform":[1,0,5,0,-1,5],"crs":"EPSG:4326"}'
+        ),
+        '{"GeoTransform":"5 1 0 5 0 -1","scales":[2],"nodatavals":[1],"grid_mapping":"a"}',
+        '{"transform":[1,0,5,0,-1,5],"grid_mapping_name":"latitude_longitude"}',
+    ],
 }
 OPTIONS = [
     {},
@@ -66,33 +128,166 @@ OPTIONS = [
     {"wall": "0"},
     {"wall": "#|"},
     {"start": "1,1", "goal": "3"},
+    {"moves": 6},
+    {"slope": "tobler"},
+    {"prices": {0: 1, 1: 2}},
 ]
-MAZE = mazeway.Maze([[0, 0, 0], [0, 1, 0]])
+ODD_VALUES = [
+    *b'null true 0 -1 2 7 0.5 1e-320 1e308 NaN Infinity "" "a" [] [[]] [0] [1,1] {}'.split(),
+    b"9" * 10,
+    b"9" * 400,
+]
+
+GRID = np.array([[0, 0, 0], [0, 1, 0]], np.uint8)
+FLAT, VOLUME = mazeway.Maze(GRID), mazeway.Maze([GRID, GRID], moves=6)
+PLACE = {"transform": (0.1, 0, 15, 0, -0.1, 45), "crs": 4326}
+GLOBE = mazeway.Maze(GRID, costs=GRID + 2.5, start=(0, 0), goal=(1, 2), **PLACE)
+CASES = [(FLAT, None), (VOLUME, None), (GLOBE, None), (GLOBE, "world"), (GLOBE, "lonlat")]
 
 
-def read_maze(data):
+def pick(choices, data):
     """The length picks the options, so that a crash file is just the input."""
-    maze = read_upload(data, "fuzz", **OPTIONS[len(data) % len(OPTIONS)])
+    return choices[len(data) % len(choices)]
+
+
+def use(maze):
     assert all(line.replace("\u3000", " ").isprintable() for line in mazeway.draw(maze).split("\n"))
-    mazeway.draw(maze, mazeway.solve(maze))
+    corners = [0] * len(maze.shape), np.subtract(maze.shape, 1)
+    mazeway.draw(maze, mazeway.solve(maze, *corners if maze.start is None else ()))
+
+
+def upload(data):
+    use(read_upload(data, "fuzz", **pick(OPTIONS, data)))
+
+
+def queries(data):
+    read_queries(File("fuzz", data), *pick(CASES, data))
+
+
+def sites(data):
+    (maze, frame), file = pick(CASES, data), File("fuzz", data)
+    has_sites(file)
+    for end in read_sites(file, frame).ends:
+        sites_in(maze, "start", locate(maze, "start", end, frame))
+
+
+def ends(data):
+    maze, frame = pick(CASES, data)
+    sites_in(maze, "goal", locate(maze, "goal", data.decode(errors="replace"), frame))
+
+
+def ros(data):
+    if b"/" not in data and b"\\" not in data:  # so that its picture is in our folder
+        (folder / "map.yaml").write_bytes(data)
+        use(mazeway.read(folder / "map.yaml", **pick([{}, {"costs": True}, {"unknown": 5}], data)))
+
+
+def store(data):
+    (folder / "a.zarr" / "zarr.json").write_bytes(data)
+    use(mazeway.read(folder / "a.zarr", **pick(OPTIONS, data)))
+
+
+def attributes(data):
+    attrs = None
+    with suppress(ValueError, RecursionError):
+        attrs = json.loads(data)
+    if isinstance(attrs, dict):
+        use(mazeway.read(xarray.DataArray(GRID + 1, attrs=attrs), **pick(OPTIONS, data)))
+
+
+def written(write, *arguments, **settings):
+    write(stream := io.BytesIO(), *arguments, **settings)
+    return stream.getvalue()
+
+
+def saved(name, maze, inner=""):
+    mazeway.save(folder / name, maze)
+    return json.dumps(json.loads((folder / name / inner).read_bytes()), separators=",:").encode()
+
+
+def saved_seeds():
+    rules = {"links": [((0, 0), (1, 2))], "turn": 1, "wrap": True, "allow": lambda a, b: a[0] < 1}
+    jumps = {"moves": {(0, 1): 2, (1, 0): 1}, "step_cost": lambda a, b, cost: cost + 1}
+    extras = rules, jumps, {"heights": GRID, "slope": "tobler"}, {"moves": "hex-odd-r"}
+    return [saved("a.json", each) for each in (GLOBE, VOLUME, *(FLAT.replace(**x) for x in extras))]
+
+
+def store_seeds():
+    own = [saved("a.zarr", maze, "zarr.json") for maze in (GLOBE, FLAT)]
+    packed = {"attributes": {"_FillValue": "AAAAAAAA+H8=", "scale_factor": 2, "missing_value": [1]}}
+    return [*own, json.dumps(json.loads(own[1]) | packed).encode()]
+
+
+def tiff_seeds():
+    place = {"transform": rasterio.Affine(*PLACE["transform"]), "crs": 4326, "nodata": 0}
+    with rasterio.open(folder / "a.tif", "w", "GTiff", 3, 2, 1, dtype="int16", **place) as raster:
+        raster.write(GRID + 1, 1)
+    styles = {}, {"imagej": True}, {"bigtiff": True, "compression": "zlib"}
+    stacks = [
+        written(tifffile.imwrite, np.eye(5, dtype="u1")[None].repeat(2, 0), **x) for x in styles
+    ]
+    return [(folder / "a.tif").read_bytes(), *stacks]
+
+
+def picture_seeds():
+    image = Image.fromarray(GRID * 255)
+    kinds = "PNG", "GIF", "BMP", "PPM", "JPEG", "WEBP", "TIFF"
+    return [written(image.save, kind) for kind in kinds] + [
+        written(image.convert("LA").save, "PNG")
+    ]
+
+
+PARSERS = {
+    **dict.fromkeys(["typed", "art", "numbers", "json", "saved", "map", "pyamaze"], upload),
+    **dict.fromkeys(["esri", "npy", "tiff"], upload),
+    "queries": queries,
+    "sites": sites,
+    "ends": ends,
+    "ros": ros,
+    "store": store,
+    "xarray": attributes,
+    "svg": lambda data: draw_svg(File("fuzz", data)),
+    "picture": lambda data: as_seen(open_picture(File("fuzz", data))),
+}
+FILES = {
+    "saved": saved_seeds,
+    "store": store_seeds,
+    "npy": lambda: [written(np.save, each) for each in (GRID, GRID / 2, [GRID, GRID], GRID.T > 0)],
+    "tiff": tiff_seeds,
+    "picture": picture_seeds,
+}
+
+
+def mutate(data, size, seed):
+    """Half the time, put an odd value in place of one in JSON: few random bytes would parse."""
+    random = np.random.default_rng(seed)
+    values = list(
+        re.finditer(rb'(?=(?<=[:,\[])\s*(\[[^][]*\]|{[^{}]*}|"[^"]*"(?!:)|[-\w.]+))', data)
+    )
+    if not data.startswith(b"{") or not values or seed % 2:
+        return atheris.Mutate(data, size)
+    first, end = values[random.integers(len(values))].span(1)
+    return (data[:first] + ODD_VALUES[random.integers(len(ODD_VALUES))] + data[end:])[:size]
 
 
 def one_input(data):
     try:
-        if kind == "scen":
-            read_queries(File("fuzz", data), MAZE)
-        else:
-            read_maze(data)
-    except mazeway.MazeError:
-        pass
+        PARSERS[kind](data)
+    except mazeway.MazeError as error:
+        assert str(error).replace("\u3000", " ").isprintable(), ascii(str(error))
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("error")
     program, kind, *arguments = sys.argv
-    with tempfile.TemporaryDirectory() as corpus:
-        for number, seed in enumerate(SEEDS[kind]):
-            Path(corpus, str(number)).write_text(seed, encoding="utf-8")
-        inputs = [corpus] if all(argument.startswith("-") for argument in arguments) else []
-        atheris.Setup([program, "-max_len=300", "-timeout=5", *arguments, *inputs], one_input)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (corpus := folder / "corpus").mkdir()
+        Image.fromarray(GRID * 205).save(folder / "map.pgm")
+        seeds = FILES[kind]() if kind in FILES else [text.encode() for text in TEXTS[kind]]
+        for number, seed in enumerate(seeds):
+            (corpus / str(number)).write_bytes(seed)
+        limits = [f"-max_len={max(map(len, seeds)) + 450}", "-timeout=10"]
+        inputs = [str(corpus)] if all(argument.startswith("-") for argument in arguments) else []
+        warnings.simplefilter("error")
+        atheris.Setup([program, *limits, *arguments, *inputs], one_input, custom_mutator=mutate)
         atheris.Fuzz()

@@ -21,3 +21,11 @@ def test_a_private_file_is_private_while_it_is_replaced_and_after(tmp_path):
         scratch.write_text("new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_new_geotiff_is_not_left_with_the_old_ones_overviews(tmp_path):
+    for name in "a.tif", "a.tif.ovr", "a.tif.aux.xml", "a.qml":
+        (tmp_path / name).touch()
+    with atomic_write(tmp_path / "a.tif"):
+        pass
+    assert {path.name for path in tmp_path.iterdir()} == {"a.tif", "a.qml"}

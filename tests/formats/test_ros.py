@@ -154,3 +154,13 @@ def test_a_keep_out_map_is_laid_over_by_its_place(write, resolution, greys):
     zones = write(row(*greys), resolution=resolution, origin=[0, 2, 0])
     field = mazeway.distances(floor, [(0, 0), (0, 7)], avoid=mazeway.read(zones, unknown="open"))
     assert np.flatnonzero(np.isinf(field.distance)).tolist() == [4, 5]
+
+
+@pytest.mark.parametrize("image", [r".\map.png", r"'.\map.png'", r"..\{}\map.png"])
+def test_a_picture_may_be_named_with_backslashes(write, tmp_path, image):
+    assert mazeway.read(write(image=image.format(tmp_path.name))).shape == GREYS.shape
+
+
+def test_a_picture_on_a_windows_drive_is_looked_for_beside_the_map(write):
+    with pytest.raises(MazeError, match=r"write image: map\.png"):
+        mazeway.read(write(image=r"Q:\maps\map.png"))

@@ -64,7 +64,7 @@ def _texts(end: End | None) -> list[Any]:
 def _locate_text(maze: Header, name: str, end: str, frame: Frame) -> ArrayLike:
     if not (position := _POSITION.fullmatch(end)):
         return _marked(maze, name, end)
-    parts, axes = position[1].split(","), len(maze.shape)
+    parts, axes = "".join(position[1].split()).split(","), len(maze.shape)
     if frame:
         return cells_at(maze, [float(part) for part in parts], frame)
     problem = f"is {end!r}, but a cell is {cell_form(axes)}."

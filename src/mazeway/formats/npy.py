@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, refusing
-from mazeway.files import File, Options
+from mazeway.files import File, Options, quietly
 from mazeway.formats.arrays import check_array
 from mazeway.model import Cells, Header, Maze, Route, Shape
 from mazeway.recognize.numbers import as_numbers, read_numbers
@@ -22,7 +22,9 @@ def read(file: File, options: Options) -> Maze:
     with file.open() as stream:
         Header(check_header(stream, file.size), moves=options.moves).lattice.check_size()
         stream.seek(0)
-        return read_numbers(np.load(stream, allow_pickle=False), options)
+        with quietly():  # NumPy warns of a header that Python 2 wrote
+            array = np.load(stream, allow_pickle=False)
+    return read_numbers(array, options)
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
@@ -38,7 +40,7 @@ def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
 def check_header(stream: BinaryIO, size: int) -> Shape:
     """Return an array's shape. Refuse one that is no grid, or is not all there."""
     failures = ValueError, TypeError, SyntaxError, TokenError, RecursionError
-    with refusing("the header of this NumPy array is cut off or damaged.", *failures):
+    with refusing("the header of this NumPy array is cut off or damaged.", *failures), quietly():
         is_first = npy.read_magic(stream) == (1, 0)
         read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
         shape, _, dtype = read_header(stream)

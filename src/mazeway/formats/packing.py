@@ -35,7 +35,8 @@ class Packing:
 
     def scaled(self, stored: NDArray[Any]) -> NDArray[Any]:
         """Return the true values."""
-        return stored * self.scale + self.offset if self._is_scaled else stored
+        with np.errstate(all="ignore"):  # nodata is often the largest number of its type
+            return stored * self.scale + self.offset if self._is_scaled else stored
 
     def unpack(self, stored: NDArray[Any]) -> NDArray[Any]:
         """Return the true values, masked where they are missing."""

@@ -78,6 +78,7 @@ def read_file(file: File, options: Options) -> Maze:
     """Read a maze, and name the file in whatever goes wrong."""
     with naming(file.name):
         row = _format_of(file, options)
+    # A JSON maze names its own heights.
     if options.reads_heights and "costs" in row.takes and row.module != "json":
         options = replace(options, costs=True)
     return _read_with_options(lambda given: row.load().read(file, given), options, file)

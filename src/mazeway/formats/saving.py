@@ -33,13 +33,18 @@ def save(
 ) -> None:
     """Write a maze, with its route if given, in the format that the suffix of `path` names.
 
-    In place of a route, give cells of your own to draw, a field for its distances, a schedule for
-    its turns, or a comparison. With `poses`, a .csv or .json has the route's poses at that spacing.
-    `pixels` is a picture's longer side, and `speed` makes a GIF so many times as fast. `worksheet`
-    makes an SVG a page to print, as a PDF always is.
+    The file appears whole or not at all, and never replaces one that the maze was read from.
 
-    `corners`, from `smooth`, are drawn or listed where the format can hold them. The file appears
-    whole or not at all, and never replaces the file that the maze was read from.
+    Args:
+        path: the file to write.
+        maze: a `Maze`, or bare walls.
+        route: a route, cells of your own to draw, a field for its distances, a schedule for its
+            turns, or a comparison.
+        corners: those that `smooth` gives. They are drawn or listed where the format holds them.
+        poses: in a .csv or a .json, list the route's poses at this spacing.
+        pixels: a picture's longer side.
+        speed: how many times as fast a GIF plays.
+        worksheet: whether an SVG is a page to print, as a PDF always is.
     """
     output = "poses" if poses is not None else RESULTS.get(type(route), "maze")
     drawing = DrawingOptions(pixels, speed, worksheet).checked([writer(path, output)])

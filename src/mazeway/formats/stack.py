@@ -28,6 +28,7 @@ def read(file: File, options: Options) -> Maze:
         file.open() as stream,
         tifffile.TiffFile(stream, _multifile=False) as tiff,
     ):
+        _check_no_loop(tiff)
         shape, pages = _shape_and_pages(tiff, count)
         check_array(shape, tiff.series[0].dtype)
         if options.moves is None:
@@ -43,6 +44,15 @@ def read(file: File, options: Options) -> Maze:
     summary = f"TIFF stack, {maze.source.summary}"
     summary += ", its size of a voxel skipped" * (has_scale and options.spacing is None)
     return with_source(maze, replace(maze.source, summary=summary))
+
+
+def _check_no_loop(tiff: Any) -> None:
+    """tifffile would follow for ever a page that names an earlier one as the next."""
+    seen = set()
+    for page in tiff.pages:
+        if page.offset in seen:
+            raise MazeError(DAMAGED)
+        seen.add(page.offset)
 
 
 def _shape_and_pages(tiff: Any, count: int) -> tuple[Shape, list[Any]]:

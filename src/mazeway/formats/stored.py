@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mazeway.model import H, Header, World, geodesy, rules_of, with_source
+from mazeway.model import MAX_COST, H, Header, World, geodesy, rules_of, with_source
 from mazeway.model.metric import scale_of
 
 DAMAGE = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
@@ -35,9 +35,9 @@ def parse_moves(moves: Any) -> Any:
 
 
 def parse_world(transform: Any, crs: str | None) -> World:
-    """Read a stored affine transform. One that has no inverse is an `ArithmeticError`."""
+    """Read a stored transform. One that is vast or has no inverse is an `ArithmeticError`."""
     a, b, c, d, e, f = map(float, transform)
-    if not np.isfinite([c, f, 1 / (a * e - b * d), a * e - b * d]).all():
+    if not (np.abs([a, b, c, d, e, f]) <= MAX_COST).all() or math.isinf(1 / (a * e - b * d)):
         raise ArithmeticError
     return World((a, b, c, d, e, f), crs)
 

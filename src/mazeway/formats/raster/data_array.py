@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, refusing
 from mazeway.formats.packing import packing_of
 from mazeway.formats.raster.detection import UNPLACED
 from mazeway.formats.raster.raster import check_band
@@ -50,11 +50,14 @@ class ArrayBand:
         # rioxarray and xarray's former open_rasterio list a value for each band.
         attrs = dict(array.attrs)
         for name, plural in EACH_BAND.items():
-            if np.ndim(listed := attrs.get(plural, ())) and len(listed) == self.count:
+            listed = np.array(attrs.get(plural), object)
+            if listed.shape == (self.count,):
                 attrs[name] = listed[at]
         self.packing = packing_of(attrs, attrs.get("nodata"))
         self.unit = str(attrs.get("units", ""))
-        self.world = _world(self.array)
+        problem = "its transform or its coordinate system is not as rioxarray writes it."
+        with refusing(problem, OverflowError, TypeError, ValueError):
+            self.world = _world(self.array)
         source = Path(str(array.encoding.get("source", "")))
         self.files = (source.resolve(),) * (source.name != "" and source.exists())
         has_coordinates = down in array.coords and across in array.coords

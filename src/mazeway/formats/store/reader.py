@@ -36,6 +36,8 @@ class Store:
         check_array(array.shape, array.dtype)
         if 0 in (*array.chunks, *(array.shards or ())):
             raise MazeError("the metadata of this store is damaged: its chunks have no cells.")
+        if not isinstance(array.metadata.attributes, dict):
+            raise MazeError("the metadata of this store is damaged: its attributes have no names.")
         self.folder = folder_of(array)
         if self.folder:
             # A worker may have another working folder.
