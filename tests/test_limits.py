@@ -71,7 +71,7 @@ def png(rows, cols):
 
 
 def codes(count, **options):
-    np.savetxt("a.csv", np.pad(np.arange(count)[None], ((0, 9), (0, 0))), "%d", ",")
+    np.savetxt("a.csv", np.pad(np.arange(count)[None], ((4, 5), (0, 0))), "%d", ",")
     return mazeway.read("a.csv", **options)
 
 
