@@ -115,7 +115,7 @@ def _landmarks(board: Board, traits: Traits, labels: Labels | None, memory: int)
     """They are kept only if they help: where most costs are the least, the plain estimate does."""
     plain = _work_of(_plain(board, traits), board, labels, memory)
     floods = int(REPAID_WITHIN * plain / (WORK_OF_STEP * board.size))
-    plan = landmark_plan(board, traits, labels, floods, memory)
+    plan = landmark_plan(board, labels, floods, memory)
     return plan if plan and 2 * _work_of(plan, board, labels, memory) < plain else None
 
 

@@ -20,6 +20,13 @@ class IdleSearchers:
         self.plan, self.memory = plan, memory
         self.searchers: list[Finder] = []
 
+    def take(self) -> Any:
+        """Take a searcher, or make one."""
+        try:
+            return self.searchers.pop()
+        except IndexError:
+            return self.plan.make(self.memory)
+
 
 class Pool:
     def __init__(self, plans_for: Callable[[Query], Iterable[Plan]], memory: int | None) -> None:
@@ -39,7 +46,7 @@ class Pool:
         while True:
             idle = self._idle.get(query) or self.idle_for(query)
             try:
-                finder: Any = self.borrow(idle, query)
+                finder = self.borrow(idle, query)
                 if avoid:
                     finder.avoid(*avoid)
                 result = getattr(finder, method)(*arguments)
@@ -65,17 +72,14 @@ class Pool:
                 query, next(same, None) or IdleSearchers(plan, self.memory)
             )
 
-    def borrow(self, idle: IdleSearchers, query: Query) -> Finder:
-        """Take an idle searcher, or make one."""
-        try:
-            finder = idle.searchers.pop()
-        except IndexError:
-            if self.memory != UNLIMITED:
-                for other in list(self._idle.values()):
-                    other.searchers.clear()
-            finder = idle.plan.make(idle.memory)
+    def borrow(self, idle: IdleSearchers, query: Query) -> Any:
+        """Take a searcher. Under a limit on memory, a new one replaces those of other plans."""
+        if self.memory != UNLIMITED and not idle.searchers:
+            for other in list(self._idle.values()):
+                other.searchers.clear()
+        finder = idle.take()
         if query.facing:
-            finder.face(query.facing)  # type: ignore[attr-defined]
+            finder.face(query.facing)
         return finder
 
     def outgrow(self, query: Query, idle: IdleSearchers) -> None:

@@ -21,6 +21,7 @@ from mazeway.kernels.planar.astar_octile import OctileAStar
 from mazeway.kernels.planar.compact import Compact
 from mazeway.kernels.planar.dial import Dial
 from mazeway.kernels.planar.jps import Jps
+from mazeway.kernels.planar.nearby import Nearby
 from mazeway.kernels.planar.rooms import Rooms
 from mazeway.kernels.planar.two_stacks import TwoStacks
 from mazeway.kernels.planar.wall_follower import WallFollower
@@ -92,6 +93,7 @@ _ROWS = (
     Kernel("turning_dijkstra", "dijkstra", TurningDijkstra, "shortest", GENERAL, 5, 0, _TURNS),
     Kernel("turning_astar", "astar", TurningAStar, "shortest", GENERAL, 5, 0, _TURNS),
     Kernel("probing_astar", "astar", ProbingAStar, "shortest", _PROBING),
+    Kernel("nearby", "astar", Nearby, "shortest", PLANAR - _SEVERAL, 0, effort=5),
     Kernel("zero_one", "zero-one", ZeroOne, "shortest", _ZERO_ONE, 9),
     Kernel("compact", "compact", Compact, "fewest moves", PLANAR, 3 / 8, effort=3),
     Kernel("rooms", "bidirectional", Rooms, "shortest", _ROOMS, 1 / 4),

@@ -3,9 +3,11 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazeway.kernels.general.pockets cimport Pocket, is_walled_in
-from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, peek
+from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, load_shared, store_shared
 from mazeway.kernels.support.grids cimport Grid
-from mazeway.kernels.support.interrupts cimport POLL_EVERY, Interrupt, heed_halt, heed_signals
+from mazeway.kernels.support.interrupts cimport (
+    POLL_EVERY, Interrupt, heed_halt, heed_signals, set_halted,
+)
 from mazeway.kernels.support.lists cimport Cells, Step, new_cells, push
 from mazeway.kernels.support.pools cimport Memory, zeroed
 
@@ -32,7 +34,7 @@ cdef enum:  # the bits of a cell's mark
 
 cdef enum:
     MEET_EVERY = 16384  # the most expansions between looks for a partner
-    MEETING_WINDOW = 256  # how many of the latest are looked for on the partner's side
+    MEETING_WINDOW = 256  # how many of the latest are shown to the partner
 
 cdef struct SearchData:
     Grid grid
@@ -52,7 +54,8 @@ cdef struct SearchData:
     uint64_t eight_marks[256]  # for each byte of walls
     Ints parents  # NULL where every move fits a mark
     Doubles distance  # NULL in a search that keeps none
-    Bytes partner  # the marks of a search from the other end, on another thread; or NULL
+    int shown[256]  # some cells that it has expanded, or 0: all that another thread reads of it
+    Ints partner  # those that a search from the other end shows; or NULL
     Pocket pocket  # NULL unless it looks out for a goal that is walled in
     bint unsettled  # expanded cells may yet improve, so a partner could not rely on them
 
@@ -138,7 +141,7 @@ cdef inline int check_interrupt(Search search) except -1 nogil:
     if search.partner:
         search.next_poll = search.explored + min(<int64_t>MEET_EVERY, search.explored // 4)
     if search.partner and has_met(search):
-        search.interrupt.halted = True
+        set_halted(search.interrupt, True)
     if not (search.partner and search.unsettled):
         settle(search)
     return heed_signals(search.interrupt)
@@ -151,8 +154,11 @@ cdef inline int settle(Search search) except -1 nogil:
 
 
 cdef inline bint has_met(Search search) noexcept nogil:
+    """Show the partner the latest cells expanded, and say whether any that it shows is closed."""
     cdef int64_t step
-    cdef uint8_t theirs = 0
+    cdef uint8_t ours = 0
     for step in range(max(0, search.explored - MEETING_WINDOW), search.explored):
-        theirs |= peek(search.partner + search.log[step & search.log_mask])
-    return theirs & CLOSED
+        store_shared(search.shown + step % MEETING_WINDOW, search.log[step & search.log_mask])
+    for step in range(MEETING_WINDOW):
+        ours |= search.marks[load_shared(search.partner + step)]
+    return ours & CLOSED

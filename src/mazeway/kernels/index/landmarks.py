@@ -1,16 +1,20 @@
-"""A* whose estimate comes from landmarks (Goldberg and Harrelson, 2005).
+"""A* from both ends, with estimates that come from landmarks (Goldberg and Harrelson, 2005).
 
-If the goal is farther from a landmark than a cell is, the way from the cell costs at least the
-difference. Each cell has a row with its distances from all the landmarks, in whole units, rounded
-down. Cells are expanded in batches, so that the waits for their rows overlap; one
-that is improved after all is expanded again.
+If one cell is farther from a landmark than another is, the way between them costs at least the
+difference. A side adds half of the bound ahead of a cell to its distance, and takes off half of
+the one behind it, so that the two sides agree on what each step is worth.
+
+Cells are expanded in small batches, and one that is improved after all is expanded again. There are
+no parents: the route is read from the distances.
 """
 
 from typing import Any
 
 import cython
+import numpy as np
+from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import marks, state, steps
+from cython.cimports.mazeway.kernels.general import state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.index import bounds
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists, radix
@@ -18,147 +22,187 @@ from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
-BYTES_PER_CELL = 17
+BYTES_PER_CELL = 18
 """Of a searcher."""
 
 BATCH = cython.declare(cython.double, 0.2)
-"""A batch's width, in cheapest steps. From 0.03 to 1, the time changes by less than a tenth."""
+"""A batch's width, in cheapest steps. From 0.03 to 0.3, the time changes by less than a tenth."""
+
+
+PATCH, MIN_LANDMARKS = (int(bounds.ROWS), int(bounds.COLS)), int(bounds.CHOSEN)
+"""A table is shaped (patches down, patches across, landmarks, *PATCH)."""
+
+
+def metric_of(board: Board) -> Board:
+    """Return the board that landmarks are measured on, which has the same shortest routes.
+
+    Where moves have one length it charges the mean, so that every way costs the same backward.
+    """
+    return board._replace(enter=0.5) if board.moves.is_even else board
 
 
 @cython.final
 @cython.cclass
 class LandmarkAStar(MarkingSearcher):
-    """Answers a pair of cells in one region of a planar board."""
+    """Answers a pair of cells in one region of a planar board. Side 0 is the start's, and 1 the
+    goal's. A cell's mark has `START` or `GOAL` while that side need not expand it again."""
 
-    table: bits.Bytes
-    count: cython.int  # of landmarks
-    row_size: cython.Py_ssize_t  # in bytes
+    bounds: bounds.Bounds
     unit: cython.double
-    is_two_way: cython.bint  # whether the way back is the same way
-    skew: cython.double  # then it costs this times the difference of its ends' costs more
-    estimates: bits.Doubles  # of the cells that have a distance
-    frontier: radix.Radix
+    enter: cython.double  # as in `metric_of` the board
+    distances: bits.Doubles  # two for each cell, by side
+    forward: radix.Radix
+    backward: radix.Radix
     reached: lists.Cells
-    improved: lists.Entries  # by this batch, each with the distance that it had
+    improved: lists.Cells  # an array, with a list for each side
+    best: cython.double
+    meeting: cython.int  # a cell of the best route
 
     def __init__(
         self, board: Board, table: NDArray[Any], unit: float, memory: int = UNLIMITED
     ) -> None:
         super().__init__(board, memory)
-        items = arrays.items(self.keep(table), table.itemsize, b"HIL")
-        self.table, self.unit = cython.cast(bits.Bytes, items), unit
-        self.count, self.row_size = table.shape[1], table.strides[0]
-        self.is_two_way = board.moves.is_even or board.enter == 0.5
-        self.skew = (2 * board.enter - 1) * board.moves.lengths[0]
-        self.estimates = arrays.doubles(self.allocate(board.size, float))
-        self.reached = lists.new_cells(self.scratch)
-        self.frontier, self.improved = (
-            radix.new_radix(self.scratch),
-            lists.new_entries(self.scratch),
-        )
+        pool, (down, across, count, *_) = self.scratch, table.shape
+        self.unit, self.enter = unit, metric_of(board).enter
+        self.bounds = new = bounds.new_bounds(pool, down * across)
+        new.table = cython.cast(bits.Bytes, arrays.items(self.keep(table), table.itemsize, b"HIL"))
+        new.item_size, new.count, new.across = table.itemsize, count, across
+        new.is_two_way = self.enter == 0.5
+        distances = self.allocate(2 * board.size, float)
+        distances.fill(np.inf)
+        self.distances, self.reached = arrays.doubles(distances), lists.new_cells(pool)
+        self.forward, self.backward = radix.new_radix(pool), radix.new_radix(pool)
+        self.improved = cython.cast(lists.Cells, lists.new_lists(pool, 2))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
-        search, frontier, mark = self.search, self.frontier, self.search.marks
-        self.keep_distances()
-        lists.push(self.reached, search.starts.items[0])
-        lists.push(self.reached, search.goals.items[0])
-        if self.mark_ends():
-            return True
-        goal, distance = search.goals.items[0], search.distance
-        radix.restart(frontier, 0, BATCH * self.grid.cheapest)
-        radix.push(frontier, 0, search.starts.items[0])
-        while frontier.size:
-            batch = radix.take(frontier)
-            if frontier.least >= distance[goal]:
+        search, grid, forward, backward = self.search, self.grid, self.forward, self.backward
+        start, goal = search.starts.items[0], search.goals.items[0]
+        bounds.choose(self.bounds, grid, start, goal)
+        # The mean charges a route for its start too.
+        surcharge = grid.lengths[0] * grids.cost_at(grid, start) if self.enter < grid.enter else 0.0
+        self.best = min(search.limit + surcharge, DBL_MAX)
+        self.meeting = self.improved[0].size = self.improved[1].size = 0
+        radix.restart(forward, 0, BATCH * grid.cheapest)
+        radix.restart(backward, 0, forward.span)
+        self.improve(0, start, 0)
+        self.improve(1, goal, 0)
+        lead: cython.Py_ssize_t = 0  # of the start's side, in expansions
+        side: cython.int = 0
+        while self.queue_improved(side):
+            batch = radix.take(backward if side else forward)
+            # Rounding the table has moved each key by up to a unit.
+            if forward.least + backward.least > self.best + 2 * self.unit:
                 break
-            self.improved.size = 0
-            for i in range(batch.size):
-                if not mark[batch.items[i].cell] & (state.CLOSED | state.GOAL):
-                    self.expand(batch.items[i].cell)
-            self.queue_improved(goal)
+            self.expand(side, batch)
+            lead += -batch.size if side else batch.size
+            side = lead > 0
             state.poll(search)
-        return distance[goal] < INFINITY and marks.arrive(search, goal)
+        if not self.meeting:
+            search.clipped = True
+            return False
+        lists.push(search.route, self.meeting)
+        self.walk_back(0)
+        lists.reverse(search.route)
+        self.walk_back(1)
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def expand(self, side: cython.int, batch: lists.Entries) -> cython.int:
+        search, grid, mark = self.search, self.grid, self.search.marks
+        distance, closed = self.distances + side, _closed(side)
+        own, other = self.enter if side else 1 - self.enter, 1 - self.enter if side else self.enter
+        for i in range(batch.size):
+            cell: cython.Py_ssize_t = batch.items[i].cell
+            if mark[cell] & closed:
+                continue
+            mark[cell] |= closed
+            search.explored += 1
+            here, left = distance[2 * cell], own * grids.cost_at(grid, cell)
+            moves: cython.int = 0
+            for move in range(grid.moves - 1, -1, -1):
+                near = cell + grid.offsets[move]
+                step = grid.lengths[move] * (left + other * grids.cost_at(grid, near))
+                moves = 2 * moves + (here + step < distance[2 * near])
+            moves &= steps.planar_exits(grid, mark, cell, 0)
+            while moves:
+                move = bits.lowest_bit(moves)
+                moves &= moves - 1
+                near = cell + grid.offsets[move]
+                step = grid.lengths[move] * (left + other * grids.cost_at(grid, near))
+                self.improve(side, near, here + step)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def improve(self, side: cython.int, cell: cython.Py_ssize_t, cost: cython.double) -> cython.int:
+        self.distances[2 * cell + side] = cost
+        self.search.marks[cell] &= ~_closed(side)
+        lists.push(self.reached, cell)
+        bounds.look_ahead(self.bounds, self.grid, cell)
+        total = cost + self.distances[2 * cell + 1 - side]
+        if total <= self.best:
+            self.best, self.meeting = total, cell
+        return lists.push(self.improved + side, cell)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue_improved(self, side: cython.int) -> cython.bint:
+        """Say whether the side can go on. A key that rounding puts below the last is raised."""
+        improved, frontier = self.improved + side, self.backward if side else self.forward
+        for i in range(improved.size):
+            cell: cython.Py_ssize_t = improved.items[i]
+            units = bounds.look_up(self.bounds, self.grid, cell)
+            behind = self.unit * units[side * bounds.PATCH]
+            ahead = self.unit * units[(1 - side) * bounds.PATCH]
+            cost = self.distances[2 * cell + side]
+            if cost + ahead <= self.best + self.unit:
+                radix.push(frontier, max(cost + (ahead - behind) / 2, frontier.least), cell)
+        improved.size = 0
+        return frontier.size > 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def expand(self, cell: cython.int) -> cython.int:
-        """Of equally cheap ways into a cell the straighter wins, as in `best_first`."""
-        search, grid, distance, mark = (
-            self.search,
-            self.grid,
-            self.search.distance,
-            self.search.marks,
-        )
-        mark[cell] |= state.CLOSED
-        state.expand(search, cell)
-        here, left = distance[cell], grid.leave * grids.cost_at(grid, cell)
-        moves: cython.int = 0
-        for move in range(grid.moves - 1, -1, -1):
-            near = cell + grid.offsets[move]
-            step = grid.lengths[move] * (left + grid.enter * grids.cost_at(grid, near))
-            moves = 2 * moves + (here + step <= distance[near])
-        moves &= steps.planar_exits(grid, mark, cell, 0)
-        while moves:
-            move = bits.lowest_bit(moves)
-            moves &= moves - 1
-            near = cell + grid.offsets[move]
-            cost = here + grid.lengths[move] * (left + grid.enter * grids.cost_at(grid, near))
-            if cost < distance[near]:
-                for line in range(0, self.row_size if distance[near] == INFINITY else 0, 64):
-                    bits.prefetch(self.table + near * self.row_size + line)
-                lists.append(self.improved, distance[near], near)
-                distance[near], mark[near] = cost, mark[near] & ~state.CLOSED
-                marks.set_parent(search, near, cell, move)
-            elif here < cost and move + 1 < mark[near] & state.MOVE:
-                marks.set_parent(search, near, cell, move)
+    def walk_back(self, side: cython.int) -> cython.int:
+        """Lead the route on to a side's end. Of equally cheap steps, the straighter wins."""
+        route, grid, distance = self.search.route, self.grid, self.distances + side
+        cell: cython.Py_ssize_t = route.items[route.size - 1]
+        own = self.enter if side else 1 - self.enter
+        while distance[2 * cell]:
+            least, before = INFINITY, cell
+            for i in range(steps.list_steps(self.search, grid, cell, 0)):
+                near: cython.Py_ssize_t = self.search.steps[i].cell
+                price = own * grids.cost_at(grid, near) + (1 - own) * grids.cost_at(grid, cell)
+                cost = distance[2 * near] + grid.lengths[self.search.steps[i].move] * price
+                if cost < least:
+                    least, before = cost, near
+            lists.push(route, cell := before)
         return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def queue_improved(self, goal: cython.int) -> cython.int:
-        """A key that rounding puts below the last is raised to it, and is still a lower bound."""
-        search, frontier, improved = self.search, self.frontier, self.improved.items
-        for i in range(self.improved.size):
-            cell = improved[i].cell
-            if improved[i].key == INFINITY:
-                self.estimates[cell] = self.estimate(cell, goal)
-                lists.push(self.reached, cell)
-            key = max(search.distance[cell] + self.estimates[cell], frontier.least)
-            if key > search.limit:
-                search.clipped = True
-            else:
-                radix.push(frontier, key, cell)
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def estimate(self, cell: cython.int, goal: cython.int) -> cython.double:
-        ours, theirs = self.table + cell * self.row_size, self.table + goal * self.row_size
-        if self.row_size == 2 * self.count:
-            gaps = bounds.compare(
-                cython.cast(bounds.Narrow, ours), cython.cast(bounds.Narrow, theirs), self.count
-            )
-        else:
-            gaps = bounds.compare(
-                cython.cast(bounds.Wide, ours), cython.cast(bounds.Wide, theirs), self.count
-            )
-        least = max(gaps.farther - 1, 0) * self.unit
-        if not (self.is_two_way and gaps.nearer):
-            return least
-        dearer = grids.cost_at(self.grid, goal) - grids.cost_at(self.grid, cell)
-        return max(least, (gaps.nearer - 1) * self.unit + self.skew * dearer)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def wipe(self) -> cython.void:
-        mark, distance, reached = self.search.marks, self.search.distance, self.reached.items
         for i in range(self.reached.size):
-            mark[reached[i]], distance[reached[i]] = 0, INFINITY
+            cell: cython.Py_ssize_t = self.reached.items[i]
+            self.search.marks[cell] = 0
+            self.distances[2 * cell] = self.distances[2 * cell + 1] = INFINITY
         self.reached.size = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _closed(side: cython.int) -> cython.int:
+    return state.GOAL if side else state.START

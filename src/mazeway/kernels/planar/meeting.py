@@ -1,5 +1,6 @@
 """Joins two searches that ran toward each other, each with its own marks.
 
+While they run, neither reads the other's marks: they show each other a few cells, through atomics.
 Once both have closed one cell, a shortest route leaves the forward search by a cell of its frontier
 that the backward search has reached too. Which one is not known without the distances, so the
 forward search runs once more, confined to those cells and the ways back from them: a sliver.
@@ -9,21 +10,24 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import marks, state
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
-from cython.cimports.mazeway.kernels.support import lists
+from cython.cimports.mazeway.kernels.support import interrupts, lists
 
 from mazeway.kernels.general.searcher import Answer
 
 
 def ready(side: MarkingSearcher, partner: MarkingSearcher) -> None:
-    """Wipe a side, so that no old mark looks like a meeting, and show it its partner's marks."""
+    """Wipe a side, so that no old mark looks like a meeting, and give it its partner."""
     with cython.nogil:
         side.reset(INFINITY)
-    side.search.partner = partner.search.marks
+    for i in range(state.MEETING_WINDOW):
+        side.search.shown[i] = 0
+    side.search.partner = partner.search.shown
 
 
 def part(side: MarkingSearcher) -> None:
     """Make a side a searcher of its own again."""
-    side.search.partner, side.interrupt.halted = cython.NULL, False
+    side.search.partner = cython.NULL
+    interrupts.set_halted(side.interrupt, False)
 
 
 def explored(side: MarkingSearcher) -> int:

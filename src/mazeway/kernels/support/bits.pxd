@@ -13,7 +13,8 @@ cdef extern from "intrinsics.h" nogil:
     int lowest_bit(uint64_t word)  # the word must not be 0
     int highest_bit(uint64_t word)  # the word must not be 0
     void prefetch(const void* address)
-    uint8_t peek(const uint8_t* byte)  # reads what another thread may be writing
+    int load_shared(const int* place)  # these two are atomic, for what another thread uses too
+    void store_shared(int* place, int value)
 
 
 cdef inline int bit_at(Bytes bits, int index) noexcept nogil:

@@ -1,10 +1,10 @@
 """Stopping a long loop: for Ctrl-C, or because another thread says so."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t
 from libc.time cimport CLOCKS_PER_SEC, clock, clock_t
 
-from mazeway.kernels.support.bits cimport peek
+from mazeway.kernels.support.bits cimport load_shared, store_shared
 
 
 cdef enum:
@@ -13,7 +13,7 @@ cdef enum:
 cdef struct InterruptData:
     int64_t work, next_check
     clock_t signals_due
-    uint8_t halted
+    int halted  # any thread may set it
 
 ctypedef InterruptData* Interrupt
 
@@ -28,8 +28,12 @@ cdef inline int tick(Interrupt interrupt, int64_t work) except -1 nogil:
     return 0
 
 
+cdef inline void set_halted(Interrupt interrupt, bint halted) noexcept nogil:
+    store_shared(&interrupt.halted, halted)
+
+
 cdef inline int heed_halt(Interrupt interrupt) except -1 nogil:
-    if peek(&interrupt.halted):
+    if load_shared(&interrupt.halted):
         with gil:
             raise InterruptedError
     return 0

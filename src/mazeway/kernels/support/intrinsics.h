@@ -1,16 +1,23 @@
-/* What C has no portable word for. */
+/* The few things that C, as every compiler takes it, has no word for. */
 #pragma once
+#include <Python.h>
 #include <stdint.h>
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#if PY_BIG_ENDIAN
+#error "mazeway needs a little-endian machine: its kernels read the same bits as bytes and as words"
+#endif
+
+#if defined(_MSC_VER)
 #include <intrin.h>
 static inline int lowest_bit(uint64_t x) { unsigned long i; _BitScanForward64(&i, x); return (int)i; }
 static inline int highest_bit(uint64_t x) { unsigned long i; _BitScanReverse64(&i, x); return (int)i; }
 static inline void prefetch(const void *address) { (void)address; }
-static inline uint8_t peek(const uint8_t *byte) { return *(const volatile uint8_t *)byte; }
+static inline int load_shared(const int *place) { return __iso_volatile_load32(place); }
+static inline void store_shared(int *place, int value) { __iso_volatile_store32(place, value); }
 #else
 static inline int lowest_bit(uint64_t x) { return __builtin_ctzll(x); }
 static inline int highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
 static inline void prefetch(const void *address) { __builtin_prefetch(address); }
-static inline uint8_t peek(const uint8_t *byte) { return __atomic_load_n(byte, __ATOMIC_RELAXED); }
+static inline int load_shared(const int *place) { return __atomic_load_n(place, __ATOMIC_RELAXED); }
+static inline void store_shared(int *place, int value) { __atomic_store_n(place, value, __ATOMIC_RELAXED); }
 #endif

@@ -38,7 +38,7 @@ class Workspace:
 
     def halt(self) -> None:
         """From any thread, make the running work and all later work raise InterruptedError."""
-        self.interrupt.halted = True
+        interrupts.set_halted(self.interrupt, True)
 
     @cython.cfunc
     def keep(self, array: Any) -> Any:

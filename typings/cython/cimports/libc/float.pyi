@@ -1,0 +1,1 @@
+DBL_MAX: float
