@@ -1,6 +1,7 @@
 """One call, which reuses searchers and looks at windows, answers as a solver on the whole does."""
 
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, Solver
-from mazeway.search import small, windows
+from mazeway.search import windows
 from tests.oracle import scipy_cost, scipy_distances
 from tests.search.test_algorithms import check
 from tests.strategies import COSTS, cases, rules
@@ -36,7 +37,6 @@ def tiny_windows():
         patch.setattr(windows, "FIRST_SIDE", 4)
         patch.setattr(windows, "GROWTH", 2)
         patch.setattr(windows, "MAX_SHARE", 0.9)
-        patch.setattr(small, "MAX_CELLS", 400)
         yield
 
 
@@ -44,14 +44,27 @@ LARGER = cases(rows=(1, 40), cols=(20, 40), ends=1)
 
 
 @given(LARGER, st.integers(-3, 3), st.integers(-3, 3), st.sampled_from([None, 2, 9]))
-def test_a_route_in_a_window_is_the_shortest_of_all(tiny_windows, case, down, across, limit):
+def test_a_short_route_on_a_large_maze_is_the_shortest(case, down, across, limit):
     maze, start, _ = case
     goal = tuple(np.clip(np.add(start, (down, across)), 0, np.subtract(maze.shape, 1)).tolist())
-    route = mazeway.solve(maze, start, goal, limit=limit)
+    margin = (0, 200), (0, 200)
+    costs = None if maze.costs is None else np.pad(maze.costs, margin)
+    large = maze.replace(walls=np.pad(maze.walls, margin, constant_values=True), costs=costs)
+    route = mazeway.solve(large, start, goal, limit=limit)
     if limit is None or scipy_cost(maze, start, goal) <= limit * (1 + 1e-12):
         check(maze, start, goal, route, "shortest")
     else:
         assert not route
+
+
+def test_a_short_query_explores_little_and_does_not_keep_the_maze():
+    maze = Maze(np.zeros((500, 500), bool), moves=8, diagonal=1)
+    route = mazeway.solve(maze, (250, 250), (250, 260))
+    assert route.cells.tolist() == [[250, col] for col in range(250, 261)]
+    assert route.explored <= 20
+    walls = weakref.ref(maze.ground.blocked)
+    del maze, route
+    assert walls() is None
 
 
 @given(LARGER, st.booleans(), st.sampled_from([0, 1, 3, 12]))

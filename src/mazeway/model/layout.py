@@ -75,11 +75,11 @@ class Layout:
         row, words = rows.rows_of(costs, 0), self.size // 64 + 1
         blocked = cython.cast(rows.Words, rows.bytes_of(walls))
         if row.item_size == 1:
-            found = rows.extremes_of(row.first, blocked, words)
+            found = rows.extremes_of(row.first, blocked, self.size)
         elif row.item_size == 4:
-            found = rows.extremes_of(cython.cast(rows.FloatBits, row.first), blocked, words)
+            found = rows.extremes_of(cython.cast(rows.FloatBits, row.first), blocked, self.size)
         else:
-            found = rows.extremes_of(cython.cast(rows.Words, row.first), blocked, words)
+            found = rows.extremes_of(cython.cast(rows.Words, row.first), blocked, self.size)
         if not found.greatest < INFINITY:
             walls = walls.copy()
             blocked = cython.cast(rows.Words, rows.bytes_of(walls))

@@ -4,7 +4,7 @@ from cpython.buffer cimport PyBUF_RECORDS_RO, PyBUF_SIMPLE, PyBuffer_Release, Py
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GetItem, PyTuple_Size
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 
@@ -144,31 +144,31 @@ cdef inline Extremes block_unusable(Reals costs, Words blocked, int64_t words) n
     return found
 
 
-cdef inline Extremes extremes_of(Unsigned* costs, Words blocked, int64_t words) noexcept nogil:
+cdef inline Extremes extremes_of(Unsigned* costs, Words blocked, int64_t size) noexcept nogil:
     """Find the extremes of the open cells, or give a `greatest` of inf or NaN.
 
     Finite numbers from 0 up are in the order of their bits, and below all others.
     """
-    cdef uint64_t unread
-    cdef int part, cell
+    cdef uint64_t eight[8]
+    cdef uint64_t before = ~blocked[0]
+    cdef int8_t* is_blocked = <int8_t*>eight
+    cdef Py_ssize_t word, cell
     cdef Unsigned low = <Unsigned>-1, high = 0
-    cdef Unsigned lows[16]
-    cdef Unsigned highs[16]
-    for cell in range(16):
+    cdef Unsigned lows[64]
+    cdef Unsigned highs[64]
+    for cell in range(64):
         lows[cell], highs[cell] = low, high
-    for word in range(words):
-        unread = ~blocked[word]
-        if not ~unread:
-            for part in range(4):
-                for cell in range(16):
-                    lows[cell] = min(lows[cell], costs[16 * part + cell])
-                    highs[cell] = max(highs[cell], costs[16 * part + cell])
-            unread = 0
-        while unread:
-            cell, unread = lowest_bit(unread), unread & unread - 1
+    for word in range(size // 64):
+        for cell in range(8 if blocked[word] != before else 0):
+            eight[cell] = bits_to_bytes(blocked[word] >> 8 * cell & 255)
+        before = blocked[word]
+        for cell in range(64):
+            lows[cell] = min(lows[cell], <Unsigned>(costs[64 * word + cell] | is_blocked[cell]))
+            highs[cell] = max(highs[cell], <Unsigned>(costs[64 * word + cell] & ~is_blocked[cell]))
+    for cell in range(size & ~63, size):
+        if not blocked[cell >> 6] >> (cell & 63) & 1:
             low, high = min(low, costs[cell]), max(high, costs[cell])
-        costs += 64
-    for cell in range(16):
+    for cell in range(64):
         low, high = min(low, lows[cell]), max(high, highs[cell])
     if low > high:
         return Extremes(INFINITY, 0)
@@ -178,6 +178,12 @@ cdef inline Extremes extremes_of(Unsigned* costs, Words blocked, int64_t words) 
         return Extremes(as_float(low), as_float(high) if not high >> 31 else INFINITY)
     else:
         return Extremes(as_double(low), as_double(high) if not high >> 63 else INFINITY)
+
+
+cdef inline uint64_t bits_to_bytes(uint64_t bits) noexcept nogil:
+    """Turn each of eight bits into a byte of 0 or 255."""
+    bits = (bits * 0x0101010101010101ULL & 0x8040201008040201ULL) + 0x7F7F7F7F7F7F7F7FULL
+    return (bits >> 7 & 0x0101010101010101ULL) * 255
 
 
 cdef inline float as_float(uint32_t bits) noexcept nogil:

@@ -53,7 +53,9 @@ def _solve_nearby(maze: Maze, start: int, goal: int, limit: float) -> Route | No
         idle = _nearby[kind] = IdleSearchers(plan(KERNELS["nearby"], bare, ""), UNLIMITED)
     searcher = idle.take()
     try:
-        route = searched(maze, start, goal, idle.plan, searcher.try_on(maze.ground, start, goal, limit))
+        route = searched(
+            maze, start, goal, idle.plan, searcher.try_on(maze.ground, start, goal, limit)
+        )
     except GaveUp:
         route = None
     idle.searchers.append(searcher)

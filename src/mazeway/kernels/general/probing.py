@@ -89,10 +89,12 @@ class ProbingAStar(MarkingSearcher):
     def expand(self, distance: cython.double, cell: cython.int) -> cython.int:
         search, grid, found = self.search, self.grid, self.search.steps
         state.expand(search, cell)
+        if not (count := steps.list_steps(search, grid, cell, state.REACHED)):
+            return 0
         # The cell's own f follows the rounding of its distance, which the level does not.
         own = distance + estimates.remaining(self.estimate, grid, cell)
         level, following = max(self.level, own) * LAST_BITS, INFINITY
-        for i in range(steps.list_steps(search, grid, cell, state.REACHED) - 1, -1, -1):
+        for i in range(count - 1, -1, -1):
             near, cost = found[i].cell, distance + steps.cost_of(grid, cell, found[i])
             left = estimates.remaining(self.estimate, grid, near)
             if cost + left > level:

@@ -60,6 +60,10 @@ cdef inline int list_any_steps(Search search, Grid grid, int cell, int barred) n
 cdef inline double cost_of(Grid grid, int cell, Step step) noexcept nogil:
     if grid.planar:
         return grid.lengths[step.move] * price(grid, cell, step.cell)
+    return cost_of_any(grid, cell, step)
+
+
+cdef inline double cost_of_any(Grid grid, int cell, Step step) noexcept nogil:
     if step.move >= FIRST_ARC:
         return grid.arcs.costs[step.move - FIRST_ARC]
     if grid.step_costs:

@@ -73,7 +73,7 @@ cdef inline void choose(Bounds bounds, Grid grid, int start, int goal) noexcept 
 
 
 cdef inline int look_ahead(Bounds bounds, Grid grid, int cell) except -1 nogil:
-    """Ask for the rows that a cell's bounds will need, some time before `look_up`."""
+    """Ask for the rows that a cell's bounds will need."""
     cdef int64_t patch = place_of(bounds, grid, cell) // PATCH
     if bounds.places[patch]:
         return 0
@@ -89,7 +89,7 @@ cdef inline Units look_up(Bounds bounds, Grid grid, int cell) except NULL nogil:
     Each may be up to a unit too high.
     """
     cdef int64_t place = place_of(bounds, grid, cell)
-    if bounds.places[place // PATCH] < 0:
+    if bounds.places[place // PATCH] <= 0:
         add_patch(bounds, place // PATCH)
     return <Units>bounds.found.items + bounds.places[place // PATCH] + place % PATCH
 
@@ -113,6 +113,8 @@ cdef inline int64_t distance_at(Bounds bounds, int64_t place, int landmark) noex
 
 cdef inline int add_patch(Bounds bounds, int64_t patch) except -1 nogil:
     cdef Cells found = bounds.found
+    if not bounds.places[patch]:
+        push(bounds.patches, patch)
     reserve(found, found.size + 2 * PATCH)
     cdef Bytes rows = row_for(bounds, patch, 0)
     if bounds.item_size == 2:

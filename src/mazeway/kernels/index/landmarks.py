@@ -93,8 +93,8 @@ class LandmarkAStar(MarkingSearcher):
         side: cython.int = 0
         while self.queue_improved(side):
             batch = radix.take(backward if side else forward)
-            # Rounding the table has moved each key by up to a unit.
-            if forward.least + backward.least > self.best + 2 * self.unit:
+            # Rounding the table has moved each key by up to half a unit from a consistent one.
+            if forward.least + backward.least > self.best + self.unit:
                 break
             self.expand(side, batch)
             lead += -batch.size if side else batch.size
@@ -136,6 +136,7 @@ class LandmarkAStar(MarkingSearcher):
                 near = cell + grid.offsets[move]
                 step = grid.lengths[move] * (left + other * grids.cost_at(grid, near))
                 self.improve(side, near, here + step)
+                self.look_ahead(near + grid.offsets[move])
         return 0
 
     @cython.cfunc
@@ -146,11 +147,21 @@ class LandmarkAStar(MarkingSearcher):
         self.distances[2 * cell + side] = cost
         self.search.marks[cell] &= ~_closed(side)
         lists.push(self.reached, cell)
-        bounds.look_ahead(self.bounds, self.grid, cell)
         total = cost + self.distances[2 * cell + 1 - side]
         if total <= self.best:
             self.best, self.meeting = total, cell
         return lists.push(self.improved + side, cell)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def look_ahead(self, cell: cython.Py_ssize_t) -> cython.int:
+        """Ask for what is kept of a cell that may soon be reached."""
+        grid = self.grid
+        bits.prefetch(self.distances + 2 * cell)
+        bits.prefetch(cython.cast(bits.Bytes, grid.costs) + cell * grid.cost_size)
+        return bounds.look_ahead(self.bounds, grid, cell)
 
     @cython.cfunc
     @cython.inline

@@ -1,4 +1,4 @@
-"""Dial's algorithm, for four moves that charge a whole cost below 128, between one pair of cells.
+"""Dial's algorithm, for moves of one length that charge a whole cost below 128.
 
 A first touch is final, as in `first_touch`. Here a cell's mark is its cost until it is touched,
 and then a wall that holds the move: the search reads one array and not two, which matters most
@@ -8,7 +8,7 @@ once the wavefront outgrows the TLB. There is a bucket for each total, so nothin
 import cython
 from cython.cimports.mazeway.kernels.general import marks, state
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
-from cython.cimports.mazeway.kernels.support import bits, lists
+from cython.cimports.mazeway.kernels.support import bits, grids, lists
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
@@ -45,8 +45,8 @@ class Dial(MarkingSearcher):
     def run(self) -> cython.bint:
         search, buckets, mask = self.search, self.buckets, self.mask
         start, goal = search.starts.items[0], search.goals.items[0]
-        for bucket in range(mask + 1):
-            buckets[bucket].size = 0
+        for i in range(mask + 1):
+            buckets[i].size = 0
         lists.push(buckets, start)
         search.marks[start] = state.WALL
         state.record(search, start, state.QUEUED)
@@ -60,12 +60,11 @@ class Dial(MarkingSearcher):
             if total * search.grid.lengths[0] > search.limit:
                 search.clipped = True
                 return False
-            count = self.expand(buckets + (total & mask))
-            waiting += count - buckets[total & mask].size
-            buckets[total & mask].size = 0
-            touched, prices = self.touched.items, self.prices.items
+            bucket = buckets + (total & mask)
+            count, touched = self.expand(bucket), self.touched.items
+            waiting, bucket.size = waiting + count - bucket.size, 0
             for i in range(count):
-                lists.push(buckets + (total + prices[i] & mask), touched[i])
+                lists.push(buckets + (total + self.prices.items[i] & mask), touched[i])
             state.poll(search)
         return marks.arrive(search, goal)
 
@@ -73,25 +72,34 @@ class Dial(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def expand(self, bucket: lists.Cells) -> cython.Py_ssize_t:
-        """List a bucket's new neighbours and their costs, with no branch, and count them."""
-        search, mark, cells = self.search, self.search.marks, bucket.items
-        lists.reserve(self.touched, 4 * bucket.size)
-        lists.reserve(self.prices, 4 * bucket.size)
+        """List a bucket's new neighbours and their costs, and count them."""
+        search, grid, mark, cells = self.search, self.grid, self.search.marks, bucket.items
+        lists.reserve(self.touched, grid.moves * bucket.size)
+        lists.reserve(self.prices, grid.moves * bucket.size)
         touched, prices, trace = self.touched.items, self.prices.items, search.trace
-        width: cython.Py_ssize_t = search.grid.width
+        width: cython.Py_ssize_t = grid.width
         tail: cython.Py_ssize_t = 0
+        is_four: cython.bint = grid.moves == 4
+        has_corners: cython.bint = grid.set_count
         for i in range(bucket.size):
             cell, first = cells[i], tail
-            for move in range(4):
-                near = cell + (1 if move & 1 else -1) * (1 if move & 2 else width)
-                old: cython.int = mark[near]
-                touched[tail], prices[tail] = near, old
-                mark[near] = state.WALL + 1 + move if old < state.WALL else old
-                tail += old < state.WALL
+            if is_four:  # which are new cannot be predicted, but of eight only about one is
+                for move in range(4):
+                    near = cell + width * grids.rows_of(move) + grids.cols_of(move)
+                    old: cython.int = mark[near]
+                    touched[tail], prices[tail] = near, old
+                    mark[near] = state.WALL + 1 + move if old < state.WALL else old
+                    tail += old < state.WALL
+            else:
+                legal = grids.legal_moves(grid, cell) if has_corners else 255
+                for move in range(8):
+                    near = cell + width * grids.rows_of(move) + grids.cols_of(move)
+                    if mark[near] < state.WALL and legal >> move & 1:
+                        touched[tail], prices[tail] = near, mark[near]
+                        mark[near] = state.WALL + 1 + move
+                        tail += 1
             if trace:
-                state.record(search, cell, state.EXPANDED)
-                for j in range(first, tail):
-                    state.record(search, touched[j], state.QUEUED)
+                state.record_expansion(search, state.START, cell, touched + first, tail - first)
         state.count_expanded(search, cells, bucket.size)
         return tail
 
@@ -105,7 +113,7 @@ class Dial(MarkingSearcher):
             return
         _restore(search, search.starts.items[0])
         for i in range(search.explored):
-            for move in range(4):
+            for move in range(grid.moves):
                 _restore(search, search.log[i] + grid.offsets[move])
 
 
