@@ -89,9 +89,9 @@ def algorithm(name, case):
 
 ZERO_ONE = {"4", "diagonal", "knight", *HEXAGONS, "6", "axes", "wrap", "allow"}
 ALGORITHM_REFUSES = {
-    **dict.fromkeys(["parallel", "compact", "wall-follower"], ((), {"plain grid": ALL - PLAIN})),
-    "jps": ((), {"8 moves": ALL - {"8"}}),
-    "zero-one": ((), {"0 or 1": ALL - ZERO_ONE, "plain grid": {"turn"}}),
+    **dict.fromkeys(["parallel", "compact", "wall-follower"], (ALL - PLAIN, {})),
+    "jps": (ALL - {"4", "8"}, {"8 moves": {"4"}}),
+    "zero-one": ({"turn"}, {"0 or 1": ALL - ZERO_ONE}),
 }
 for name in ALGORITHMS:
     column(*ALGORITHM_REFUSES.get(name, ()), name=name)(partial(algorithm, name))
@@ -408,7 +408,7 @@ def maze_picture(case):
     assert np.array_equal(mazeway.read("maze.png").walls, case.walls.repeat(12, 0).repeat(12, 1))
 
 
-@column(refuses={"corners", *PRICED}, needs={"rows and columns": ALL - PLAIN})
+@column(refuses=ALL - {"4", "8", "diagonal", "spacing"})
 def worksheet(case):
     mazeway.save("sheet.svg", case.maze, worksheet=True)
     assert ET.parse("sheet.svg").getroot().get("aria-label") == "A maze to solve"

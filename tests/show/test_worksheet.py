@@ -56,7 +56,7 @@ def test_the_answer_is_on_the_second_page_alone(tmp_path):
     ("changes", "why"),
     [
         ({"costs": np.eye(7) + 1}, "costs"),
-        ({"wrap": True}, "no other rule"),
+        ({"wrap": True}, "wrap"),
         ({"moves": 8, "cut_corners": "always"}, "corner"),
         ({"goal": (0, 0)}, "neither on a wall"),
         ({"walls": np.zeros((7, 202))}, "201 cells"),

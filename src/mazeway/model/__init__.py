@@ -17,7 +17,7 @@ from mazeway.model.header import (
 from mazeway.model.kinds import KINDS, Corners
 from mazeway.model.lattice import MAX_CELLS, Bitmap, Indices, Lattice, Mask, bits_at, lattice_of
 from mazeway.model.links import MAX_COST, Link, check_links
-from mazeway.model.maze import Maze, as_maze, check_plain, extras_of, name_of_moves
+from mazeway.model.maze import Maze, as_maze, beyond_plain, check_plain, extras_of, name_of_moves
 from mazeway.model.moves import SQUARE
 from mazeway.model.route import TRACE, Event, Route, check_route, no_route
 from mazeway.model.schedule import Schedule
@@ -58,6 +58,7 @@ __all__ = [
     "World",
     "as_cells",
     "as_maze",
+    "beyond_plain",
     "bits_at",
     "cells_in",
     "check_bare",

@@ -294,9 +294,15 @@ def extras_of(maze: Header) -> list[str]:
     return used
 
 
-def check_plain(maze: Header, what: str) -> None:
-    """Refuse a maze that is more than rows and columns with 4 or 8 moves, naming what is more."""
+def beyond_plain(maze: Header, globe_is_plain: bool = False) -> str:
+    """Name what makes a maze more than rows and columns with 4 or 8 moves, if anything does."""
     axes = [f"{len(maze.shape)} dimensions"] * (len(maze.shape) > 2)
     moves = [name_of_moves(maze)] * (maze.lattice.rules.moves not in (4, 8))
-    if beyond := axes + moves + extras_of(maze):
-        raise MazeError(f"{what} cannot take a maze with {' and '.join(beyond)}.")
+    globe = ["lengths on the globe"] * bool(maze.lattice.metric and not globe_is_plain)
+    return " and ".join(axes + moves + extras_of(maze) + globe)
+
+
+def check_plain(maze: Header, what: str) -> None:
+    """Refuse a maze that is beyond plain, other than by lying on the globe."""
+    if beyond := beyond_plain(maze, globe_is_plain=True):
+        raise MazeError(f"{what} cannot take a maze with {beyond}.")

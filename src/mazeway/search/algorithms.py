@@ -7,9 +7,10 @@ from types import MappingProxyType
 
 from mazeway.errors import MazeError, one_of
 from mazeway.kernels.support.board import Board
+from mazeway.model.maze import Maze, beyond_plain
 from mazeway.search.parallel import parallel_plan
 from mazeway.search.plans import Plan, Query, plan
-from mazeway.search.table import GENERAL, KERNELS, PARTS, PLANAR, Promise, first_for
+from mazeway.search.table import GENERAL, KERNELS, PARTS, Promise, first_for
 from mazeway.search.traits import Trait, Traits
 
 HEEDLESS = "greedy", "wall-follower"
@@ -34,12 +35,13 @@ class Algorithm:
     kernels: tuple[str, ...] = ()
     needs: str = PLAIN_GRID
 
-    def refusal(self, traits: Traits) -> str | None:
+    def refusal(self, maze: Maze, traits: Traits) -> str | None:
         """Say why it cannot search a maze, if it cannot."""
         if traits <= self.handles:
             return None
-        is_for_the_grid = traits - PLANAR - self.handles
-        return f"needs {PLAIN_GRID if is_for_the_grid else self.needs}"
+        if Trait.OTHER_MOVES in traits - self.handles:
+            return f"needs {PLAIN_GRID}, and this maze has {beyond_plain(maze)}"
+        return f"needs {self.needs}"
 
     def plan(self, board: Board, traits: Traits, query: Query) -> Plan:
         """Plan a query that asks for this algorithm by name."""
@@ -78,7 +80,7 @@ _ROWS = (
     _named("greedy", "nearest the goal first, whatever it has cost"),
     _named("astar turning_astar", "cheapest first, counting an estimate of the rest"),
     _named("dijkstra turning_dijkstra", "cheapest first, for any costs from 0 up"),
-    _named("zero_one", "a deque, for steps of 0 or 1", "every step to cost 0 or 1"),
+    _named("zero_one", "a deque, for steps of 0 or 1", "every step to cost 0 or 1, and free turns"),
     _named(
         "jps",
         "A* that jumps from corner to corner",

@@ -122,7 +122,7 @@ def compare(
     traits = traits_of(board_of(maze))
     trials, skipped = {"auto": run_trial(maze, "auto", facing=facing)}, {}
     for name in sorted(names, key=lambda name: name == "iddfs"):
-        if refusal := ALGORITHMS[name].refusal(traits):
+        if refusal := ALGORITHMS[name].refusal(maze, traits):
             skipped[name] = refusal
         elif name not in trials:
             slowest = max(trial.seconds for trial in trials.values())

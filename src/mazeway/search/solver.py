@@ -93,7 +93,8 @@ class Solver:
             workers=None if workers is None else self._threads,
         )
         self._board = board = board_of(maze)
-        if algorithm != "auto" and (refusal := ALGORITHMS[algorithm].refusal(traits_of(board))):
+        refusal = algorithm != "auto" and ALGORITHMS[algorithm].refusal(maze, traits_of(board))
+        if refusal:
             raise MazeError(f"{algorithm} {refusal}. Use auto, which suits every maze.")
         self._index: Plan | None = None
         self._prepared = False

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, Mask, Maze
+from mazeway.model import Cells, Mask, Maze, beyond_plain
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
 from mazeway.show.mosaic import runs_of
@@ -169,8 +169,8 @@ class Worksheet:
 def refusal(maze: Maze) -> str | None:
     """Say why a maze cannot be a worksheet, if it cannot."""
     least, greatest = maze.cost_range or (1, 1)
-    if not maze.lattice.is_planar or maze.step_rules or maze.turn or maze.heights is not None:
-        return "a worksheet shows only rows and columns, with no other rule than their walls"
+    if beyond := beyond_plain(maze):
+        return f"a worksheet cannot show a maze with {beyond}"
     if least < greatest:
         return "a worksheet cannot show costs"
     if maze.moves == 8 and maze.cut_corners != "never":
