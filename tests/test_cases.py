@@ -74,8 +74,9 @@ def test_a_route_across_open_ground_does_not_wander(diagonal, cut_corners):
 def test_a_route_across_open_ground_turns_at_most_once(rules):
     solver = Solver(Maze(np.zeros((150, 170)), **rules))
     for start, goal in np.random.default_rng(0).integers(0, 150, (40, 2, 2)):
-        turns = np.diff(solver.solve(start, goal).cells, 2, axis=0).any(axis=1)
-        assert turns.sum() <= 1
+        near = np.clip(start + goal % 21 - 10, 0, 149)
+        for route in solver.solve(start, goal), mazeway.solve(solver.maze, start, near):
+            assert np.diff(route.cells, 2, axis=0).any(axis=1).sum() <= 1
 
 
 @pytest.mark.parametrize("algorithm", WEIGHERS)

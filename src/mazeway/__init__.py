@@ -3,21 +3,6 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from mazeway.errors import MazeError
-from mazeway.formats.reading import parse, read
-from mazeway.formats.saving import save
-from mazeway.generators import generate
-from mazeway.model import Event, Link, Maze, Route, Schedule
-from mazeway.model.poses import poses
-from mazeway.search.agents.solving import solve_agents
-from mazeway.search.algorithms import ALGORITHMS
-from mazeway.search.api import distances, solve
-from mazeway.search.compare import compare
-from mazeway.search.field import Field
-from mazeway.search.smoothing import smooth
-from mazeway.search.solver import Solver
-from mazeway.show.text import draw, mark
-
 __all__ = [
     "ALGORITHMS",
     "Event",
@@ -43,12 +28,50 @@ __all__ = [
     "tiled",
 ]
 
+_HOMES = {
+    "errors": "MazeError",
+    "formats.reading": "parse read",
+    "formats.saving": "save",
+    "generators": "generate",
+    "model": "Event Link Maze Route Schedule",
+    "model.poses": "poses",
+    "search.agents.solving": "solve_agents",
+    "search.algorithms": "ALGORITHMS",
+    "search.api": "distances solve",
+    "search.compare": "compare",
+    "search.field": "Field",
+    "search.smoothing": "smooth",
+    "search.solver": "Solver",
+    "show.text": "draw mark",
+}
+"""The module that defines each name. It is imported on first use, which keeps the start quick."""
+
 if TYPE_CHECKING:
     from mazeway import tiled
+    from mazeway.errors import MazeError
+    from mazeway.formats.reading import parse, read
+    from mazeway.formats.saving import save
+    from mazeway.generators import generate
+    from mazeway.model import Event, Link, Maze, Route, Schedule
+    from mazeway.model.poses import poses
+    from mazeway.search.agents.solving import solve_agents
+    from mazeway.search.algorithms import ALGORITHMS
+    from mazeway.search.api import distances, solve
+    from mazeway.search.compare import compare
+    from mazeway.search.field import Field
+    from mazeway.search.smoothing import smooth
+    from mazeway.search.solver import Solver
+    from mazeway.show.text import draw, mark
 else:
 
     def __getattr__(name):
-        """Import `tiled` when it is first used, which keeps the start quick."""
-        if name != "tiled":
-            raise AttributeError(f"module 'mazeway' has no attribute {name!r}")
-        return importlib.import_module("mazeway.tiled")
+        if name == "tiled":
+            return importlib.import_module("mazeway.tiled")
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"mazeway.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'mazeway' has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -25,17 +25,16 @@ def axis_names(axes: int) -> list[str]:
 class MazeError(ValueError):
     """Bad input. The message says what is wrong, where, and what to do.
 
-    It reads `file, line N: subject problem advice`. The `subject` is the argument at fault, and
-    `problem` is plain text. `advice` is a template, and so never holds a user's text: `{wall}`
-    names an option, and each `{}` takes the next of `fills`, which is text, a choice or a list of
-    choices. Choices beyond the last `{}` are offered only in `choices`. `axes` is how many
-    numbers an `ANY_CELL` is said to have.
+    Attributes:
+        subject: the argument at fault, or "".
+        file: the name of the file that was being read or written, or "".
+        line: the line of that file, or None.
 
     >>> print(MazeError("which is the wall?", "Say {}.", [{"wall": "#"}, {"wall": "o"}], line=3))
     line 3: which is the wall? Say wall="#" or wall="o".
     """
 
-    axes = 2
+    axes = 2  # how many numbers an `ANY_CELL` is said to have
 
     def __init__(
         self,
@@ -46,6 +45,12 @@ class MazeError(ValueError):
         file: str = "",
         line: int | None = None,
     ) -> None:
+        """The message reads `file, line N: subject problem advice`, and `problem` is plain text.
+
+        `advice` is a template, and so never holds a user's text: `{wall}` names an option, and each
+        `{}` takes the next of `fills`, which is text, a choice or a list of choices. Choices beyond
+        the last `{}` are offered only in `choices`.
+        """
         super().__init__(problem)
         self.problem, self.advice, self.subject = problem, advice, subject
         self.file, self.line = file, line
@@ -129,7 +134,7 @@ def refusing(problem: str, *kinds: type[Exception]) -> Iterator[None]:
 
 def needs_extra(extra: str, purpose: str) -> AbstractContextManager[None]:
     """Turn a failed import inside the block into a message that names the missing extra."""
-    how = f"run pip install '.[{extra}]' in mazeway's folder"
+    how = f'run pip install ".[{extra}]" in mazeway\'s folder'
     return refusing(f"{purpose} needs the [{extra}] extra: {how}.", ModuleNotFoundError)
 
 

@@ -37,3 +37,13 @@ def test_a_route_among_monsters_strays_only_to_pass_them(seed, monster, rules):
     route = mazeway.solve(maze, (50, 10), (50, 90))
     assert route.cost == pytest.approx(scipy_cost(maze, (50, 10), (50, 90)))
     assert np.abs(route.cells[:, 0] - 50).max() <= 6
+
+
+@pytest.mark.parametrize("rules", RULES[1:])
+@pytest.mark.parametrize("odd", [0.5, 5])
+def test_a_short_route_on_a_large_maze_is_straight(odd, rules):
+    costs = np.ones((600, 600))
+    costs[0, -1] = odd
+    maze = Maze(costs=costs, **rules)
+    for goal in (300, 308), (291, 300), (307, 293):
+        assert not np.diff(mazeway.solve(maze, (300, 300), goal).cells, 2, axis=0).any()

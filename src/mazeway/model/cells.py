@@ -105,7 +105,8 @@ def _outside(name: str, cell: list[int], shape: Shape) -> MazeError:
         return MazeError(problem, subject=name)
     row, col = cell
     rows, cols = shape
-    message = f"({row}, {col}) is outside this maze of {rows} rows and {cols} columns."
+    size = f"{rows} row{'s' * (rows != 1)} and {cols} column{'s' * (cols != 1)}"
+    message = f"({row}, {col}) is outside this maze of {size}."
     if 0 <= col < rows and 0 <= row < cols:
         message += f" Cells are (row, col): did you mean ({col}, {row})?"
     return MazeError(message, subject=name)

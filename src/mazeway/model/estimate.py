@@ -27,15 +27,20 @@ def estimate_planes(
     steps: tuple[tuple[int, ...], ...], lengths: tuple[float, ...]
 ) -> NDArray[np.float64]:
     """Return rows of weights, at least two, with a column for each axis."""
-    rows = np.unique(np.column_stack([np.abs(steps), lengths]), axis=0)
+    rows = _unique_rows(np.column_stack([np.abs(steps), lengths]))
     gains, bounds = rows[:, :-1], rows[:, -1]
     moved = gains.any(axis=0)
-    corners = np.unique(_corners(gains[:, moved], bounds), axis=0)
+    corners = _unique_rows(_corners(gains[:, moved], bounds))
     best = corners[[(corners >= corner).all(axis=1).sum() == 1 for corner in corners]]
     best = best[np.argsort(-best.sum(axis=1), kind="stable")[:MAX_PLANES]]
     planes = np.zeros((max(2, len(best)), gains.shape[1]))
     planes[: len(best), moved] = best
     return planes
+
+
+def _unique_rows(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Asked for counts too, NumPy does not load `np.ma`, which would slow the command's start."""
+    return np.unique(rows, axis=0, return_counts=True)[0]
 
 
 def _corners(gains: NDArray[np.float64], bounds: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -99,7 +99,7 @@ class Header:
 
     @property
     def wrap(self) -> tuple[bool, ...] | bool:
-        """False if no edges meet, or else whether those of each axis do."""
+        """False if no edges meet, or else a flag for each axis."""
         return any(self.lattice.rules.wrap) and self.lattice.rules.wrap
 
     @property

@@ -18,7 +18,7 @@ class Link(NamedTuple):
 
     Attributes:
         a, b: a cell each, or arrays of cells that are paired row by row.
-        cost: of the step, from 0 up; or one for each pair.
+        cost: the step's cost, from 0 up; or one for each pair.
         one_way: whether it leads only from `a` to `b`.
         length: what it adds to a route's `length`.
 

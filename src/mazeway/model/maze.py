@@ -44,8 +44,8 @@ class Maze(Header):
         step_cost: `step_cost(a, b, cost)` gives their costs, from what they would have been.
         turn: the cost of turning by a right angle.
         transform, crs: its place in the world, as in rasterio. They set the size of a cell.
-        heights: of each cell, in the maze's unit; NaN and masked cells block.
-        slope: what they cost: "tobler" (seconds of walking), "surface" (distance over the
+        heights: the height of each cell, in the maze's unit; NaN and masked cells block.
+        slope: what slopes cost: "tobler" (seconds of walking), "surface" (distance over the
             ground), or a function from grades to the cost of a level unit.
         start, goal: the default ends, each one cell, several, or shapes.
 
@@ -123,17 +123,17 @@ class Maze(Header):
 
     @property
     def slope(self) -> Slope | None:
-        """The name that was given; or the function, unless the maze has been pickled since."""
+        """What slopes cost: a name, or a function. Pickling keeps only a function's results."""
         return self.step_rules["slope"].function if "slope" in self.step_rules else self._slope
 
     @property
     def allow(self) -> Callable[..., ArrayLike] | None:
-        """The function that was given, unless the maze has been pickled or saved since."""
+        """The function that says which moves may be made. Saving keeps only its results."""
         return self.step_rules["allow"].function if "allow" in self.step_rules else None
 
     @property
     def step_cost(self) -> Callable[..., ArrayLike] | None:
-        """The function that was given, unless the maze has been pickled or saved since."""
+        """The function that says what moves cost. Saving keeps only its results."""
         return self.step_rules["step_cost"].function if "step_cost" in self.step_rules else None
 
     @cached_property
@@ -150,7 +150,7 @@ class Maze(Header):
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
 
     def replace(self, **changes: Any) -> Self:
-        """Return the maze that these arguments, and this maze's others, would construct."""
+        """Return a copy with these arguments changed, as in `maze.replace(moves=8)`."""
         for name in changes:
             one_of("a change", name, (*_CELLS, *RULES, *GRID, *PLACE, *_FUNCTIONS, "start", "goal"))
         cells, functions = (
@@ -210,7 +210,10 @@ class Maze(Header):
         return marked(self.source.marks, "mark", mark, len(self.shape)).copy()
 
     def regions(self) -> NDArray[np.int32]:
-        """Label each cell from 1, and walls 0. Two share a label if each can reach the other."""
+        """Label the connected regions from 1, and walls 0.
+
+        Two cells share a label if each can reach the other.
+        """
         from mazeway.search.connectivity import regions
 
         return regions(self)

@@ -40,9 +40,13 @@ class Event(IntEnum):
     """What happened to a cell, in the `event` column of a route's trace."""
 
     QUEUED = 0
+    """It was reached, and waits to be expanded."""
     EXPANDED = 1
+    """The search looked at its neighbours."""
     BACKED_OUT = 2
+    """A depth-first search left it, having nowhere new to go."""
     RESTARTED = 3
+    """iddfs began again, with a greater bound."""
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -36,7 +36,7 @@ class Schedule:
 
     @property
     def cost(self) -> float:
-        """The sum of the turns at which each agent arrives for good; inf if not found."""
+        """The sum of the turns at which each agent last arrives; inf if not found."""
         return int(self._arrivals.sum()) if self.found else np.inf
 
     @property
@@ -46,7 +46,10 @@ class Schedule:
 
     @cached_property
     def routes(self) -> list[Route]:
-        """Each agent's cell at every turn until it arrives for good. That turn is its `cost`."""
+        """A `Route` for each agent: its cell at every turn until it last arrives.
+
+        That turn is its `cost`.
+        """
         if self._lengths is None:
             outcome = "gave-up" if self.outcome == "timeout" else "unreachable"
             route = no_route(outcome, "lacam", reason=self.reason)  # type: ignore[arg-type]

@@ -18,6 +18,9 @@ OPEN_ONWARD = 1.35
 """With fewer open steps toward the goal than this from a cell, straight ways soon die out: directed
 percolation sets in at 1.41 with two such steps, and at 1.31 with three."""
 
+WORTH_A_TRY = 1 << 17
+"""Cells. A flood over this many costs takes ten times as long as a probe that soon gives up."""
+
 FROM_BOTH_ENDS = "rooms", "bidirectional", "bidirectional_touch"
 """These soon end by themselves where the goal is walled in."""
 
@@ -80,10 +83,11 @@ def _wishes(
         yield "two_stacks", "on open ground the estimate leads the way"
     if corridors and not board.equal_steps:
         yield "astar_octile", "diagonals need no table of distances"
-    if _has_good_estimate(board, pattern):
-        if query.may_give_up and _may_go_straight(board, pattern):
+    if board.least_price * FLAT_WITHIN > board.least and len(board.moves):
+        is_flat = Pattern.COSTS not in pattern or Pattern.NEARLY_FLAT in pattern
+        if query.may_give_up and _may_go_straight(board, pattern, is_flat):
             yield "probing_astar", "the estimate may lead the way"
-        if board.is_planar and not board.moves.is_even:
+        if is_flat and board.is_planar and not board.moves.is_even:
             yield "astar", "the estimate leads the way"
     if query.far:
         yield "parallel", "the ends are far apart, and no estimate would help"
@@ -97,15 +101,13 @@ def _wishes(
         yield "compact", "nothing quicker fits the memory"
 
 
-def _has_good_estimate(board: Board, pattern: Pattern) -> bool:
-    is_flat = Pattern.COSTS not in pattern or Pattern.NEARLY_FLAT in pattern
-    return is_flat and board.least_price * FLAT_WITHIN > board.least and len(board.moves) > 0
-
-
-def _may_go_straight(board: Board, pattern: Pattern) -> bool:
-    """A plain grid has quicker searches, unless it is nearly free of walls."""
+def _may_go_straight(board: Board, pattern: Pattern, is_flat: bool) -> bool:
+    """A plain grid with no costs has quicker searches, unless it is nearly free of walls."""
     if board.is_planar:
-        return Pattern.FEW_WALLS in pattern
+        is_cheap = Pattern.MOSTLY_LEAST in pattern and Pattern.CORRIDORS not in pattern
+        return (is_flat and Pattern.FEW_WALLS in pattern) or (is_cheap and board.size > WORTH_A_TRY)
+    if not is_flat:
+        return False
     share = np.bitwise_count(~board.walls.view(np.uint64)).sum() / math.prod(board.lattice.shape)
     onward = board.lattice.space if len(board.moves) <= 6 else len(board.moves) / 3
     return bool(share * onward > OPEN_ONWARD)

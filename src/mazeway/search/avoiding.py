@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.kernels.general.listing import Listed, StepLister
 from mazeway.kernels.general.marking import mark_parents
+from mazeway.kernels.general.searcher import ROUNDING
 from mazeway.model.cells import Cells, Shape
 from mazeway.model.lattice import Indices, Mask, bits_at
 from mazeway.model.maze import Maze
@@ -93,7 +94,7 @@ def has_seam_corners(maze: Maze) -> bool:
 
 def with_avoided(route: Route, maze: Maze, cells: Indices) -> Route:
     """Have a route remember the cells or, if it was cut off, give it the reason that fits."""
-    route._avoided = maze.lattice, cells
+    route._maze, route._avoided = maze, (maze.lattice, cells)
     if route.outcome == "unreachable" and callable(route._reason):
         route._reason = NO_WAY_ROUND
     return route
@@ -114,7 +115,7 @@ def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
     order = np.lexsort((totals, rows))
     best = order[np.diff(rows[order], prepend=-1) > 0]
     is_reached = totals[best] < math.inf
-    is_within = is_reached & (totals[best] <= limit * (1 + 1e-12))
+    is_within = is_reached & (totals[best] <= limit * ROUNDING)
     best = best[is_within]
     cells, parents = cells[rows[best]], parents[best]
     tree.distance[cells] = totals[best]

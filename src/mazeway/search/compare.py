@@ -110,6 +110,8 @@ def compare(
 ) -> Comparison:
     """Run every algorithm that applies, or those named, between the same ends.
 
+    It returns a mapping from their names to trials, each with a `route`, `seconds` and `memory`.
+
     >>> trials = compare([[0, 0, 0], [0, 0, 0]], (0, 0), (1, 0))
     >>> trials["bfs"].route.steps, trials["dfs"].route.steps
     (1, 5)

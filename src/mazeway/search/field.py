@@ -138,7 +138,8 @@ class Field:
         """Move a crowd one step toward the sources, and return its cells in the same order.
 
         No two end in one cell, swap cells or take diagonals that cross. Each takes its best step
-        that leads nearer and is free, or else waits. Where two want one cell, the first has it.
+        that leads nearer and is free, or else waits. Where two want one cell, the one that is
+        listed first gets it.
         """
         if self.maze.turn:
             raise MazeError("where turning costs, a step depends on the heading: use route.")
@@ -146,7 +147,10 @@ class Field:
         return after[0] if len(after) == 1 and is_single(cells) else after
 
     def count(self, cell: ArrayLike) -> int:
-        """Count the cheapest routes between the sources and a cell, or the cheapest of several."""
+        """Count the cheapest routes between the sources and a cell.
+
+        Given several cells, it counts the routes to those that are cheapest to reach.
+        """
         return count_routes(self, self._targets(cell))
 
     def on_routes(self, cell: ArrayLike) -> Mask:

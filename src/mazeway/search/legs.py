@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from mazeway.kernels.general.searcher import ROUNDING
 from mazeway.model.cells import describe
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
@@ -25,7 +26,7 @@ def through(
     to_come = np.append(np.cumsum(least[::-1])[::-1][1:], 0)
     for number, (start, goal) in enumerate(pairwise(stops)):
         # The slack is that of the kernels, but on the whole: what is left may be small beside it.
-        left = limit if limit == math.inf else limit * (1 + 1e-12) - spent - to_come[number]
+        left = limit if limit == math.inf else limit * ROUNDING - spent - to_come[number]
         leg = solve_leg(start, goal, max(left, 0))
         legs.append(leg)
         spent += leg.cost

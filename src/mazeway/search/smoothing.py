@@ -21,9 +21,9 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
     """Return the corners, shaped `(n, 2)`, of a polyline that follows a route at any angle.
 
     It is never longer than the route, and crosses no wall and no corner that the maze's rule
-    forbids. Nor is it dearer, pricing both by each cell's cost for the distance run inside it.
-    In a maze that was inflated, it keeps the radius from the walls. It keeps off what the route
-    was to avoid.
+    forbids. It never costs more either, if both pay each cell's cost for the distance that they
+    run inside it. In a maze that was inflated, it keeps the radius from the walls. It keeps off
+    what the route was to avoid.
 
     >>> from mazeway import solve
     >>> ground = [[0, 0, 0, 0], [0, 0, 0, 0]]

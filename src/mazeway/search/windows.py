@@ -1,4 +1,4 @@
-"""Parts of a large maze. What stays within one costs what it explores, and not the maze's size."""
+"""Parts of a large maze. A field that stays within one costs only what it explores."""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from mazeway.model.lattice import Mask
 from mazeway.model.maze import Maze, cropped
 
 FIRST_SIDE, GROWTH = 32, 4
-"""Few sizes, so that their lattices and searchers are at hand."""
+"""Few sizes, so that their lattices are at hand."""
 
 MAX_SHARE = 1 / 64
 """Of the maze. The windows that prove too small then waste about a fiftieth of a whole search."""
@@ -24,17 +24,11 @@ class Window(NamedTuple):
     corner: Cells
     whole: tuple[int, ...]
 
-    def depths(self, cells: Cells) -> list[float]:
-        """Count the fewest steps from each of its own cells to an edge that cuts the maze."""
-        before = np.where(self.corner > 0, cells, math.inf)
-        is_cut = self.corner + self.maze.shape < self.whole
-        after = np.where(is_cut, np.subtract(self.maze.shape, 1) - cells, math.inf)
-        return list(np.minimum(before, after).min(axis=1))
-
     def holds(self, reached: Mask) -> bool:
-        """Say whether a flood that reached these cells, at least one, kept off every cut edge."""
-        rows, cols = (np.flatnonzero(reached.any(axis))[[0, -1]] for axis in (1, 0))
-        return min(self.depths(np.column_stack([rows, cols]))) > 0
+        """Say whether a flood that reached these cells kept off every edge that cuts the maze."""
+        is_cut = *(self.corner > 0), *(self.corner + self.maze.shape < self.whole)
+        edges = reached[0], reached[:, 0], reached[-1], reached[:, -1]
+        return not any(cut and edge.any() for cut, edge in zip(is_cut, edges, strict=True))
 
 
 def windows_around(maze: Maze, cells: Cells) -> Iterator[Window]:

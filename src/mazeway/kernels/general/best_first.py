@@ -18,9 +18,6 @@ from cython.cimports.mazeway.kernels.support import heap, lists
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
-LAST_BITS = cython.declare(cython.double, 2.0**-50)
-"""The share of a total that rounding one step can change. Costs may truly differ by any more."""
-
 
 @cython.cclass
 class Dijkstra(MarkingSearcher):
@@ -49,7 +46,7 @@ class Dijkstra(MarkingSearcher):
         mark, distance, found, estimate = search.marks, search.distance, search.steps, self.estimate
         estimates.aim(estimate, search, grid.least_price if self.guided else 0)
         is_level: cython.bint = grid.planar and not grid.costs
-        tie = state.ROUNDING - 1 if is_level else LAST_BITS if self.guided else 0.0
+        tie = state.tie_share(grid) if is_level or self.guided else 0.0
         frontier.size = ties.size = 0
         for i in range(search.starts.size):
             cell = search.starts.items[i]

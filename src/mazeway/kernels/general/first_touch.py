@@ -14,7 +14,7 @@ are kept, and the cheapest two that are neighbours join the route.
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import marks, patches, state, steps, touching
+from cython.cimports.mazeway.kernels.general import marks, patches, routes, state, steps, touching
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.support import (
     arrays,
@@ -278,9 +278,7 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def stray(self, cell: cython.int, near: cython.int) -> cython.double:
-        """Measure how far a step lies from the straight line between the ends, to settle ties."""
-        start, goal = self.search.starts.items[0], self.search.goals.items[0]
-        return _area(self.grid, start, goal, cell) + _area(self.grid, start, goal, near)
+        return routes.stray(self.search, cell) + routes.stray(self.search, near)
 
     @cython.cfunc
     @cython.final
@@ -309,14 +307,3 @@ class BidirectionalFirstTouch(FirstTouch):
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.both_ends = True
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _area(grid: grids.Grid, a: cython.int, b: cython.int, c: cython.int) -> cython.double:
-    """Return twice the area of the triangle of three cells."""
-    row, col = cython.cast(cython.double, grids.row_of(grid, a)), grids.col_of(grid, a)
-    cross = (grids.row_of(grid, b) - row) * (grids.col_of(grid, c) - col)
-    cross -= (grids.row_of(grid, c) - row) * (grids.col_of(grid, b) - col)
-    return max(cross, -cross)

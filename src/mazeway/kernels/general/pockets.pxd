@@ -11,8 +11,10 @@ from mazeway.kernels.support.visits cimport Visits, forget, new_visits, number_o
 
 
 cdef enum:
-    FIRST_LOOK = 1024  # in the search's expansions
+    FIRST_LOOK = 128  # in the search's expansions
     SHARE = 256  # of those for each cell of the flood, which takes as long as two or three
+    EAGER_CELLS = 16  # so many more of its cells come sooner,
+    EAGER_SHARE = 64  # at this share
 
 cdef struct PocketData:
     Visits reached  # in the order of a queue
@@ -37,8 +39,9 @@ cdef inline bint is_walled_in(
 ) except -1 nogil:
     """Flood on from the goal of a planar board, and say whether that ends without the start."""
     cdef int cell, move, moves
+    cdef int64_t flooded = min(explored // EAGER_SHARE, <int64_t>EAGER_CELLS) + explored // SHARE
     visit(pocket.reached, goal, 0)
-    while pocket.expanded < min(<int64_t>pocket.reached.size, 16 + explored // SHARE):
+    while pocket.expanded < min(<int64_t>pocket.reached.size, flooded):
         pocket.expanded += 1
         cell = pocket.reached.items[pocket.expanded].cell
         moves = legal_moves(grid, cell)

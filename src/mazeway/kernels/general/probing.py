@@ -13,17 +13,15 @@ from cython.cimports.mazeway.kernels.support import lists, radix
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
-PATIENCE_FOR_BFS, PATIENCE_FOR_DIJKSTRA = 0.02, 0.16
+PATIENCE_FOR_BFS, PATIENCE_FOR_DIAL, PATIENCE_FOR_DIJKSTRA = 0.02, 0.05, 0.16
 """On its way to the goal it may expand this share of the cells that the flood after it would cover.
-An expansion takes about seven times as long as one of BFS, and twice one of Dijkstra's."""
+An expansion takes about seven times as long as one of BFS, five of Dial's or two of Dijkstra's."""
 
 MOST_BEFORE_BFS = 500_000
 """Expansions. Each may leave over 100 bytes in the queues, where BFS would need one for a cell."""
 
 HEAD_START = cython.declare(cython.int, 2000)
 """Expansions that are allowed before it has made any way."""
-
-LAST_BITS = cython.declare(cython.double, 1 + 2.0**-50)
 
 
 class GaveUp(Exception):
@@ -48,6 +46,8 @@ class ProbingAStar(MarkingSearcher):
         self.later, self.frontier = self.now + 1, radix.new_radix(self.scratch)
         self.estimate = estimates.new_estimate(self.uncounted)
         self.patience = PATIENCE_FOR_BFS if board.equal_steps else PATIENCE_FOR_DIJKSTRA
+        if board.costs is not None and board.greatest < 128 and self.grid.cost_size == 1:
+            self.patience = PATIENCE_FOR_DIAL if board.moves.is_even else self.patience
         self.most = MOST_BEFORE_BFS if board.equal_steps else INFINITY
 
     @cython.cfunc
@@ -93,7 +93,7 @@ class ProbingAStar(MarkingSearcher):
             return 0
         # The cell's own f follows the rounding of its distance, which the level does not.
         own = distance + estimates.remaining(self.estimate, grid, cell)
-        level, following = max(self.level, own) * LAST_BITS, INFINITY
+        level, following = max(self.level, own) * (1 + state.LAST_BITS), INFINITY
         for i in range(count - 1, -1, -1):
             near, cost = found[i].cell, distance + steps.cost_of(grid, cell, found[i])
             left = estimates.remaining(self.estimate, grid, near)

@@ -1,12 +1,12 @@
 """A finished route: its totals and its coordinates."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
 
 from mazeway.kernels.general.state cimport Search
 from mazeway.kernels.general.steps cimport cost_of, heading_of, length_of, list_steps, turn_cost
 from mazeway.kernels.support.bits cimport Doubles, Ints
 from mazeway.kernels.support.grids cimport (
-    DIAGONAL, DOWN, RIGHT, Grid, locate, parity, price, row_of, stride,
+    DIAGONAL, DOWN, RIGHT, Grid, col_of, locate, parity, price, row_of, stride,
 )
 
 
@@ -58,6 +58,17 @@ cdef inline double planar_length(Grid grid, Ints cells, Py_ssize_t steps) noexce
         acrosses += stride(cells[i], cells[i + 1]) == 1
     cdef double straight = downs * grid.lengths[<int>DOWN] + acrosses * grid.lengths[<int>RIGHT]
     return straight + (steps - downs - acrosses) * grid.lengths[<int>DIAGONAL]
+
+
+cdef inline double stray(Search search, int cell) noexcept nogil:
+    """Measure how far a cell lies from the straight line between the ends, to settle ties."""
+    cdef Grid grid = search.grid
+    cdef int start = search.starts.items[0], goal = search.goals.items[0]
+    cdef double row = row_of(grid, start), col = col_of(grid, start)
+    return fabs(
+        (row_of(grid, goal) - row) * (col_of(grid, cell) - col)
+        - (row_of(grid, cell) - row) * (col_of(grid, goal) - col)
+    )
 
 
 cdef inline void unflatten(Grid grid, Ints cells, Py_ssize_t count, Ints places) noexcept nogil:

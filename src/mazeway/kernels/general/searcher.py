@@ -23,6 +23,9 @@ Answer: TypeAlias = tuple[Indices | None, float, float, int, bool]
 FROM_GOAL = int(state.FROM_GOAL)
 """Added to an event of a trace, it says that the goal's side made it."""
 
+ROUNDING = float(state.ROUNDING)
+"""Totals within this factor are the same steps summed in another order."""
+
 MAX_EVENTS = 100_000_000
 
 _INDEX = np.dtype(np.int32)

@@ -12,11 +12,13 @@ from mazeway.kernels.support.lists cimport Cells, Step, new_cells, push
 from mazeway.kernels.support.pools cimport Memory, zeroed
 
 
-cdef extern from *:
+cdef extern from "<float.h>":
     # Totals within this factor are the same steps summed in another order.
     const double ROUNDING "(1 + 1e-12)"
     # A running total can stray further on a long route, so searches prune this much late.
     const double DRIFT "(1 + 1e-7)"
+    # The share of a total that rounding one step can change. Costs may truly differ by any more.
+    const double LAST_BITS "(4 * DBL_EPSILON)"
 
 cdef enum:  # events in a trace; a search from the goal adds FROM_GOAL
     QUEUED, EXPANDED, BACKED_OUT, RESTARTED
@@ -73,6 +75,11 @@ cdef inline Search new_search(Grid grid, Grid reverse, Memory memory) except NUL
     for byte in range(1, 256):
         search.eight_marks[byte] = search.eight_marks[byte >> 1] << 8 | (byte & 1) * WALL
     return search
+
+
+cdef inline double tie_share(Grid grid) noexcept nogil:
+    """Return the share of a total within which an estimate makes two keys equal."""
+    return ROUNDING - 1 if grid.planar and not grid.costs else LAST_BITS
 
 
 cdef inline int record(Search search, int cell, int event) except -1 nogil:
@@ -144,7 +151,7 @@ cdef inline int check_interrupt(Search search) except -1 nogil:
         set_halted(search.interrupt, True)
     if not (search.partner and search.unsettled):
         settle(search)
-    return heed_signals(search.interrupt)
+    return heed_signals(search.interrupt) if search.explored >= POLL_EVERY else 0
 
 
 cdef inline int settle(Search search) except -1 nogil:

@@ -39,6 +39,7 @@ class Pattern(IntFlag):
     ROOMS = squares.ROOMS  # as `rooms` needs
     COSTS = squares.COSTS
     NEARLY_FLAT = squares.NEARLY_FLAT
+    MOSTLY_LEAST = squares.MOSTLY_LEAST  # most cells cost about the least
     SMALL_BYTES = squares.SMALL_BYTES  # as `dial` needs
     FREE = squares.FREE  # some cell costs nothing
 
@@ -91,14 +92,16 @@ def _of_costs(
 ) -> cython.int:
     """The samples are spread by the golden ratio, which no width of a row is in step with."""
     item_size: cython.int = costs.itemsize
-    items, total, count = arrays.items(costs, item_size, b"Bfd"), 0.0, 0.0
+    items, total, count, cheap = arrays.items(costs, item_size, b"Bfd"), 0.0, 0.0, 0.0
     for i in range(min(SAMPLES, size // 4)):
         cell = cython.cast(cython.int, (i * 40503 & 65535) * size >> 16)
         is_open = 1 - bits.bit_at(cython.cast(bits.Bytes, walls), cell)
         cost = min(WALKED_ROUND * least, arrays.number_at(items, item_size, cell))
         total, count = total + (cost if is_open else 0), count + is_open
+        cheap += is_open if cost < _FLAT_WITHIN * least else 0
     is_small: cython.bint = item_size == 1 and greatest < 128
     return (
         squares.NEARLY_FLAT * (total < _FLAT_WITHIN * least * count)
+        | squares.MOSTLY_LEAST * (2 * cheap > count)
         | squares.SMALL_BYTES * is_small
     )

@@ -20,6 +20,7 @@ cdef enum:  # the bits of `census.Pattern`
     NEARLY_FLAT = 128
     SMALL_BYTES = 256
     FREE = 512
+    MOSTLY_LEAST = 1024
 
 cdef struct Counts:
     int64_t open  # cells

@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from mazeway.kernels.agents.lns import Lns
 from mazeway.kernels.agents.roads import Adjacency, Roads
 from mazeway.kernels.general.listing import StepLister
 from mazeway.kernels.general.marking import MarkingSearcher
+from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.cells import describe
 from mazeway.model.lattice import Indices, bits_at
 from mazeway.model.maze import Maze, as_maze
@@ -53,7 +54,7 @@ def solve_agents(
         maze: a `Maze`, or bare walls.
         starts, goals: a cell for each agent, shaped `(agents, 2)`.
         seconds: how long to improve the first schedule.
-        timeout: the most seconds to look for that.
+        timeout: the most seconds to look for a first schedule.
         seed: settles ties. With `seconds=0`, the same seed gives the same schedule.
 
     >>> solve_agents([[0, 0, 0], [1, 0, 1]], [(0, 0), (0, 2)], [(0, 2), (0, 0)], seconds=0)
@@ -101,7 +102,7 @@ def solve_agents(
         if seconds:
             places = _improved(Lns(graph.roads, least, seed), places, crossed, seconds)
     except MemoryError:
-        raise too_little(2**62, None) from None
+        raise too_little(UNLIMITED, None) from None
     cells = maze.lattice.unflatten(graph.cells[places])
     return Schedule(cells, "found", "Every agent reaches its goal.", bound, graph.lengths(places))
 
@@ -163,7 +164,7 @@ class _Graph:
             totals += np.bincount(agents[part], lengths, len(totals))
         return totals
 
-    def _adjacency(self, board: Any) -> Adjacency:
+    def _adjacency(self, board: Board) -> Adjacency:
         lister, cells, parts = StepLister(board, self.marks), self.cells[1:], []
         for part in _blocks(len(cells)):
             steps = lister.steps_from(cells[part])
