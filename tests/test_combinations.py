@@ -157,6 +157,20 @@ def smooth(case):
         assert not case.walls[*np.linspace(a, b, 98).round().astype(int).T].any()
 
 
+@column(
+    refuses={"knight", "jumps", *HEXAGONS, "wrap", "links", "one-way", *PLACED},
+    needs={"axes": LAYERED},
+)
+def poses(case):
+    down, across = case.graph.spacing[-2:]
+    given = {"transform": (across, 0, 0, 0, -down, 0)} | case.given | {"spacing": 1}
+    maze = mazeway.Maze(**given)
+    route = mazeway.solve(maze, case.start, case.goal)
+    points = mazeway.poses(maze, route, 0.37)[:, :2]
+    assert tuples(maze.to_cell(points[[0, -1]])) == (case.start, case.goal)
+    assert not case.walls[*maze.to_cell(points).T].any()
+
+
 @column()
 def trace(case):
     route = route_of(case, algorithm="dijkstra", trace=True)

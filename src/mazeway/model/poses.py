@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.errors import MazeError, number
 from mazeway.model.cells import as_cells
 from mazeway.model.header import Header
+from mazeway.model.maze import name_of_moves
 from mazeway.model.route import Route, check_route
 
 MAX_POSES = 10_000_000
@@ -23,8 +24,11 @@ def poses(
     """
     if not isinstance(maze, Header) or maze.source.world is None:
         raise MazeError("poses need a maze with world positions, such as a robot map.")
-    if maze.links or maze.wrap or maze.lattice.metric:
-        raise MazeError("poses need a flat map in true units, with no links and no seam.")
+    has = {"lengths on the globe": maze.lattice.metric, "links": maze.links, "wrap": maze.wrap}
+    has[name_of_moves(maze)] = maze.moves not in (4, 8, 16)
+    if names := [name for name, is_there in has.items() if is_there]:
+        problem = "poses lie on straight lines over a flat map, so it cannot have"
+        raise MazeError(f"{problem} {' or '.join(names)}.")
     spacing, cells = number("spacing", spacing, 1e-9), check_route(route, maze).cells
     points = maze.to_world(cells if corners is None else as_cells("a corner", corners, maze.shape))
     legs = np.diff(points, axis=0)
