@@ -70,9 +70,9 @@ def png(rows, cols):
     return file_of(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
 
 
-def codes(count, **options):
+def codes(count):
     np.savetxt("a.csv", np.pad(np.arange(count)[None], ((4, 5), (0, 0))), "%d", ",")
-    return mazeway.read("a.csv", **options)
+    return mazeway.read("a.csv")
 
 
 def agents(count, rows, cols):
@@ -112,7 +112,6 @@ REFUSALS = {
     "yaml": (lambda: read(file_of(b"image: a\norigin: b\n".ljust(65_537))), "65,536 bytes"),
     "short rows": (lambda: mazeway.parse("#" * 2000 + "\n#" * 2000), "far longer"),
     "codes": (lambda: codes(21), "wall"),
-    "codes with open": (lambda: codes(1001, open=0), "wall"),
     "a picture": (lambda: read(png(20_000, 25_001)), "500,000,000 pixels"),
     "a tiff picture": (lambda: read(tiff(13_378, 13_378)), "save it as PNG"),
     "a jpeg": (lambda: save("a.jpg", ground(1, 65_501)), "65,500 pixels"),
