@@ -64,6 +64,10 @@ def test_a_kernel_finds_what_it_promises_again_and_again(kernel, data):
         answer = searcher.find_among(starts, goals, math.inf)
         route = searched(maze, starts, goals, forced, answer)
         check(maze, first, last, route, kernel.finds)
+        if kernel.id != "rooms":  # which `auto` never asks for a trace
+            (_, cost, *_), events = searcher.trace(starts, goals, math.inf)
+            assert not route or cost == route.cost
+            assert not maze.wall_bits.at(maze.lattice.unflatten(events[:, 0])).any()
         if route and route.shortest:
             assert searcher.find_among(starts, goals, route.cost)[1] == pytest.approx(route.cost)
             assert (
@@ -89,3 +93,8 @@ def test_a_kernel_refuses_an_array_of_another_type():
     board = board_of(Maze([[0, 0]]))
     with pytest.raises(TypeError, match="int64"):
         take_census(board._replace(walls=board.walls.view(np.int64)))
+
+
+def test_a_route_of_many_pieces_comes_out_whole():
+    cells = mazeway.solve(np.zeros((1, 1_100_000), bool), (0, 0), (0, 1_099_999)).cells
+    assert np.array_equal(cells[:, 1], np.arange(1_100_000))

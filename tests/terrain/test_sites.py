@@ -202,3 +202,10 @@ def test_inflating_and_snapping_are_in_metres_on_the_ground():
         walls=maze.mask(shapely.box(-8, 79, 7, 81)) | maze.mask(shapely.box(-8, 75, 7, 85))
     )
     assert mazeway.solve(far, (10, 179), (50, 0), snap=200_000).cells[0, 1] in (171, 187)
+
+
+@pytest.mark.parametrize("far", [1e55, 10**400])
+def test_a_vertex_that_is_absurdly_far_off_is_refused(far):
+    maze = Maze(np.zeros((2, 3)), transform=(0.1, 0, 15, 0, -0.1, 45), crs=4326)
+    with pytest.raises(MazeError):
+        maze.mask({"type": "Polygon", "coordinates": [[[16, far], [15, 44.8], [15, 45]]]})

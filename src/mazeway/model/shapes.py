@@ -21,7 +21,10 @@ from mazeway.model.world import World
 BAND_CELLS = 1 << 24
 """A shape is drawn on at most this many cells at a time, however far it reaches."""
 
-_FAILURES = AttributeError, LookupError, RecursionError, TypeError, ValueError
+FAR = 1e15
+"""Cells from the map. GDAL never finishes drawing a shape that has a vertex much farther off."""
+
+_FAILURES = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
 
 class Sites(NamedTuple):
@@ -175,6 +178,8 @@ def _draw(part: Part, world: World, shape: Shape, crs: Any) -> Cells:
         return found
     shifts = (0, -lap, lap) if lap else (0,)
     copies = [[world.places(np.add(ring, (shift, 0))) for ring in rings] for shift in shifts]
+    if not all((np.abs(ring) < FAR).all() for ring in copies[0]):
+        raise MazeError(f"a shape has a vertex past the limit of {FAR:g} cells from the map.")
     for all_touched in (False, True) if part.kind == "Polygon" else (True,):
         bands = [band for each in copies for band in _burn(part.kind, each, shape, all_touched)]
         if len(found := np.concatenate([found, *bands])):

@@ -124,7 +124,8 @@ def world_of(transform: Any, crs: Any) -> World:
         raise MazeError("needs a transform too, to place the cells.", subject="crs")
     try:
         a, b, c, d, e, f, *rest = map(float, transform)
-        is_sound = rest in ([], [0, 0, 1]) and np.isfinite([c, f, 1 / (a * e - b * d), a * e]).all()
+        is_sound = rest in ([], [0, 0, 1]) and np.isfinite(1 / (a * e - b * d))
+        is_sound &= (np.abs([a, b, c, d, e, f]) <= 1e100).all()
     except (ArithmeticError, TypeError, ValueError):
         is_sound = False
     if not is_sound or (a and b and not c and not e):  # the last is a tuple in GDAL's order

@@ -10,11 +10,11 @@ from contextlib import suppress
 
 import numpy as np
 
+from mazeway.kernels.general.connectivity import Connectivity
 from mazeway.kernels.index.contraction import Contraction
-from mazeway.kernels.index.forest import Forest, TreeQuery
+from mazeway.kernels.index.forest import Forest, HasLoop, TreeQuery
 from mazeway.kernels.index.hierarchy import BYTES_PER_NODE, Hierarchy
 from mazeway.kernels.index.hierarchy_tables import pack_short_arcs, tabulate_core
-from mazeway.kernels.index.regions import Regions
 from mazeway.kernels.index.subgoals import Subgoals
 from mazeway.kernels.planar.census import Pattern, take_census
 from mazeway.kernels.support.board import Board
@@ -51,20 +51,20 @@ these sizes; if it stops short, the other two say whether a larger core may stil
 
 def index_plan(board: Board, traits: Traits, memory: int) -> Plan | None:
     """Index a board within `memory` bytes. Return None if nothing that fits would help."""
-    if not traits <= PARTS["regions"]:
+    if not traits <= PARTS["index"]:
         return None
     try:
-        labels, loops = _regions(board, memory)
+        labels = _regions(board, memory)
     except MemoryError:
         return None
     held = 0 if labels is None else labels.nbytes
     plan = None
+    with suppress(MemoryError, HasLoop):
+        plan = _forest(board, memory - held)
     with suppress(MemoryError, OverflowError):
-        if not loops and traits <= PARTS["forest"]:
-            plan = _forest(board, memory - held)
-        elif traits <= PARTS["hierarchy"]:
+        if not plan and traits <= PARTS["hierarchy"]:
             plan = _hierarchy(board, traits, labels, memory - held)
-        elif traits <= PARTS["landmarks"]:
+        elif not plan and traits <= PARTS["landmarks"]:
             plan = _landmarks(board, traits, labels, memory - held)
     if plan and plan.memory > memory - held:
         plan = None
@@ -76,15 +76,15 @@ def index_plan(board: Board, traits: Traits, memory: int) -> Plan | None:
     return inner and _behind_filter(inner, labels)
 
 
-def _regions(board: Board, memory: int) -> tuple[Labels | None, bool]:
-    """Return each cell's region, unless there is only one, and whether the maze has loops."""
-    regions = Regions(board, memory)
-    labels, count, loops = regions.survey()
-    if count <= 1:
-        return None, loops
+def _regions(board: Board, memory: int) -> Labels | None:
+    """Return each cell's region, unless there is only one."""
+    kernel = Connectivity(board, True, memory)
+    labels = kernel.regions()
+    if (count := labels.max()) <= 1:
+        return None
     narrow = np.min_scalar_type(count)
-    fits = regions.memory + narrow.itemsize * board.size <= memory
-    return labels.astype(narrow) if fits else labels, loops
+    fits = kernel.memory + narrow.itemsize * board.size <= memory
+    return labels.astype(narrow) if fits else labels
 
 
 def _behind_filter(inner: Plan, labels: Labels | None) -> Plan:

@@ -91,7 +91,7 @@ def nearest_sources(tree: "Tree", cells: Indices, owners: NDArray[np.intp]) -> I
         follower = tree.follower()
         is_root = follower.parents_of(cells) == cells  # a source may be nearer to another
         labels[cells[is_root]] = owners[is_root]
-        follower.label_all(labels)
+        follower.label(labels)
     else:
         labels[cells], parents = owners, tree.labels["parent"]
         roots = np.where(parents > 0, parents, np.arange(len(parents)))

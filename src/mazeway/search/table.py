@@ -109,8 +109,7 @@ KERNELS = {row.id: row for row in _ROWS}
 
 PARTS = {
     "parallel": PLANAR,
-    "regions": PLANAR - _SEVERAL,
-    "forest": PLANAR - _SEVERAL,
+    "index": PLANAR - _SEVERAL,
     "hierarchy": PLANAR - _SEVERAL - {T.COSTS},
     "landmarks": PLANAR - _SEVERAL - {T.FREE_STEPS},
     "tiles": PLANAR,

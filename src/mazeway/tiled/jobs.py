@@ -13,7 +13,6 @@ from mazeway.errors import MazeError
 from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.kernels.tiles.network import Distances
-from mazeway.kernels.tiles.origins import origins_of
 from mazeway.model import Cells, Indices, Lattice, Mask, Maze
 from mazeway.recognize.number_rules import Counts
 from mazeway.search.auto import choose
@@ -150,7 +149,7 @@ def fill(
         return Filled(lattice.inside(distance), None)
     labels = np.full(board.size, -1, np.int32)
     labels[ports[is_reached]] = owners[is_reached]
-    Follower(board, searcher.marks, None, False).label_all(labels)
+    Follower(board, searcher.marks, None, False).label(labels)
     return Filled(lattice.inside(distance), lattice.inside(labels))
 
 
@@ -175,7 +174,9 @@ def _flood(
     after = np.where(distance[kept] < before * GAIN, distance[kept], before)
     del distance
     better = after[: len(ports)] < np.minimum(known, before[: len(ports)]) * GAIN
-    pairs = np.stack([origins_of(board, searcher.marks, ports[better]), ports[better]], axis=1)
+    origins, heads = np.full(board.size, -1, np.int32), ports[better]
+    Follower(board, searcher.marks, searcher.parents, toward=False).label(origins, heads)
+    pairs = np.stack([origins[heads], heads], axis=1)
     return Flooded(tile.unflatten(pairs), after[: len(ports)][better], after, explored, clipped)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from cython.cimports.mazeway.kernels.general import marks, state
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.kernels.support import arrays, lists
+from cython.cimports.mazeway.kernels.support import arrays, bits, lists
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import Board
@@ -40,15 +40,21 @@ class Follower(Searcher):
                 cell[i] = marks.parent_of(search, grid, cell[i])
         return parents
 
-    def label_all(self, labels: Indices) -> None:
-        """Give each cell that the flood reached the label of its source. Others come with -1."""
+    def label(self, labels: Indices, cells: Indices | None = None) -> None:
+        """Give these cells, or all, the label of the source that the flood reached each from.
+
+        A source that comes with -1, as the others do, is labelled with its own index.
+        """
         search, label = self.search, arrays.ints(labels)
         grid = search.reverse if self.toward else search.grid
+        count: cython.int = grid.size if cells is None else len(cells)
+        firsts: bits.Ints = cython.NULL if cells is None else arrays.ints(cells)
         with cython.nogil:
-            for first in range(grid.size):
-                cell = last = first
+            for i in range(count):
+                cell = last = firsts[i] if firsts else i
                 while label[last] < 0 and search.marks[last] & state.MOVE:
                     last = marks.parent_of(search, grid, last)
+                label[last] = last if label[last] < 0 else label[last]
                 while cell != last:
                     label[cell] = label[last]
                     cell = marks.parent_of(search, grid, cell)

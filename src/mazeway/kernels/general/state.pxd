@@ -35,6 +35,7 @@ cdef enum:  # the bits of a cell's mark
     SIDES = START | GOAL  # a search from both ends marks each cell with the end that reached it
 
 cdef enum:
+    SIGNALS_FROM = 1024  # expansions: a shorter search does not even read the clock
     MEET_EVERY = 16384  # the most expansions between looks for a partner
     MEETING_WINDOW = 256  # how many of the latest are shown to the partner
 
@@ -151,7 +152,7 @@ cdef inline int check_interrupt(Search search) except -1 nogil:
         set_halted(search.interrupt, True)
     if not (search.partner and search.unsettled):
         settle(search)
-    return heed_signals(search.interrupt) if search.explored >= POLL_EVERY else 0
+    return heed_signals(search.interrupt) if search.explored >= SIGNALS_FROM else 0
 
 
 cdef inline int settle(Search search) except -1 nogil:

@@ -14,10 +14,14 @@ from cython.cimports.mazeway.kernels.support.workspace import Workspace
 from mazeway.kernels.support.board import UNLIMITED, Board
 
 
+class HasLoop(Exception):
+    """The maze is no forest."""
+
+
 @cython.final
 @cython.cclass
 class Forest(Workspace):
-    """Owns the tables that searchers share. `cells` is how many are open."""
+    """Owns the tables that searchers share, or raises `HasLoop`. `cells` is how many are open."""
 
     number: bits.Ints  # for each cell, from 1
     cell: bits.Ints  # for each number
@@ -48,6 +52,9 @@ class Forest(Workspace):
         lists.push(waiting, 0)
         while waiting.size:
             parent, cell = lists.pop(waiting), lists.pop(waiting)
+            if self.number[cell]:
+                with cython.gil:
+                    raise HasLoop
             self.count += 1
             self.number[cell] = self.count
             self.cell[self.count], self.parent[self.count] = cell, parent
