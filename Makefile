@@ -47,10 +47,11 @@ sanitize: $(TESTING)
 		$(BIN)/python $(PYTEST) --capture sys --ignore tests/playground/test_page.py \
 		$(or $(TESTS),$(KERNEL_TESTS))
 
-# The kernels' tests with no GIL. PYTHON must be a free-threaded one, such as python3.14t.
+# The kernels' tests with no GIL.
+free-threaded: PYTHON = python3.14t
 free-threaded: VENV = .venv-free-threaded
 free-threaded:
-	PYTHON_GIL=0 $(MAKE) test VENV=$(VENV) TESTS="$(or $(TESTS),$(KERNEL_TESTS))"
+	PYTHON_GIL=0 $(MAKE) test PYTHON=$(PYTHON) VENV=$(VENV) TESTS="$(or $(TESTS),$(KERNEL_TESTS))"
 
 clang: $(TESTING)
 	CC=clang LDSHARED="clang -shared" CFLAGS="$(PORTABLE)" $(BUILD)
@@ -109,8 +110,9 @@ $(VENV)/installed.done: pyproject.toml
 	$(INSTALL) --no-build-isolation --editable .
 	touch $@ $(VENV)/kernels.done
 
+# make judged this before the install, which may have just built the kernels: so look again.
 $(VENV)/kernels.done: $(KERNELS) setup.py | $(VENV)/installed.done
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	@test -z "$$(find $^ -newer $@ 2>&1)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 # mazeway itself is installed by now, so naming it only adds the extras.
