@@ -258,6 +258,7 @@ def test_solving_a_typed_maze_imports_nothing_heavy(run):
     loaded = set(child.stdout.decode().split())
     assert "steps:" in loaded
     assert not loaded & {"PIL", "scipy", "yaml", "rich", "rasterio", "zarr", "dask", "starlette"}
+    assert not loaded & {"numpy.ma", "mazeway.generators", "mazeway.tiled"}
 
 
 def in_a_process(line, **streams):
