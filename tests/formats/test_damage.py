@@ -24,6 +24,14 @@ def test_a_stack_whose_last_page_leads_back_to_its_first():
         read_upload(stream.getvalue(), "a", moves=6)
 
 
+def test_a_tiff_picture_with_too_few_strips_for_its_height(tmp_path):
+    tifffile.imwrite(path := tmp_path / "a.tif", np.zeros((4, 5), np.uint8), rowsperstrip=2)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        tiff.pages[0].tags["ImageLength"].overwrite(5)
+    with pytest.raises(MazeError, match="rows are missing"):
+        mazeway.read(path)
+
+
 def test_a_store_whose_attributes_are_no_object(tmp_path):
     mazeway.save(tmp_path / "a.zarr", [[0, 1]])
     path = tmp_path / "a.zarr" / "zarr.json"

@@ -27,6 +27,7 @@ def points(found):
         'Latitude (deg),Longitude (deg)\n45,"15,5"',
         "lon,lat,2021,2022,2023,2024\n15.5,45,1,2,3,4",
         "Survey 12, zone 33\nlon,lat\n15.5,45",
+        'address,lon,lat\r\n"1 High St\r\n\r\n2,3,4",15.5,45',
         "Huts by lat and lon\nlon,lat\n15.5,45",
         "note, and more;decimalLatitude;decimalLongitude\nup, then down;45;15,5",
     ],
@@ -54,6 +55,7 @@ def test_skipped_lines_are_counted():
     [
         ("latitude_deg,longitude_deg\n45,15", "line 1: the heading must name"),
         ("A,15,45\nB,15,46", "line 1: it has 3 fields"),
+        ('note,x,y\n"a\nb",1,2\nc,3,', "line 4: '' is not"),
         ("lon,lat\n", "no sites"),
         ("row,col\n1,2", "line 1: these columns are row,col"),
     ],

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, features
-from PIL.TiffImagePlugin import STRIPOFFSETS, TILEOFFSETS, TiffImageFile
+from PIL.TiffImagePlugin import IMAGELENGTH, ROWSPERSTRIP, STRIPOFFSETS, TILEOFFSETS, TiffImageFile
 
 from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, decoding
@@ -37,8 +37,8 @@ def open_picture(file: File) -> Image.Image:
                 f"a picture of {image.width:,} x {image.height:,} pixels is past the limit of "
                 f"{MAX_PIXELS:,} pixels."
             )
-        if isinstance(image, TiffImageFile) and not {STRIPOFFSETS, TILEOFFSETS} & {*image.tag_v2}:
-            raise EOFError("its last tags are missing")  # which libtiff would print as well
+        if isinstance(image, TiffImageFile):
+            _check_strips(image)
         has_frames = not is_tiff and getattr(image, "is_animated", False)
         # A plain image, which can be pickled and holds no file.
         plain = image.copy()
@@ -76,6 +76,17 @@ def _identify(file: File, stream: BinaryIO) -> Image.Image:
                 image: Image.Image = pkgutil.resolve_name(reader)(stream, "")
             return image
     raise MazeError("this is not a kind of picture that mazeway reads: save it as PNG or JPEG.")
+
+
+def _check_strips(image: TiffImageFile) -> None:
+    """Pillow would leave the rows of a missing strip black, and libtiff would print."""
+    tags = image.tag_v2
+    strips = len(tags.get(STRIPOFFSETS, ()))
+    if (
+        TILEOFFSETS not in tags
+        and strips * tags.get(ROWSPERSTRIP, tags[IMAGELENGTH]) < tags[IMAGELENGTH]
+    ):
+        raise EOFError("some of its rows are missing")
 
 
 def _eight_bits(image: Image.Image) -> Image.Image:

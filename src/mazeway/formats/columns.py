@@ -31,6 +31,7 @@ COMMENT = re.compile(r"\s*+(#(?![A-Z]+[/!?])|```)")
 """A spreadsheet's error, such as #REF!, is no comment."""
 
 _EMPTY = re.compile(r'[\s,;"]*+')
+_QUOTED = re.compile(r'(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])')
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(?::\d\d)?)\b")
 
 Lines: TypeAlias = dict[int, str]
@@ -56,9 +57,14 @@ class Table:
 
 
 def lines_of(file: File) -> Lines:
-    """Return the lines that are not empty."""
-    numbered = enumerate(file.text().split("\n"), 1)
-    return {at: line for at, line in numbered if not _EMPTY.fullmatch(line)}
+    """Return the lines that are not empty. A line break in a quoted field becomes a space."""
+    text = _QUOTED.sub(lambda field: field[0].replace("\n", "\r"), file.text())
+    lines, at = {}, 1
+    for line in text.split("\n"):
+        if not _EMPTY.fullmatch(line):
+            lines[at] = line.replace("\r", " ")
+        at += 1 + line.count("\r")
+    return lines
 
 
 def without_comments(lines: Lines) -> Lines:
