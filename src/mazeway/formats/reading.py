@@ -103,7 +103,7 @@ def _read_with_options(
         files = (file.path.resolve(), *source.files) if file and file.path else source.files
         question = source.question
         if maze.start is None or maze.goal is None:
-            question = question or ask_for_ends(maze.start, maze.goal, options)
+            question = question or ask_for_ends(maze, options)
             question.file, question.axes = name, len(maze.shape)
         maze = with_source(
             maze, replace(source, files=tuple(dict.fromkeys(files)), question=question)

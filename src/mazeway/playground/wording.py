@@ -42,7 +42,7 @@ def error_fields(error: MazeError) -> dict[str, Any]:
 def question_fields(question: MazeError) -> dict[str, Any]:
     """Describe a maze's question. If it asks only for ends, the page asks for clicks instead."""
     fields = error_fields(question)
-    if set(question.options) <= {"start", "goal"}:
+    if set(question.options) <= {"start", "goal", "world"}:
         question = copy(question)
         question.advice = ""
         fields["message"] = error_fields(question)["message"]

@@ -11,7 +11,15 @@ from mazeway.files import Options, apply_options, marks_of
 from mazeway.model import Cells, Mask, Maze, Source, describe, with_source
 from mazeway.model.marks import Symbols
 from mazeway.recognize.customs import is_box, usual_pairs
-from mazeway.recognize.ends import Ends, Spot, ask_for_ends, clear_ends, find_ends, with_given
+from mazeway.recognize.ends import (
+    NAMES,
+    Ends,
+    Spot,
+    ask_for_ends,
+    clear_ends,
+    find_ends,
+    with_given,
+)
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.recognize.passages import arrows_in, links, one_way_rule, passage_marks
@@ -60,7 +68,7 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
     bare, blocked = _without_ends(grid, grid.walls(walls), marks, options)
     ruled = apply_options(bare, replace(options, start=None, goal=None))
     drawn = find_ends(free, usual_pairs(grid.counts), blocked, grid.stated)
-    pairs = with_given(drawn, *(_given(grid, bare, options, name) for name in ("start", "goal")))
+    pairs = with_given(drawn, *(_given(grid, bare, options, name) for name in NAMES))
     is_assumed = pairs[0].is_assumed and bool(clear_ends(pairs))
     if is_assumed and (options.costs or options.one_way) and _has_direction(ruled, pairs[0]):
         pairs, is_assumed = [pairs[0], pairs[0].turned()], False
@@ -149,11 +157,11 @@ def _question(
     maze: Maze, pairs: list[Ends], marks: list[str], options: Options
 ) -> MazeError | None:
     clear = clear_ends(pairs)
-    if not (missing := [name for name in ("start", "goal") if name not in clear]):
+    if not (missing := [name for name in NAMES if name not in clear]):
         return None
     offers = [{name: getattr(pair, name).name for name in missing} for pair in pairs]
     others = [mark for mark in marks if all(mark != spot.mark for spot in clear.values())]
-    return ask_for_ends(maze.start, maze.goal, options, offers, others)
+    return ask_for_ends(maze, options, offers, others)
 
 
 def _describe(grid: Grid, walls: list[str], maze: Maze, options: Options) -> list[str]:

@@ -28,6 +28,8 @@ STARTS, GOALS = "sp@", "ge"
 START, EITHER, GOAL = -1, 0, 1
 """Which end custom takes a mark for."""
 
+_ROLES = dict.fromkeys(f"{STARTS}2", START) | dict.fromkeys(f"{GOALS}3", GOAL)
+
 END_MARKS = "S", "G", "E"
 """These are ends however often they stand."""
 
@@ -62,13 +64,7 @@ def weight(symbol: str) -> float:
 
 def role(mark: str) -> int:
     """Say which end custom takes a mark for."""
-    return (
-        GOAL
-        if meaning(mark) in [*GOALS, "3"]
-        else START
-        if meaning(mark) in [*STARTS, "2"]
-        else EITHER
-    )
+    return _ROLES.get(meaning(mark), EITHER)
 
 
 def is_box(symbol: str) -> bool:
@@ -78,10 +74,11 @@ def is_box(symbol: str) -> bool:
 
 def strokes(symbols: Collection[str]) -> list[str]:
     """Return the symbols that draw lines together. `-` or `_` is one only beside `|`."""
-    family = {"[", "]"} if {"[", "]"} <= set(symbols) else set()
-    if "|" in symbols and {*"-_=+"} & set(symbols):
-        family |= {*"|+-="} if {*"-="} & set(symbols) else {*"|+_"}
-    return [symbol for symbol in symbols if symbol in family]
+    present = set(symbols)
+    family = "[]" if present >= {"[", "]"} else ""
+    if "|" in present and present & {*"-_=+"}:
+        family += "|+-=" if present & {*"-="} else "|+_"
+    return [symbol for symbol in symbols if symbol in {*family}]
 
 
 def usual_pairs(counts: Mapping[str, int]) -> list[tuple[str, str]]:

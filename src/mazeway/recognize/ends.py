@@ -12,10 +12,12 @@ import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cell, Cells, Mask
+from mazeway.model import Cell, Cells, Header, Mask
 from mazeway.recognize.customs import EITHER, END_MARKS, GOAL, GOALS, START, meaning, role
 from mazeway.recognize.readings import MOST_OFFERED
 from mazeway.recognize.symbols import MOST_LISTED, border, is_framed, listing
+
+NAMES = "start", "goal"
 
 WIDEST_GAP, ROOMY_DOOR = 0.25, 3
 """An opening wider than this share of the longer side, and than so many cells, is no door."""
@@ -107,38 +109,34 @@ def clear_ends(pairs: list[Ends]) -> dict[str, Spot]:
     has_guess = any(spot.is_guess for spot in pairs[0][:2])
     if (pairs[1:] or has_guess) and any(each.is_assumed for each in pairs):
         return {}
-    sides = {"start": [each.start for each in pairs], "goal": [each.goal for each in pairs]}
+    sides = zip(NAMES, zip(*pairs, strict=True), strict=False)
     return {
         name: first
-        for name, (first, *others) in sides.items()
+        for name, (first, *others) in sides
         if not first.is_guess and all(spot.name == first.name for spot in others)
     }
 
 
 def ask_for_ends(
-    start: object,
-    goal: object,
-    options: Options,
-    offers: Sequence[Choice] = (),
-    marks: Sequence[str] = (),
+    maze: Header, options: Options, offers: Sequence[Choice] = (), marks: Sequence[str] = ()
 ) -> MazeError:
     """Make the question for the ends that neither the file nor the options give."""
-    ends = ("start", start, options.start), ("goal", goal, options.goal)
-    missing = [name for name, end, given in ends if end is None and given is None]
-    missing = missing or ["start", "goal"]
-    problem = f"where {'are' if missing[1:] else 'is'} the {' and the '.join(missing)}?"
-    anywhere = dict.fromkeys(missing, ANY_CELL)
+    missing = [n for n in NAMES if getattr(maze, n) is None and getattr(options, n) is None]
+    anywhere = dict.fromkeys(missing or NAMES, ANY_CELL)
+    problem = f"where {'are' if len(anywhere) > 1 else 'is'} the {' and the '.join(anywhere)}?"
     hint = f", or name a mark: it has {listing(marks)}" if marks else ""
     if offers:
         advice = "Say {}. For others, say {}{}."
         return MazeError(problem, advice, list(offers[:MOST_OFFERED]), anywhere, hint)
-    return MazeError(problem, "Say {}{}.", anywhere, hint)
+    if maze.source.world and not options.frame:
+        return MazeError(problem, "Say {}. For positions x,y on the map, add {world}.", anywhere)
+    return MazeError(problem, "Say {}.", anywhere)
 
 
 def _partners(given: Spot, pairs: list[Ends], wanted: int) -> list[Spot]:
     """List the other ends for a start, which may also show that a pair is meant the other way."""
     found = [other for own, other, _ in pairs if given.meets(own)]
-    found += [own for own, other, free in pairs if given.meets(other) and (free or given.mark)]
+    found += [own for own, other, turns in pairs if given.meets(other) and (turns or given.mark)]
     start, goal, is_assumed = pairs[0]
     if len(pairs) == 1 and not (is_assumed and (start.mark or goal.mark or goal.is_guess)):
         found = found or [goal]
@@ -150,12 +148,10 @@ def _partners(given: Spot, pairs: list[Ends], wanted: int) -> list[Spot]:
 def _spots(marks: Mapping[str, Cells], walls: Mask) -> list[Spot]:
     """List what could be an end by itself: the marks that stand once, and the gaps."""
     lone = [Spot(at, mark) for mark, at in marks.items() if len(at) == 1 or mark in END_MARKS]
-    if sum(len(marks.get(arrow, ())) for arrow in "<>^v") > 2:  # slopes or belts
-        lone = [spot for spot in lone if spot.mark not in "<>^v"]
     lone = sorted(lone, key=lambda spot: role(spot.mark) == EITHER)[:MOST_LISTED]
     gaps = [gap for gap in map(Spot, _gaps(walls)) if not any(map(gap.meets, lone))]
-    is_broken = len(lone) >= 2 and len(gaps) > 2
-    return lone if is_broken else lone + gaps[:MOST_LISTED]
+    # Beside two marks, many gaps are no doors: the outer wall is chance.
+    return lone if len(lone) >= 2 and len(gaps) > 2 else lone + gaps[:MOST_LISTED]
 
 
 def _in_order(first: Spot, second: Spot) -> Ends:

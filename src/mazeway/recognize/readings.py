@@ -72,10 +72,10 @@ R = TypeVar("R", bound=Reading)
 
 def choose(readings: Sequence[R], problem: str) -> R:
     """Return the clear winner, or raise the question, which opens with `problem`."""
-    best, *rivals = leaders(readings)
-    if rivals:
-        raise question([best, *rivals], problem)
-    return best
+    found = leaders(readings)
+    if len(found) > 1:
+        raise MazeError(problem, "Say {}.", [each.options for each in found[:MOST_OFFERED]])
+    return found[0]
 
 
 def leaders(readings: Sequence[R]) -> list[R]:
@@ -89,8 +89,3 @@ def leaders(readings: Sequence[R]) -> list[R]:
     if rivals and best.joins_ends is False:
         close = [each for each in rivals if each in close or each.joins_ends]
     return [best, *close]
-
-
-def question(readings: Sequence[Reading], problem: str) -> MazeError:
-    """Make the one question that offers these readings, the likeliest first."""
-    return MazeError(problem, "Say {}.", [each.options for each in readings[:MOST_OFFERED]])

@@ -84,7 +84,8 @@ def _doubtful(grid: Grid, reading: GridReading) -> list[str]:
 def _is_terrain(grid: Grid, symbol: str, walls: list[str]) -> bool:
     """Tell what may be a second kind of wall, whatever the route, from things on the floor."""
     counts = grid.counts
-    is_heavy = weight(symbol) > UNKNOWN and symbol not in THINGS + "1" * ("0" not in counts)
+    is_digit = symbol == "1" and "0" not in counts  # one of several costs or portals
+    is_heavy = weight(symbol) > UNKNOWN and symbol not in THINGS and not is_digit
     are_sure = heaviest(walls) > UNKNOWN or grid.is_framed(walls)
     is_thing = are_sure and counts[symbol] < sum(counts[wall] for wall in walls)
     return counts[symbol] > 1 and (is_heavy or symbol in strokes(counts) or not is_thing)

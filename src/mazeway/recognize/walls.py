@@ -12,7 +12,6 @@ from mazeway.recognize.customs import (
     END_MARKS,
     FLOOR,
     HEAVY,
-    MOST_MARKED,
     SOLID,
     UNKNOWN,
     strokes,
@@ -40,12 +39,12 @@ def possible_walls(grid: Grid, options: Options) -> list[list[str]]:
     kinds = _kinds(grid, counts)
     floors = [symbol for symbol in counts if weight(symbol) == FLOOR and symbol != ROUTE]
     if not kinds or (len(kinds) == 1 and not floors and heaviest(kinds[0]) <= UNKNOWN):
+        # It may have no walls; or walls of dots, if its floor is blank.
         return [[], *([each] for each in floors if each != " " and " " in floors)]
     frames = [kind for kind in kinds if kinds[1:] and grid.is_framed(kind)]
     usual = max(kinds, key=lambda kind: (heaviest(kind), kind in frames))
     swapped = [] if floors else floor_of(grid, usual, options)
-    rivals = [kind for kind in kinds if kind != usual and kind in (swapped, *frames)]
-    return [usual, *(kind for kind in rivals if kind not in (["_"], ["-"]))]  # alone, no walls
+    return [usual, *(kind for kind in kinds if kind != usual and kind in (swapped, *frames))]
 
 
 def likely_walls(grid: Grid, options: Options) -> list[str]:
@@ -65,10 +64,7 @@ def floor_of(grid: Grid, walls: Collection[str], options: Options) -> list[str]:
     if set(floor) - {ROUTE}:
         return floor
     others = [each for each in rest if grid.counts[each] > 1 or weight(each) < UNKNOWN]
-    others = [each for each in others if each != ROUTE]
-    least = MOST_MARKED * sum(grid.counts[each] for each in others)
-    light = [each for each in others if weight(each) <= UNKNOWN and grid.counts[each] >= least]
-    return floor + (light or others)[:1]
+    return floor + [each for each in others if each != ROUTE][:1]  # the commonest
 
 
 def has_walls(options: Options) -> bool:
@@ -146,6 +142,7 @@ def _kinds(grid: Grid, counts: dict[str, int]) -> list[list[str]]:
     if heaviest([each for each in repeated if each not in lines]) == HEAVY:
         solid = []  # a lone # among other walls
     if not solid and len(repeated) + any(weight(each) == FLOOR for each in counts) <= 1:
+        # In a tiny maze, a wall may stand once too.
         has_ends = bool(usual_pairs(grid.counts))
         repeated += [each for each in counts if each == "1" or (has_ends and weight(each) == HEAVY)]
     if lines and grid.is_framed(lines):
@@ -159,7 +156,7 @@ def _as_told(grid: Grid, options: Options) -> list[str]:
     if both := [symbol for symbol in walls if symbol in floor]:
         raise MazeError(f"{listing(both)} cannot be both wall and open.", "Mend {wall} or {open}.")
     if options.wall is not None:
-        found = [symbol for symbol in grid.counts if symbol in walls + ["#"] * bool(grid.rooms)]
+        found = [each for each in grid.counts if each in walls or (grid.rooms and each == "#")]
         if walls and not found and not grid.is_numbers:
             problem = f"is {options.wall!r}, but this maze is drawn with {listing(grid.counts)}."
             raise MazeError(problem, subject="wall")

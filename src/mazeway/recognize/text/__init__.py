@@ -17,7 +17,7 @@ from mazeway.recognize.text.blanks import with_margins, with_outside
 from mazeway.recognize.text.body import BLANK, Body, tidy, with_skipped
 from mazeway.recognize.text.captions import find_body, inner_captions
 from mazeway.recognize.text.drawn import drawn_grid
-from mazeway.recognize.text.lineart import find_lattice
+from mazeway.recognize.text.lineart import line_art
 from mazeway.recognize.text.literal import find_literal, from_markdown, unwrap
 from mazeway.recognize.text.separated import find_separator, table_grid
 from mazeway.recognize.text.stated import with_stated
@@ -72,7 +72,7 @@ def _floors(body: Body, options: Options) -> tuple[Grid, Body]:
 
 def _one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
     """Decide whether empty lines are open rows, strays, or what parts one maze from the next."""
-    if whole.lines[4:] and not any(map(str.strip, whole.lines[1::2])):
+    if len(whole.lines[::2]) > 2 and not any(map(str.strip, whole.lines[1::2])):
         whole = whole.rows(range(0, len(whole.lines), 2))  # its line ends were doubled
     body = whole.filled()
     if whole.numbers and (captions := inner_captions(whole)):
@@ -81,7 +81,7 @@ def _one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
         raise whole.error(captions[0], problem, advice, [AS_FLOORS])
     empty = len(whole.lines) - len(body.lines)
     # Line art without posts has an empty line wherever no wall runs across.
-    if not empty or ("-" in whole.lines[0] and find_lattice(s := whole.sheet(), characters(s))):
+    if not empty or ("-" in whole.lines[0] and line_art(sheet := whole.sheet(), characters(sheet))):
         return grid_in(whole, options)
     grid, body = grid_in(body.without(counted(empty, "empty line")), options)
     symbols = likely_walls(grid, options)

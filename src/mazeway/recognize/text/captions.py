@@ -1,22 +1,116 @@
-"""Which lines of a text are the maze, and which are its title, comments or size."""
+"""Which lines of a text are the maze, and which are its title, comments or size.
+
+The lines of the commonest width are surely rows. Any other is judged against them by three signs:
+whether it is as wide, how much of it is drawn with their symbols, and whether it has words.
+"""
 
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
+from typing import Literal
 
 from mazeway.errors import MazeError
 from mazeway.files import Options
-from mazeway.recognize.customs import UNKNOWN, strokes, weight
-from mazeway.recognize.symbols import FRAME, counted
-from mazeway.recognize.text.body import BLANK, Body
-from mazeway.recognize.text.core import NUMBERS, RULE, Core
+from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, is_box, strokes, weight
+from mazeway.recognize.grid import spelling
+from mazeway.recognize.symbols import FRAME, counted, is_number
+from mazeway.recognize.text.body import BLANK, SAMPLE_WIDTH, Body
+from mazeway.recognize.text.separated import cells_of, find_separator
 from mazeway.recognize.text.stated import labelled_ends
+from mazeway.recognize.walls import has_walls
 
 MOST_CAPTIONS = 1000
 """Only so many lines are looked at, from the top and from the bottom."""
 
+MOSTLY_DRAWN = 2 / 3
+"""A line with this share of the maze's own symbols is a row, whatever else it holds."""
+
+WORD = 3
+"""So many different letters in a run, none of which draws the maze, are a word."""
+
+NUMBERS = re.compile(r'[\s"(]*+[0-9]{1,9}(?:[\s",;x\xd7()]++[0-9]{1,9}){0,6}[\s",;)]*+')
+"""A line of a few whole numbers, such as a size and two ends."""
+
+RULE = re.compile(r"\s*+(\S)\1*+[\s,;]*+")
+"""A line of one character: an underline, a bare comment mark, or an outer wall."""
+
+_PROSE = re.compile(r"([^\W\d])(?!\1)(\w)(?!\1|\2)[^\W\d][:,]? [^\W\d]{2}|^(#+|//) [a-zA-Z]{4}")
+_FENCE_OR_SIZE = re.compile(r"\s*+(```|[0-9]++x[0-9]++(?!\w))")
+_COMMENT = re.compile(r"\s*+(#++|//++|;++|%++) ?(?=\w*+ ?[0-9]|\w{3})[^#%]*+")
 _TITLE = re.compile(r"[#/;=-]*+ ?\w[\w :=.,-]{1,99}+")
+
+Kind = Literal["row", "caption", "either"]
+
+
+class SureRows:
+    """The `lines` of the `usual_width`, what parts their cells, and the `counts` of symbols."""
+
+    def __init__(self, body: Body) -> None:
+        lines = [line for line in body.sample() if not _PROSE.search(line[:SAMPLE_WIDTH])]
+        self.separator = find_separator(lines or body.sample())
+        if not lines and not self.separator:
+            raise MazeError("it holds words, but no maze.")
+        lines = lines or body.sample()
+        shapes = {line: (self.width(line), not NUMBERS.fullmatch(line)) for line in lines}
+        votes = Counter(map(shapes.get, lines))
+
+        def likelihood(line: str) -> tuple[bool, int]:
+            return not RULE.fullmatch(line), (votes[shapes[line]] - 1) * len(line.strip())
+
+        self.usual_width = self.width(max(reversed(lines), key=likelihood))
+        self.lines = [line for line in lines if shapes[line][0] == self.usual_width]
+        self.counts = Counter(chain.from_iterable(map(self.symbols, self.lines)))
+
+    def width(self, line: str) -> int:
+        """Count a line's cells."""
+        return len(cells_of(line.rstrip(" "), self.separator))
+
+    def symbols(self, line: str) -> list[str]:
+        """List a line's visible cells. All numbers are alike, and so are all strokes."""
+        cells = [cell.strip(' "') for cell in cells_of(line[:SAMPLE_WIDTH], self.separator)]
+        families = {cell: _family(cell) for cell in set(cells)}
+        return [families[cell] for cell in cells if cell]
+
+    def judge(self, line: str) -> Kind:
+        """Say what a line is."""
+        own, fits = self.symbols(line), self.width(line) == self.usual_width
+        others = self.counts - Counter(own if line in self.lines and self.lines[1:] else [])
+        ink = {symbol for symbol in others if self.counts[symbol] > 1}
+        is_drawn = sum(symbol in ink for symbol in own) >= MOSTLY_DRAWN * len(own)
+        has_ink = any(s in ink - {"0"} or weight(s) in (FLOOR, SOLID) for s in set(own))
+        if _FENCE_OR_SIZE.match(line) or (_COMMENT.fullmatch(line) and not fits and not is_drawn):
+            return "caption"
+        if NUMBERS.fullmatch(line):
+            return self._judge_numbers(line, is_drawn)
+        if _has_words(line, ink) and not is_drawn:
+            is_packed = self.separator is None and " " not in line.strip()
+            is_mixed = has_ink and not line.strip().isalpha()
+            return ("row" if is_mixed else "either") if fits and is_packed else "caption"
+        is_indented = line.startswith(" ") and not self.separator  # as by blank floor
+        is_marks = all(len(part) == 1 and (part.isalpha() or is_indented) for part in line.split())
+        is_row = is_drawn or has_ink or is_marks or fits
+        return "row" if is_row else "caption"
+
+    def is_short_row(self, line: str) -> bool:
+        """Say whether a line of a few numbers may be a row of a number grid, cut off."""
+        is_alike = set(line) <= {*"".join(self.lines), *"0123456789"}
+        is_short = self.width(line) < self.usual_width and bool(NUMBERS.fullmatch(line))
+        return is_short and is_alike and self.counts["0"] > 1
+
+    def _judge_numbers(self, line: str, is_drawn: bool) -> Kind:
+        rows = [each for each in self.lines if each != line]
+        if self.separator is None and not line.strip().isdigit():
+            return "row" if is_drawn and {*line} <= {*"".join(rows)} - {","} else "caption"
+        if self.width(line) != self.usual_width:
+            return "caption"
+        if self.separator is None:
+            return "row" if is_drawn or self.usual_width == 1 else "either"
+        # A spreadsheet fills out a size with empty cells.
+        count = len(self.symbols(line))
+        is_size = count < self.usual_width and self.width(line.rstrip(BLANK)) == count
+        is_size &= count == 2 or all(count < len(self.symbols(row)) for row in rows)
+        return "caption" if rows and is_size and set(line) - set("".join(rows)) else "row"
 
 
 def find_body(text: str, options: Options) -> Body:
@@ -28,14 +122,11 @@ def find_body(text: str, options: Options) -> Body:
         raise MazeError(f"it is empty{f' after line {skip}' * bool(skip)}.")
     if re.fullmatch(r"(layer,)?row,col(,x,y)?", lines[rows[0]]):
         raise MazeError("this lists the cells of a route, and is not a maze.")
-    core = Core(whole.rows(rows))
-    top = 0 if options.skip is not None else _count_captions(whole, rows, core, options)
-    bottom = _count_captions(whole, rows[top:][::-1], core, options)
-    if (
-        bottom == 1
-        and core.is_short_row(lines[rows[-1]])
-        and not NUMBERS.fullmatch(lines[rows[0]] * bool(top))
-    ):
+    sure = SureRows(whole.rows(rows))
+    top = 0 if options.skip is not None else _count_captions(whole, rows, sure, options)
+    bottom = _count_captions(whole, rows[top:][::-1], sure, options)
+    has_size = top and NUMBERS.fullmatch(lines[rows[0]])
+    if bottom == 1 and sure.is_short_row(lines[rows[-1]]) and not has_size:
         bottom = 0  # with no size to check against, it may be a row that is cut off
     if top + bottom >= len(rows):
         raise MazeError("it holds words or sizes, but no maze.")
@@ -49,7 +140,7 @@ def find_body(text: str, options: Options) -> Body:
         heading=around[top - 1] if top else "",
         stated=[*map(int, numbers), *labelled_ends("\n".join(around))],
         size_line=next((row + 1 for row in rows[:top] if NUMBERS.fullmatch(lines[row])), None),
-        margins=(_margin(lines[skip:first][::-1], core), _margin(below, core)),
+        margins=(_margin(lines[skip:first][::-1], sure), _margin(below, sure)),
         skipped=[f"{counted(count, 'line')} {side}" for side, count in counts.items() if count],
     )
 
@@ -60,43 +151,45 @@ def inner_captions(body: Body) -> list[int]:
     odd = {row: s for row, s in enumerate(body.lines) if len(s) != usual and _TITLE.fullmatch(s)}
     if not odd:
         return []
-    core = Core(body.filled())
-    rows = [row for row, line in odd.items() if core.width(line) != core.usual][:MOST_CAPTIONS]
-    return [r for r in rows if core.judge(odd[r]) == "caption" and not core.is_short_row(odd[r])]
+    sure = SureRows(body.filled())
+    rows = [row for row, line in odd.items() if sure.width(line) != sure.usual_width][
+        :MOST_CAPTIONS
+    ]
+    return [r for r in rows if sure.judge(odd[r]) == "caption" and not sure.is_short_row(odd[r])]
 
 
-def _count_captions(whole: Body, rows: list[int], core: Core, options: Options) -> int:
+def _count_captions(whole: Body, rows: list[int], sure: SureRows, options: Options) -> int:
     """Count the lines, from one end of the text, before the first that belongs to the maze."""
     for count, row in enumerate(rows[:MOST_CAPTIONS]):
-        kind = core.judge(whole.lines[row])
-        if kind == "row" and not _adorns_caption(whole.lines, row, core):
+        kind = sure.judge(whole.lines[row])
+        if kind == "row" and not _adorns_caption(whole.lines, row, sure):
             return count
-        if kind == "either" and not _is_caption(whole, rows[count:], core, options):
+        if kind == "either" and not _is_caption(whole, rows[count:], sure, options):
             return count
     return len(rows[:MOST_CAPTIONS])
 
 
-def _adorns_caption(lines: list[str], row: int, core: Core) -> bool:
+def _adorns_caption(lines: list[str], row: int, sure: SureRows) -> bool:
     """Say whether a line is the bare mark of a comment near it, or the underline of a title."""
     rule = lines[row].rstrip()
-    if not RULE.fullmatch(rule) or core.width(rule) == core.usual:
+    if not RULE.fullmatch(rule) or sure.width(rule) == sure.usual_width:
         return False
-    near = [line for line in lines[max(0, row - 2) : row + 3] if core.judge(line) == "caption"]
+    near = [line for line in lines[max(0, row - 2) : row + 3] if sure.judge(line) == "caption"]
     lengths = map(len, near) if rule[-1] in "-=_~" else ()
     return len(rule) in lengths or any(line.startswith(f"{rule} ") for line in near)
 
 
-def _is_caption(whole: Body, rows: list[int], core: Core, options: Options) -> bool:
+def _is_caption(whole: Body, rows: list[int], sure: SureRows, options: Options) -> bool:
     """Settle a line that is as wide as the maze, but is not drawn as the maze is."""
-    inner = next((row for row in rows if core.judge(whole.lines[row]) != "either"), None)
+    inner = next((row for row in rows if sure.judge(whole.lines[row]) != "either"), None)
     if inner is None or options.costs:
         return False
     line = whole.lines[inner].strip()
-    lines = strokes({*line, "|"})
-    is_walled = sum(weight(char) > UNKNOWN or char in lines * ("+" in line) for char in line)
-    if is_walled >= FRAME * len(line) or abs(inner - rows[0]) > rows.index(inner):
+    lines = strokes({*line, "|"}) if "+" in line else []
+    is_walled = sum(weight(char) > UNKNOWN or char in lines for char in line) >= FRAME * len(line)
+    if is_walled or abs(inner - rows[0]) > rows.index(inner):
         return True  # an outer wall, or an empty line, parts it from the maze
-    if (options.wall or options.open) and (options.start is not None or options.goal is not None):
+    if has_walls(options) and (options.start is not None or options.goal is not None):
         return False
     problem = "this line is as wide as the maze, and may be a row or a caption."
     if inner > rows[0]:
@@ -105,9 +198,21 @@ def _is_caption(whole: Body, rows: list[int], core: Core, options: Options) -> b
     raise whole.error(rows[0], problem, advice)
 
 
-def _margin(lines: list[str], core: Core) -> int:
+def _margin(lines: list[str], sure: SureRows) -> int:
     """Count the blank lines that may be rows, stripped or not; beside a caption, only full ones."""
     blank = list(takewhile(lambda line: not line.strip(BLANK), lines))
-    if core.separator:
-        return sum(core.separator in line for line in blank)
-    return len(blank) if blank == lines else sum(len(line) >= core.usual for line in blank)
+    if sure.separator:
+        return sum(sure.separator in line for line in blank)
+    return len(blank) if blank == lines else sum(len(line) >= sure.usual_width for line in blank)
+
+
+def _has_words(line: str, ink: set[str]) -> bool:
+    runs = re.findall(r"[^\W\d_]+", line[:SAMPLE_WIDTH])
+    words = [run for run in runs if run.lower().strip("segox") and _family(run) not in {*ink, "0"}]
+    return any(len(set(word) - ink) >= WORD for word in words)
+
+
+def _family(cell: str) -> str:
+    if is_number(spelling(cell)):
+        return "0"
+    return "|" if cell in "+-_|" or is_box(cell) else cell.lower() if cell[1:] else cell

@@ -13,8 +13,8 @@ from mazeway.recognize.grid import Grid
 from mazeway.recognize.symbols import FRAME, SPACE, Sheet, among, border, bounds
 from mazeway.recognize.text.blanks import check_short_rows
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
-from mazeway.recognize.text.lineart import DOWN, WALL, Lattice, find_lattice
-from mazeway.recognize.text.outline import crop_to_frame
+from mazeway.recognize.text.labels import crop_to_frame
+from mazeway.recognize.text.lineart import DOWN, line_art
 from mazeway.recognize.walls import has_blank_walls, likely_walls
 from mazeway.show.text import ROUTE, Drawing
 
@@ -36,8 +36,8 @@ def drawn_grid(body: Body, options: Options) -> tuple[Grid, Body]:
     left, right = used.start, whole.shape[1] - used.stop if is_even else 0
     if has_blank_walls(options):
         return grid, replace(body, sides=(left, right))
-    if lattice := _lattice(grid, options):
-        return _rooms(lattice), _noting_labels(body, sheet, lattice.drawing)
+    if (art := _as_line_art(grid, options)) and art.drawing:
+        return art, _noting_labels(body, sheet, art.drawing.sheet)
     if {"▀", "▄"} & set(grid.counts) and options.wall is None:
         sheet = _whole_blocks(sheet)
     step = _step(sheet, grid.counts)
@@ -53,25 +53,15 @@ def drawn_grid(body: Body, options: Options) -> tuple[Grid, Body]:
     return replace(grid, drawing=drawing), replace(body, sides=(left // step, right // step))
 
 
-def _lattice(grid: Grid, options: Options) -> Lattice | None:
+def _as_line_art(grid: Grid, options: Options) -> Grid | None:
     """Read strokes as line art, unless the options make them floor."""
     if {*DOWN} & {*(options.open or "")} or (options.wall and not {*DOWN} & {*options.wall}):
         return None
-    lattice, chars = find_lattice(grid.cells, grid.counts), {*grid.counts}
-    if not (lattice or options.wall) and chars & {*"_|-+#"} == {*"_|"}:
+    art = line_art(grid.cells, grid.counts)
+    if not (art or options.wall) and grid.counts.keys() & {*"_|-+#"} == {*"_|"}:
         advice = "If each is a cell, say {}."
         raise MazeError("its '_' and '|' do not line up as rooms.", advice, {"wall": "_|"})
-    return lattice
-
-
-def _rooms(lattice: Lattice) -> Grid:
-    """Take line art for rooms; or, if every wall stands, for a table with its cells in boxes."""
-    cells, rows, cols, style = lattice.cells, lattice.rows, lattice.cols, "line art"
-    boxes = cells[1::2, 1::2]
-    if boxes.size > 1 and (cells[::2] == WALL).all() and (cells[:, ::2] == WALL).all():
-        cells, rows, cols, style = boxes, rows[1::2], cols[1::2], ""
-    drawing = Drawing(lattice.drawing, rows, cols)
-    return replace(Grid.of_characters(cells), drawing=drawing, rooms=style)
+    return art
 
 
 def _noting_labels(body: Body, whole: Sheet, kept: Sheet) -> Body:

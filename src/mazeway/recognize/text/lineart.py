@@ -6,7 +6,7 @@ and a wall or a door between each two rooms.
 
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -15,30 +15,22 @@ from numpy.typing import NDArray
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.model import Mask, Maze
 from mazeway.recognize.customs import FLOORS, is_box
+from mazeway.recognize.grid import Grid
 from mazeway.recognize.symbols import SPACE, Sheet, among, border, bounds
-from mazeway.recognize.text.outline import crop
+from mazeway.recognize.text.labels import crop
+from mazeway.show.text import Drawing
 
 ACROSS, DOWN = "-=─━═", "|│┃║"
 WALL = ord("#")
 
-MAX_PITCH = 4, 8
+TALLEST_ROOM, WIDEST_ROOM = 4, 8
 """The most lines, and characters, from one post to the next. Larger boxes are drawn freehand."""
 
 ALL_POSTS = 0.95
 """The share of its posts that compact box drawing shows; a post that no wall meets is left out."""
 
 
-@dataclass(frozen=True)
-class Lattice:
-    """Line art as a sheet of cells with `#` for walls, and where each cell lies in the drawing."""
-
-    cells: Sheet
-    drawing: Sheet
-    rows: NDArray[np.intp]
-    cols: NDArray[np.intp]
-
-
-def find_lattice(sheet: Sheet, chars: Collection[str]) -> Lattice | None:
+def line_art(sheet: Sheet, chars: Collection[str]) -> Grid | None:
     """Read a drawing as line art, or return None if it is not that."""
     flat = [char for char in chars if char in ACROSS] or [char for char in chars if char == "_"]
     upright = [char for char in chars if char in DOWN]
@@ -50,9 +42,8 @@ def find_lattice(sheet: Sheet, chars: Collection[str]) -> Lattice | None:
         return None
     if flat == ["_"]:
         return _underscores(found)
-    return _posts(found, flat, upright, joints) or _posts(
-        _with_room_rows(found, chars), flat, [*upright, "│"], joints
-    )
+    art = _posts(found, flat, upright, joints)
+    return art or _posts(_with_room_rows(found, chars), flat, [*upright, "│"], joints)
 
 
 def _within_frame(sheet: Sheet, flat: Mask, upright: Mask) -> Sheet | None:
@@ -63,17 +54,18 @@ def _within_frame(sheet: Sheet, flat: Mask, upright: Mask) -> Sheet | None:
     return crop(sheet, (bounds(is_drawn)[0], bounds(upright & is_drawn)[1]))
 
 
-def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str]) -> Lattice | None:
+def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str]) -> Grid | None:
+    """Read the style in which walls run between posts, on lines of their own."""
     corner = chr(sheet[0, 0])
     posts = among(sheet, joints)
     across, down = among(sheet, flat), among(sheet, upright)
     height = _pitch((across | posts).any(axis=1))
-    if not 2 <= height <= MAX_PITCH[0]:
+    if not 2 <= height <= TALLEST_ROOM:
         return None
     if corner not in (" ", *flat):
         posts[::height] |= sheet[::height] == ord(corner)
     width = _pitch((down | posts).any(axis=0) | (~across.any(axis=0) & ~posts.any()))
-    if not 2 <= width <= MAX_PITCH[1]:
+    if not 2 <= width <= WIDEST_ROOM:
         return None
     strokes = across | down | posts
     marked = ~(strokes | among(sheet, FLOORS))
@@ -88,9 +80,8 @@ def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str])
         whole[::2, 1::2] |= airy
     if (walls & ~whole & (cells == 0)).any():
         return None
-    return Lattice(
-        _as_cells(walls, cells), sheet, _middles(rows, len(sheet)), _middles(cols, sheet.shape[1])
-    )
+    drawing = Drawing(sheet, _middles(rows, len(sheet)), _middles(cols, sheet.shape[1]))
+    return _as_grid(walls, cells, drawing)
 
 
 def _clear_of_posts(lines: Mask, width: int) -> Mask:
@@ -100,13 +91,13 @@ def _clear_of_posts(lines: Mask, width: int) -> Mask:
     return found
 
 
-def _underscores(sheet: Sheet) -> Lattice | None:
+def _underscores(sheet: Sheet) -> Grid | None:
     """Read the style in which `_` is the wall below a room, on the room's own line."""
     under, bars = sheet == ord("_"), sheet == ord("|")
     height, width = _pitch(under.any(axis=1)), _pitch(bars.any(axis=0))
     if height > 1 and (bars[1::height] != bars[height::height]).any():
         height = 1  # the lines between are rooms of their own, which happen to have no floor
-    if not (1 <= height <= MAX_PITCH[0] and 2 <= width <= MAX_PITCH[1]) or bars[0].any():
+    if not (1 <= height <= TALLEST_ROOM and 2 <= width <= WIDEST_ROOM) or bars[0].any():
         return None
     marked = ~(under | bars | among(sheet, f"{FLOORS},"))
     rows, cols = np.arange(1, len(sheet), height), _spans(sheet.shape[1], width)
@@ -126,7 +117,7 @@ def _underscores(sheet: Sheet) -> Lattice | None:
     _check_hidden_walls(walls, hidden, cells)
     places = np.repeat(lines, 2)[1:]
     places[1::2] = rows + (height - 1) // 2
-    return Lattice(_as_cells(walls, cells), sheet, places, _middles(cols, sheet.shape[1]))
+    return _as_grid(walls, cells, Drawing(sheet, places, _middles(cols, sheet.shape[1])))
 
 
 def _check_hidden_walls(walls: Mask, hidden: Mask, marks: Sheet) -> None:
@@ -196,8 +187,13 @@ def _one_mark_each(
     return cells if (cells[at] == sheet[row, col]).all() else None
 
 
-def _as_cells(walls: Mask, marks: Sheet) -> Sheet:
+def _as_grid(walls: Mask, marks: Sheet, drawing: Drawing) -> Grid:
+    """Make the grid of rooms; or, if every wall stands, of a table with its cells in boxes."""
     walls[::2, ::2] = True
     cells = (walls * np.uint8(WALL - SPACE) + np.uint8(SPACE)).astype(marks.dtype, copy=False)
     np.copyto(cells, marks, where=marks != 0)
-    return cells
+    boxes = cells[1::2, 1::2]
+    if boxes.size > 1 and (cells[::2] == WALL).all() and (cells[:, ::2] == WALL).all():
+        drawing = replace(drawing, rows=drawing.rows[1::2], cols=drawing.cols[1::2])
+        return replace(Grid.of_characters(boxes), drawing=drawing)
+    return replace(Grid.of_characters(cells), drawing=drawing, rooms="line art")
