@@ -96,6 +96,8 @@ LAYOUTS = {
     "Rust": "let maze = vec![\n" + "".join(f"    vec!{row},\n" for row in CODES) + "];",
     "calls": "maze = [\n" + "".join(f"    list({row!r}),\n" for row in ROWS) + "]",
     "constants": "Tile[][] maze = {{" + joined(table(*"WOSE"), ", ").replace("\n", "},\n{") + "}};",
+    "appended rows": "maze = []\n" + "\n".join(f"maze.append({row})" for row in CHARS),
+    "a legend beside it": joined(ROWS).replace("#S#...#", "#S#...#   S = start"),
     "Lisp": "(define maze\n  '((" + joined(CODES, " ").replace("\n", ")\n    (") + ")))",
     "size and ends": "5 7\n1 1\n3 5\n" + joined(BARE, " "),
     "x,y below": f"7 5\n{joined(BARE)}\n1 1 5 3",
@@ -126,6 +128,22 @@ LAYOUTS |= {f"JSON, {name}": json.dumps(value) for name, value in OBJECTS.items(
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_reads_as_the_same_maze(layout):
     assert shown(mazeway.parse(LAYOUTS[layout])) == SHOWN
+
+
+@pytest.mark.parametrize("between", ["", " ", ","])
+@pytest.mark.parametrize("labels", ["01234", "12345", "54321"])
+def test_the_numbers_of_the_rows_are_no_way_round_a_wall(labels, between):
+    rows = ["S..", "##.", "...", ".##", "..G"]
+    lines = [
+        (between or " ").join([n, between.join(row)]) for n, row in zip(labels, rows, strict=True)
+    ]
+    assert shown(mazeway.parse("\n".join(lines))) == "/".join(rows)
+
+
+@pytest.mark.parametrize("row", ["  ##    ", "   $", "$       ", "       #"])
+def test_a_sparse_row_under_a_title_is_no_part_of_it(row):
+    maze = mazeway.parse(f"Level one\n{row}\nS  #   #\n#  #   G\n#      #")
+    assert maze.shape == (4, 8)
 
 
 def test_the_blanks_beside_a_row_that_is_too_long_are_no_floor():

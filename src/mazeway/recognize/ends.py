@@ -83,13 +83,15 @@ def find_ends(
     told = _on_the_floor(stated, walls)
     if confirmed := [each for each in told if any(map(each.agrees, pairs))]:
         return confirmed[:1]
-    pairs, corners = _distinct(told + pairs), _corners(walls)
-    if spots and not pairs:
-        is_goal = role(spots[0].mark) == GOAL or spots[0].meets(corners.goal)
-        start, goal = (corners.start, spots[0]) if is_goal else (spots[0], corners.goal)
-        return [Ends(start, goal, role(spots[0].mark) == EITHER)]
-    # Among many gaps and no marks, the outer wall may be chance.
-    return _distinct([corners, *pairs]) if not pairs or (pairs[2:] and not marks) else pairs
+    pairs = _distinct(told + pairs)
+    if pairs and (marks or len(pairs) <= 2):  # with more, and no marks, the outer wall is chance
+        return pairs
+    corners = _corners(walls)
+    if pairs or not spots:
+        return _distinct([corners, *pairs])
+    is_goal = role(spots[0].mark) == GOAL or spots[0].meets(corners.goal)
+    start, goal = (corners.start, spots[0]) if is_goal else (spots[0], corners.goal)
+    return [Ends(start, goal, role(spots[0].mark) == EITHER)]
 
 
 def with_given(pairs: list[Ends], start: Spot | None, goal: Spot | None) -> list[Ends]:

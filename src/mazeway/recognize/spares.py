@@ -40,7 +40,7 @@ def other_meanings(grid: Grid, reading: GridReading, options: Options) -> list[C
     groups = [terrain or doubtful, *([each] for each in floor + doubtful[:MOST_OFFERED])]
     more_walls = [{"wall": as_option(grid, walls + each)} for each in groups if each]
     rules = [reading.options | rule for rule in _rules(grid, reading, doubtful)]
-    if reading.question or terrain:
+    if reading.question or terrain or not (rules or more_walls):
         return rules + more_walls
     # What every route must cross is no wall, unless the maze has no other.
     same = {reading.length, None}

@@ -12,7 +12,7 @@ from typing import Literal
 
 from mazeway.errors import MazeError
 from mazeway.files import Options
-from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, is_box, strokes, weight
+from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, is_box, is_word, strokes, weight
 from mazeway.recognize.grid import spelling
 from mazeway.recognize.symbols import FRAME, counted, is_number
 from mazeway.recognize.text.body import BLANK, SAMPLE_WIDTH, Body
@@ -83,14 +83,16 @@ class SureRows:
             return "caption"
         if NUMBERS.fullmatch(line):
             return self._judge_numbers(line, is_drawn)
+        if self.separator and fits:
+            ink |= set(filter(is_word, own))  # such as Start, alone in a row of empty cells
         if _has_words(line, ink) and not is_drawn:
             is_packed = self.separator is None and " " not in line.strip()
             is_mixed = has_ink and not line.strip().isalpha()
             return ("row" if is_mixed else "either") if fits and is_packed else "caption"
-        is_indented = line.startswith(" ") and not self.separator  # as by blank floor
-        is_marks = all(len(part) == 1 and (part.isalpha() or is_indented) for part in line.split())
-        is_row = is_drawn or has_ink or is_marks or fits
-        return "row" if is_row else "caption"
+        # On a blank floor, a row may hold only a few marks, but is indented or filled out.
+        is_spaced = not self.separator and (line[:1] == " " or len(line) == len(self.lines[0]))
+        is_marks = all(len(part) == 1 and (part.isalpha() or is_spaced) for part in line.split())
+        return "row" if fits or is_drawn or has_ink or is_marks else "caption"
 
     def is_short_row(self, line: str) -> bool:
         """Say whether a line of a few numbers may be a row of a number grid, cut off."""

@@ -13,7 +13,7 @@ from mazeway.recognize.grid import Grid
 from mazeway.recognize.symbols import FRAME, SPACE, Sheet, among, border, bounds
 from mazeway.recognize.text.blanks import check_short_rows
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
-from mazeway.recognize.text.labels import crop_to_frame
+from mazeway.recognize.text.labels import crop_to_frame, without_row_numbers
 from mazeway.recognize.text.lineart import DOWN, line_art
 from mazeway.recognize.walls import has_blank_walls, likely_walls
 from mazeway.show.text import ROUTE, Drawing
@@ -27,7 +27,7 @@ LEAST_SPACED = 4
 
 def drawn_grid(body: Body, options: Options) -> tuple[Grid, Body]:
     """Find the cells of a typed maze or line art. The body that is returned notes what is left."""
-    body, wide = _narrow_pairs(body)
+    body, wide = _narrow_pairs(without_row_numbers(body))
     whole = body.sheet()
     used = bounds(whole != SPACE)[1]
     grid = Grid.of_characters(sheet := whole[:, used])
@@ -45,7 +45,8 @@ def drawn_grid(body: Body, options: Options) -> tuple[Grid, Body]:
         grid = Grid.of_characters(sheet := sheet[:, ::step])
     if (sheet[border(sheet.shape)] == SPACE).any():
         inside = crop_to_frame(sheet, grid.walls(likely_walls(grid, options)))
-        grid, body = Grid.of_characters(inside), _noting_labels(body, sheet, inside)
+        if inside is not sheet:
+            grid, body = Grid.of_characters(inside), _noting_labels(body, sheet, inside)
         check_short_rows(grid, body, options)
     drawing = Drawing.of(grid.cells, step, wide)
     if step == 1 and (halved := _halved(grid, options)) is not None:

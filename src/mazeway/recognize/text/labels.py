@@ -1,17 +1,46 @@
-"""The labels outside a maze's outer wall."""
+"""The labels beside a maze: the numbers of its rows, and whatever is outside its outer wall."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from mazeway.model import Mask
-from mazeway.recognize.symbols import SPACE, Sheet, bounds, is_framed
+from mazeway.recognize.symbols import SPACE, Sheet, among, bounds, is_framed
+from mazeway.recognize.text.body import Body
 
 Box = tuple[slice, slice]
+
+CODES = 4
+"""Numbers that count beyond the codes 0 to 3 are no cells, but labels."""
 
 ELLIPSIS = 3
 """More dots than this outside a wall are floor, and no part of a label."""
 
 MOST_LABELS = 8
 """More lone characters than this outside a wall number its rows and columns."""
+
+_NUMBERED = re.compile(r"^ *+([0-9]{1,9}+):? ")
+
+
+def are_counting(labels: Iterable[str]) -> bool:
+    """Say whether labels count from 0 or 1, either way. A ruler drops the tens."""
+    found = [label.strip(' "[,]:') for label in labels]
+    runs = ([str(at) for at in range(first, first + len(found))] for first in (0, 1))
+    ways = (way for run in runs for way in (run, run[::-1], [number[-1] for number in run]))
+    return len({*found[:2]}) == 2 and found in ways
+
+
+def without_row_numbers(body: Body) -> Body:
+    """Drop the numbers left of a drawing's rows, and the line above them that has none."""
+    if not _NUMBERED.match(body.lines[-1]):
+        return body
+    rows = body if _NUMBERED.match(body.lines[0]) else body.rows(range(1, len(body.lines)))
+    labels = [found[1] if (found := _NUMBERED.match(line)) else "" for line in rows.lines]
+    if len(labels) <= CODES or not are_counting(labels):
+        return body
+    return replace(rows, lines=[_NUMBERED.sub("", s) for s in rows.lines]).without("row labels")
 
 
 def crop(sheet: Sheet, box: Box) -> Sheet | None:
@@ -29,6 +58,7 @@ def crop(sheet: Sheet, box: Box) -> Sheet | None:
     word = np.zeros_like(outside)
     word[:, 1:] |= outside[:, :-1]
     word[:, :-1] |= outside[:, 1:]
+    word[:, :-2] |= among(sheet[:, 2:], "=")  # as in a legend
     lone = np.argwhere(outside & ~word)
     if len(lone) > MOST_LABELS:
         return inside

@@ -15,13 +15,15 @@ _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _SKIP = r"(?:[\s,]++|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/)){0,500}+\*/)*+"
 _GAP = r"(?:\s|(?://|\#).*+){0,99}+"
-_CALL = r"(?:[a-z]{1,9}+!?)?"  # as in list("#.#") and vec![0, 1]
+_CALL = r"(?:[a-zA-Z]{1,12}+!?)?"  # as in list("#.#") and vec![0, 1]
 _VALUE = r"""\s*+(?:[-+]?\.?[0-9]|["']|-?(?i:infinity|true|false|inf|nan|null)\b|(?:\w++, *+){3})"""
 _LEAD = r"^(?![ \t]*+(?:\#|//))(?:[^\n=]{0,99}+=)?[ \t\w.<>!']{0,40}+(?:\[\d*\]){0,2}[ \t]*+\(??"
 
 _NESTED = re.compile(rf"(?m){_LEAD}{_OPEN}(?={_GAP}{_CALL}{_OPEN}{_VALUE})")
 _STRINGS = re.compile(rf"""(?m){_LEAD}{_OPEN}(?={_GAP}["'])""")
 _LISTED_ROW = re.compile(rf"(?m){_LEAD}{_OPEN}{_VALUE}")
+_APPENDED = re.compile(r"(?m)(?:^[ \t]*+\w++\.(?:append|push)\(\[.*\]\);?$\n?){2,}+")
+_APPEND = re.compile(r"(?m)^[^(\n]*+\(|\);?$")
 _MATLAB = re.compile(r"(?:\w+\s*=\s*)?\[([^\[\];]++;[^\[\]]++)\];?")
 _ROW = re.compile(rf"""{_SKIP}{_CALL}{_OPEN}((?:{_STRING}|[^\[\]{{}}()"']++)*+){_CLOSE}""")
 _TEXT_ROW = re.compile(rf"{_SKIP}({_STRING})")
@@ -40,6 +42,8 @@ def find_literal(text: str, has_floors: bool) -> Body | None:
         return None
     if matrix := _MATLAB.fullmatch(text.strip()):
         return Body([row.strip() for row in re.split(r"[;\n]", matrix[1]) if row.strip()])
+    if ".append(" in text or ".push(" in text:  # rows that are added one by one make an array
+        text = _APPENDED.sub(lambda rows: f"[{_APPEND.sub('', rows[0]).rstrip()}]\n", text)
     if re.match(rf"\s*+(?:{_OPEN}\s*+){{3}}", text):
         if not has_floors:
             raise MazeError("this array is nested three deep.", "For floors, say {}.", AS_FLOORS)
@@ -74,7 +78,7 @@ def unwrap(body: Body) -> Body:
         is_list = "," in values or re.match(_VALUE, values)
         cells = _as_csv(re.findall(r"\[(.)\]", boxes))
         rows.append(as_line(values) if is_list else values + "".join(strings) + cells)
-    return replace(body, lines=rows)
+    return replace(body, lines=rows) if "".join(rows).strip() else body
 
 
 def _array(

@@ -17,10 +17,8 @@ from mazeway.recognize.grid import Grid, spelling
 from mazeway.recognize.numbers import grid_of
 from mazeway.recognize.symbols import counted, is_number, listing
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
+from mazeway.recognize.text.labels import CODES, are_counting
 from mazeway.recognize.walls import spoken_for
-
-CODES = 4
-"""A row that counts beyond the codes 0 to 3 is no row, but the numbers of the columns."""
 
 INDEX_NAMES = "", "id", "index", "row", "unnamed: 0"
 """What stands above a table's row numbers."""
@@ -76,7 +74,7 @@ def _is_drawing(lines: list[str], separator: str) -> bool:
 
 def table_grid(body: Body, separator: str, options: Options) -> tuple[Grid, Body]:
     """Split a table into its cells. The body that is returned notes what is left."""
-    body = _without_labels(body, separator, options.costs)
+    body = _without_labels(body, separator, options.costs or options.prices is not None)
     lines = _without_last_separator(body.lines, separator)
     left, right = 0, int(lines is not body.lines)
     if separator in ";\t":
@@ -140,8 +138,8 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
         return [""] * has_corner + [cell.strip(' "') for cell in cells_of(line, separator)]
 
     def has_index(lines: list[str]) -> bool:
-        firsts = ("".join(line.split(_SPLITS[separator], 1)[:1]) for line in lines)
-        return _count_up([first.strip(' "') for first in firsts])
+        parts = (line[:SAMPLE_WIDTH].split(_SPLITS[separator], 1) for line in lines)
+        return are_counting(part[0] if part else "" for part in parts)
 
     top = cells(body.lines[0])
     names = [name for name in top if name]
@@ -149,7 +147,7 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
         (len(names) > 2 and ascii_uppercase.startswith("".join(names).upper()))
         or all(re.fullmatch(r"[^\W\d]+ ?\d+", name) for name in names)
     )
-    is_numbered = _count_up(names) and (
+    is_numbered = are_counting(names) and (
         len(names) > CODES and not are_costs if top[0] else has_index(body.lines[1:])
     )
     if len(body.lines) > 1 and (is_named or is_numbered):
@@ -157,17 +155,11 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
         body = body.without("column labels")
     heading = cells(body.heading)
     fits = len(heading) == len(cells(body.lines[-1])) and all(heading[1:-1]) and any(heading[1:])
-    if fits and heading[0].lower() in INDEX_NAMES and has_index(body.lines):
+    is_headed = fits and heading[0].lower() in INDEX_NAMES
+    if (is_headed or (len(body.lines) > CODES and not are_costs)) and has_index(body.lines):
         lines = [line.split(_SPLITS[separator], 1)[-1] for line in body.lines]
         body = replace(body, lines=lines).without("row labels")
     return body
-
-
-def _count_up(labels: list[str]) -> bool:
-    """Say whether labels count from 0 or 1. R puts them in brackets, and a ruler drops the tens."""
-    labels = [label.strip("[,]:") for label in labels]
-    numbered = enumerate(labels, int(labels[:1] == ["1"]))
-    return len(labels) > 1 and all(label in (str(at), str(at % 10)) for at, label in numbered)
 
 
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
