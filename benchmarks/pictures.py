@@ -1,6 +1,6 @@
 """Reading pictures: how often it is right, how fast it is, and how much memory it takes.
 
-python -m benchmarks.pictures [real] [speed] [slowest] [large]
+python -m benchmarks.pictures [real] [altered] [speed] [slowest] [large]
 """
 
 import csv
@@ -8,16 +8,21 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import mazeway
+from benchmarks import textures
+from benchmarks.altering import alter, moved, pulled_tight
 from benchmarks.harness import agree, in_new_process, peak_resident, print_table, samples, timed
 
 LARGE_SIDE = 15_001
 TWELVE_MEGAPIXELS = 4000, 3000
+UNMOVED = np.eye(3)
+SEEDS = range(101, 105)  # of altered copies: take new ones after mending a fault that these show
 
 
 def labelled(folder):
@@ -27,41 +32,64 @@ def labelled(folder):
     return [row | {"path": folder / row["file"]} for row in sorted(rows, key=lambda r: r["file"])]
 
 
-def is_right(maze, route, row, slack=0.06):
-    """The ends are within 8% of the picture's side, and the steps within `slack` and that error."""
+def is_right(maze, route, row, slack=0.06, matrix=UNMOVED):
+    """The ends are within 8% of the picture's side, and the steps within `slack` and that error.
+
+    The route on a copy that a `matrix` has moved is measured where it would lie on the original.
+    """
     if (steps := int(row["steps"])) < 0 or not route:
         return steps < 0 and route.outcome == "unreachable"
-    true = np.array([row[end].split(",") for end in ("start", "goal")], int)
-    found = np.array([maze.start, maze.goal])
+    back = np.linalg.inv(matrix)
+    true, found = ends_of(row), moved([maze.start, maze.goal], back)
     off = min((abs(order - true) for order in (found, found[::-1])), key=np.sum)
     is_near = np.hypot(*off.T).max() <= 0.08 * int(row["longer_side"])
-    return is_near and abs(route.steps - steps) <= slack * steps + off.sum()
+    cells = pulled_tight(route.cells, maze.walls) if matrix[:2, :2].all() else route.cells
+    length = abs(np.diff(moved(cells, back), axis=0)).sum()
+    return is_near and abs(length - steps) <= slack * steps + off.sum()
 
 
-def verdict(row, **ends):
+def ends_of(row):
+    return np.array([row[end].split(",") for end in ("start", "goal")], int)
+
+
+def verdict(row, path, matrix, given):
+    start, goal = moved(ends_of(row), matrix).round().astype(int) if given else (None, None)
     try:
-        maze = mazeway.read(row["path"], **ends)
-        return "right" if is_right(maze, mazeway.solve(maze), row) else "wrong"
+        maze = mazeway.read(path, start=start, goal=goal)
+        return "right" if is_right(maze, mazeway.solve(maze), row, matrix=matrix) else "wrong"
     except mazeway.MazeError:
-        return "asked rightly" if row["may_ask"] == "yes" and not ends else "asked"
+        return "asked rightly" if row["may_ask"] == "yes" and not given else "asked"
+
+
+def count(title, cases):
+    """Print the verdicts on some `(row, path, matrix)`, with no options and with both ends."""
+    kinds = ["right", "asked rightly", "asked", "wrong"]
+    counts = {"none": Counter(), "both ends": Counter()}
+    for case in cases:
+        for options, verdicts in counts.items():
+            verdicts[verdict(*case, given=options != "none")] += 1
+    rows = [[options, *(each[kind] for kind in kinds)] for options, each in counts.items()]
+    print_table(f"{counts['none'].total()} {title}", ["options", *kinds], rows)
 
 
 def real():
-    rows, kinds = (
-        labelled(samples() / "pictures-varied"),
-        ["right", "asked rightly", "asked", "wrong"],
-    )
-    alone = Counter(map(verdict, rows))
-    given = Counter(verdict(row, start=row["start"], goal=row["goal"]) for row in rows)
-    table = [
-        ["none", *map(alone.get, kinds, [0] * 4)],
-        ["both ends", *map(given.get, kinds, [0] * 4)],
-    ]
-    print_table(f"{len(rows)} real pictures", ["options", *kinds], table)
+    rows = labelled(samples() / "pictures-varied")
+    count("real pictures", [(row, row["path"], UNMOVED) for row in rows])
+
+
+def altered():
+    def copies(path):
+        for seed, row in product(SEEDS, labelled(samples() / "pictures-varied")):
+            file, matrix, _ = alter(row["path"], seed)
+            path.write_bytes(file)
+            yield row, path, matrix
+
+    with tempfile.TemporaryDirectory() as folder:
+        count("altered copies", copies(Path(folder, "copy.jpg")))
 
 
 def slowest():
-    """Every real picture enlarged to 12 megapixels, and tiled to that size as a texture."""
+    """Every real picture enlarged to 12 megapixels, and tiled to that size; and some textures."""
 
     def seconds(image, folder):
         image.save(path := Path(folder, "large.jpg"), quality=90)
@@ -82,6 +110,7 @@ def slowest():
             tiled = np.tile(image.resize((500, 500)), (6, 8, 1))
             for name, each in zip(times, (enlarged, Image.fromarray(tiled)), strict=True):
                 times[name].append(seconds(each, folder))
+        times["drawn"] = [seconds(Image.fromarray(draw()), folder) for draw in textures.ALL]
     rows = [[name, np.median(each), max(each), 3] for name, each in times.items()]
     print_table("12 megapixels, answered or refused", ["", "median s", "slowest", "target"], rows)
 
@@ -138,6 +167,6 @@ def large():
 
 
 if __name__ == "__main__":
-    parts = {"real": real, "speed": speed, "slowest": slowest, "large": large}
+    parts = {"real": real, "altered": altered, "speed": speed, "slowest": slowest, "large": large}
     for part in sys.argv[1:] or parts:
         parts[part]()

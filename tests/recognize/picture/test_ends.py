@@ -208,3 +208,42 @@ def clouds():
 def test_a_picture_of_something_else_is_an_error(image):
     with pytest.raises(MazeError, match="no maze in this picture"):
         mazeway.solve(read(image))
+
+
+def test_a_coloured_mark_at_a_closed_wall_casts_doubt_on_the_centre():
+    walls = walls_of(11, gaps=[(0, 3)])
+    walls[4 * PITCH + 3 : 7 * PITCH, 4 * PITCH + 3 : 7 * PITCH] = False
+    image = drawn(walls, margin=40)
+    ImageDraw.Draw(image).regular_polygon((220, 290, 12), 3, fill="red")
+    with pytest.raises(MazeError, match="a red mark at"):
+        mazeway.solve(read(image, "JPEG"))
+
+
+def test_two_marks_of_one_colour_with_no_wall_between_them_are_not_the_ends():
+    walls = CLOSED.copy()
+    walls[3:PITCH, 3:-3] = False
+    with pytest.raises(MazeError, match="the ends are not clear"):
+        mazeway.solve(read(marked(walls, (room(0, 1), "red"), (room(0, 8), "red")), "JPEG"))
+
+
+def test_a_route_between_ends_far_outside_does_not_go_round_the_maze():
+    maze = read(drawn(OPEN, margin=90), "JPEG", start=(5, 123), goal=(388, 270))
+    assert mazeway.solve(maze).outcome == "start-blocked"
+
+
+def test_the_dark_rim_of_a_mark_is_no_wall():
+    walls, ends = walls_of(4, 60, 9, gaps=[]), [(38, 38), (245, 245)]
+    image = drawn(walls)
+    pen = ImageDraw.Draw(image)
+    for (row, col), colour in zip(ends, ["green", "red"], strict=True):
+        pen.circle((col, row), 20, colour)
+        pen.arc((col - 21, row - 21, col + 21, row + 21), 0, 330, (50, 30, 30), 2)
+    maze = read(image, start=ends[0], goal=ends[1])
+    assert not any(maze.walls[row - 23 : row + 23, col - 23 : col + 23].any() for row, col in ends)
+
+
+def test_faint_stretches_of_the_outer_wall_are_no_gaps():
+    pixels = np.array(drawn(CLOSED, margin=20))
+    pixels[20:23, 44:62] = pixels[-23:-20, 191:209] = 185
+    with pytest.raises(MazeError, match="no gaps"):
+        mazeway.solve(read(Image.fromarray(pixels), "JPEG"))

@@ -159,3 +159,20 @@ def test_the_paper_about_a_one_bit_page_is_not_its_outer_wall():
     image = drawn(WALLS, margin=60).convert("1")
     ImageDraw.Draw(image).text((70, 10), "Find the way", 0, ImageFont.load_default(20))
     assert_solves(read(image), WALLS)
+
+
+@KINDS
+def test_short_stretches_of_wall_in_a_second_colour_are_not_lifted_as_marks(kind):
+    stretches = PADDED & ((ROWS - 40) % 21 < 3) & (abs((COLS - 40) % 42 - 33) < 8)
+    assert steps_through((PADDED & ~stretches)[40:-40, 40:-40], (0, 33), (212, 180)) < 500
+    image = painted((PADDED, 0), (stretches, (30, 30, 220)))
+    assert_solves(read(image, kind, start=(42, 73), goal=(250, 219)), WALLS)
+
+
+@KINDS
+def test_a_bit_of_the_outer_wall_in_the_colour_of_other_walls_is_no_gap(kind):
+    walls = np.pad(walls_of(12, 12, 9, gaps=[(0, 3)]), 30)
+    pixels = np.array(drawn(walls))
+    pixels[:, :130][walls[:, :130]] = pixels[-39:-30, 250:259] = 30, 30, 220
+    with pytest.raises(MazeError, match=r"There is a gap at \d+,\d+\. Say"):
+        mazeway.solve(read(Image.fromarray(pixels), kind))

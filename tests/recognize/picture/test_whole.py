@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from contextlib import suppress
 
 import numpy as np
@@ -53,3 +55,12 @@ def test_a_grid_of_pixels_with_no_outer_wall_is_taken_as_it_is(share):
     walls = np.random.default_rng(1).random((60, 90)) < share
     walls[5, 5] = walls[50, 80] = False
     assert np.array_equal(read(drawn(walls), start=(5, 5), goal=(50, 80)).walls, walls)
+
+
+def test_without_opencv_the_message_says_what_to_install(tmp_path):
+    drawn(np.eye(9, dtype=bool)).save(path := tmp_path / "maze.png")
+    program = "import sys, mazeway; sys.modules['cv2'] = None; mazeway.read(sys.argv[1])"
+    command = [sys.executable, "-c", program, path]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert "MazeError: " in result.stderr
+    assert "pip install opencv-python-headless" in result.stderr

@@ -6,3 +6,12 @@
 with `outline`, `ends`, `hints` and `doors`. `choosing` keeps those that pass `check`, `questions`
 says when to ask, and `reader` makes the maze.
 """
+
+from mazeway.errors import refusing
+
+with refusing(
+    "reading a picture needs OpenCV: run pip install opencv-python-headless. "
+    "It has no wheel for free-threaded Python, so use an ordinary Python for pictures.",
+    ModuleNotFoundError,
+):
+    import cv2  # noqa: F401

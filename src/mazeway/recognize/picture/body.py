@@ -17,9 +17,11 @@ from mazeway.recognize.picture import masks
 from mazeway.recognize.picture.masks import Regions, hull
 
 MOST_SEEDS, MOST_NEIGHBOURS = 5, 3
+AMPLE_SIDES = 150_000  # ink with longer sides is a texture or a fine maze, and gets fewer seeds
 MINOR = 1 / 8  # a piece of less than this share of the largest is a detail
 MAJOR = 1 / 4  # and one of more than this is surely a wall
 INTERLOCKING = 1 / 10  # a major piece with this share of itself in a body's hull is part of it
+INSIDE = 1 / 2  # and any other with this share
 LONG = 1.5  # the least extent of a wall, as against a letter, in corridors
 LETTER = 1 / 8  # the least breadth of a letter
 NEAR = 1.5  # how far from the rest a wall may stand, in rooms
@@ -47,7 +49,9 @@ class Pieces(Regions):
         self.traced = np.bincount(numbers, masks.dilate(edges, 1).take(rim), len(self.sizes))
         some = slice(None, None, 1 + len(rim) // COARSE**2)
         rows, cols = np.divmod(rim[some], ink.shape[1])
-        self._numbers, self._coarse = numbers[some], (rows // self.step, cols // self.step)
+        self._shape = ink.shape[0] // self.step + 1, ink.shape[1] // self.step + 1
+        self._coarse = np.ravel_multi_index((rows // self.step, cols // self.step), self._shape)
+        self._numbers = numbers[some].astype(np.intp)
         self._points = np.bincount(self._numbers, minlength=len(self.sizes))
 
     def bodies(self) -> Iterator["Body"]:
@@ -55,7 +59,8 @@ class Pieces(Regions):
         numbers, seen = np.arange(len(self.sizes)), set()
         widths = np.log(self.sizes.clip(1) / self.sides.clip(1))
         lengths = self.traced * (self._points > 0)
-        seeds = np.argsort(-lengths * self.shapes.min(axis=1))[:MOST_SEEDS]
+        most = math.ceil(MOST_SEEDS * min(1, AMPLE_SIDES / self.sides.sum()))
+        seeds = np.argsort(-lengths * self.shapes.min(axis=1))[:most]
         for seed in seeds[lengths[seeds] > MINOR * lengths[seeds[0]]]:
             plain = (self.sides < WORD * self.extents) | (self.extents > MAJOR * self.extents[seed])
             alike, chosen = plain & (abs(widths - widths[seed]) < SAME_PEN), numbers == seed
@@ -64,35 +69,27 @@ class Pieces(Regions):
                 if chosen.tobytes() in seen:
                     break
                 seen.add(chosen.tobytes())
-                body = Body(self, chosen, int(span.sum()) * self.step**2)
+                yield (body := Body(self, chosen, int(span.sum()) * self.step**2))
                 pitch = 2 * body.area / self.sides[chosen].sum()
                 near = self._share_in(masks.distance_to(span) * self.step <= NEAR * pitch)
                 beside = near * lengths * (alike & ~chosen & (self.extents > pitch))
-                is_frame = (self.corners < body.corner).all(axis=1) & (self.extents > body.extent)
-                body.left_out = float(beside[~is_frame].sum()) / max(body.traced, 1)
-                yield body
                 chosen = chosen | (numbers == beside.argmax()) & (beside > 0)
-        extents = self.extents * (self._points > 0) * (abs(widths - widths[seeds[0]]) < SAME_PEN)
-        if extents.any():
-            chosen, span = self._with_inner(extents > MAJOR * extents.max())
-            if chosen.tobytes() not in seen:
-                yield Body(self, chosen, int(span.sum()) * self.step**2)
         yield Body(self, numbers > 0, self.ink.size, scattered=True)
 
     def _with_inner(self, chosen: Mask) -> tuple[Mask, Mask]:
         """Add the pieces that reach into the hull, until no more do. Return the hull too."""
         major = self.extents > MAJOR * self.extents[chosen].max()
         while True:
-            span = np.zeros(np.floor_divide(self.ink.shape, self.step) + 1, bool)
-            span[tuple(at[chosen[self._numbers]] for at in self._coarse)] = True
+            span = np.zeros(self._shape, bool)
+            span.put(self._coarse[chosen.take(self._numbers)], True)
             span = hull(span)
-            joining = ~chosen & (self._share_in(span) > np.where(major, INTERLOCKING, 1 / 2))
+            joining = ~chosen & (self._share_in(span) > np.where(major, INTERLOCKING, INSIDE))
             chosen = chosen | joining
             if not (joining & major).any():
                 return chosen, span
 
     def _share_in(self, coarse: Mask) -> NDArray[Any]:
-        inside = np.bincount(self._numbers, coarse[self._coarse], len(self.sizes))
+        inside = np.bincount(self._numbers, coarse.take(self._coarse), len(self.sizes))
         return np.asarray(inside / self._points.clip(1))
 
 
@@ -103,7 +100,6 @@ class Body:
         self.pieces, self.chosen, self.area, self.scattered = pieces, chosen, area, scattered
         self.extent = int(pieces.extents[chosen].max())
         self.major = chosen & (pieces.extents >= MINOR * self.extent)
-        self.left_out = 0.0  # the length of like lines beside it, against its own
         self.corner = pieces.corners[self.major].min(axis=0)
         self.sides = int(pieces.sides[self.major].sum())
         self.traced = float(pieces.traced[self.major].sum())

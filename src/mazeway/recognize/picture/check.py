@@ -8,7 +8,7 @@ from mazeway.model import Cells
 from mazeway.recognize.picture import masks
 from mazeway.recognize.picture.ends import REACH
 from mazeway.recognize.picture.layout import FINEST, Layout
-from mazeway.recognize.picture.marks import RIM, Mark
+from mazeway.recognize.picture.marks import RIM
 from mazeway.recognize.picture.masks import Regions, around, dilate, morph, share, width_of
 from mazeway.recognize.picture.outline import NOOK
 from mazeway.recognize.picture.scene import Scene
@@ -26,7 +26,7 @@ RARE = 1 / 4  # the largest share of the walls that such sides make
 MOST_RAILS = 500
 
 
-def crosses_a_wall(scene: Scene, layout: Layout, marks: list[Mark], route: Cells) -> bool:
+def crosses_a_wall(scene: Scene, layout: Layout, route: Cells) -> bool:
     """Say whether what looks like wall cuts the strip of the original that the route runs along."""
     shade, body = scene.shade, scene.body
     image, zoom = shade.sheet.image, shade.sheet.zoom
@@ -36,7 +36,7 @@ def crosses_a_wall(scene: Scene, layout: Layout, marks: list[Mark], route: Cells
     ground, depth = shade.ground_and_depth(max(2 * body.wall, body.corridor / 2))
     usual = np.median(dilate(depth, 1)[body.frame]) / 255
     darkest = np.where(excused, 0, ground * np.float32(1 - LIKE_A_WALL * usual))
-    for mark in marks:
+    for mark in scene.marks:
         off = np.hypot(*(route[[0, -1]] - mark.patch.centre).T).min()
         if mark.is_dot or mark.is_trail or off < REACH * body.corridor:  # else it may be a wall
             here, near = darkest[mark.patch.window], dilate(mark.patch.mask, RIM + 1)
@@ -50,8 +50,7 @@ def crosses_a_wall(scene: Scene, layout: Layout, marks: list[Mark], route: Cells
     colours = Image.fromarray(np.asarray(image.convert("RGB"))[rows, cols][None]).convert("YCbCr")
     greys = shade.walls_dark(np.asarray(colours))[0]
     clear[rows, cols] = greys >= darkest[rows // zoom, cols // zoom]
-    labels = cv2.connectedComponents(clear.view(np.uint8), connectivity=4)[1]
-    return bool(labels[tuple(route[0] * zoom)] != labels[tuple(route[-1] * zoom)])
+    return not masks.flood(clear, route[0] * zoom)[tuple(route[-1] * zoom)]
 
 
 def is_cut_up(layout: Layout) -> bool:

@@ -11,17 +11,18 @@ from mazeway.errors import MazeError
 from mazeway.model import Cell, Maze, Route
 from mazeway.recognize.picture.body import ALIKE
 from mazeway.recognize.picture.check import crosses_a_wall
-from mazeway.recognize.picture.ends import GAP, Place, clear_ends
+from mazeway.recognize.picture.ends import GAP, MARK, Place, clear_ends
 from mazeway.recognize.picture.ink import SHADES, Shade
 from mazeway.recognize.picture.layout import Layout, lay_out
-from mazeway.recognize.picture.marks import find_marks, is_of_walls
-from mazeway.recognize.picture.masks import dilate
+from mazeway.recognize.picture.marks import find_marks
+from mazeway.recognize.picture.masks import dilate, in_sight
 from mazeway.recognize.picture.scene import find_scenes
 from mazeway.recognize.picture.sheet import Sheet
 from mazeway.recognize.readings import CLEAR_LEAD, Reading, Signs
 from mazeway.search.api import solve
 
 CLEARLY_LESS = 0.93  # a scene with this share of the best one's merit is clearly beaten
+UNDOUBTED = 0.8  # the least merit of a maze whose ends are two marks of one colour
 MOST_READINGS = 4  # the scenes that are laid out
 APART = 2  # the clear leads that a reading loses if its own ends are apart
 SAME_PLACE = 2  # ends and routes within this many corridors are the same
@@ -63,6 +64,12 @@ class PictureReading(Reading):
         same = [a for a in self.ends if any(math.dist(a.cell, b.cell) < reach for b in other.ends)]
         return len(same) == 2
 
+    def mends(self, other: "PictureReading", is_smaller: bool) -> bool:
+        """Say whether it is the other without the ruled lines, the creases or the frame."""
+        is_within = bool(is_smaller and self.route and self.layout.gaps)
+        is_easier = self.ease + is_within > other.ease
+        return is_easier and self.options == other.options and self.has_ends_of(other)
+
     def agrees_with(self, other: "PictureReading") -> bool:
         """Say whether both give much the same answer, or no option could tell them apart."""
         if not (self.route and other.route and self.has_ends_of(other)):
@@ -76,6 +83,9 @@ class PictureReading(Reading):
 def reading_of(layout: Layout, given: Given, merit: float = 1) -> PictureReading:
     """Give a layout its ends. Where one is given, the other is the one found further from it."""
     ends = clear_ends(layout.places)
+    is_pair = ends and ends[0].weight == MARK and ends[0].what == ends[1].what
+    if is_pair and (merit < UNDOUBTED or in_sight(layout.blocked, ends[0].cell, ends[1].cell)):
+        ends = []  # they may be two letters of a word, or two corners of a board
     if cell := given[0] or given[1]:
         far = sorted(ends, key=lambda place: math.dist(place.cell, cell))[1:]
         ends = [end for each in given for end in ([Place(each)] if each else far)]
@@ -91,24 +101,20 @@ def readings_of(sheet: Sheet, wall: str | None, given: Given) -> list[PictureRea
     shades = [Shade(sheet, name) for name in SHADES if wall in (None, name)]
     if not (scenes := find_scenes(shades, marks, cells)):
         raise MazeError("there is no maze in this picture: it has no lines.")
-    readings, first = list[PictureReading](), scenes[0]
+    readings, first = list[PictureReading](), scenes[0].body
     for scene in scenes[: math.ceil(MOST_READINGS / sheet.bulk)]:
         best = readings[0] if readings else None
         if best and (not best.ends or (best.ease == 2 and scene.merit < CLEARLY_LESS * best.merit)):
             break
-        body = scene.body
-        own = [mark for mark in marks if not is_of_walls(mark, sheet, body.frame, body.wall)]
-        new = reading_of(lay_out(scene, own, cells), given, scene.merit)
-        if new.route and crosses_a_wall(scene, new.layout, own, new.route.cells):
+        body, new = scene.body, reading_of(lay_out(scene, cells), given, scene.merit)
+        if new.route and crosses_a_wall(scene, new.layout, new.route.cells):
             continue
-        is_other_ink = scene.shade is first.shade and body.pieces is not first.body.pieces
-        is_fuller = body.traced > (1 + ALIKE) * first.body.traced
-        is_within = new.route and new.layout.gaps and body.area < (1 - SAME_AREA) * first.body.area
-        mends = best and new.options == best.options and new.ease + bool(is_within) > best.ease
-        if not best or (mends and new.has_ends_of(best)):
-            readings[:1] = [new]  # without the ruled lines, the creases or the frame
+        is_other_ink = scene.shade is scenes[0].shade and body.pieces is not first.pieces
+        is_fuller = body.traced > (1 + ALIKE) * first.traced
+        if not best or new.mends(best, is_smaller=body.area < (1 - SAME_AREA) * first.area):
+            readings[:1] = [new]
         elif not new.ends and is_fuller and len(new.layout.gaps) > 2 and best.ends[0].weight == GAP:
             return [new]  # the best may be only a part of the maze
-        elif new.route and not (is_other_ink and body.covers(first.body, SAME_AREA)):
+        elif new.route and not (is_other_ink and body.covers(first, SAME_AREA)):
             readings += [] if any(map(new.agrees_with, readings)) else [new]
     return sorted(readings, key=lambda reading: -reading.score)

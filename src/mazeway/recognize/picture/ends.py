@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mazeway.model import Cell, Mask
 from mazeway.recognize.picture.marks import HUES, RIM, Mark
+from mazeway.recognize.picture.masks import Patch, around
 
 MARK = 4  # the weight of a coloured mark
 POINTED = 2.85  # of a gap with such a mark outside it
@@ -48,10 +49,10 @@ def find_places(
         return other.gap == (place.gap or place.cell) or math.dist(place.cell, other.cell) < reach
 
     places: list[Place] = []
-    for place in sorted(marked, key=lambda place: -place.weight) + gaps + hints:
+    for place in sorted(marked + gaps + hints, key=lambda place: -place.weight):
         if not any(is_sign_of(place, other) for other in places):
             places.append(place)
-    return sorted(places, key=lambda place: -place.weight)
+    return places
 
 
 def clear_ends(places: list[Place]) -> list[Place]:
@@ -63,26 +64,28 @@ def clear_ends(places: list[Place]) -> list[Place]:
 
 
 def _place(mark: Mark, gaps: list[Place], floor: Mask, corridor: float, count: int) -> Place | None:
-    """A mark on the floor is a place, and so is a dot outside a gap. A word stands for its gap."""
+    """A mark on the floor is a place, and so is a dot outside a gap. A word stands for its gap.
+
+    Beside a closed wall it is no end, but it casts doubt on weaker signs: a gap may be missed.
+    """
     what = f"{'an' if mark.name == 'orange' else 'a'} {mark.name} mark"
     order, patch, free = list(HUES).index(mark.name), mark.patch, mark.patch.within(floor)
-    away = {gap: math.dist(patch.nearest(gap.cell), gap.cell) for gap in gaps}
+    away = {gap: patch.distance(gap.cell) for gap in gaps}
     gap = min(away, key=away.__getitem__, default=None)
     in_figure = count > 2 and not mark.is_dot and gap and away[gap] <= REACH * corridor
     if len(free.cells) > ON_FLOOR * len(patch.cells) and not mark.is_trail and not in_figure:
         is_sure = mark.is_plain and (count == 2 or mark.thickness > SPECK * corridor)
         gap_is_near = gap and away[gap] < CLOSE * corridor
         weight = MARK if is_sure else POINTED if gap_is_near else BLOT
-        if (
-            count == 1
-            and mark.extent < STRAY * max(floor.shape)
-            and not gap_is_near
-            and corridor > RIM
-        ):
-            weight = ODDITY
+        is_stray = count == 1 and mark.extent < STRAY * max(floor.shape) and corridor > RIM
+        weight = ODDITY if is_stray and not gap_is_near else weight
         return Place(free.centre, what, weight, order, is_dot=mark.is_dot)
-    if gap is None or away[gap] > REACH * corridor or not mark.is_plain:
+    if not mark.is_plain:
         return None
+    if gap is None or away[gap] > REACH * corridor:
+        window = around(patch.centre, mark.extent / 2 + REACH * corridor)
+        near = Patch(window, floor[window])
+        return Place(near.nearest(patch.centre), what, ODDITY, order) if near.mask.any() else None
     if gap.weight == GAP and mark.is_dot and math.dist(patch.centre, gap.cell) < REACH * corridor:
         return Place(patch.centre, what, POINTED, order, gap.cell)
     return Place(gap.cell, f"{gap.what} with {what}", POINTED, order, gap.cell)

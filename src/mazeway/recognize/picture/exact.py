@@ -6,6 +6,7 @@ pixel or so to a cell that fills the picture.
 
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -18,10 +19,11 @@ from mazeway.recognize.picture.outline import MOST_GAPS
 from mazeway.recognize.picture.sheet import AMPLE_PIXELS, FEW_SHADES, tint_of
 from mazeway.show import palette
 
-GLANCE = 300  # the pixels that are looked at to measure a width
+GLANCE = 300  # the pixels that are looked at to measure a width, and the most across a mark
 SOLID = 0.6  # the least share of a line along the outer wall that is wall
 MARGIN = 3  # an outer wall of more corridors than this is the paper about some lines
 LARGEST_MARK = 3  # in corridors
+MOST_MARKS = 8  # more may be stretches of wall in another colour
 STREWN = 0.05  # a grid with no margin has this share of wall along each side of the picture
 
 
@@ -43,6 +45,10 @@ def read_box(image: Image.Image, shade: str | None, given: list[Cell]) -> Layout
     grey, marks = image.convert("L"), []
     shades = _by_area(grey)
     if len(shades) > 2:
+        first, second, *_ = shades
+        blots = Regions((np.asarray(grey) != first) & (np.asarray(grey) != second))
+        if len(blots.sizes) > MOST_MARKS + 1 or blots.extents.max() > GLANCE:
+            return None
         marks = _marks(image, list(_by_area(image.convert("RGB")))[2:])
     marked = sum(len(mark.patch.cells) for mark in marks if mark.is_plain)
     if len(shades) < 2 or marked != sum(list(shades.values())[2:]):
@@ -102,9 +108,7 @@ def _layout(shade: str, walls: Mask, box: Window, marks: list[Mark]) -> Layout:
 
 
 def _where(image: Image.Image, colour: palette.Colour) -> Mask:
-    red, green, blue = map(np.asarray, image.convert("RGB").split())
-    same: Mask = (red == colour[0]) & (green == colour[1]) & (blue == colour[2])
-    return same
+    return np.asarray(cv2.inRange(np.asarray(image.convert("RGB")), colour, colour) > 0)
 
 
 def _marks(image: Image.Image, colours: list[palette.Colour]) -> list[Mark]:

@@ -17,6 +17,7 @@ CORE = 0.7  # a blot is made of discs of this share of its radius
 FATTEST = 6.5  # its greatest area, in square radii, where a disc has pi
 ON_FLOOR = 0.4  # the share of its edge that has floor along it
 EVEN_PEN = 0.95  # where the sign of one pen is worth less, a blot may be a mere lump in a wall
+LUMP = 1.8  # and so may one on a wall, with a radius of fewer walls than this
 THIN_SPOT = 1 / 3  # the width of a line that shuts a gap, in walls
 PORCH = 2.5  # half the width of the widest porch, in rooms
 SHOULDER = 1 / 8  # the least nook at each side of a porch, in square corridors
@@ -24,7 +25,7 @@ MANY_ROOMS = 30  # among fewer, any room may be the widest by chance
 CENTRAL = 1 / 6  # how far from the middle the central room may be, as a share of the maze's size
 WIDER = 1.25  # how much wider it is than any other
 HUB = 0.45  # or its radius in corridors, if the maze is round
-ROUND = 0.985  # no shape has more area for its spread than an ellipse: 1, where a square has 0.955
+ROUND = 0.995  # no shape has more area for its spread than an ellipse: 1, to a hexagon's 0.992
 
 
 def blots_of(walls: Mask, body: Body, outline: Outline) -> list[Patch]:
@@ -50,8 +51,9 @@ def blots_of(walls: Mask, body: Body, outline: Outline) -> list[Patch]:
 def weigh_blots(blots: list[Patch], body: Body, one_pen: float) -> list[Place]:
     """Two blots may well be the ends, but more are a pattern, such as the rooms' numbers."""
     is_free = not any(body.frame[blot.centre] for blot in blots)
+    is_lump = not is_free and all(depth_in(blot.mask).max() < LUMP * body.wall for blot in blots)
     weight = {1: HINT, 2: BLOT if is_free else HINT}.get(len(blots), ODDITY)
-    weight = weight if one_pen > EVEN_PEN else ODDITY
+    weight = weight if one_pen > EVEN_PEN and not is_lump else ODDITY
     return [Place(blot.centre, "a blot", weight) for blot in blots]
 
 

@@ -9,8 +9,8 @@ from mazeway.model import Cell, Mask
 from mazeway.recognize.picture.doors import find_doors
 from mazeway.recognize.picture.ends import HINT, MARK, ODDITY, REACH, Place, clear_ends, find_places
 from mazeway.recognize.picture.hints import blots_of, centre_room, shut_gaps, weigh_blots
-from mazeway.recognize.picture.marks import RIM, Mark
-from mazeway.recognize.picture.masks import Patch, Regions, around, dilate
+from mazeway.recognize.picture.marks import RIM, rims_of
+from mazeway.recognize.picture.masks import Patch, Regions, around, dilate, flood
 from mazeway.recognize.picture.outline import trace_outline
 from mazeway.recognize.picture.scene import Scene
 
@@ -28,6 +28,7 @@ class Layout:
     gaps: list[Cell]
     places: list[Place]
     blots: list[Patch] = field(default_factory=list)
+    openings: list[Cell] = field(default_factory=list)
     narrows: Mask | None = None
 
     def join(self, end: Cell) -> None:
@@ -37,15 +38,13 @@ class Layout:
         if self.corridor > FINEST:
             self._clear_letter(end)
         for blot in self.blots:
-            if (
-                math.dist(blot.nearest(end), end) <= RIM
-                and self.blocked[blot.centre] | self.blocked[end]
-            ):
+            if blot.distance(end) <= RIM and (self.blocked[blot.centre] or self.blocked[end]):
                 self._clear_blot(blot)
 
     def _lead_in(self, end: Cell) -> None:
         """Open the outside around the nearest gap as far as the end, but none nearer another."""
-        gap = min(self.gaps, key=lambda gap: math.dist(gap, end), default=None)
+        ways_in = self.gaps + self.openings
+        gap = min(ways_in, key=lambda gap: math.dist(gap, end), default=None)
         if gap is None or math.dist(gap, end) > REACH * max(self.corridor, FINEST):
             return
         window = around(gap, reach := math.dist(gap, end) + RIM)
@@ -70,8 +69,8 @@ class Layout:
     def _clear_blot(self, blot: Patch) -> None:
         """Open a blot to the floor of its own room, and not through a wall that it touches.
 
-        Beyond such a wall the floor only grazes the blot. So of each piece of floor only the widest
-        contact is opened, and only if it is at least half the widest of all.
+        Beyond such a wall the floor only grazes the blot. So each piece of floor is opened only
+        about its widest contact, and only if that is at least half the widest of all.
         """
         rooms = Regions(~self.blocked).labels[blot.window]
         here, near = self.blocked[blot.window], dilate(blot.mask, RIM)
@@ -79,22 +78,19 @@ class Layout:
         wide = contacts.patches(contacts.sizes > contacts.sizes.max() / 2)
         opened = np.zeros_like(here)
         for contact in {rooms[each.centre]: each for each in reversed(wide)}.values():
-            opened[contact.window] |= contact.mask
+            opened |= flood(~here, contact.centre) & near & ~blot.mask
         others = ~here & ~blot.mask & ~dilate(opened, RIM + 1)
         here &= ~(blot.mask | near & dilate(opened, RIM)) | dilate(others, 1)
 
 
-def lay_out(scene: Scene, marks: list[Mark], given: list[Cell]) -> Layout:
+def lay_out(scene: Scene, given: list[Cell]) -> Layout:
     """Trace a scene at full size, find its places, and join its ends to the floor."""
-    body, corridor = scene.body, scene.body.corridor
-    outline = trace_outline(body.frame, body.core, corridor, body.scattered)
-    walls, gaps = body.walls & ~outline.outside, [*map(Place, outline.gaps)]
-    mouths = np.zeros_like(walls)
-    for gap in outline.gaps:  # which a letter or an arrowhead must not shut
-        window = around(gap, corridor)
-        mouths[around(gap, corridor / 2)] = True  # what is further in may be a loose bit of wall
-        loose = Regions(walls[window] & ~body.frame[window], diagonals=True)
-        walls[window] = body.frame[window] | loose.mask(loose.count(mouths[window]) == 0)
+    body, corridor, marks = scene.body, scene.body.corridor, scene.marks
+    rims = rims_of(marks, body.walls, body.wall)
+    frame = body.frame & ~rims
+    outline = trace_outline(frame, body.core & frame, corridor, body.scattered)
+    walls = _with_gaps_cleared(body.walls & ~rims & ~outline.outside, frame, outline.gaps, corridor)
+    gaps = [*map(Place, outline.gaps)]
     blots, has_room = [], outline.walled and corridor > FINEST
     if has_room:
         blots = blots_of(walls | scene.shade.highlights(body.frame, outline.main), body, outline)
@@ -108,7 +104,8 @@ def lay_out(scene: Scene, marks: list[Mark], given: list[Cell]) -> Layout:
         places = find_places(gaps, hints, marks, outline.floor, corridor)
 
     blocked, outside = walls | ~outline.floor, ~walls & ~outline.floor
-    layout = Layout(scene.shade.name, blocked, outside, corridor, outline.gaps, places, blots)
+    layout = Layout(scene.shade.name, blocked, outside, corridor, outline.gaps, places)
+    layout.blots, layout.openings = blots, outline.openings
     cells = given + [place.cell for place in clear_ends(places) if len(given) < 2]
     for cell in cells:
         layout.join(cell)
@@ -117,3 +114,14 @@ def lay_out(scene: Scene, marks: list[Mark], given: list[Cell]) -> Layout:
         breaks, layout.narrows = find_doors(lines, ~blocked, corridor, cells)
         blocked |= breaks
     return layout
+
+
+def _with_gaps_cleared(walls: Mask, frame: Mask, gaps: list[Cell], corridor: float) -> Mask:
+    """Remove the letters and arrowheads in gaps. What is further in may be a loose bit of wall."""
+    mouths = np.zeros_like(walls)
+    for gap in gaps:
+        window = around(gap, corridor)
+        mouths[around(gap, corridor / 2)] = True
+        loose = Regions(walls[window] & ~frame[window], diagonals=True)
+        walls[window] = frame[window] | loose.mask(loose.count(mouths[window]) == 0)
+    return walls

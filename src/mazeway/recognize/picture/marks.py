@@ -1,14 +1,15 @@
 """Coloured marks: blots of a colour that is neither the walls' nor the ground's about them."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.model import Mask, Maze
-from mazeway.recognize.picture.masks import Bytes, Patch, Regions, depth_in, dilate, hull, rim_of
+from mazeway.recognize.picture import masks
+from mazeway.recognize.picture.masks import Bytes, Patch, Regions, depth_in, dilate, morph, rim_of
 from mazeway.recognize.picture.sheet import NEUTRAL, Sheet, tint_of
 from mazeway.search.api import distances
 
@@ -17,12 +18,19 @@ SMALLEST, LARGE, LARGEST = 1 / 400, 1 / 40, 1 / 4  # marks' sizes, as shares of 
 SLENDER = 12  # what is more times as long as it is thick is a line
 STUBBY = 3  # and what is fewer is a mere patch
 SAME_HUE = 25  # in degrees, where red and orange are 35 apart
-SAME_WIDTH, SAME_TINT = 1.2, 1.5  # as factors
+SAME_WIDTH, SAME_TINT, TWINS = 1.2, 1.5, 1.3  # as factors
+SAME_COLOUR = 20  # in levels, by which light and compression vary one paint
+FEW_MARKS = 3  # two of so many may be the ends
 MOST_MARKS = 40  # more are a texture
-MOTLEY = 3  # lines of this many hues are walls of many colours
+LONG_WALL = 1 / 4  # ink with this share of the longest piece's sides shows the walls' colours
+AMPLE_SAMPLE = 20_000  # and so many of its pixels do
+MANY_HUES = 3  # lines of this many hues are walls of many colours
 THUMBNAIL, GROUND = 96, 41  # in a copy so wide, the ground's colour is the median over so much
 RIM = 2  # blur and compression spread a colour by this many pixels
+SOLID = 4 * RIM  # a thicker mark shows its true colour
+HAIRLINE = 1 / 2  # the widest rim, in walls
 TRACE, MOSTLY = 0.15, 0.7  # shares of a mark in a pixel
+STRONGEST = 0.925  # the quantile of its tints that stands for a mark
 WALL_SHARES = (0.25, 0.35, 0.5, 0.7)  # in a rim's pixel that may be floor, as tried
 UNBRANCHED = 3.5  # a line's sides are fewer times the way from tip to tip, and a tree's are more
 
@@ -49,42 +57,47 @@ class Mark:
         """Whether it is a mark beyond doubt."""
         return self.tint > VIVID and not self.is_trail
 
+    def touches(self, other: "Mark") -> bool:
+        """Say whether its middle is on the other, or on the other's rim."""
+        return other.patch.distance(self.patch.centre) <= 2 * RIM
+
 
 def find_marks(sheet: Sheet) -> list[Mark]:
     """Return the marks anywhere in the picture, and any trail."""
     if sheet.is_grey:
         return []
-    small = cv2.resize(sheet.colours, (THUMBNAIL,) * 2, interpolation=cv2.INTER_NEAREST)
-    small = cv2.medianBlur(np.pad(small, [(GROUND,), (GROUND,), (0,)], "reflect"), GROUND)
-    ground = cv2.resize(small[GROUND:-GROUND, GROUND:-GROUND], sheet.colours.shape[1::-1])
-    tint = np.minimum(tint_of(sheet.colours, ground), tint_of(sheet.colours))
-    least = 1 if sheet.crisp else max(RIM, SMALLEST * sheet.side) ** 2
-    hues = []
-    for coloured in _by_hue(sheet, tint > TINTED):
-        regions = Regions(coloured, diagonals=True)
-        blots = [_mark(at, sheet, tint) for at in regions.patches(regions.sizes >= least, 2 * RIM)]
-        longest = LARGEST * sheet.side
-        lines = [each for each in blots if each.extent > min(longest, SLENDER * each.thickness)]
-        hues.append(([each for each in blots if each not in lines], lines))
+    tint = np.minimum(tint_of(sheet.colours, _ground(sheet)), tint_of(sheet.colours))
+    hues = [_blots_and_lines(each, sheet, tint) for each in _by_hue(sheet, tint > TINTED)]
     vivid = [lines for _, lines in hues if any(line.is_plain for line in lines)]
-    motley = [line for lines in vivid for line in lines if len(vivid) >= MOTLEY]
+    walls = [line for lines in vivid for line in lines if len(vivid) >= MANY_HUES]
     marks = []
     for blots, lines in hues:
-        blots = [each for each in blots if not any(_is_bit(each, line) for line in lines + motley)]
+        blots = [each for each in blots if not any(_is_bit(each, line) for line in lines + walls)]
         marks += [each for each in blots if _stands_out(each, sheet)]
-        if len(lines) == 1 and not motley and lines[0].is_plain and _winds(lines[0]):
+        if len(lines) == 1 and not walls and lines[0].is_plain and _winds(lines[0]):
             lines[0].is_trail = True
             marks += lines
+    for mark in [each for each in marks if each.thickness > SOLID and len(marks) <= FEW_MARKS]:
+        marks += [each for each in _twins(mark, sheet) if not any(map(each.touches, marks))]
     marks = sorted(marks, key=lambda mark: -len(mark.patch.cells))[:MOST_MARKS]
     return [each for each in marks if sheet.crisp or not any(_is_fringe(each, of) for of in marks)]
 
 
-def is_of_walls(mark: Mark, sheet: Sheet, walls: Mask, width: float) -> bool:
-    """A mark is a bit of the walls if it is hardly thicker, and far more of them has its colour."""
-    if sheet.crisp or mark.thickness > width + 2 * RIM:
-        return False
-    alike = np.linalg.norm(sheet.colours[walls] - mark.colour, axis=1) < TINTED
-    return bool(alike.sum() > SLENDER * len(mark.patch.cells))
+def apart_from_walls(marks: list[Mark], sheet: Sheet, ink: Mask) -> list[Mark]:
+    """Drop the marks that are hardly thicker than the walls, far more of which has their colour."""
+    if not marks:
+        return marks
+    pieces = Regions(ink, diagonals=True)
+    sides = pieces.count(rim_of(ink))
+    walls = pieces.mask(sides > LONG_WALL * sides.max())
+    step = 1 + np.count_nonzero(walls) // AMPLE_SAMPLE
+    colours, width = sheet.colours[walls][::step], masks.width_of(walls, walls)
+
+    def is_wall(mark: Mark) -> bool:
+        alike = step * np.count_nonzero(abs(colours - mark.colour).max(axis=1) < SAME_COLOUR)
+        return bool(mark.thickness <= width + 2 * RIM and alike > SLENDER * len(mark.patch.cells))
+
+    return [mark for mark in marks if not is_wall(mark)]
 
 
 def lift(ink: Mask, mark: Mark, sheet: Sheet, depth: Bytes) -> None:
@@ -111,23 +124,46 @@ def lift(ink: Mask, mark: Mark, sheet: Sheet, depth: Bytes) -> None:
             return
 
 
+def rims_of(marks: list[Mark], walls: Mask, width: float) -> Mask:
+    """Find the dark rims that sharpening gives to marks: far thinner than a wall, and no longer."""
+    rims = np.zeros_like(walls)
+    for mark in marks:
+        here = walls[mark.patch.window]
+        thin = Regions(here & ~morph(here, cv2.MORPH_OPEN, HAIRLINE * width / 2), diagonals=True)
+        rims[mark.patch.window] |= thin.mask(thin.count(~dilate(mark.patch.mask, RIM + 1)) == 0)
+    return rims
+
+
+def _ground(sheet: Sheet) -> NDArray[Any]:
+    """Return the usual colour about each pixel."""
+    small = cv2.resize(sheet.colours, (THUMBNAIL,) * 2, interpolation=cv2.INTER_NEAREST)
+    small = cv2.medianBlur(np.pad(small, [(GROUND,), (GROUND,), (0,)], "reflect"), GROUND)
+    return cv2.resize(small[GROUND:-GROUND, GROUND:-GROUND], sheet.colours.shape[1::-1])
+
+
+def _blots_and_lines(coloured: Mask, sheet: Sheet, tint: Bytes) -> tuple[list[Mark], list[Mark]]:
+    regions, longest = Regions(coloured, diagonals=True), LARGEST * sheet.side
+    least = 1 if sheet.crisp else max(RIM, SMALLEST * sheet.side) ** 2
+    parts = [_mark(each, sheet, tint) for each in regions.patches(regions.sizes >= least, 2 * RIM)]
+    lines = [each for each in parts if each.extent > min(longest, SLENDER * each.thickness)]
+    return [each for each in parts if each not in lines], lines
+
+
 def _by_hue(sheet: Sheet, tinted: Mask) -> Iterator[Mask]:
     """Part the tinted pixels by hue, so that a mark is told from a coloured wall beside it."""
-    _, blue, red = (sheet.colours[tinted].astype(np.float32) - NEUTRAL).T
-    hues = np.degrees(np.arctan2(red, blue)).astype(np.intp) % 360
-    counts = np.bincount(hues, minlength=360)
+    _, blue, red = cv2.split(sheet.colours.astype(np.float32) - NEUTRAL)
+    hues = cv2.phase(blue, red, angleInDegrees=True).astype(np.intp) % 360
+    counts = np.bincount(hues[tinted], minlength=360)
     while counts.any():
         taken = (_turn(np.arange(360), counts.argmax()) <= SAME_HUE) & (counts > 0)
         counts[taken] = 0
-        coloured = tinted.copy()
-        coloured[tinted] = taken[hues]
-        yield coloured
+        yield tinted & taken.take(hues)
 
 
 def _mark(patch: Patch, sheet: Sheet, tint: Bytes) -> Mark:
     """A mark ends where its tint falls to half."""
     tints = tint[patch.window]
-    strong = float(np.quantile(tints[patch.mask], 1 - TRACE / 2))
+    strong = float(np.quantile(tints[patch.mask], STRONGEST))
     blot = patch.mask & (tints >= strong / 2)
     core = blot & ~rim_of(blot)
     colour = np.median(sheet.colours[patch.window][core if core.any() else blot], axis=0)
@@ -144,27 +180,36 @@ def _stands_out(mark: Mark, sheet: Sheet) -> bool:
     return bool(edged) and mark.tint > (PALE if mark.thickness > LARGE * sheet.side else VIVID)
 
 
+def _twins(mark: Mark, sheet: Sheet) -> list[Mark]:
+    """Find the blots of a mark's colour and size, itself included, whatever ground they lie on.
+
+    If some of a pattern were missed, the rest might pass for the ends.
+    """
+    low, high = mark.colour - SAME_COLOUR, mark.colour + SAME_COLOUR
+    alike = Regions(cv2.inRange(sheet.colours, low, high) > 0)
+    ratios = np.array([alike.extents / mark.extent, np.sqrt(alike.sizes / len(mark.patch.cells))])
+    patches = alike.patches((ratios.min(0) > 1 / TWINS) & (ratios.max(0) < TWINS), 2 * RIM)
+    return [Mark(patch, mark.colour, mark.tint) for patch in patches]
+
+
 def _is_bit(mark: Mark, line: Mark) -> bool:
     """What is no thicker than a line, and hardly more vivid, is a bit of it; a dot only if near."""
     width = mark.thickness if mark.is_dot else 2 * len(mark.patch.cells) / mark.sides
     is_thin = width < SAME_WIDTH * line.thickness < line.extent / STUBBY
     if not is_thin or mark.tint > SAME_TINT * line.tint:
         return False
-    centre, reach = mark.patch.centre, SLENDER / 2 * mark.extent
-    return not mark.is_dot or math.dist(line.patch.nearest(centre), centre) < reach
+    return not mark.is_dot or line.patch.distance(mark.patch.centre) < SLENDER / 2 * mark.extent
 
 
 def _is_fringe(mark: Mark, other: Mark) -> bool:
     """A sliver beside a thick mark is a wall into which the mark's colour has run."""
-    if not mark.thickness <= 2 * RIM < other.thickness:
-        return False
-    return math.dist(other.patch.nearest(mark.patch.centre), mark.patch.centre) <= 2 * RIM
+    return mark.thickness <= 2 * RIM < other.thickness and mark.touches(other)
 
 
 def _winds(mark: Mark) -> bool:
     """Say whether a mark is one line without branches, and no mere border."""
     blot, width = mark.patch.mask, mark.thickness
-    if mark.extent < SLENDER * width or depth_in(hull(blot))[blot].max() < 2 * width:
+    if mark.extent < SLENDER * width or depth_in(masks.hull(blot))[blot].max() < 2 * width:
         return False
     line, tip = Maze(~dilate(blot, 1)), np.argwhere(blot)[0]
     for _ in "there", "back":

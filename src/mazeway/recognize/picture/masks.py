@@ -16,6 +16,7 @@ Window: TypeAlias = tuple[slice, slice]
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
 MOST_PATCHES = 60  # more parts than this are a texture, and not things to look at one by one
+MOST_OVERLAP = 3  # and so are parts whose windows would cover the picture more times
 
 
 def morph(plane: Plane, operation: int, element: Bytes | float) -> Plane:
@@ -84,6 +85,18 @@ def hull(mask: Mask) -> Mask:
     return filled
 
 
+def flood(mask: Mask, cell: Cell) -> Mask:
+    """Return the connected part of a mask that holds a pixel."""
+    filled = mask.astype(np.uint8)
+    cv2.floodFill(filled, None, (int(cell[1]), int(cell[0])), (2,))
+    return np.asarray((filled == 2) & mask)
+
+
+def in_sight(walls: Mask, one: Cell, other: Cell) -> bool:
+    """Say whether the straight line between two pixels meets no wall."""
+    return not walls[tuple(np.linspace(one, other, 2 * sum(walls.shape), dtype=int).T)].any()
+
+
 def bounds(mask: Mask) -> Window:
     """Return the smallest window that holds a mask."""
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
@@ -119,6 +132,10 @@ class Patch:
         row, col = self.cells[np.hypot(*(self.cells - point).T).argmin()].tolist()
         return row, col
 
+    def distance(self, cell: Cell) -> float:
+        """Return how far the closest is from a pixel."""
+        return float(np.hypot(*(self.cells - cell).T).min())
+
     def within(self, mask: Mask) -> "Patch":
         """Return those that lie in a mask of the whole picture."""
         return Patch(self.window, self.mask & mask[self.window])
@@ -149,4 +166,6 @@ class Regions:
         numbers = np.flatnonzero(chosen & (self.sizes > 0))
         numbers = numbers[np.argsort(-self.sizes[numbers], kind="stable")][:MOST_PATCHES]
         windows = [around(self.corners[at], margin, self.shapes[at]) for at in numbers]
+        areas = np.cumsum([self.labels[box].size for box in windows])
+        windows = windows[: np.searchsorted(areas, MOST_OVERLAP * self.labels.size, "right")]
         return [Patch(box, self.labels[box] == numbers[at]) for at, box in enumerate(windows)]

@@ -10,12 +10,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mazeway.model import Cell, Mask
-from mazeway.recognize.picture.masks import Regions, beside, bounds, distance_to, hull, rim_of
+from mazeway.recognize.picture.masks import (
+    Regions,
+    beside,
+    bounds,
+    distance_to,
+    flood,
+    hull,
+    in_sight,
+    rim_of,
+)
 
 DISC = 1.5  # the disc's radius, in corridors: it passes no junction, even near a camera
 NOOK = 3  # the disc leaves nooks of up to this many square corridors
 SMALL_MAZE = 1 / 4  # but what holds this share of all the floor is no nook
 BAY = 1 / 16  # a bay of the outline has less than this share of the largest floor
+MARGIN = 1 / 4  # and a margin along the outer wall less than this
 SLIP = 1 / 4  # a narrower opening, in corridors, is a slip of the pen
 SPLIT = 0.8  # closer openings, in corridors, are one gap with an arrow in it
 WIDE, UNLIKE = 2, 1.6  # wider than so many corridors, and narrowest gaps, is a missing wall
@@ -70,10 +80,10 @@ def _outline(frame: Mask, outside: Mask, corridor: float) -> Outline:
             widths[mouth.centre] = math.hypot(*mouth.mask.shape)
     widest = max(WIDE * corridor, UNLIKE * min(widths.values(), default=0))
     gaps = [gap for gap, width in widths.items() if width <= widest or len(widths) > MOST_GAPS]
-    between = np.linspace(gaps[:1], gaps[-1:], sum(frame.shape), dtype=int)
-    if len(gaps) == 2 and not frame[tuple(between.T)].any():
-        gaps = []  # with no wall between them, they are the two ends of a margin
     main = floor & (rooms.labels == sizes.argmax())
+    is_aside = all(sizes[rooms.labels[gap]] < MARGIN * sizes.max() for gap in gaps)
+    if len(gaps) == 2 and (is_aside or in_sight(frame, *gaps)):
+        gaps = []  # apart from the maze, or with no wall between them, they are a margin's ends
     openings = [at for at in widths if all(math.dist(at, gap) > widths[at] for gap in gaps)]
     walled = float(np.mean(~floor[shore]))
     return Outline(outside, floor, main, sorted(gaps, key=sum), openings, walled)
@@ -82,9 +92,9 @@ def _outline(frame: Mask, outside: Mask, corridor: float) -> Outline:
 def _swept(walls: Mask, corridor: float) -> Mask:
     radius = DISC * corridor + 1
     box, border = bounds(walls), int(radius) + 2
-    centres = Regions(distance_to(np.pad(walls[box], border)) > radius).labels
+    centres = flood(distance_to(np.pad(walls[box], border)) > radius, (0, 0))
     outside = np.ones_like(walls)
-    outside[box] = (distance_to(centres == centres[0, 0]) <= radius)[border:-border, border:-border]
+    outside[box] = (distance_to(centres) <= radius)[border:-border, border:-border]
     # The disc leaves slivers along a rough wall, which could join one gap to the next.
     for _ in range(min(2, int(SLIP * corridor))):
         outside = beside(outside & ~walls)

@@ -12,8 +12,9 @@ from mazeway.recognize.picture.ends import Place
 from mazeway.recognize.picture.ink import SHADES
 from mazeway.recognize.readings import choose
 
-CREDIBLE = 0.55  # the least merit of a maze in a picture that is not crisp
+CREDIBLE = 0.58  # the least merit of a maze in a picture that is not crisp
 CONCEIVABLE = 0.35  # or where its ends are two dots, or are given
+SURE = 0.7  # or where it has no way through
 MOST_LISTED = 8
 SAY_CELLS = "{}, in pixels from the top left."
 
@@ -59,11 +60,12 @@ class Questions:
         except MazeError:
             offers = [self._choice(each) for each in readings]
             return MazeError("this picture can be read in more than one way.", "Say {}.", offers)
-        if is_apart and missing and (not self.crisp or is_cut_up(best.layout)):
-            return self._which_ends(
-                best.layout.places, missing, "no way was found between the ends."
-            )
-        if is_apart and is_cut_up(best.layout):
+        is_poor = best.merit < SURE and not self.crisp
+        is_doubtful = is_apart and (is_poor or is_cut_up(best.layout))
+        if is_apart and missing and (is_doubtful or not self.crisp):
+            problem = "no way was found between the ends."
+            return self._which_ends(best.layout.places, missing, problem)
+        if is_doubtful:
             problem = "no way was found, but the picture may be misread, or have bridges:"
             return MazeError(problem, "see {understood}. If it is read rightly, say {}.", choice)
         return None

@@ -20,6 +20,7 @@ LEAST_CONTRAST = 16  # lines that differ from their ground by fewer levels are s
 BOLDEST = 0.997  # the quantile of the pixels that stands for the walls: the thinnest cover more
 EDGE_GOES_ON, EDGE_STARTS = 1 / 8, 1 / 5  # Canny's thresholds, as shares of the boldest edge
 SHORTEST_EDGE = 1 / 25  # of the picture's side: what is shorter is print or grain
+STRIP = 6  # what is drawn on a longer strip than this is in proportion to its breadth
 SAMPLING = 7  # pictures are measured on one row in so many: a prime, which few grids keep step with
 NEUTRAL = np.full(3, 128, np.uint8)
 
@@ -42,7 +43,8 @@ class Sheet:
         self.zoom = max(1, least, min(ample, int(allowed)))
         smooth = image if image.mode in ("L", "RGB") else image.convert("RGB")
         self.colours: Bytes = np.asarray(smooth.reduce(self.zoom).convert("YCbCr"))
-        self.crisp, self.side = crisp and self.zoom == 1, max(self.colours.shape[:2])
+        shorter, longer = sorted(self.colours.shape[:2])
+        self.crisp, self.side = crisp and self.zoom == 1, min(longer, STRIP * shorter)
         self.bulk = max(1, pixels / self.zoom**2 / AMPLE_PIXELS)
         self.is_grey = all(np.ptp(plane) < LEAST_CONTRAST for plane in cv2.split(self.colours)[1:])
 
