@@ -162,6 +162,11 @@ def test_things_on_the_floor_are_a_question_only_where_they_change_the_route():
     assert choices == [{"wall": "#"}, {"wall": "#c"}]
 
 
+def test_a_symbol_in_the_outer_wall_is_no_door_if_it_stands_elsewhere_too():
+    assert parse("#D###/#.#.#/#...#/###D#").start == (0, 1)
+    assert "#D" in [each["wall"] for each in question("#D###/#.D.#/#...#/###D#").choices]
+
+
 def test_with_no_ends_to_try_a_second_kind_of_wall_is_asked_about_at_once():
     with pytest.raises(MazeError, match="'c' may be floor"):
         parse("#####/#.c.#/#.c.#/#####")
@@ -186,6 +191,7 @@ def test_unreachable_is_an_answer_where_no_rival_joins_the_ends(text):
     [
         ("S~~G/.TT./..k.", {"open": "."}, "S##G/.##./..#."),
         ("k~q/...", {"open": "."}, "S#G/..."),
+        ("0 5 0/6 0 7", {"open": 0}, ".#./#.#"),
         ("2 5 3/0 7 8/0 8 0", {"open": [0, 8]}, "S#G/.#./..."),
         ("k~q/...", {"open": ".", "start": (1, 0), "goal": (0, 2)}, "##G/S.."),
         ("abc/S#G/...", {"skip": 1}, "S#G/..."),
@@ -208,6 +214,9 @@ def test_what_the_user_says_is_final(text, options, expected):
     ("text", "options", "message"),
     [
         ("S.G", {"skip": 1}, "empty after line 1"),
+        pytest.param(
+            "Yet another title/" * 1001 + "S.#/..G", {}, "over 1,000 lines.*skip", id="captions"
+        ),
         ("S.G", {"open": "x"}, "open is 'x'"),
         ("S.#G", {"open": "#.", "wall": "#"}, "both wall and open"),
         ("S 1 G", {"open": 1, "costs": True}, "open does not apply to costs"),

@@ -28,7 +28,7 @@ def asks_once(read: Callable[[T, Options], Maze]) -> Callable[[T, Options], Maze
         try:
             return read(source, options)
         except MazeError as error:
-            if error.subject or not _offers_news(error, options):
+            if error.subject or not _can_follow(error, options):
                 raise
             told = [replace(options, **choice) for choice in error.choices]
             raise combined(error, [next_question(source, each) for each in told]) from None
@@ -65,7 +65,7 @@ def in_turn(groups: Sequence[list[Choice]]) -> list[Choice]:
     return [each for at, each in enumerate(choices) if each not in choices[:at]][:MOST_COMBINED]
 
 
-def _offers_news(error: MazeError, options: Options) -> bool:
+def _can_follow(error: MazeError, options: Options) -> bool:
     """Say whether an error is one list of choices, each of which adds to the options."""
     unset = {name for name, value in vars(options).items() if value is None or value is False}
     is_list = bool(error.choices) and error.advice.count("{}") == 1

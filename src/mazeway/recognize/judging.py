@@ -34,14 +34,14 @@ def read_grid(grid: Grid, options: Options) -> Maze:
     meanings = in_turn([other_meanings(grid, each, options) for each in found])
     offers = [each.options for each in found] + meanings
     if may_be_costs(grid, best, is_in_doubt=bool(meanings)):
-        raise MazeError(
-            "the numbers may be prices or codes.", "Say {}.", [{"costs": True}, *offers]
-        )
-    if not rivals:
-        if meanings:
-            problem = f"{listing(best.spare)} may be floor, or something else."
-            raise MazeError(problem, "Say {}.", offers)
+        offers = [{"costs": True}, *offers]
+        raise MazeError("the numbers may be prices or codes.", "Say {}.", offers)
+    if not (rivals or meanings):
         return best.answer
+    if not rivals:
+        raise MazeError(
+            f"{listing(best.spare)} may be floor, or something else.", "Say {}.", offers
+        )
     if best.question and not meanings and _can_wait(best, rivals):
         question = MazeError(best.question.problem, "Say {}.", offers)
         question = combined(question, [each.question for each in found])
@@ -56,11 +56,11 @@ def _readings(grid: Grid, options: Options) -> list[GridReading]:
     if len(choices) == 1:
         return [build(grid, choices[0], options)]
     looks = [_looks(grid, walls) for walls in choices]
-    readings = []
-    for walls, signs in zip(choices, looks, strict=True):
-        if looks[0].score - signs.score < PLAUSIBLE:
-            readings.append(replace(build(grid, walls, options), signs=signs))
-    return readings
+    return [
+        replace(build(grid, walls, options), signs=signs)
+        for walls, signs in zip(choices, looks, strict=True)
+        if looks[0].score - signs.score < PLAUSIBLE
+    ]
 
 
 def _looks(grid: Grid, walls: list[str]) -> Signs:

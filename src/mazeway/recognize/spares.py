@@ -42,9 +42,11 @@ def other_meanings(grid: Grid, reading: GridReading, options: Options) -> list[C
     rules = [reading.options | rule for rule in _rules(grid, reading, doubtful)]
     if reading.question or terrain or not (rules or more_walls):
         return rules + more_walls
-    # What every route must cross is no wall, unless the maze has no other.
     same = {reading.length, None}
+    # What every route must cross is no wall, unless the maze has no other.
     harmless = same | {math.inf} if walls else same
+    if any(grid.counts[each] > 2 for each in doubtful):  # only a pair may stand for two doors
+        harmless = harmless - {None}
     rules = [each for each in rules if _length(grid, each, options) not in same]
     return rules + [each for each in more_walls if _length(grid, each, options) not in harmless]
 

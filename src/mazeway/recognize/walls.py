@@ -170,10 +170,11 @@ def _as_told(grid: Grid, options: Options) -> list[str]:
         raise MazeError(problem, subject="open")
     taken = spoken_for(grid, options)
     rest = [symbol for symbol in grid.counts if symbol not in (*floor, *taken, ROUTE)]
-    # A symbol that stands once stays open if it is an end, or may yet be one.
-    given = grid.part((given_cells(grid, (options.start, options.goal)),))
-    has_ends = usual_pairs(grid.counts) or is_final(options)
+    # A symbol that stands once stays open if it is given as an end, or is one of just two.
     lone = [each for each in rest if grid.counts[each] == 1 and weight(each) < SOLID]
-    likely = [] if has_ends else [each for each in lone if weight(each) < HEAVY or not lone[2:]]
-    ends = [each for each in lone if each in likely or given.where([each]).any()]
+    pair = [each for each in lone if weight(each) < HEAVY] if len(lone) > 2 else lone
+    if len(pair) > 2 or usual_pairs(grid.counts) or is_final(options):
+        pair = []
+    given = grid.part((given_cells(grid, (options.start, options.goal)),))
+    ends = [each for each in lone if each in pair or given.where([each]).any()]
     return [symbol for symbol in rest if symbol not in ends]

@@ -168,7 +168,10 @@ def _count_captions(whole: Body, rows: list[int], sure: SureRows, options: Optio
             return count
         if kind == "either" and not _is_caption(whole, rows[count:], sure, options):
             return count
-    return len(rows[:MOST_CAPTIONS])
+    if len(rows) > MOST_CAPTIONS:
+        problem = f"over {MOST_CAPTIONS:,} lines above or below its maze are no rows."
+        raise MazeError(problem, "Remove them, or leave out those above with {skip}.")
+    return len(rows)
 
 
 def _adorns_caption(lines: list[str], row: int, sure: SureRows) -> bool:
