@@ -5,10 +5,12 @@ from pathlib import Path
 from mazeway.errors import MazeError
 from mazeway.files import File, Options
 from mazeway.model import Cells, Maze, Route
+from mazeway.recognize.asking import asks_once
 from mazeway.recognize.text import read_text
 from mazeway.show.text import draw, draw_plain
 
 
+@asks_once
 def read(file: File, options: Options) -> Maze:
     """Read a maze from text of any style."""
     return read_text(file.text(), options)

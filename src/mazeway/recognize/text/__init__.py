@@ -7,7 +7,6 @@ from itertools import pairwise
 from mazeway.errors import Choice, MazeError
 from mazeway.files import Options
 from mazeway.model import Maze
-from mazeway.recognize.asking import asks_once
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.judging import read_grid
 from mazeway.recognize.passages import AS_FLOORS
@@ -25,7 +24,6 @@ from mazeway.recognize.walls import floor_of, has_blank_walls, has_walls, likely
 from mazeway.show.text import ROUTE_ON_LINE
 
 
-@asks_once
 def read_text(text: str, options: Options) -> Maze:
     """Find the maze in a text, and read it."""
     text = from_markdown(tidy(text).replace(ROUTE_ON_LINE, "_"))
