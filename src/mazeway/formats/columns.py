@@ -32,6 +32,7 @@ COMMENT = re.compile(r"\s*+(#(?![A-Z]+[/!?])|```)")
 
 _EMPTY = re.compile(r'[\s,;"]*+')
 _QUOTED = re.compile(r'(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])')
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(?::\d\d)?)\b")
 
 Lines: TypeAlias = dict[int, str]
@@ -207,10 +208,14 @@ def _check_unnamed(titles: Lines, rows: Rows, separator: str, width: int, wanted
 
 
 def _check_no_thousands(rows: Rows, columns: list[int], mark: str) -> None:
-    """Refuse 2,000 beside a number with no decimals: it would pass for the cell 2."""
-    thousands = re.compile(rf"\s*[1-9]\d{{0,2}}[{mark}]000\s*")
-    for at, fields in rows.items():
-        for column in columns:
-            if thousands.fullmatch(fields[column]) and any(mark not in fields[c] for c in columns):
-                problem = f"{fields[column]!r} may be thousands or decimals."
-                raise MazeError(problem, "Write it with no separator.", line=at)
+    """Refuse 1,200 unless another number, such as 0,5, shows that the mark is a decimal one.
+
+    A point is in doubt only beside a number that has none.
+    """
+    fields = [(at, row[column].strip()) for at, row in rows.items() for column in columns]
+    marked = [(at, field) for at, field in fields if mark in field]
+    is_in_doubt = marked and (mark == "," or len(marked) < len(fields))
+    if is_in_doubt and all(_THOUSANDS.fullmatch(field) for _, field in marked):
+        at, field = marked[0]
+        advice = "Write it with no separator of thousands, or with one more decimal."
+        raise MazeError(f"{field!r} may be thousands or decimals.", advice, line=at)
