@@ -43,7 +43,8 @@ class Follower(Searcher):
     def label(self, labels: Indices, cells: Indices | None = None) -> None:
         """Give these cells, or all, the label of the source that the flood reached each from.
 
-        A source that comes with -1, as the others do, is labelled with its own index.
+        Cells come with -1, and sources with their labels. For `cells`, a source that has none is
+        labelled with its own index.
         """
         search, label = self.search, arrays.ints(labels)
         grid = search.reverse if self.toward else search.grid
@@ -54,7 +55,8 @@ class Follower(Searcher):
                 cell = last = firsts[i] if firsts else i
                 while label[last] < 0 and search.marks[last] & state.MOVE:
                     last = marks.parent_of(search, grid, last)
-                label[last] = last if label[last] < 0 else label[last]
+                if firsts and label[last] < 0:
+                    label[last] = last
                 while cell != last:
                     label[cell] = label[last]
                     cell = marks.parent_of(search, grid, cell)
