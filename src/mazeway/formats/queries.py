@@ -28,7 +28,7 @@ from mazeway.formats.columns import (
     numbers_in,
     read_table,
     without_comments,
-)  # fmt: skip
+)
 from mazeway.model import Cells, Header, as_cells
 from mazeway.recognize.symbols import counted, listing
 

@@ -21,7 +21,7 @@ from mazeway.formats.columns import (
     read_table,
     split,
     without_comments,
-)  # fmt: skip
+)
 from mazeway.model import MAX_AXES
 from mazeway.model.geodesy import LONLAT
 from mazeway.model.shapes import system_of

@@ -1,5 +1,6 @@
 """Reading a store a window at a time, never taking a lost or damaged chunk for open ground."""
 
+import json
 import math
 import os
 from collections.abc import Iterable
@@ -10,10 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, needs_extra
+from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.formats.arrays import check_array
 from mazeway.formats.packing import packing_of
 from mazeway.formats.store.manifest import KEY, chunk_counts, parse_manifest
+from mazeway.formats.stored import DAMAGE
 from mazeway.model import Cell, Shape
 
 with needs_extra("big", "a Zarr store"):
@@ -21,6 +23,8 @@ with needs_extra("big", "a Zarr store"):
     from zarr.storage import FsspecStore, LocalStore, MemoryStore
 
     from mazeway.formats.store.keys import first_missing, list_keys
+
+NO_CELLS = "the metadata of this store is damaged: its chunks have no cells."
 
 CHECKED_AT_ONCE = 100_000
 """Up to this many chunks on a local disk are looked for on opening; others as they are read."""
@@ -35,7 +39,7 @@ class Store:
     def __init__(self, array: Any) -> None:
         check_array(array.shape, array.dtype)
         if 0 in (*array.chunks, *(array.shards or ())):
-            raise MazeError("the metadata of this store is damaged: its chunks have no cells.")
+            raise MazeError(NO_CELLS)
         if not isinstance(array.metadata.attributes, dict):
             raise MazeError("the metadata of this store is damaged: its attributes have no names.")
         self.folder = folder_of(array)
@@ -145,13 +149,16 @@ def folder_of(array: Any) -> str | None:
 
 
 def _open(folder: str | Path) -> Any:
+    problem = "this is not one Zarr array: it is a group, or its metadata is cut off or damaged."
     try:
-        return zarr.open_array(LocalStore(folder, read_only=True), mode="r")
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        problem = (
-            "this is not one Zarr array: it is a group, or its metadata is cut off or damaged."
-        )
-        raise MazeError(problem) from error
+        with refusing(problem, *DAMAGE):
+            # From 3.5, Zarr takes chunks of no cells for chunks of one, and so finds none stored.
+            for path in filter(Path.is_file, [Path(folder, "zarr.json"), Path(folder, ".zarray")]):
+                stored = json.loads(path.read_bytes())
+                grid = stored.get("chunk_grid", {}).get("configuration", {})
+                if 0 in grid.get("chunk_shape", stored.get("chunks", ())):
+                    raise MazeError(NO_CELLS)
+            return zarr.open_array(LocalStore(folder, read_only=True), mode="r")
     except RuntimeError as error:
         raise _unreadable(error) from error
 
