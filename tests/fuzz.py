@@ -24,11 +24,11 @@ from PIL import Image
 
 with atheris.instrument_imports(include=["mazeway"]):
     import mazeway
-    from mazeway.files import File, locate
+    from mazeway.files import File, locate, parse_options
     from mazeway.files.documents import draw_svg
     from mazeway.files.picture import as_seen, open_picture
     from mazeway.formats.queries import read_queries
-    from mazeway.formats.reading import read_upload
+    from mazeway.formats.reading import read_file
     from mazeway.formats.sites import has_sites, read_sites
     from mazeway.formats.table import FORMATS
     from mazeway.model import sites_in
@@ -157,7 +157,7 @@ def use(maze):
 
 
 def upload(data):
-    use(read_upload(data, "fuzz", **pick(OPTIONS, data)))
+    use(read_file(File("fuzz", data), parse_options(pick(OPTIONS, data))))
 
 
 def queries(data):

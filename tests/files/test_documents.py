@@ -12,8 +12,8 @@ import mazeway
 from mazeway import MazeError
 from mazeway.files import File
 from mazeway.files.documents import LONGER_SIDE, draw_svg
-from mazeway.formats.reading import read_upload
 from tests.recognize.picture.drawing import assert_solves, drawn, encoded, steps_through, walls_of
+from tests.uploads import read_upload
 
 WALLS = walls_of(6)
 HEIC = (Path(__file__).parent / "made/lying.heic").read_bytes()

@@ -11,7 +11,6 @@ from PIL import Image, features
 import mazeway
 from mazeway import MazeError
 from mazeway.files import quietly
-from mazeway.formats.reading import read_upload
 from tests.recognize.picture.drawing import (
     assert_solves,
     drawn,
@@ -20,6 +19,7 @@ from tests.recognize.picture.drawing import (
     steps_through,
     walls_of,
 )
+from tests.uploads import read_upload
 
 WALLS = walls_of(6)
 

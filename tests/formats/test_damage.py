@@ -10,7 +10,7 @@ import tifffile
 
 import mazeway
 from mazeway import MazeError
-from mazeway.formats.reading import read_upload
+from tests.uploads import read_upload
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 import mazeway
 from mazeway import Maze, MazeError, tiled
-from mazeway.formats.reading import read_upload
+from tests.uploads import read_upload
 
 rasterio = pytest.importorskip("rasterio")
 

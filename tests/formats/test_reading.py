@@ -12,9 +12,9 @@ import pytest
 
 import mazeway
 from mazeway import MazeError
-from mazeway.formats.reading import read_upload
 from mazeway.formats.table import FORMATS, Format, begins
 from mazeway.recognize.numbers import read_numbers
+from tests.uploads import read_upload
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import mazeway
 from mazeway import MazeError
-from mazeway.formats.reading import read_upload
+from tests.uploads import read_upload
 
 SETTINGS = {
     "image": "map.png",

@@ -69,11 +69,6 @@ def parse(text: str, **options: Any) -> Maze:
     return read_file(File("the text", text.encode(errors="replace")), _with_paths(options))
 
 
-def read_upload(data: bytes, name: str, **options: Any) -> Maze:
-    """Read a maze from untrusted bytes. No path is opened: `name` is only for messages."""
-    return read_file(File(name, data), parse_options(options))
-
-
 def read_file(file: File, options: Options) -> Maze:
     """Read a maze, and name the file in whatever goes wrong."""
     with naming(file.name):

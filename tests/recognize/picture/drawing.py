@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import mazeway
-from mazeway.formats.reading import read_upload
 from tests.oracle import scipy_cost
+from tests.uploads import read_upload
 
 CORRIDOR, WALL = 18, 3
 PITCH = CORRIDOR + WALL

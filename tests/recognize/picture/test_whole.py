@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import mazeway
-from mazeway.formats.reading import read_upload
 from tests.recognize.picture.drawing import drawn, read
 from tests.recognize.picture.wear import worn
+from tests.uploads import read_upload
 
 FRAMED = [95, 2115, 3008]
 MARK_RUNS_INTO_WALL = [2047, 5088]
