@@ -80,7 +80,7 @@ $(CROSS): %: $(VENV)/zig.done build/%/python
 	$(call ZIG_BUILD,$(TARGET),$(LINK))
 
 site: $(VENV)/kernels.done $(VENV)/site.done
-	$(BIN)/mkdocs build
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 
 # Installs the peers. docs/benchmarks.md says what to run then.
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
