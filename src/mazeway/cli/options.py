@@ -73,7 +73,12 @@ SCHEDULER = option("--scheduler", metavar="ADDRESS", help="Work tile by tile on 
 PIXELS = option("--pixels", type=int, metavar="N", help="The length of a picture's longer side.")
 SPEED = option("--speed", type=float, metavar="TIMES", help="How fast a GIF plays: 0.5 is slower.")
 WATCH = option("--watch", is_flag=True, help="Play the search in the terminal.")
-DELAY = option("--delay", type=float, metavar="SECONDS", help="The time for a step of --watch.")
+DELAY = option(
+    "--delay",
+    type=click.FloatRange(0, 10),
+    metavar="SECONDS",
+    help="The time for a step of --watch.",
+)
 
 
 def in_use(*flags: str) -> list[str]:
