@@ -176,3 +176,13 @@ def test_a_bit_of_the_outer_wall_in_the_colour_of_other_walls_is_no_gap(kind):
     pixels[:, :130][walls[:, :130]] = pixels[-39:-30, 250:259] = 30, 30, 220
     with pytest.raises(MazeError, match=r"There is a gap at \d+,\d+\. Say"):
         mazeway.solve(read(Image.fromarray(pixels), kind))
+
+
+def test_the_fragments_that_glare_leaves_of_a_wall_are_wall():
+    walls = walls_of(6, 40, 12)
+    rows, cols = np.indices(walls.shape)
+    inner = np.pad(np.ones(np.subtract(walls.shape, 40), bool), 20)
+    across = inner & (rows % 52 < 12) & (cols % 52 >= 12) & (rows // 52 % 2 == 0)
+    glare = across & ~((abs(rows % 52 - 5.5) < 4) & (abs(abs(cols % 52 - 32) - 8) < 4))
+    assert steps_through(walls & ~across) < 0.9 * steps_through(walls)
+    assert_solves(read(drawn(walls & ~glare, margin=20), "JPEG"), walls)

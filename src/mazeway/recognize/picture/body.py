@@ -24,6 +24,8 @@ INTERLOCKING = 1 / 10  # a major piece with this share of itself in a body's hul
 INSIDE = 1 / 2  # and any other with this share
 LONG = 1.5  # the least extent of a wall, as against a letter, in corridors
 LETTER = 1 / 8  # the least breadth of a letter
+SPECK, FRAGMENT = 1 / 2, 1 / 8  # the largest speck and the least fragment, in square walls
+BROAD = 6  # a wall of fewer pixels leaves no fragments that can be told from noise
 NEAR = 1.5  # how far from the rest a wall may stand, in rooms
 SAME_PEN = math.log(3)  # the walls of one maze differ in width by less than this factor
 WORD = 5  # a word's sides are more than this many times its extent, where a line's are two
@@ -120,9 +122,15 @@ class Body:
 
     @cached_property
     def walls(self) -> Mask:
-        """Its ink, without the specks that so wide a pen could not make."""
-        dust = (self.pieces.extents < self.wall + 2) & (self.pieces.sizes < self.wall**2 / 2)
-        return self.pieces.mask(self.chosen & ~dust)
+        """Its ink, without the specks that so wide a pen could not make.
+
+        The larger of those that lie by a wall are kept, as they may be what glare has left of it.
+        """
+        pieces, area = self.pieces, self.pieces.sizes / self.wall**2
+        dust = (pieces.extents < self.wall + 2) & (area < SPECK)
+        is_near = pieces.count(masks.dilate(pieces.mask(self.chosen & ~dust), self.wall)) > 0
+        is_fragment = is_near & (area > FRAGMENT) & (self.wall > BROAD)
+        return pieces.mask(self.chosen & (is_fragment | ~dust))
 
     @cached_property
     def letters(self) -> Mask:

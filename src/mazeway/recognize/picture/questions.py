@@ -8,12 +8,12 @@ from mazeway.files import Options
 from mazeway.model import Cell, Shape
 from mazeway.recognize.picture.check import has_bridges, is_cut_up
 from mazeway.recognize.picture.choosing import PictureReading
-from mazeway.recognize.picture.ends import Place
+from mazeway.recognize.picture.ends import GAP, Place
 from mazeway.recognize.picture.ink import SHADES
 from mazeway.recognize.readings import choose
 
 CREDIBLE = 0.58  # the least merit of a maze in a picture that is not crisp
-CONCEIVABLE = 0.35  # or where its ends are two dots, or are given
+CONCEIVABLE = 0.35  # or where its only marks are two dots, or its ends are given
 SURE = 0.7  # or where it has no way through
 MOST_LISTED = 8
 SAY_CELLS = "{}, in pixels from the top left."
@@ -42,7 +42,8 @@ class Questions:
         missing = self._unsaid(start=ANY_CELL, goal=ANY_CELL)
         if not missing and (wall or not best.ends):
             return None
-        is_meant = not missing or sum(end.is_dot for end in best.ends) == 2
+        marked = [place for place in best.layout.places if place.weight > GAP]
+        is_meant = not missing or [place.is_dot for place in marked] == [True, True]
         if best.merit < (CONCEIVABLE if is_meant else CREDIBLE) and not (self.crisp or wall):
             advice = "If there is one, crop the picture to it, or say "
             advice += SAY_CELLS if missing else "{}."
