@@ -13,7 +13,7 @@ from tests.uploads import read_upload
 FRAMED = [95, 2115, 3008]
 MARK_RUNS_INTO_WALL = [2047, 5088]
 LOOSE_WALL_BY_GAP = [1073]
-WALL_LIKE_A_MARK = [5100]
+WALL_LIKE_A_MARK = [5100, 83126]
 
 
 @pytest.mark.parametrize(
@@ -24,8 +24,9 @@ def test_worn_drawings_are_solved(seed):
     assert drawing.is_solved_by(mazeway.solve(read_upload(file, "worn")).cells)
 
 
-def test_joints_of_coloured_walls_are_not_the_ends():
-    drawing, file = worn(81021)
+@pytest.mark.parametrize("seed", [81021, 83002], ids=["coloured joints", "a mark off the floor"])
+def test_doubtful_ends_give_the_right_route_or_a_question(seed):
+    drawing, file = worn(seed)
     with suppress(mazeway.MazeError):
         assert drawing.is_solved_by(mazeway.solve(read_upload(file, "worn")).cells)
 

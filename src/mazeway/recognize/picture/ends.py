@@ -60,6 +60,8 @@ def clear_ends(places: list[Place]) -> list[Place]:
     _, second, third, *_ = [place.weight for place in places] + [0] * 3
     if second < max(HINT, LEAD * third):
         return []
+    if [place.weight for place in places if place.what.endswith("mark")] == [MARK, ODDITY]:
+        return []  # two marks were meant, but this reading has one of them off the floor
     return sorted(places[:2], key=lambda place: (place.order, sum(place.cell)))
 
 

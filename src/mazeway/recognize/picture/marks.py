@@ -28,6 +28,7 @@ MANY_HUES = 3  # lines of this many hues are walls of many colours
 THUMBNAIL, GROUND = 96, 41  # in a copy so wide, the ground's colour is the median over so much
 RIM = 2  # blur and compression spread a colour by this many pixels
 SOLID = 4 * RIM  # a thicker mark shows its true colour
+DILUTED = 3  # the factor by which the tint varies along a thin line
 HAIRLINE = 1 / 2  # the widest rim, in walls
 TRACE, MOSTLY = 0.15, 0.7  # shares of a mark in a pixel
 STRONGEST = 0.925  # the quantile of its tints that stands for a mark
@@ -49,8 +50,7 @@ class Mark:
         self.sides = sum(int(np.diff(np.pad(patch.mask, 1), axis=axis).sum()) for axis in (0, 1))
         self.is_dot = 2 * RIM < self.extent <= SAME_WIDTH * self.thickness + 1
         self.is_trail = False
-        hue = np.degrees(np.arctan2(*(self.colour[:0:-1] - 128)))
-        self.name = min(HUES, key=lambda name: _turn(hue, HUES[name]))
+        self.name = min(HUES, key=lambda name: _turn(_hue(self.colour), HUES[name]))
 
     @property
     def is_plain(self) -> bool:
@@ -92,10 +92,14 @@ def apart_from_walls(marks: list[Mark], sheet: Sheet, ink: Mask) -> list[Mark]:
     walls = pieces.mask(sides > LONG_WALL * sides.max())
     step = 1 + np.count_nonzero(walls) // AMPLE_SAMPLE
     colours, width = sheet.colours[walls][::step], masks.width_of(walls, walls)
+    hues, tints = _hue(colours), tint_of(colours[None])[0]
 
     def is_wall(mark: Mark) -> bool:
-        alike = step * np.count_nonzero(abs(colours - mark.colour).max(axis=1) < SAME_COLOUR)
-        return bool(mark.thickness <= width + 2 * RIM and alike > SLENDER * len(mark.patch.cells))
+        alike = abs(colours - mark.colour).max(axis=1) < SAME_COLOUR
+        if mark.thickness <= 2 * RIM and not mark.is_dot:  # blur leaves a thin line only its hue
+            alike |= (_turn(hues, _hue(mark.colour)) <= SAME_HUE) & (tints > mark.tint / DILUTED)
+        is_common = step * np.count_nonzero(alike) > SLENDER * len(mark.patch.cells)
+        return bool(is_common and mark.thickness <= width + 2 * RIM)
 
     return [mark for mark in marks if not is_wall(mark)]
 
@@ -151,8 +155,7 @@ def _blots_and_lines(coloured: Mask, sheet: Sheet, tint: Bytes) -> tuple[list[Ma
 
 def _by_hue(sheet: Sheet, tinted: Mask) -> Iterator[Mask]:
     """Part the tinted pixels by hue, so that a mark is told from a coloured wall beside it."""
-    _, blue, red = cv2.split(sheet.colours.astype(np.float32) - NEUTRAL)
-    hues = cv2.phase(blue, red, angleInDegrees=True).astype(np.intp) % 360
+    hues = _hue(sheet.colours).astype(np.intp) % 360
     counts = np.bincount(hues[tinted], minlength=360)
     while counts.any():
         taken = (_turn(np.arange(360), counts.argmax()) <= SAME_HUE) & (counts > 0)
@@ -216,6 +219,11 @@ def _winds(mark: Mark) -> bool:
         distance = np.nan_to_num(distances(line, tip).distance, posinf=0)
         tip = np.argwhere(distance == distance.max())[0]
     return bool(mark.sides < UNBRANCHED * distance.max())
+
+
+def _hue(colours: NDArray[Any]) -> Any:
+    chroma = np.subtract(colours, NEUTRAL, dtype=np.float32)
+    return np.degrees(np.arctan2(chroma[..., 2], chroma[..., 1])) % 360
 
 
 def _turn(one: Any, other: Any) -> Any:
