@@ -28,7 +28,7 @@ class Shore:
         step = np.subtract(b, a)
         step -= np.sign(step) * sides * (np.abs(step) > 2)  # across a seam
         is_long = (np.abs(step) == 2).any(axis=0)
-        half = np.where(is_long, np.fix(step / 2).astype(int), step * [[1], [0]])
+        half = np.where(is_long, np.trunc(step / 2).astype(int), step * [[1], [0]])
         first, second = (kinds[*(cells % sides)] == own for cells in (a + half, b - half))
         corners = {"always": True, "one": first | second}.get(self.cut_corners, False)
         return np.asarray((own == kinds[b]) & (first & second | corners & ~is_long))
