@@ -26,9 +26,11 @@ unpack "$(dpkg --print-architecture)" qemu qemu-user-static
 unpack amd64 root python3 libpython3-dev libstdc++6
 
 # This script is that Python's sys.executable, so the programs that it starts are emulated too.
+# Nehalem is the oldest processor that NumPy supports. QEMU 7.2 crashes in NumPy's sort with AVX2.
 cat > root/usr/bin/python << END
 #!/bin/sh
-exec "$PWD/qemu/usr/bin/qemu-x86_64-static" "$(find "$PWD/root" -type f -name ld-linux-x86-64.so.2)" \\
+exec "$PWD/qemu/usr/bin/qemu-x86_64-static" -cpu Nehalem \\
+    "$(find "$PWD/root" -type f -name ld-linux-x86-64.so.2)" \\
     --library-path "$PWD/root/lib/x86_64-linux-gnu:$PWD/root/usr/lib/x86_64-linux-gnu" \\
     --argv0 "$PWD/root/usr/bin/python" "$PWD/root/usr/bin/python3" "\$@"
 END
