@@ -26,7 +26,7 @@ unpack "$(dpkg --print-architecture)" qemu qemu-user-static
 unpack amd64 root python3 libpython3-dev libstdc++6
 
 # This script is that Python's sys.executable, so the programs that it starts are emulated too.
-# Nehalem is the oldest processor that NumPy supports. QEMU 7.2 crashes in NumPy's sort with AVX2.
+# Nehalem is the oldest processor that NumPy supports. With AVX2, QEMU 7.2 breaks NumPy's argsort.
 cat > root/usr/bin/python << END
 #!/bin/sh
 exec "$PWD/qemu/usr/bin/qemu-x86_64-static" -cpu Nehalem \\
