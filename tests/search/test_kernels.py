@@ -4,6 +4,7 @@
 """
 
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -98,3 +99,12 @@ def test_a_kernel_refuses_an_array_of_another_type():
 def test_a_route_of_many_pieces_comes_out_whole():
     cells = mazeway.solve(np.zeros((1, 1_100_000), bool), (0, 0), (0, 1_099_999)).cells
     assert np.array_equal(cells[:, 1], np.arange(1_100_000))
+
+
+def test_a_kernel_keeps_the_tables_that_another_thread_may_replace():
+    """From Python 3.12 on, two threads can each fill a cached property, and one result is lost."""
+    board = board_of(Maze(np.zeros((3, 701), bool), moves=8, diagonal=1.37))
+    searcher = KERNELS["buckets"].searcher(board)
+    cached = (board.lattice, "offset_tables"), (board.moves, "planes"), (board.moves, "ranks")
+    tables = [weakref.ref(vars(owner).pop(name)) for owner, name in cached]
+    assert searcher and all(table() is not None for table in tables)

@@ -38,7 +38,7 @@ class Crowd(Pibt):
         super().__init__(board, len(cells), places)
         self.search.marks = arrays.uint8s(self.keep(marks))
         self.distance = arrays.doubles(self.keep(distance))
-        self.diagonals = arrays.ints(board.lattice.diagonals)
+        self.diagonals = arrays.ints(self.keep(board.lattice.diagonals))
         self.has_diagonals = board.lattice.has_diagonals
         self.cells, self.parents = arrays.ints(self.keep(cells)), arrays.ints(self.keep(parents))
         self.places = visits.new_visits(self.scratch)

@@ -69,7 +69,7 @@ class Workspace:
     @cython.cfunc
     def describe(self, board: Any) -> grids.Grid:
         grid = cython.cast(grids.Grid, pools.zeroed(self.uncounted, cython.sizeof(grids.GridData)))
-        _describe_lattice(grid, board.lattice, board.backward)
+        _describe_lattice(self, grid, board.lattice, board.backward)
         _describe_cells(grid, board.walls, board.costs, board.least)
         grid.planar, grid.leave, grid.enter = board.is_planar, 1 - board.enter, board.enter
         grid.cheapest, grid.dearest = board.cheapest, board.dearest
@@ -90,7 +90,7 @@ class Workspace:
             _describe_arcs(grid, self.keep(_by_tail(board)))
         if board.on_terrain:
             least = SLOPES[board.slope].least if board.slope else 1
-            _describe_terrain(grid, board, self.keep(least * board.lattice.least_lengths))
+            _describe_terrain(self, grid, board, least * board.lattice.least_lengths)
         if board.turn:
             grid.turns = arrays.doubles(self.keep(board.turn * board.moves.angles))
         return grid
@@ -105,7 +105,10 @@ def _describe_cells(grid: grids.Grid, walls: Any, costs: Any, least: cython.doub
 
 
 @cython.cfunc
-def _describe_lattice(grid: grids.Grid, lattice: Any, backward: cython.bint) -> None:
+def _describe_lattice(
+    owner: Workspace, grid: grids.Grid, lattice: Any, backward: cython.bint
+) -> None:
+    """The owner keeps each table: when two threads fill a cached property, one result is lost."""
     moves = lattice.moves
     grid.size, grid.axes, grid.moves = lattice.size, len(lattice.shape), len(moves.rows)
     for axis in range(grid.axes):
@@ -115,11 +118,11 @@ def _describe_lattice(grid: grids.Grid, lattice: Any, backward: cython.bint) -> 
     grid.width_shift = shift = 31 + lattice.strides[grid.axes - 2].bit_length()
     grid.per_width = (1 << shift) // lattice.strides[grid.axes - 2] + 1
     grid.hexagon_axis, grid.hexagon_shift = moves.hexagons or (0, 0)
-    tables, grid.backward = arrays.ints(lattice.offset_tables), backward
+    tables, grid.backward = arrays.ints(owner.keep(lattice.offset_tables)), backward
     grid.ahead = tables + 2 * grid.moves * backward
     grid.behind = tables + 2 * grid.moves * (not backward)
-    grid.planes, grid.plane_count = arrays.doubles(moves.planes), len(moves.planes)
-    grid.ranks = arrays.ints(moves.ranks)
+    grid.planes, grid.plane_count = arrays.doubles(owner.keep(moves.planes)), len(moves.planes)
+    grid.ranks = arrays.ints(owner.keep(moves.ranks))
     grid.set_count, grid.first_crossing = moves.most_sets, moves.first_crossing
     lengths, table = moves.lengths, moves.corner_table
     for move in range(grid.moves):
@@ -129,10 +132,10 @@ def _describe_lattice(grid: grids.Grid, lattice: Any, backward: cython.bint) -> 
 
 
 @cython.cfunc
-def _describe_terrain(grid: grids.Grid, board: Any, bounds: Any) -> None:
-    grid.on_terrain, grid.terrain.bounds = True, arrays.doubles(bounds)
+def _describe_terrain(owner: Workspace, grid: grids.Grid, board: Any, bounds: Any) -> None:
+    grid.on_terrain, grid.terrain.bounds = True, arrays.doubles(owner.keep(bounds))
     if knots := board.lattice.knots:
-        grid.terrain.lengths = arrays.doubles(knots.table)
+        grid.terrain.lengths = arrays.doubles(owner.keep(knots.table))
         grid.terrain.knots_across = knots.table.shape[1]
         grid.terrain.row_shift, grid.terrain.col_shift = knots.shifts
         first = board.lattice.metric.halves(np.negative(board.lattice.margins))
