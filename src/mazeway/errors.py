@@ -22,6 +22,11 @@ def axis_names(axes: int) -> list[str]:
     return [*layers, "row", "col"]
 
 
+def counted(count: int, noun: str) -> str:
+    """Write a count for a message: `1 line`, `2 lines`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 class MazeError(ValueError):
     """Bad input. The message says what is wrong, where, and what to do.
 

@@ -4,13 +4,12 @@ import numpy as np
 
 from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files import File, Frame, Options
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.formats.sites import has_sites
 from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves
-from mazeway.recognize.symbols import counted
 
 RULE_WORDS = {
     "wrap": "edges that meet",

@@ -12,9 +12,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files import File
-from mazeway.recognize.symbols import counted
 
 ROW, COL, LAYER = "row|r", "col|column|c", "layer|floor|level|slice|z"
 X, Y = "x|easting|east|pointx|xcoord", "y|northing|north|pointy|ycoord"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files import File, Options
 from mazeway.model import Cells, Maze, Route, Source, with_source
 from mazeway.model.shore import Shore
-from mazeway.recognize.symbols import among, characters, counted, listing, not_found
+from mazeway.recognize.symbols import among, characters, listing, not_found
 from mazeway.recognize.text.body import Body, with_skipped
 
 LAND, WATER, BLOCKED = ".GS", "W", "@OT"

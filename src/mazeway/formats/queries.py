@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, axis_names, naming
+from mazeway.errors import MazeError, axis_names, counted, naming
 from mazeway.files import File, Frame
 from mazeway.files.ends import cell_form, cells_at
 from mazeway.formats.columns import (
@@ -30,7 +30,7 @@ from mazeway.formats.columns import (
     without_comments,
 )
 from mazeway.model import Cells, Header, as_cells
-from mazeway.recognize.symbols import counted, listing
+from mazeway.recognize.symbols import listing
 
 _START, _GOAL = "start|source|src|from|s|1", "goal|end|target|dest|destination|dst|to|g|e|t|2"
 _NAMES = "start_row, start_col, goal_row and goal_col, or start_x, start_y, goal_x and goal_y"

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 
 Cell: TypeAlias = tuple[int, ...]
 Cells: TypeAlias = NDArray[np.int32]
@@ -105,7 +105,7 @@ def _outside(name: str, cell: list[int], shape: Shape) -> MazeError:
         return MazeError(problem, subject=name)
     row, col = cell
     rows, cols = shape
-    size = f"{rows} row{'s' * (rows != 1)} and {cols} column{'s' * (cols != 1)}"
+    size = f"{counted(rows, 'row')} and {counted(cols, 'column')}"
     message = f"({row}, {col}) is outside this maze of {size}."
     if 0 <= col < rows and 0 <= row < cols:
         message += f" Cells are (row, col): did you mean ({col}, {row})?"

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from mazeway.errors import Choice, MazeError
+from mazeway.errors import Choice, MazeError, counted
 from mazeway.files import Options
 from mazeway.model import Link, Mask
 from mazeway.recognize.grid import Grid
-from mazeway.recognize.symbols import counted, listing
+from mazeway.recognize.symbols import listing
 
 ARROWS = {"<←": (0, -1), ">→": (0, 1), "^↑": (-1, 0), "v↓": (1, 0)}
 

@@ -106,11 +106,6 @@ def is_number(symbol: str) -> bool:
     return False
 
 
-def counted(count: int, noun: str) -> str:
-    """Write a count for a message: `1 line`, `2 lines`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def not_found(wall: str, present: Collection[str]) -> str:
     """Name the characters of `wall` that a drawing lacks, for the line on how it was read."""
     absent = [char for char in dict.fromkeys(wall) if char not in present and char not in ", \n"]

@@ -8,13 +8,12 @@ from click.exceptions import Exit
 
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
 from mazeway.cli.terminal import note, progress
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.formats.csv import write_schedule_table
 from mazeway.formats.queries import Queries
 from mazeway.formats.report import write_schedule_report
 from mazeway.formats.saving import write_as
 from mazeway.model import Cells, Maze
-from mazeway.recognize.symbols import counted
 from mazeway.search.agents.solving import solve_agents
 
 

@@ -4,14 +4,14 @@ import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
-from mazeway.errors import Choice, MazeError
+from mazeway.errors import Choice, MazeError, counted
 from mazeway.files import Options
 from mazeway.model import Maze
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.judging import read_grid
 from mazeway.recognize.passages import AS_FLOORS
 from mazeway.recognize.rooms import of_bit_masks
-from mazeway.recognize.symbols import FRAME, characters, counted, is_framed, is_number
+from mazeway.recognize.symbols import FRAME, characters, is_framed, is_number
 from mazeway.recognize.text.blanks import with_margins, with_outside
 from mazeway.recognize.text.body import BLANK, Body, tidy, with_skipped
 from mazeway.recognize.text.captions import find_body, inner_captions

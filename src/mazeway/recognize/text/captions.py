@@ -10,11 +10,11 @@ from dataclasses import replace
 from itertools import chain, takewhile
 from typing import Literal
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files import Options
 from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, is_box, is_word, strokes, weight
 from mazeway.recognize.grid import spelling
-from mazeway.recognize.symbols import FRAME, counted, is_number
+from mazeway.recognize.symbols import FRAME, is_number
 from mazeway.recognize.text.body import BLANK, SAMPLE_WIDTH, Body
 from mazeway.recognize.text.separated import cells_of, find_separator
 from mazeway.recognize.text.stated import labelled_ends

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files.file import HEAD_BYTES
 from mazeway.recognize.passages import AS_FLOORS
-from mazeway.recognize.symbols import counted
 from mazeway.recognize.text.body import Body
 from mazeway.recognize.text.stated import labelled_ends
 

@@ -9,13 +9,13 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.files import Options
 from mazeway.model import describe
 from mazeway.recognize.customs import FEW_MARKS, is_word
 from mazeway.recognize.grid import Grid, spelling
 from mazeway.recognize.numbers import grid_of
-from mazeway.recognize.symbols import counted, is_number, listing
+from mazeway.recognize.symbols import is_number, listing
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
 from mazeway.recognize.text.labels import CODES, are_counting
 from mazeway.recognize.walls import spoken_for
