@@ -28,6 +28,9 @@ TOLERANCE = 0.006
 PREPARE_SECONDS = 1e-6
 """A middle value: on the Moving AI maps, `Solver.prepare` takes 0.03 to 6 microseconds a cell."""
 
+PREPARE_COSTS_SECONDS = 8e-6
+"""The same over costs, where it makes a distance field for each landmark."""
+
 CHUNK_SECONDS = 0.2
 """Queries go in chunks that grow until they take this long."""
 
@@ -106,7 +109,8 @@ def _solve_in_chunks(
     """Solve chunk by chunk, and build the index once the queries that remain would repay it."""
     first, size, count = 0, FIRST_CHUNK, len(queries.lines)
     may_prepare = solver.memory is None and asked["avoid"] is None
-    to_prepare = PREPARE_SECONDS * math.prod(solver.maze.shape)
+    for_a_cell = PREPARE_COSTS_SECONDS if solver.maze.cost_range else PREPARE_SECONDS
+    to_prepare = for_a_cell * math.prod(solver.maze.shape)
     while first < count:
         chunk = slice(first, first + size)
         began = time.perf_counter()
