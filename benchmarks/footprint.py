@@ -24,7 +24,7 @@ def search_memory(file: Path, algorithm: str) -> tuple[int, float]:
 
 
 def memory_rows() -> Iterator[list[object]]:
-    jobs = [("backtracker", 8001), ("kruskal", 8001), ("scattered", 8001), ("kruskal", 1001)]
+    jobs = [("backtracker", 8001), ("kruskal", 8001), ("scattered", 8001)]
     for kind, side in jobs:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "walls.npy")

@@ -60,6 +60,7 @@ def measure(shape: str, rules: str, cells: int) -> tuple[float, float]:
     def solve() -> mazeway.Route:
         return mazeway.solve(mazeway.Maze(walls, **options), start, goal, workers=1)
 
+    mazeway.solve([[0, 0]], (0, 0), (0, 1))  # loads the code
     return peak_growth(solve)[0] / cells, timed(solve, 2)[0] * 1e9 / cells
 
 

@@ -40,6 +40,7 @@ STYLES = {
 
 
 def memory_to_read(path: Path) -> int:
+    mazeway.parse("S.#\n..G")  # loads the code
     return peak_growth(lambda: mazeway.read(path))[0]
 
 
