@@ -7,9 +7,9 @@ from pathlib import Path
 from mazeway.show import palette
 
 DOCS = Path(__file__).parent
-WIDTH, LABELS, ROW, DECADE = 820, 280, 22, 100
+WIDTH, LABELS, ROW, DECADE = 820, 280, 22, 110
 """In pixels. The scale is logarithmic."""
-POWERS = range(-2, 3)
+POWERS = range(-1, 4)
 EVEN = LABELS + 50 - POWERS[0] * DECADE
 """Where a gain of 1 stands."""
 
