@@ -22,6 +22,11 @@ def axis_names(axes: int) -> list[str]:
     return [*layers, "row", "col"]
 
 
+def one_line(text: str) -> str:
+    """Make a file's or a library's text safe to print: single spaces, and no control characters."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
 def counted(count: int, noun: str) -> str:
     """Write a count for a message: `1 line`, `2 lines`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -15,6 +15,7 @@ from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import MAX_BYTES, File, Options, is_store, marks_of, names_store
+from mazeway.formats.fields import FIELD_FILES
 from mazeway.formats.table import has_windows
 from mazeway.model import MAX_CELLS
 
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
 
 ROUTE_FILES = (".csv", ".geojson", ".json")
 """The outputs that need no more of the maze than its route."""
-
-FIELD_FILES = (".tif", ".tiff", ".zarr")
-"""Those that a field is written to a tile at a time."""
 
 WHOLE_FIELD = 800_000_000
 """Bytes. A field that needs more goes tile by tile, although that takes twice as long or more."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, one_line
 
 _is_quiet = ContextVar("is_quiet", default=False)
 
@@ -44,5 +44,5 @@ def decoding(failure: str, cause: Callable[[Exception], str] = str) -> Iterator[
     except (MazeError, MemoryError):
         raise
     except Exception as error:  # each decoder has its own, and GDAL's have no public class
-        words = "".join(filter(str.isprintable, " ".join(cause(error).split())))
+        words = one_line(cause(error))
         raise MazeError(f"{failure} ({words.strip('. '):.160}).") from error

@@ -14,6 +14,9 @@ Kind: TypeAlias = Literal["distance", "source"]
 WriteWindow: TypeAlias = Callable[[Cell, NDArray[Any]], None]
 """Takes a window's first cell, and its values."""
 
+FIELD_FILES = (".tif", ".tiff", ".zarr")
+"""The outputs that a field can be written to a tile at a time."""
+
 STRIP_ROWS = 512
 """Whole blocks of a GeoTIFF, and whole chunks of a Zarr array."""
 

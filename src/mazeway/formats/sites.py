@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mazeway.errors import MazeError, axis_names, naming, refusing
+from mazeway.errors import MazeError, axis_names, naming, one_line, refusing
 from mazeway.files import File, Frame
 from mazeway.formats.columns import (
     COL,
@@ -88,7 +88,7 @@ def _geojson(file: File) -> SiteFile:
 def _name(properties: dict[str, Any]) -> str:
     known = {key.strip().lower(): value for key, value in properties.items()}
     name = next((known[key] for key in NAMES if known.get(key) not in (None, "")), "")
-    return "".join(filter(str.isprintable, " ".join(str(name).split())))
+    return one_line(str(name))
 
 
 def _table(file: File, frame: Frame) -> SiteFile:

@@ -92,6 +92,14 @@ def has_seam_corners(maze: Maze) -> bool:
     return bool(maze.lattice.moves.most_sets) and any(maze.lattice.rules.wrap)
 
 
+def walls_with(maze: Maze, avoided: Cells, spared: Cells) -> Mask:
+    """Return a maze's walls with the avoided cells closed too, unless they are spared."""
+    walls = maze.walls.copy()
+    walls[*avoided.T] = True
+    walls[*spared.T] = maze.wall_bits.at(spared)
+    return walls
+
+
 def with_avoided(route: Route, maze: Maze, cells: Indices) -> Route:
     """Have a route remember the cells or, if it was cut off, give it the reason that fits."""
     route._maze, route._avoided = maze, (maze.lattice, cells)

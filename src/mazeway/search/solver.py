@@ -238,7 +238,7 @@ class Solver:
         >>> Solver([[0, 0, 0]]).cost_matrix([(0, 0), (0, 2)]).tolist()
         [[0.0, 2.0], [2.0, 0.0]]
         """
-        maze, bound = self.maze, math.inf if limit is None else number("limit", limit)
+        maze, bound = self.maze, limit_of(limit, None)
         firsts = sites_of(maze, "start", starts)
         lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
         matrix = Matrix(maze, firsts, lasts, headings_of(maze, facing), self._pool.memory)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
 from mazeway.model import Header, Lattice, Maze, Route
+from mazeway.search.avoiding import walls_with
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.layout import Layout, Points, layout_of
@@ -52,9 +53,7 @@ def as_searched(maze: Maze, route: Route | None) -> Maze:
     """Close the cells that a route was to avoid. They are drawn grey, as those of `inflate` are."""
     if route is None or route._avoided is None or route._avoided[0].shape != maze.shape:
         return maze
-    walls = maze.walls.copy()
-    walls[*Lattice.unflatten(*route._avoided).T] = True
-    walls[*route.cells.T] = maze.wall_bits.at(route.cells)  # its own ends were exempt
+    walls = walls_with(maze, Lattice.unflatten(*route._avoided), spared=route.cells)
     return maze._narrowed({"walls": walls})
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import ANY_CELL, MazeError, naming, refusing
 from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options, suffix_of
-from mazeway.formats.fields import Kind
+from mazeway.formats.fields import FIELD_FILES, Kind
 from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.sources import Origins, limit_of, origins_of
@@ -25,7 +25,6 @@ from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Tiling
 from mazeway.tiled.wavefront import Wavefront
 
-SUFFIXES = (".tif", ".tiff", ".zarr")
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
 
 
@@ -102,7 +101,7 @@ def write_field(
     with ExitStack() as stack:
         writers = []
         for path, kind in outputs:
-            if suffix_of(path) not in SUFFIXES:
+            if suffix_of(path) not in FIELD_FILES:
                 raise MazeError(
                     "a field in tiles is written as .tif or .zarr.", file=os.fspath(path)
                 )

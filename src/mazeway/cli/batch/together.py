@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from click.exceptions import Exit
 
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
@@ -15,6 +16,7 @@ from mazeway.formats.report import write_schedule_report
 from mazeway.formats.saving import write_as
 from mazeway.model import Cells, Maze
 from mazeway.search.agents.solving import solve_agents
+from mazeway.search.avoiding import walls_with
 
 
 def write_schedule(
@@ -36,11 +38,7 @@ def write_schedule(
     if goals.shape != starts.shape:
         raise MazeError("agents that move together need a goal each, so name the goal's layer.")
     if avoid is not None:
-        walls = maze.walls.copy()
-        walls[*avoid.T] = True
-        for ends in starts, goals:
-            walls[*ends.T] = maze.wall_bits.at(ends)
-        maze = maze.replace(walls=walls)
+        maze = maze.replace(walls=walls_with(maze, avoid, np.vstack([starts, goals])))
     with progress("Scheduling"):
         schedule = solve_agents(maze, starts, goals, **settings)
     if out:
