@@ -19,7 +19,7 @@ from mazeway.model.lattice import Lattice, lattice_of
 from mazeway.model.links import MAX_COST, Link, check_links
 from mazeway.model.metric import Metric, scale_of
 from mazeway.model.rules import check_rules
-from mazeway.model.shapes import Sites, cells_of_shapes, is_shapes
+from mazeway.model.shapes import Sites, barriers_of_shapes, cells_of_shapes, is_shapes
 from mazeway.model.source import Source
 from mazeway.model.world import World, world_of
 
@@ -263,6 +263,14 @@ def sites_in(maze: Header, name: str, value: Any, space: int | None = None) -> S
     if total and (given.ndim if given.dtype == bool else given.shape[-1]) < len(maze.shape):
         total //= math.prod(maze.shape[: -maze.lattice.space])  # they stand in every layer
     return Sites(cells, np.arange(len(cells)) % max(total, 1), total)
+
+
+def barrier_cells(maze: Header, shapes: Any) -> tuple[Cells, Cells]:
+    """Return the cells of points, and the cells that lines and polygons close as a barrier.
+
+    A polygon closes each cell whose interior it overlaps, and a line each cell that it touches.
+    """
+    return barriers_of_shapes(shapes, maze._world(), maze.shape)
 
 
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:

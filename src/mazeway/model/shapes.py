@@ -99,6 +99,17 @@ def cells_of_shapes(
     return Sites(cells[order], owner[order], len(features))
 
 
+def barriers_of_shapes(shapes: Any, world: World, shape: Shape) -> tuple[Cells, Cells]:
+    """Return the cells of points, and the cells that lines and polygons close."""
+    cells_of_shapes("avoid", shapes, world, shape, may_miss=True)
+    parts = [part for at, each in enumerate(_features(shapes)) for part in _parts(at, each)]
+    crs, closed = system_of(shapes), [np.empty((0, 2), np.int32)]
+    points = np.reshape([part.rings[0] for part in parts if part.kind == "Point"], (-1, 2))
+    cells, is_inside = world.holding(points, shape, crs)
+    closed += [_draw(part, world, shape, crs, True) for part in parts if part.kind != "Point"]
+    return cells[is_inside], np.concatenate(closed)
+
+
 def line_through(world: World, cells: Cells) -> dict[str, Any]:
     """Return the GeoJSON of a route in its world's own coordinates."""
     down, across = np.abs(np.diff(cells, axis=0)).T
@@ -170,7 +181,7 @@ def _parts(owner: int, geometry: Any) -> Iterator[Part]:
             yield Part(owner, kind, vertices)
 
 
-def _draw(part: Part, world: World, shape: Shape, crs: Any) -> Cells:
+def _draw(part: Part, world: World, shape: Shape, crs: Any, is_barrier: bool = False) -> Cells:
     """Draw a line or a polygon, and its copies a lap to the east and to the west."""
     rings = [world.own(ring, crs) for ring in part.rings]
     lap, found = geodesy.lap(world.crs), np.empty((0, 2), np.int32)
@@ -180,7 +191,7 @@ def _draw(part: Part, world: World, shape: Shape, crs: Any) -> Cells:
     copies = [[world.places(np.add(ring, (shift, 0))) for ring in rings] for shift in shifts]
     if not all((np.abs(ring) < FAR).all() for ring in copies[0]):
         raise MazeError(f"a shape has a vertex past the limit of {FAR:g} cells from the map.")
-    for all_touched in (False, True) if part.kind == "Polygon" else (True,):
+    for all_touched in (False, True) if part.kind == "Polygon" and not is_barrier else (True,):
         bands = [band for each in copies for band in _burn(part.kind, each, shape, all_touched)]
         if len(found := np.concatenate([found, *bands])):
             break
