@@ -11,6 +11,7 @@ KERNEL_TESTS = tests/search tests/generators tests/terrain tests/tiled/test_solv
 	tests/test_cases.py tests/test_clearance.py tests/test_maze.py
 STORED_TESTS = tests/formats/test_stored.py
 PYTEST = -m pytest --numprocesses auto
+SLOW_PYTEST = $(PYTEST) --timeout 1800 --override-ini faulthandler_timeout=1830
 
 # These targets each build the package in build/TARGET/lib. All but `sanitize` share one copy of the C.
 BUILD = $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
@@ -44,7 +45,7 @@ sanitize: $(TESTING)
 	MAZEWAY_CHECKED=1 $(BUILD)
 	$(ON_BUILD) PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python $(PYTEST) --capture sys --ignore tests/playground/test_page.py \
+		$(BIN)/python $(SLOW_PYTEST) --capture sys --ignore tests/playground/test_page.py \
 		$(or $(TESTS),$(KERNEL_TESTS))
 
 # The kernels' tests with no GIL.
@@ -61,7 +62,7 @@ clang: $(TESTING)
 x86-64: $(VENV)/zig.done build/x86-64/packages.done
 	$(call ZIG_BUILD,x86_64-linux-gnu -I$$(echo $(X86)/include/python3.*) -idirafter $(X86)/include)
 	$(ON_BUILD) HYPOTHESIS_PROFILE=$${HYPOTHESIS_PROFILE:-brief} \
-		$(X86)/bin/python $(PYTEST) $(or $(TESTS),$(KERNEL_TESTS) $(STORED_TESTS))
+		$(X86)/bin/python $(SLOW_PYTEST) $(or $(TESTS),$(KERNEL_TESTS) $(STORED_TESTS))
 
 # Compiles and links for Windows and macOS, against their own Pythons. It needs micromamba.
 # Then it looks for 64-bit values that Cython has put in a `long`, which on Windows has 32 bits.

@@ -167,9 +167,7 @@ def test_a_search_that_fills_its_memory_starts_again_until_the_timeout(monkeypat
 
 
 @pytest.mark.parametrize("problem", [hopeless, crowded])
-def test_ctrl_c_stops_both_phases(problem, request):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_ctrl_c_stops_both_phases(problem):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         solve_agents(*problem(), seconds=30, timeout=30)
