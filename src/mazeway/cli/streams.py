@@ -16,6 +16,9 @@ def prepare_streams() -> None:
         if getattr(sys, name) is None:  # closed, as by >&-
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
+        if isinstance(sys.stdout.buffer, io.FileIO):
+            # With PYTHONUNBUFFERED, Python ignores a short write. A line buffer reports it.
+            sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
         codecs.register_error("mazeway.look-alike", _look_alike)
         encoding = None if sys.stdout.isatty() else "utf-8"  # so that a saved maze reads back
         sys.stdout.reconfigure(encoding=encoding, errors="mazeway.look-alike")

@@ -1,12 +1,13 @@
 """Outputs that appear whole or not at all, and never in place of an input."""
 
+import io
 import json
 import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from mazeway.errors import MazeError, naming
 from mazeway.files.paths import FilePath, as_path, is_store, names_store, suffix_of
@@ -47,6 +48,9 @@ def atomic_write(path: FilePath, inputs: Collection[Path] = ()) -> Iterator[Path
 
 
 def _replace(target: Path, new: Path, old: Path) -> None:
+    if target.is_file():  # some file systems report a full disk only when they write to it
+        with new.open("r+b") as file:
+            os.fsync(file.fileno())
     try:
         if target.is_dir():  # only a file can be replaced in one step
             target.rename(old)
@@ -58,9 +62,27 @@ def _replace(target: Path, new: Path, old: Path) -> None:
         Path(f"{target}{suffix}").unlink(missing_ok=True)
 
 
+class _CheckedWriter(io.BufferedWriter):
+    """A stream that hides its file descriptor, so that every byte goes through `write`.
+
+    Given a descriptor, Pillow and NumPy write to it from C, and miss a write that falls short.
+    """
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation("fileno")
+
+
+def create_binary(path: Path) -> BinaryIO:
+    """Open a file for writing. The stream raises `OSError` unless every byte is written.
+
+    Give a library this stream, and not the path, wherever it takes one.
+    """
+    return _CheckedWriter(io.FileIO(path, "w"))
+
+
 def create_text(path: Path) -> TextIO:
-    """Open a file for text that has the same bytes on every system."""
-    return path.open("w", encoding="utf-8", newline="\n")
+    """Do as `create_binary`, for text that has the same bytes on every system."""
+    return io.TextIOWrapper(create_binary(path), encoding="utf-8", newline="\n")
 
 
 def check_output(path: FilePath, inputs: Collection[Path] = ()) -> None:

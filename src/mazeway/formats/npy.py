@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, refusing
-from mazeway.files import File, Options, quietly
+from mazeway.files import File, Options, create_binary, quietly
 from mazeway.formats.arrays import check_array
 from mazeway.model import Cells, Header, Maze, Route, Shape
 from mazeway.recognize.numbers import as_numbers, read_numbers
@@ -29,12 +29,13 @@ def read(file: File, options: Options) -> Maze:
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
     """Write 0, 1 and 2 for floor, wall and route; or a maze's costs, with inf for its walls."""
-    np.save(path, as_numbers(maze) if route is None else mark(maze, route))
+    write_field(path, maze, as_numbers(maze) if route is None else mark(maze, route))
 
 
 def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
     """Write the distances, with inf where nothing reaches."""
-    np.save(path, values)
+    with create_binary(path) as out:
+        np.save(out, values)
 
 
 def check_header(stream: BinaryIO, size: int) -> Shape:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mazeway.files import File, Options
+from mazeway.files import File, Options, create_binary
 from mazeway.model import Cells, Maze, Route
 from mazeway.search.api import solve
 from mazeway.show.line import line_of
@@ -27,4 +27,7 @@ def write(
     answer = sheet.answer(line_of(maze, solve(maze) if route is None else route, corners))
     # Without dates, the same maze gives the same file.
     facts = {"title": "Maze", "creationDate": None, "modDate": None}
-    sheet.puzzle().save(path, "PDF", save_all=True, append_images=[answer], resolution=DPI, **facts)
+    with create_binary(path) as out:
+        sheet.puzzle().save(
+            out, "PDF", save_all=True, append_images=[answer], resolution=DPI, **facts
+        )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from mazeway.errors import MazeError
-from mazeway.files import File, Options
+from mazeway.files import File, Options, create_binary
 from mazeway.files.picture import HAS_FRAMES, PLAN, open_picture
 from mazeway.formats.losses import drawing_tag
 from mazeway.model import Cells, Maze, Route
@@ -37,12 +37,12 @@ def write(
         texts.add_text(tag, "")
     elif route is None and not picture_of(maze) and (not pixels or pixels >= max(maze.shape)):
         texts.add_text(PLAN, "{} x {}".format(*maze.shape))
-    _save(path, render(maze, route, corners=corners, pixels=pixels), pnginfo=texts)
+    save_image(path, render(maze, route, corners=corners, pixels=pixels), pnginfo=texts)
 
 
 def write_field(path: Path, maze: Maze, values: NDArray[Any], pixels: int | None = None) -> None:
     """Draw a heat map with its scale."""
-    _save(path, heat_map(maze, values, pixels=pixels))
+    save_image(path, heat_map(maze, values, pixels=pixels))
 
 
 def write_comparison(
@@ -51,11 +51,13 @@ def write_comparison(
     """Draw what each algorithm explored."""
     from mazeway.show.gallery import gallery
 
-    _save(path, gallery(comparison, pixels))
+    save_image(path, gallery(comparison, pixels))
 
 
-def _save(path: Path, image: Image.Image, **options: Any) -> None:
+def save_image(path: Path, image: Image.Image, **options: Any) -> None:
     """Write a PNG or a JPEG."""
-    if path.suffix != ".png" and max(image.size) > MAX_JPEG_SIDE:
+    kind = "PNG" if path.suffix == ".png" else "JPEG"
+    if kind == "JPEG" and max(image.size) > MAX_JPEG_SIDE:
         raise MazeError(f"a JPEG has at most {MAX_JPEG_SIDE:,} pixels a side: save it as PNG.")
-    image.save(path, quality=92, subsampling=0, **options)
+    with create_binary(path) as out:
+        image.save(out, kind, quality=92, subsampling=0, **options)

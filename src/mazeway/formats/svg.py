@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mazeway.errors import MazeError
-from mazeway.files import File, Options
+from mazeway.files import File, Options, create_text
 from mazeway.formats.losses import drawing_tag
 from mazeway.model import Cells, Maze, Route
 from mazeway.show.svg import svg
@@ -33,4 +33,5 @@ def write(
         text = Worksheet(maze).svg()
     else:
         raise MazeError("a worksheet in SVG is one page, with no answer. Use .pdf.")
-    path.write_text(text, encoding="utf-8", newline="\n")
+    with create_text(path) as out:
+        out.write(text)
