@@ -55,8 +55,20 @@ def is_geographic(crs: str | None) -> bool:
 
 def unit_size(crs: str) -> float:
     """Return a unit of the coordinates in metres or, if they are angles, in degrees."""
-    size = float(system(crs).axis_info[0].unit_conversion_factor)
+    size = float(system(crs).axis_info[0].unit_conversion_factor) if system(crs) else 1.0
     return round(math.degrees(size), 13) if is_geographic(crs) else size
+
+
+def vertical_axis(crs: str | None) -> Any:
+    """Return pyproj's `Axis` for the heights of a compound or 3-D system, or else None."""
+    axes = system(crs).axis_info if crs and system(crs) else []
+    return next((axis for axis in axes if axis.direction in ("up", "down")), None)
+
+
+def units_of_length() -> dict[str, float]:
+    """Return the metres in each unit that PROJ knows, by its name and by its abbreviation."""
+    units = _pyproj().database.get_units_map(category="linear").values()
+    return {name: u.conv_factor for u in units for name in (u.name, u.proj_short_name) if name}
 
 
 def converted(points: Points, source: str, target: str) -> Points:

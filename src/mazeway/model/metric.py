@@ -123,7 +123,9 @@ class Scale(NamedTuple):
 def scale_of(world: World, shape: Shape) -> Scale:
     """Decide how a raster is measured."""
     if world.crs is None or not geodesy.is_on_globe(world.crs):
-        return Scale(_map_spacing(world, 1))
+        # A local system may state feet. One that states nothing has the unit 1, as metres do.
+        size = geodesy.unit_size(world.crs) if world.crs else 1
+        return Scale(_map_spacing(world, size), None if size == 1 else "m")
     a, b, _, d, e, _ = world.transform
     size, is_geographic = geodesy.unit_size(world.crs), geodesy.is_geographic(world.crs)
     rows, cols = (np.linspace(0, side - 1, 33) for side in shape)

@@ -24,7 +24,8 @@ class Source:
     drawing or picture to draw a route on, in a type of the module that draws it. `question`
     asks for the ends where the file leaves them unclear, and is raised on solving without them.
     `metric` gives steps their lengths on the ground, for as long as the maze has its spacing.
-    `symbols` are those of every cell of a typed maze.
+    `symbols` are those of every cell of a typed maze. `value_unit` is the unit that the file
+    states for its numbers, which counts if they are heights.
     """
 
     summary: str = ""
@@ -37,3 +38,4 @@ class Source:
     metric: Metric | None = None
     axes: Axes = ()
     symbols: Symbols | None = None
+    value_unit: str = ""
