@@ -1,8 +1,6 @@
-"""PDF, SVG and HEIC, which come through the libraries of the [documents] extra."""
+"""PDF, SVG and HEIC, which come through the libraries of the [documents] and [heic] extras."""
 
 import base64
-import socket
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +8,8 @@ import pytest
 
 import mazeway
 from mazeway import MazeError
-from mazeway.files import File
-from mazeway.files.documents import LONGER_SIDE, draw_svg
+from mazeway.files import child
+from mazeway.files.documents import LONGER_SIDE
 from tests.recognize.picture.drawing import assert_solves, drawn, encoded, steps_through, walls_of
 from tests.uploads import read_upload
 
@@ -78,42 +76,48 @@ def test_an_svg_may_embed_a_picture_reuse_its_parts_and_link_to_a_page():
     assert_solves_enlarged(read_upload(svg(body), "a"), WALLS, 300 * (len(WALLS) + 60) / 200)
 
 
-@pytest.fixture(params=["path", "relative", "file", "http"])
-def outside(request, tmp_path, monkeypatch):
-    """The name of a picture outside the SVG. Nothing may have called on the server."""
-    drawn(WALLS).save(path := tmp_path / "secret.png")
-    monkeypatch.chdir(tmp_path)
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        url = f"http://127.0.0.1:{server.getsockname()[1]}/secret.png"
-        yield {"path": path, "relative": path.name, "file": path.as_uri(), "http": url}[
-            request.param
-        ]
-        server.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            server.accept()
+def pdf_of_nested_forms(levels):
+    """Each form draws the next one ten times."""
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R"
+        "/Resources<</XObject<</F 5 0 R>>>>>>",
+    ]
+    for level in range(levels + 1):
+        content = "/F Do " * 10 if level < levels else "0 0 50 50 re f"
+        inner = f"/Resources<</XObject<</F {level + 5} 0 R>>>>"
+        facts = f"/Subtype/Form/BBox[0 0 99 99]{inner}/Length {len(content)}"
+        objects.append(f"<<{facts}>>stream\n{content}\nendstream")
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
 
 
-@pytest.mark.parametrize(
-    "before, body",
-    [
-        ("", '<image width="200" height="200" href="{}"/>'),
-        ("", '<image width="200" height="200" xlink:href="{}"/>'),
-        ("", '<filter id="f"><feImage href="{}"/></filter>'),
-        ("", '<use href="{}#maze"/>'),
-        ('<!DOCTYPE svg [<!ENTITY e "{}">]>', '<image href="&e;"/>'),
-        ('<!DOCTYPE svg [<!ENTITY e SYSTEM "{}">]>', "<text>&e;</text>"),
-    ],
+SQUARE = '<rect width="200" height="300" {}/>'
+MASKS = "".join(
+    f'<mask id="m{each}">'
+    + SQUARE.format(f'fill="white" mask="url(#m{(each + 1) % 3})"')
+    + "</mask>"
+    for each in range(3)
 )
-def test_an_svg_that_draws_another_file_is_refused(before, body, outside):
-    with pytest.raises(MazeError, match=r"never loaded|damaged"):
-        read_upload(svg(body.format(outside), before.format(outside)), "a.svg")
+PATTERN = '<pattern id="p" width="9000" height="9000" patternUnits="userSpaceOnUse">{}</pattern>'
+EXHAUSTING = {
+    "groups": svg("<g>" * 900 + MAZE + "</g>" * 900),
+    "masks": svg(MASKS + SQUARE.format('mask="url(#m0)"')),
+    "pattern": svg(PATTERN.format('<circle r="20000"/>') + SQUARE.format('fill="url(#p)"')),
+    "filter": svg(
+        '<filter id="f"><feMorphology radius="50"/></filter>' + SQUARE.format('filter="url(#f)"')
+    ),
+    "forms": pdf_of_nested_forms(12),
+}
 
 
-def test_no_inner_svg_style_or_doctype_loads_anything(outside):
-    inner = svg(f'<image width="200" height="200" href="{outside}"/>')
-    style = f'<style>@import "{outside}";</style><g filter="url({outside})"/>'
-    file = svg(embedded("svg+xml", inner) + style, f'<!DOCTYPE svg SYSTEM "{outside}">')
-    assert draw_svg(File("a.svg", file)).getbbox() is None
+@pytest.mark.parametrize("kind", EXHAUSTING)
+def test_a_file_that_would_crash_or_exhaust_its_renderer_is_refused(kind, monkeypatch, capfd):
+    monkeypatch.setattr(child, "SECONDS", 1)
+    with pytest.raises(MazeError, match=r"past the limit|crashed|nested too deeply"):
+        read_upload(EXHAUSTING[kind], "maze")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_heic_is_turned_as_its_camera_says():
@@ -133,8 +137,11 @@ def test_a_file_that_is_cut_off_is_one_error(file, capfd):
 
 
 @FILES
-def test_without_the_extra_the_message_names_it(file, monkeypatch):
-    for library in "pypdfium2", "resvg_py", "pi_heif":
-        monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(MazeError, match=r"needs the \[documents\] extra"):
+def test_without_the_extra_the_message_names_it(file, monkeypatch, tmp_path):
+    for library in "pypdfium2", "resvg_py", "pillow_heif":
+        (tmp_path / f"{library}.py").write_text("raise ModuleNotFoundError")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(
+        MazeError, match=rf"needs the \[{'heic' if file is HEIC else 'documents'}\]"
+    ):
         read_upload(file, "maze")

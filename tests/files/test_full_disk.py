@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from mazeway import MazeError, tiled
 from mazeway.cli import main
 from mazeway.formats.saving import suffixes
 
@@ -39,8 +40,6 @@ LINES = [
     "generate 41x41 --seed 1 -o out.npy",
     "convert dem.tif --costs out.npy",
     "convert dem.tif --costs out.zarr",
-    "distances dem.tif --costs --start 1,1 --memory 256MB -o out.tif",
-    "distances dem.tif --costs --start 1,1 --memory 256MB -o out.zarr",
 ]
 
 
@@ -78,6 +77,17 @@ def test_an_output_that_does_not_fit_is_refused_and_the_old_one_stays(line, caps
             status = main(line.split())
         assert status == 2, f"with room for {room} of {size} bytes"
         assert capsys.readouterr().err.splitlines()[-1].startswith("mazeway: out.")
+        assert contents() == before
+
+
+@pytest.mark.parametrize("name", ["out.tif", "out.zarr"])
+def test_so_is_a_field_that_is_written_in_tiles(name):
+    tiled.distances("dem.tif", (1, 1), name, costs=True)
+    before = contents()
+    size = max(len(content or "") for path, content in before.items() if path.parts[0] == name)
+    for room in 0, size // 2, size - 1000, size - 1:
+        with pytest.raises((OSError, MazeError)), files_limited_to(room):
+            tiled.distances("dem.tif", (1, 1), name, costs=True)
         assert contents() == before
 
 

@@ -1,5 +1,6 @@
 """From a file to pixels, whatever its suffix, mode, transparency or rotation."""
 
+import importlib
 import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ from PIL.TiffImagePlugin import IMAGELENGTH, ROWSPERSTRIP, STRIPOFFSETS, TILEOFF
 
 from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, decoding
-from mazeway.files.signatures import PICTURE_KINDS, TIFF
+from mazeway.files.child import run_in_child
+from mazeway.files.signatures import HEIC, PICTURE_KINDS, TIFF
 from mazeway.files.tiff import check_one_whole_page
 from mazeway.show import palette
 
@@ -26,6 +28,18 @@ HAS_FRAMES = "mazeway:has-frames"
 
 def open_picture(file: File) -> Image.Image:
     """Decode a picture's first frame as it is stored, or say why that cannot be done."""
+    if file.begins(HEIC):
+        with needs_extra("heic", "reading a HEIC picture"):
+            return run_in_child("this picture", _decode_heic, file)
+    return _decode(file)
+
+
+def _decode_heic(file: File) -> Image.Image:
+    importlib.import_module("pillow_heif")  # here, so that its absence is not taken for damage
+    return _decode(file)
+
+
+def _decode(file: File) -> Image.Image:
     with file.open() as stream, _explaining():
         if is_tiff := file.begins(TIFF):
             check_one_whole_page(file)
@@ -72,8 +86,7 @@ def _identify(file: File, stream: BinaryIO) -> Image.Image:
     for reader, signature in PICTURE_KINDS.items():
         name = reader.removeprefix("PIL.").partition("ImagePlugin")[0].lower()
         if file.begins(signature) and (name not in ("avif", "webp") or features.check(name)):
-            with needs_extra("documents", "reading a HEIC picture"):  # the one that Pillow lacks
-                image: Image.Image = pkgutil.resolve_name(reader)(stream, "")
+            image: Image.Image = pkgutil.resolve_name(reader)(stream, "")
             return image
     raise MazeError("this is not a kind of picture that mazeway reads: save it as PNG or JPEG.")
 

@@ -1,6 +1,7 @@
 """The first bytes of pictures, as regular expressions. Matching them loads no library."""
 
 TIFF = rb"II[*+]\0|MM\0[*+]"
+HEIC = rb".{4}ftyp(.{4}){0,8}?he[iv][cxms]"
 
 PICTURE_KINDS = {
     "PIL.PngImagePlugin.PngImageFile": rb"\x89PNG",
@@ -10,7 +11,7 @@ PICTURE_KINDS = {
     "PIL.PpmImagePlugin.PpmImageFile": rb"P[1-6]\s+(#[^\n]*\s+)*+\d+\s+\d",
     "PIL.TiffImagePlugin.TiffImageFile": TIFF,
     "PIL.WebPImagePlugin.WebPImageFile": rb"RIFF.{4}WEBP",
-    "pi_heif.HeifImageFile": rb".{4}ftyp(.{4}){0,8}?he[iv][cxms]",
+    "pillow_heif.HeifImageFile": HEIC,
     "PIL.AvifImagePlugin.AvifImageFile": rb".{4}ftyp(avi|mif)",
     "PIL.Jpeg2KImagePlugin.Jpeg2KImageFile": rb"\0{3}\x0cjP|\xff\x4f\xff\x51",
     "PIL.QoiImagePlugin.QoiImageFile": rb"qoif",

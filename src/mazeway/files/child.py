@@ -1,0 +1,87 @@
+"""Running another project's renderer or decoder in a child process, with limits.
+
+A small file can make such code crash, fill the memory, or run for hours and ignore Ctrl-C. In a
+child process, each of these ends in a message. `multiprocessing` is not used, because it runs the
+user's script again, or else forks a process that may have threads.
+"""
+
+import importlib
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from typing import Any, TypeVar
+
+from mazeway.errors import MazeError
+from mazeway.files.file import File
+
+T = TypeVar("T")
+
+SECONDS, SECONDS_PER_MB = 10, 3
+"""The time limit grows with the file. A page of a maze takes about one second."""
+
+MEMORY, MEMORY_PER_BYTE = 2_000_000_000, 100
+"""So does the memory limit, in bytes. A page of a maze takes about 150 MB."""
+
+_WATCHDOG = Path(__file__).with_name("watchdog.py")
+
+
+def run_in_child(what: str, function: Callable[..., T], file: File, *args: Any) -> T:
+    """Return `function(file, *args)`, or raise what it raises. Both travel by pickle.
+
+    The child gets the file's content and not its path. `what` names the file in messages, as in
+    "this PDF". Like a library that `function` imports, psutil may raise `ModuleNotFoundError`.
+    """
+    importlib.import_module("psutil")  # without it, the watchdog would fail unseen
+    if getattr(sys, "frozen", False):  # `sys.executable` would start the application again
+        raise MazeError(f"{what} cannot be read in a frozen application. Save it as PNG.")
+    request = pickle.dumps((function, File(file.name, file.read()), args))
+    seconds = SECONDS + SECONDS_PER_MB * file.size / 1e6
+    memory = MEMORY + MEMORY_PER_BYTE * file.size
+    with (
+        _python("-c", f"from {__name__} import serve; serve()") as child,
+        _python(str(_WATCHDOG), str(child.pid), str(memory)) as watchdog,
+    ):
+        try:
+            reply, _ = child.communicate(request, timeout=seconds)
+        except TimeoutExpired:
+            problem = f"{what} is past the limit of {seconds:,.0f} seconds to draw."
+            raise MazeError(problem, "Save it as PNG.") from None
+        if child.returncode and watchdog.communicate()[0]:
+            problem = f"{what} is past the limit of {memory / 1e9:,.1f} GB of memory to draw."
+            raise MazeError(problem, "Save it as PNG.")
+    if child.returncode:
+        raise MazeError(f"{what} crashed the library that draws it.", "Save it as PNG.")
+    result: T | Exception = pickle.loads(reply)
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+@contextmanager
+def _python(*args: str) -> Iterator[Popen[bytes]]:
+    """Start a Python that imports from the same folders as this one, and kill it at the end."""
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    command = [sys.executable, "-P", *args]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=settings) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+
+
+def serve() -> None:
+    """Answer one request. This is the child's main function."""
+    with open(os.dup(1), "wb") as reply:
+        os.dup2(2, 1)  # what a library prints must not mix with the reply
+        function, file, args = pickle.load(sys.stdin.buffer)
+        try:
+            result = function(file, *args)
+        except Exception as error:  # noqa: BLE001 - the parent raises it
+            result = error
+        pickle.dump(result, reply)
+    os._exit(0)  # nothing is left to clean up, and the parent is waiting

@@ -1,0 +1,115 @@
+"""An SVG's style sheets, applied to its elements.
+
+resvg knows few selectors, and skips `@media` and variables. So tinycss2 and cssselect2 work out
+each element's properties here, and a rule that they cannot apply is refused.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, TypeAlias
+from xml.etree.ElementTree import Element
+
+import cssselect2
+import tinycss2
+
+from mazeway.errors import MazeError
+
+Style: TypeAlias = dict[str, str]
+"""Values by the name of the property."""
+
+_NEVER_DRAWN = "charset", "font-face", "keyframes", "-webkit-keyframes", "page"
+"""At-rules that can be skipped. The property `animation`, which uses keyframes, is refused."""
+
+_MEDIA = {"all": True, "screen": True, "print": False}
+_MEDIA |= {"(prefers-color-scheme:light)": True, "(prefers-color-scheme:dark)": False}
+"""Whether each media query holds, on a screen with a light theme."""
+
+
+def unsupported(what: str) -> MazeError:
+    """Make the error for something that a browser would draw and resvg would not."""
+    return MazeError(f"this SVG uses {what!r:.80}, which cannot be drawn here.", "Save it as PNG.")
+
+
+def local_name(name: str) -> str:
+    """Return the name of an element or an attribute without its namespace."""
+    return name.rpartition("}")[2]
+
+
+def styles(root: Element) -> Iterator[tuple[Element, Style]]:
+    """Yield each element, the root first, with the properties that CSS gives it."""
+    matcher = cssselect2.Matcher()
+    for sheet in root.iterfind(".//{*}style"):
+        if _holds(sheet.get("media") or "all"):
+            _add_rules(matcher, "".join(sheet.itertext()))
+    # Every selector is matched before the caller changes any attribute.
+    matches = [
+        (wrapper.etree_element, matcher.match(wrapper))
+        for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree()
+    ]
+    for element, rules in matches:
+        blocks = [block for _, _, pseudo_element, block in rules if not pseudo_element]
+        blocks.append(element.get("style", ""))
+        declarations = [each for block in blocks for each in _declarations(block)]
+        declarations.sort(key=lambda each: each[2])
+        yield element, {name: value for name, value, _ in declarations}
+
+
+def _add_rules(matcher: cssselect2.Matcher, sheet: str) -> None:
+    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+        if rule.type == "qualified-rule":
+            try:
+                selectors = cssselect2.compile_selector_list(rule.prelude)
+            except cssselect2.SelectorError:
+                raise unsupported(_text(rule.prelude)) from None
+            for selector in selectors:
+                matcher.add_selector(selector, _text(rule.content))
+        elif rule.type == "at-rule" and rule.lower_at_keyword == "media":
+            if _holds(_text(rule.prelude)):
+                _add_rules(matcher, _text(rule.content or []))
+        elif rule.type == "at-rule" and rule.lower_at_keyword not in _NEVER_DRAWN:
+            raise unsupported(f"@{rule.at_keyword} {_text(rule.prelude)}")
+
+
+def _holds(query: str) -> bool:
+    if (answer := _MEDIA.get("".join(query.lower().split()))) is None:
+        raise unsupported(f"@media {query}")
+    return answer
+
+
+@cache
+def _declarations(block: str) -> list[tuple[str, str, bool]]:
+    """Return the name and value of each, and whether it is `!important`."""
+    found = []
+    for each in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True):
+        if each.type == "declaration":
+            name = each.name if each.name.startswith("--") else each.lower_name
+            found.append((name, _text(each.value), each.important))
+        elif each.type != "error":  # a browser skips an error too
+            raise unsupported(each.serialize())
+    return found
+
+
+def substitute(value: str, variables: Style) -> str:
+    """Replace each `var()` in a value, and each `light-dark()` with its light colour."""
+    if "(" not in value:
+        return value
+    parts = []
+    for token in tinycss2.parse_component_value_list(value):
+        if token.type != "function":
+            parts.append(token.serialize())
+            continue
+        inside = substitute(_text(token.arguments), variables)
+        tokens = tinycss2.parse_component_value_list(inside)
+        comma = tokens.index(",") if "," in tokens else len(tokens)
+        first, rest = _text(tokens[:comma]), _text(tokens[comma + 1 :])
+        if token.lower_name == "var":
+            if not (found := variables.get(first, rest)):
+                raise unsupported(f"var({first})")
+            parts.append(substitute(found, variables))
+        else:
+            parts.append(first if token.lower_name == "light-dark" else f"{token.name}({inside})")
+    return "".join(parts)
+
+
+def _text(tokens: Iterable[Any]) -> str:
+    return str(tinycss2.serialize(tokens)).strip()

@@ -1,0 +1,234 @@
+"""Drawing an SVG with resvg, so that nothing that a browser shows is left out.
+
+A wall that is left out gives a wrong route. So the drawing is first rewritten in the terms that
+resvg knows, and is refused if that cannot be done, or if resvg then warns that it skipped anything.
+"""
+
+import base64
+import io
+import os
+import re
+import tempfile
+from collections.abc import Collection
+from urllib.request import DataHandler, Request
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import resvg_py
+from PIL import Image, ImageOps
+
+from mazeway.errors import MazeError, one_line, refusing
+from mazeway.files import File
+from mazeway.files.css import Style, local_name, styles, substitute, unsupported
+from mazeway.files.picture import open_picture
+
+_ATTRIBUTES = re.compile(
+    r"(fill|stroke|stop|flood)(-(color|opacity|rule))?|stroke-(width|line(cap|join)|miterlimit)|"
+    r"stroke-dash(array|offset)|marker-(start|mid|end)|clip-(path|rule)|mask(-type)?|filter|"
+    r"opacity|color|display|visibility|overflow|paint-order|transform(-origin)?|lighting-color|"
+    r"color-interpolation-filters|background-color|font-(family|size|style|weight)|text-anchor|"
+    r"(letter|word)-spacing|\w+-baseline|baseline-shift|writing-mode|direction|text-decoration"
+)
+"""The CSS properties that resvg reads as attributes, where it warns of a value that it lacks."""
+
+_STYLES = re.compile(r"font|mix-blend-mode|isolation|(image|shape)-rendering")
+"""Those that stay in `style`."""
+
+_HARMLESS = re.compile(
+    r"(--|-inkscape-|font-|text-|shape-|solid-|color-|transition|margin|padding|m(in|ax)-).*|"
+    r"cursor|pointer-events|.*user-select|touch-action|line-height|white-space.*|inline-size|"
+    r"block-progression|unicode-bidi|enable-background|box-sizing|vertical-align|will-change"
+)
+"""Those that cannot add, move or remove a shape."""
+
+_PAGE_LAYOUT = re.compile(r"width|height|position|top|left|border.*|outline.*|box-shadow")
+"""Those that, on the root, only place the drawing on a page."""
+
+_ACTIVE = "animate", "animateMotion", "animateTransform", "set", "link"
+"""Elements that change the drawing in a browser alone."""
+
+_SYMBOL_PLACEMENT = "x", "y", "width", "height", "refX", "refY"
+
+_FONTS = "'DejaVu Sans', 'Liberation Sans', 'Noto Sans', Arial"
+_MONOSPACE_FONTS = "'DejaVu Sans Mono', 'Liberation Mono', 'Noto Sans Mono', 'Courier New'"
+"""resvg leaves a text out unless it names a font that is installed."""
+
+_HARMLESS_WARNING = re.compile(r"invalid '\w+' value\. Skipped|less than 2 points|-rendering value")
+"""Warnings about what a browser does not draw either, or draws much the same."""
+
+_ABOUT_TEXT = re.compile(
+    r"usvg::(parser::)?text|font-|parse (text|letter|word|\S*baseline|writing)"
+)
+_WALL_CHARACTERS = re.compile(r"[\u2500-\u25a0\u2b1b]|##|\+-")
+"""Warnings about text matter only if the text may be walls, and not just a caption."""
+
+
+def render(content: bytes, longer_side: int) -> Image.Image:
+    """Draw an SVG, or raise a `MazeError` that names what cannot be drawn."""
+    with (
+        refusing(
+            "this SVG is cut off or damaged.", ElementTree.ParseError, LookupError, ValueError
+        ),
+        refusing("this SVG is nested too deeply. Save it as PNG.", RecursionError),
+    ):
+        text = _rewritten(content)
+        png, warnings = _call_resvg(text, longer_side)
+    has_typed_walls = _WALL_CHARACTERS.search(text)
+    for source, warning in warnings:
+        is_about_caption = _ABOUT_TEXT.search(f"{source} {warning}") and not has_typed_walls
+        if not (is_about_caption or _HARMLESS_WARNING.search(warning)):
+            cause = one_line(warning).rstrip(".")
+            raise MazeError(f"this SVG cannot be drawn whole ({cause:.160}).", "Save it as PNG.")
+    return Image.open(io.BytesIO(png)).copy()
+
+
+def _call_resvg(text: str, side: int) -> tuple[bytes, list[tuple[str, str]]]:
+    """Return a PNG, and the source and text of each warning, which resvg can only print."""
+    with tempfile.TemporaryFile() as log, open(os.dup(1), "wb") as stdout:
+        os.dup2(log.fileno(), 1)
+        try:
+            png = resvg_py.svg_to_bytes(
+                text,
+                width=side,
+                height=side,
+                dpi=96,
+                languages=["en", "en-US"],
+                log_information=True,
+            )
+        finally:
+            os.dup2(stdout.fileno(), 1)
+        log.seek(0)
+        printed = log.read().decode(errors="replace")
+    return png, re.findall(r"(?m)^(?:Warning|Error) \(in (\S*)\): (.*)", printed)
+
+
+def _rewritten(content: bytes) -> str:
+    """Return the same drawing with no style sheet, and no reference to anything outside it."""
+    events = list(ElementTree.iterparse(io.BytesIO(content.lstrip()), ["pi", "start"]))
+    for event, node in events:
+        if event == "pi" and node.text.startswith("xml-stylesheet"):
+            raise unsupported(node.text)
+    root = next(node for event, node in events if event == "start")
+    root.attrib.setdefault("font-family", "serif")
+    styled = list(styles(root))
+    # A variable that is set below the root may differ between the copies that `use` makes.
+    variables = styled[0][1] | {name: "" for _, style in styled[1:] for name in style}
+    ids = {f"#{element.get('id')}" for element in root.iter() if " " not in element.get("id", " ")}
+    for element, style in styled:
+        _drop_conditions(element)
+        _check_element(element)
+        _set_style(element, style, variables, is_root=element is root)
+        _resolve_references(element, ids)
+    if root.find(".//*[@pathLength]") is not None and _has_dashes(root):
+        raise unsupported("pathLength")
+    return ElementTree.tostring(root, "unicode")
+
+
+def _drop_conditions(element: Element) -> None:
+    """Remove the conditions that hold in every browser, and may not in resvg."""
+    element.attrib.pop("requiredFeatures", None)
+    if "www.w3.org" in element.get("requiredExtensions", ""):  # HTML or MathML
+        del element.attrib["requiredExtensions"]
+
+
+def _check_element(element: Element) -> None:
+    """Refuse scripts, animation, HTML, and attributes that resvg ignores with no warning."""
+    tag, names = local_name(element.tag), set(map(local_name, element.attrib))
+    has_content = len(element) or (element.text or "").strip() or names & {"href", "src"}
+    is_drawn = tag == "script" or "requiredExtensions" not in names  # Illustrator's data is not
+    if tag in _ACTIVE or (tag in ("script", "foreignObject") and has_content and is_drawn):
+        raise unsupported(f"<{tag}>")
+    if ignored := names & {"onload", *(_SYMBOL_PLACEMENT if tag == "symbol" else ())}:
+        raise unsupported(f"<{tag} {min(ignored)}>")
+
+
+def _set_style(element: Element, style: Style, variables: Style, is_root: bool) -> None:
+    """Replace an element's CSS with attributes and a `style` that resvg reads."""
+    if local_name(element.tag) == "style":
+        element.clear()
+    if style.get("white-space", "").startswith("pre"):
+        element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    names = [
+        name for name in element.attrib if _ATTRIBUTES.fullmatch(name) or name == "vector-effect"
+    ]
+    properties = {name: element.attrib.pop(name) for name in names}
+    for name, value in style.items():
+        properties |= dict.fromkeys(_longhands(name), value)
+    kept = []
+    for name, given in properties.items():
+        if _ATTRIBUTES.fullmatch(name):
+            _set_attribute(element, name, substitute(given.strip(), variables))
+        elif _STYLES.fullmatch(name):
+            kept.append(f"{name}:{_with_fonts(name, substitute(given, variables))}")
+        elif not (
+            given in ("none", "normal", "auto")
+            or _HARMLESS.fullmatch(name)
+            or (is_root and _PAGE_LAYOUT.fullmatch(name))
+        ):
+            raise unsupported(f"{name}: {given}")
+    element.set("style", ";".join(kept))
+
+
+def _longhands(name: str) -> list[str]:
+    if name == "marker":
+        return ["marker-start", "marker-mid", "marker-end"]
+    return ["background-color" if name == "background" else name]
+
+
+def _set_attribute(element: Element, name: str, value: str) -> None:
+    value = {"none": "none", "currentcolor": "currentColor"}.get(value.lower(), value)
+    if value in ("", "null", "undefined") or (
+        value == "none" and name in ("background-color", "transform")
+    ):
+        return  # these all mean "not set"
+    # Of all lengths, resvg gives no warning about these.
+    if name == "stroke-dasharray" and not re.fullmatch(r"none|([\d\s,.e%-]|px|pt|mm|cm)*", value):
+        raise unsupported(f"{name}: {value}")
+    element.set(name, _with_fonts(name, value))
+
+
+def _with_fonts(name: str, value: str) -> str:
+    if name not in ("font", "font-family") or value == "inherit":
+        return value
+    return f"{value}, {_MONOSPACE_FONTS if re.search('(?i)mono|courier', value) else _FONTS}"
+
+
+def _has_dashes(root: Element) -> bool:
+    return any(element.get("stroke-dasharray", "none") != "none" for element in root.iter())
+
+
+def _resolve_references(element: Element, ids: set[str]) -> None:
+    """Check that all that an element names is in the drawing. resvg would open any path."""
+    tag = local_name(element.tag)
+    for name, value in element.items():
+        if _ATTRIBUTES.fullmatch(name):
+            for target in re.findall(r"(?i)url\([\s'\"]*([^)'\"]*)", value):
+                _check_among(ids, target)
+        elif local_name(name) != "href" or tag == "a":
+            continue
+        elif tag not in ("image", "feImage"):
+            _check_among(ids, value)
+        elif value.lstrip().startswith("data:"):
+            element.set(name, _reencoded(value.strip()))
+        else:
+            _check_among((), value)
+
+
+def _check_among(ids: Collection[str], target: str) -> None:
+    if target.strip() not in ids:
+        problem = f"this SVG draws {target!r:.60}, which is not embedded in it and is never loaded."
+        raise MazeError(problem, "Embed that, or save the drawing as PNG.")
+
+
+def _reencoded(url: str) -> str:
+    """Turn an embedded picture into a rewritten SVG, or an upright PNG."""
+    with DataHandler().data_open(Request(url)) as response:
+        content, kind = response.read(), response.headers.get_content_type()
+    if kind == "image/svg+xml":
+        content = _rewritten(content).encode()
+    else:
+        image = ImageOps.exif_transpose(open_picture(File("", content)))
+        image = image if image.mode.startswith("I;16") else image.convert("RGBA")
+        image.save(stream := io.BytesIO(), "PNG", compress_level=1)
+        content, kind = stream.getvalue(), "image/png"
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
