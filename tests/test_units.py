@@ -55,7 +55,7 @@ def test_a_soft_margin_falls_evenly_with_the_room_for_a_disc(seed, radius, soft)
     radius, soft = radius * maze.spacing[-1], soft * maze.spacing[-1]
     softened = maze.inflate(radius, soft=soft)
     assert np.array_equal(softened.walls, maze.inflate(radius).walls)
-    if softened is maze:
+    if not maze.walls.any():
         return
     costs = np.ones(maze.shape) if maze.costs is None else maze.costs.astype(float)
     is_priced = ~softened.walls & (costs > 0)

@@ -45,7 +45,7 @@ def test_a_robot_snaps_out_of_its_margin_and_gets_poses(run):
     poses = np.loadtxt("a.csv", delimiter=",", skiprows=1)
     assert poses == pytest.approx(np.array(json.loads(Path("a.json").read_text())["poses"]))
     assert poses[-1, :2].tolist() == [9.05, 5.25]
-    assert 0.35 < np.hypot(*np.diff(poses[:, :2], axis=0).T).max() <= 0.5
+    assert 0.35 < np.hypot(*np.diff(poses[:, :2], axis=0).T).max() <= 0.5 + 1e-9
     assert "x,y,yaw" in run(f"{ROBOT} --start 1.05,1.05 --poses 2").out
 
 

@@ -136,7 +136,7 @@ def test_a_bad_unknown_is_refused(write, unknown):
 def test_graded_maps_have_costs_from_one_to_ten(write):
     scale = {"mode": "scale", "free_thresh": 0, "occupied_thresh": 0.8}
     graded = write(row(255, 153, 205, 51, 0), **scale)
-    expected = [1, 5.5, 1 + 9 * 50 / 204, math.inf, math.inf]
+    expected = [1, 5.5, 1 + 9 * round(50 / 204, 2), math.inf, math.inf]
     assert prices(mazeway.read(graded, costs=True)) == pytest.approx(expected)
     assert prices(mazeway.read(graded, unknown="open")) == [1] + [math.inf] * 4
     assert prices(mazeway.read(write(row(255, 205, 0), **scale), costs=True)) == [1, *expected[3:]]
@@ -144,6 +144,27 @@ def test_graded_maps_have_costs_from_one_to_ten(write):
     assert prices(mazeway.read(raw, costs=True, unknown=7)) == [1, 5.5, math.inf, 7]
     with pytest.raises(MazeError, match="trinary"):
         mazeway.read(write(), costs=True)
+
+
+def test_a_scale_is_rounded_to_whole_percent_as_in_nav2(write):
+    path = write(row(254, 253, 2, 1), mode="scale", free_thresh=0, occupied_thresh=1)
+    assert prices(mazeway.read(path, costs=True)) == pytest.approx([1, 1.09, 9.91, math.inf])
+    assert mazeway.read(path).walls.tolist() == [[False, True, True, True]]
+
+
+def test_a_robot_may_come_up_to_unexplored_cells(write):
+    path = write(row(0, *[255] * 8, 205), resolution=1)
+    floor = mazeway.read(path)
+
+    def closed(maze):
+        return np.flatnonzero(maze.walls).tolist()
+
+    assert closed(floor.inflate(2)) == [0, 1, 2, 7, 8, 9]
+    explorer = floor.inflate(2, soft=1, unknown=False)
+    assert (closed(explorer), explorer.costs[0, 8]) == ([0, 1, 2, 9], 1)
+    assert closed(explorer.inflate(1)) == [0, 1, 2, 3, 8, 9]
+    boxed = mazeway.read(path, unknown="open").replace(walls=floor.walls)
+    assert closed(boxed.inflate(2, unknown=False)) == [0, 1, 2, 7, 8, 9]
 
 
 @pytest.mark.parametrize(

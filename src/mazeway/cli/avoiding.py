@@ -1,25 +1,29 @@
-"""The cells that `--avoid` names."""
+"""The obstacles that `--avoid` names."""
+
+from functools import reduce
 
 import numpy as np
 
 from mazeway.cli.paths import open_input
-from mazeway.cli.sites import GivenEnds, NamedSites, with_inputs, with_site_files
+from mazeway.cli.sites import GivenEnds, with_inputs, with_site_files
 from mazeway.cli.terminal import note
 from mazeway.errors import MazeError, naming
-from mazeway.files import Frame, Options
+from mazeway.files import Frame, Options, locate
 from mazeway.formats.reading import read_file
 from mazeway.formats.table import is_ros_map
-from mazeway.model import Cells, Maze
-from mazeway.search.avoiding import keep_out
+from mazeway.model import Maze
+from mazeway.search.obstacles import Obstacles, obstacles_of
 
 
-def cells_to_avoid(maze: Maze, given: tuple[str, ...], frame: Frame) -> tuple[Maze, Cells | None]:
+def cells_to_avoid(
+    maze: Maze, given: tuple[str, ...], frame: Frame
+) -> tuple[Maze, Obstacles | None]:
     """Read `--avoid`. The maze that is returned knows its files, which no output may replace."""
     maps = [each for each in given if each.lower().endswith((".yaml", ".yml"))]
     found = []
     if others := [each for each in given if each not in maps]:
         ends = GivenEnds.of(others, frame)
-        found.append(NamedSites.of(maze, "avoid", ends, frame).sites.cells)
+        found += [obstacles_of(maze, locate(maze, "avoid", end, frame)) for end in ends]
         maze = with_site_files(maze, ends)
     for name in maps:
         file = open_input(name)
@@ -27,7 +31,9 @@ def cells_to_avoid(maze: Maze, given: tuple[str, ...], frame: Frame) -> tuple[Ma
             if not is_ros_map(file):
                 raise MazeError("this is no ROS map.")
             zones = read_file(file, Options(unknown="open"))
-            found.append(np.argwhere(keep_out(maze, zones) & ~maze.walls).astype(np.int32))
-        note(f"{file.name}: keep-out map over {len(found[-1]):,} open cells")
+            found.append(obstacles_of(maze, zones))
+        walls = maze.uninflated or maze.wall_bits
+        covered = np.count_nonzero(~walls.at(maze.lattice.unflatten(found[-1].zones)))
+        note(f"{file.name}: keep-out map over {covered:,} open cells")
         maze = with_inputs(maze, zones.source.files)
-    return maze, np.concatenate(found) if found else None
+    return maze, reduce(Obstacles.joined, found) if found else None

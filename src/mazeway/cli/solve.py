@@ -201,9 +201,10 @@ def _show(maze: Maze, route: Route, watch: bool, delay: float | None) -> None:
 
 
 def _save_understood(path: Path, maze: Maze) -> None:
+    from mazeway.formats.picture import save_image
     from mazeway.show.understood import understood
 
     if path.suffix.lower() != ".png":
         raise MazeError("--understood writes a .png.", file=str(path))
     with progress(f"Writing {path}"), atomic_write(path, maze.source.files) as scratch:
-        understood(maze).save(scratch)
+        save_image(scratch, understood(maze))

@@ -44,6 +44,8 @@ def how_to_read(row: Format, maze: Maze, say: Callable[[Choice], str]) -> str | 
     lost = ["the costs"] if maze.cost_range and "costs" not in row.holds else []
     if "scale" not in row.holds and (set(maze.spacing) != {1} or maze.source.world):
         lost.append("the size of a cell" + (" or its place" if maze.source.world else ""))
+    if maze.body and "any grid" not in row.holds:
+        lost.append("the radius or size that its walls were grown by")
     if "rules" not in row.holds:
         if maze.cost_range and "costs" in row.holds:
             options = {"costs": True} if maze.cost_range[0] else {"costs": True, "wall": "none"}

@@ -52,12 +52,7 @@ def read(file: File, options: Options) -> Maze:
     waters = [char for char in chars if char.upper() == WATER and options.wall is None]
     if waters and any(char.upper() in LAND for char in chars):
         summary += f", water {listing(waters)} that joins no land"
-        kinds = np.where(maze.walls, np.int8(-1), among(sheet, waters))
-        has_corners = options.moves is None or (
-            np.isscalar(options.moves) and options.moves in (4, 8, 16)
-        )
-        corners = (options.cut_corners or "never") if has_corners else None
-        maze = maze.replace(allow=Shore(kinds, corners))
+        maze = maze.replace(allow=Shore(among(sheet, waters)))
     maze = with_source(maze, Source(summary + not_found(named, chars)))
     extra = len(re.findall(r"\S.*", header)) - 2 - ("octile" in header.lower())
     return with_skipped(maze, [counted(extra, "header line")] if extra else [])

@@ -16,6 +16,7 @@ from mazeway.files import File, Options, as_path
 from mazeway.files.picture import open_picture
 from mazeway.model import Mask, Maze, Source, World, with_source
 from mazeway.model.clearance import DEAREST
+from mazeway.model.maze import with_unknown
 
 MAX_YAML_BYTES = 1 << 16
 
@@ -64,7 +65,8 @@ def read(file: File, options: Options) -> Maze:
         costs = np.where(is_unknown, unknown, 1 + (DEAREST - 1) * grades.astype(float))
     is_open = is_known_open | (is_unknown & (unknown < math.inf))
     maze = Maze(~is_open, costs=costs, moves=8, spacing=(resolution, resolution))
-    return with_source(maze, Source(summary, (path.resolve(),), "m", world))
+    source = Source(summary, (path.resolve(),), "m", world)
+    return with_source(with_unknown(maze, is_unknown), source)
 
 
 def _picture_path(folder: Path, image: str) -> Path:
@@ -134,12 +136,14 @@ def _grades(
     dark = shade if negate else 255 - shade
     # The slack keeps a shade that lies exactly on a threshold there, whatever the rounding.
     is_free, is_occupied = dark <= free + 1e-4, dark >= occupied - 1e-4
-    between = (dark - free) / max(occupied - free, 1e-4) if mode == "scale" else np.nan
+    percent = np.rint(100 * (dark - free) / max(occupied - free, 1e-4))  # as Nav2 rounds it
+    between = percent / 100 if mode == "scale" else np.nan
     grades = np.where(is_free, 0, np.where(is_occupied, 1, between)).astype(np.float32)
     is_grey = np.abs(shade - UNKNOWN) <= 0.5
     # Among other grades, 205 is one more.
-    if mode == "scale" and (~is_free & ~is_occupied & ~is_grey).any():
-        is_grey &= ~((grades > 0) & (grades < 1))
+    is_graded = (grades > 0) & (grades < 1)
+    if (is_graded & ~is_grey).any():
+        is_grey &= ~is_graded
     return np.where(opaque & ~is_grey, grades, np.nan)
 
 

@@ -62,7 +62,9 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     return _turned(closed[(slice(None),) * (walls.ndim - space) + tuple(inner)], is_turned)
 
 
-def caution(lattice: Lattice, walls: Mask, radius: float, soft: float) -> NDArray[np.float64]:
+def inflation_costs(
+    lattice: Lattice, walls: Mask, radius: float, soft: float
+) -> NDArray[np.float64]:
     """Return each cell's factor: `DEAREST` at `radius` from a wall, and 1 from `soft` beyond."""
     measure = _gaps_among_hexagons if lattice.moves.hexagons else _gaps_among_boxes
     share = (measure(lattice, walls, radius + soft) - radius) / soft

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, whole_number
 from mazeway.model.cells import Shape
@@ -25,15 +26,30 @@ def check_size(lattice: Lattice, size: Any) -> Shape:
     return tuple(sides)
 
 
-def all_under(lattice: Lattice, mask: Mask, size: Shape) -> Mask:
-    """Say for each first corner whether the whole unit is on the map, and on cells of a mask."""
+def over_block(
+    combine: np.ufunc, lattice: Lattice, values: NDArray[Any], size: Shape
+) -> NDArray[Any]:
+    """Combine, for each first corner, the values of the map's cells that lie under the block.
+
+    `combine` must not mind seeing a value twice, as a maximum does not.
+    """
     for axis, (wanted, side) in enumerate(zip(size, lattice.shape, strict=True)):
-        if wanted > side:
-            return np.zeros_like(mask)
-        length = 1
+        length, wanted = 1, min(wanted, side)
         while length < wanted:
             more = min(length, wanted - length)
-            mask, length = mask & np.roll(mask, -more, axis), length + more
+            ahead = np.roll(values, -more, axis)
+            if not lattice.rules.wrap[axis]:
+                np.moveaxis(ahead, axis, 0)[-more:] = np.moveaxis(values, axis, 0)[-more:]
+            values, length = combine(values, ahead), length + more
+    return values
+
+
+def all_under(lattice: Lattice, mask: Mask, size: Shape) -> Mask:
+    """Say for each first corner whether the whole unit is on the map, and on cells of a mask."""
+    if any(wanted > side for wanted, side in zip(size, lattice.shape, strict=True)):
+        return np.zeros_like(mask)
+    mask = over_block(np.logical_and, lattice, mask, size)
+    for axis, wanted in enumerate(size):
         if wanted > 1 and not lattice.rules.wrap[axis]:
-            np.moveaxis(mask, axis, 0)[side - wanted + 1 :] = False
+            np.moveaxis(mask, axis, 0)[1 - wanted :] = False
     return mask

@@ -18,6 +18,9 @@ MAX_AXES = 6
 PLACE_ATTRIBUTES = ("crs", "crs_wkt", "spatial_ref", "grid_mapping", "transform", "GeoTransform")
 """How rioxarray, GDAL and the CF conventions give an array its place in the world."""
 
+UNSCALED = {"scale_factor": 1, "scales": 1, "add_offset": 0, "offsets": 0}
+"""The attributes that scale an array's numbers, with the values that leave them as they are."""
+
 
 @dataclass(eq=False, slots=True)
 class Ground:
@@ -89,13 +92,14 @@ def check_bare(name: str, array: Any) -> None:
         return
     labels = [attrs, *(axis.attrs for axis in getattr(array, "coords", {}).values())]
     missing = [attrs.get(key) for key in ("_FillValue", "missing_value", "nodata", "nodatavals")]
+    missing += [attrs.get(key) for key in ("valid_range", "valid_min", "valid_max")]
     if "_ARRAY_DIMENSIONS" in attrs:  # xarray's mark on Zarr 2, whose fill value is then nodata
         missing.append(getattr(array, "fill_value", None))
     if any(key in each for each in labels for key in PLACE_ATTRIBUTES):
         lost = "a place in the world"
     elif any(str(value).strip("[(,)]") not in ("None", "nan") for value in missing):  # NaN blocks
         lost = "a value for missing data"
-    elif np.any(attrs.get("scale_factor", 1) != 1) or np.any(attrs.get("add_offset", 0) != 0):
+    elif any(np.any(np.not_equal(attrs.get(key, same), same)) for key, same in UNSCALED.items()):
         lost = "a scale or an offset"
     else:
         return

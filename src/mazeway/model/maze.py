@@ -1,16 +1,17 @@
 """The maze: cells, rules of movement and ends."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number, one_of
-from mazeway.model.cells import Cells, read_only
-from mazeway.model.clearance import caution, too_close
+from mazeway.model.body import Body
+from mazeway.model.cells import Cells, Shape, read_only
 from mazeway.model.footprint import all_under, check_size
 from mazeway.model.ground import Ground, as_grids, make_ground
 from mazeway.model.header import GRID, NO_SOURCE, PLACE, RULES, Charge, Header, goes_round, place
@@ -18,11 +19,14 @@ from mazeway.model.kinds import Corners
 from mazeway.model.lattice import Bitmap, Mask, bits_at, lattice_of
 from mazeway.model.links import MAX_COST
 from mazeway.model.marks import marked
-from mazeway.model.patches import by_patches
+from mazeway.model.shore import Shore
 from mazeway.model.slopes import Slope, check_slope
 from mazeway.model.steps import Arcs, Setting, StepRule, arcs_of, step_rule
+from mazeway.model.units import in_metres
 
 _CELLS, _FUNCTIONS = ("walls", "costs", "heights"), ("slope", "allow", "step_cost")
+
+M = TypeVar("M", bound="Maze")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -44,7 +48,9 @@ class Maze(Header):
         step_cost: `step_cost(a, b, cost)` gives their costs, from what they would have been.
         turn: the cost of turning by a right angle.
         transform, crs: its place in the world, as in rasterio. They set the size of a cell.
-        heights: the height of each cell, in the maze's unit; NaN and masked cells block.
+        heights: the height of each cell; NaN and masked cells block. They are in the vertical
+            unit of `crs`, or else in the maze's unit.
+        height_unit: their unit, such as "ft"; they are converted to metres.
         slope: what slopes cost: "tobler" (seconds of walking), "surface" (distance over the
             ground), or a function from grades to the cost of a level unit.
         start, goal: the default ends, each one cell, several, or shapes.
@@ -55,7 +61,9 @@ class Maze(Header):
 
     ground: Ground
     step_rules: dict[str, StepRule]
-    uninflated: Bitmap | None
+    body: Body | None = None  # what `inflate` and `fit` have grown the walls by
+    uninflated: Bitmap | None = None  # the walls before that
+    _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
     _slope = None
 
     def __init__(
@@ -76,10 +84,13 @@ class Maze(Header):
         transform: Any = None,
         crs: Any = None,
         heights: ArrayLike | None = None,
+        height_unit: str | None = None,
         slope: Slope | None = None,
         start: ArrayLike | None = None,
         goal: ArrayLike | None = None,
     ) -> None:
+        if heights is not None or height_unit is not None:
+            heights = in_metres(heights, height_unit, crs)
         shape, grids = as_grids(walls, costs, heights)
         source = NO_SOURCE
         if transform is not None or crs is not None:
@@ -88,7 +99,7 @@ class Maze(Header):
         self._describe(shape, rules, links, start, goal, source)
         fields = self.__dict__
         fields["ground"] = make_ground(self.lattice, *grids)
-        fields["step_rules"], fields["uninflated"] = {}, None
+        fields["step_rules"] = {}
         if not (allow is step_cost is slope is heights is None):
             self._set_step_rules({"slope": slope, "allow": allow, "step_cost": step_cost})
 
@@ -150,7 +161,14 @@ class Maze(Header):
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
 
     def replace(self, **changes: Any) -> Self:
-        """Return a copy with these arguments changed, as in `maze.replace(moves=8)`."""
+        """Return a copy with these arguments changed, as in `maze.replace(moves=8)`.
+
+        After `inflate` or `fit`, new walls are grown by the same body.
+        """
+        gains_crs = changes.get("crs") is not None and not self.crs and self.heights is not None
+        if gains_crs or "heights" in changes or "height_unit" in changes:
+            heights, unit = changes.get("heights", self.heights), changes.pop("height_unit", None)
+            changes["heights"] = in_metres(heights, unit, changes.get("crs", self.crs or None))
         for name in changes:
             one_of("a change", name, (*_CELLS, *RULES, *GRID, *PLACE, *_FUNCTIONS, "start", "goal"))
         cells, functions = (
@@ -158,48 +176,69 @@ class Maze(Header):
             for names in (_CELLS, _FUNCTIONS)
         )
         maze = None if cells else self._with_header(self.shape, changes)
-        if maze is None or maze.lattice.padded != self.lattice.padded:
+        regrows = bool(self.body and (maze is None or _geometry(maze) != _geometry(self)))
+        if maze is None or regrows or maze.lattice.padded != self.lattice.padded:
             walls = cells["walls"] if "walls" in cells else self._given_walls()
             shape, grids = as_grids(
                 walls, cells.get("costs", self.costs), cells.get("heights", self.heights)
             )
             maze = maze or self._with_header(shape, changes)
             maze._set(ground=make_ground(maze.lattice, *grids))
-        if "walls" in cells or maze.shape != self.shape:
-            maze._set(uninflated=None)
+        if cells and self._unknown:
+            is_same = maze.shape == self.shape
+            maze._set(_unknown=Bitmap.of(self._unknown.unpack() & maze.walls) if is_same else None)
+        if self.body and regrows:
+            maze._grow(self.body, self._without_margin(maze))
         maze._set_step_rules({"slope": self._slope} | self.step_rules | functions)
         return maze
 
-    def inflate(self, radius: float, *, soft: float = 0) -> Self:
-        """Close each cell where a disc of this radius, on its centre, would overlap a wall.
+    def inflate(self, radius: float, *, soft: float = 0, unknown: bool = True) -> Self:
+        """Return the maze for a round robot: a disc of this radius, on a cell's centre.
 
-        The radius is in the maze's units. The disc may touch a wall. Over the distance `soft`
-        beyond that, costs are multiplied by a factor that falls evenly from 10 to 1.
+        Each cell is closed where the disc would overlap a wall; it may touch one. The maze
+        remembers the disc, and keeps it off avoided cells too. Inflating again adds to the radius.
+
+        Args:
+            radius: in the maze's units.
+            soft: over this distance beyond the radius, costs are multiplied by a factor that
+                falls evenly from 10 to 1.
+            unknown: False lets the disc overlap the unexplored cells of a robot map.
         """
         radius, soft = number("radius", radius), number("soft", soft, 0, MAX_COST)
-        walls = self.walls
-        if not (radius or soft) or not walls.any():
-            return self
-        closed = by_patches(too_close, self.lattice, walls, radius) if radius else walls
-        changes: dict[str, Any] = {"walls": closed}
-        if soft and radius < np.inf:
-            factors = by_patches(caution, self.lattice, walls, radius, soft)
-            changes["costs"] = factors if self.costs is None else factors * self.costs
-        return self._narrowed(changes)
+        if not isinstance(unknown, bool | np.bool_):
+            problem = "says whether to keep clear of unexplored cells too: give True or False."
+            raise MazeError(problem, subject="unknown")
+        maze, body = self, self.body or Body()
+        if radius:
+            to_unknown = body.unknown_radius + (radius if unknown else 0)
+            body = replace(body, radius=body.radius + radius, unknown_radius=to_unknown)
+            maze = self._with_body(body)
+        if not soft or body.radius == np.inf:
+            return maze
+        walls = (self.uninflated or self.wall_bits).unpack()
+        if self._unknown and not unknown:
+            walls = walls & ~self._unknown.unpack()
+        if not walls.any():
+            return maze
+        factors = body.soft_costs(self.lattice, walls, soft)
+        return maze.replace(costs=factors if self.costs is None else factors * self.costs)
 
     def fit(self, size: ArrayLike) -> Self:
         """Return the maze for a unit of `size` cells, one number or one for each axis.
 
         The unit is placed by its first corner, whose costs it pays, and lies wholly on the map.
+        The maze remembers the unit, and keeps all of it off avoided cells too.
         """
-        sides = check_size(self.lattice, size)
+        lattice, body = self.lattice, self.body or Body()
+        sides = check_size(lattice, size)
         if max(sides) == 1:
             return self
-        changes: dict[str, Any] = {"walls": ~all_under(self.lattice, ~self.walls, sides)}
+        total = tuple(a + b - 1 for a, b in zip(body.sides(lattice), sides, strict=True))
+        maze = self._with_body(replace(body, size=total[-lattice.space :]))
         if rule := self.step_rules.get("allow"):
-            tables = rule.by_step().items()
-            changes["allow"] = {step: all_under(self.lattice, x, sides) for step, x in tables}
-        return self._narrowed(changes)
+            allow = _for_block(rule, sides, Setting(maze.lattice, maze.ground, maze.charge))
+            maze._set(step_rules=maze.step_rules | {"allow": allow})
+        return maze
 
     def find(self, mark: str) -> Cells:
         """Return the cells of a typed maze that hold this mark, shaped `(n, 2)`; perhaps none."""
@@ -233,9 +272,41 @@ class Maze(Header):
         return maze_png(self)
 
     def _narrowed(self, changes: dict[str, Any]) -> Self:
-        maze = self.replace(**changes)
-        maze._set(uninflated=self.uninflated or self.wall_bits)
+        """Close more positions, as a margin: the body does not grow them."""
+        maze = with_body(self, None, None).replace(**changes)
+        return with_body(maze, self.body, self.uninflated or self.wall_bits)
+
+    def _with_body(self, body: Body) -> Self:
+        maze = copy(self)
+        maze._grow(body, self.uninflated or self.wall_bits)
+        maze._set_step_rules({"slope": self._slope} | self.step_rules)
         return maze
+
+    def _grow(self, body: Body, obstacles: Bitmap) -> None:
+        """Close the positions that these true walls leave no room at, and only those."""
+        lattice, ground, walls = self.lattice, self.ground, obstacles.unpack()
+        closed = body.closed_by(lattice, walls, self._unknown and self._unknown.unpack())
+        if ground.walls is not ground.blocked:  # what only its cost blocks, new costs may open
+            given = self._given_walls()
+            closed = closed & (~walls if given is None else given | ~walls)
+        ground = make_ground(lattice, closed, self.costs, self.heights)
+        self._set(ground=ground, body=body, uninflated=obstacles)
+
+    def _without_margin(self, changed: "Maze") -> Bitmap:
+        """Find the true walls of a changed copy.
+
+        Walls that include all of this maze's margin were made from its `walls`, and so were costs
+        that block all of it. There the margin is no true wall.
+        """
+        if changed.shape != self.shape or self.uninflated is None:
+            return changed.wall_bits
+        margin = self.walls & ~self.uninflated.unpack()
+        walls = np.zeros(self.shape, bool)
+        numbers = (each for each in (changed.costs, changed.heights) if each is not None)
+        for part in changed._given_walls(), *(~np.isfinite(each) for each in numbers):
+            if part is not None:
+                walls |= part & ~margin if part[margin].all() else part
+        return Bitmap.of(walls)
 
     def _set_step_rules(self, given: dict[str, Any]) -> None:
         slope, lattice = given["slope"], self.lattice
@@ -249,13 +320,28 @@ class Maze(Header):
         named = slope if isinstance(slope, str) else None
         rules = {
             "slope": None if named else step_rule("slope", slope, level),
-            "allow": step_rule("allow", given.get("allow"), level),
+            "allow": self._allow_rule(given.get("allow"), level),
         }
         sloped = level._replace(slope=named or rules["slope"])
         rules["step_cost"] = step_rule("step_cost", given.get("step_cost"), sloped)
         self._set(step_rules={name: rule for name, rule in rules.items() if rule})
         self._set(lattice=lattice, _slope=named)
         self.__dict__.pop("arcs", None)
+
+    def _allow_rule(self, given: Any, level: Setting) -> StepRule | None:
+        """Work out `allow` for these cells. A block takes a step only if all its cells may."""
+        function = given.function if isinstance(given, StepRule) else given
+        is_known = isinstance(given, StepRule) and given.holds_on(level)
+        walls = self.uninflated or self.wall_bits
+        if isinstance(function, Shore):
+            shore = function.among(walls, self.lattice)
+            if shore is not function:
+                given, is_known = shore, False
+        if given is None or is_known or not (self.body and self.body.size):
+            return step_rule("allow", given, level)
+        bare = level._replace(ground=make_ground(self.lattice, walls.unpack(), None))
+        rule = step_rule("allow", given, bare)
+        return rule and _for_block(rule, self.body.sides(self.lattice), level)
 
     def _given_walls(self) -> Mask | None:
         return None if self.ground.walls is None else self.lattice.unpack(self.ground.walls)
@@ -264,6 +350,33 @@ class Maze(Header):
 def as_maze(maze: Maze | ArrayLike) -> Maze:
     """Accept a maze or bare walls."""
     return maze if isinstance(maze, Maze) else Maze(maze)
+
+
+def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
+    """Say what a maze's walls have been grown by already, and from which true walls."""
+    maze = copy(maze)
+    maze._set(body=body, uninflated=uninflated)
+    return maze
+
+
+def with_unknown(maze: Maze, cells: Mask) -> Maze:
+    """Say which of a robot map's cells are unexplored."""
+    maze = copy(maze)
+    maze._set(_unknown=Bitmap.of(cells & maze.walls))
+    return maze
+
+
+def _geometry(maze: Maze) -> tuple[Any, ...]:
+    """Return all that decides which positions a wall closes to a body."""
+    lattice = maze.lattice
+    return maze.spacing, maze.wrap, lattice.space, lattice.moves.hexagons, lattice.metric
+
+
+def _for_block(rule: StepRule, sides: Shape, setting: Setting) -> StepRule:
+    tables = {step: all_under(setting.lattice, at, sides) for step, at in rule.by_step().items()}
+    narrowed = step_rule("allow", tables, setting)
+    assert narrowed
+    return replace(narrowed, function=rule.function)
 
 
 def cropped(maze: Maze, corner: Sequence[int], shape: tuple[int, ...]) -> Maze:
@@ -278,8 +391,8 @@ def cropped(maze: Maze, corner: Sequence[int], shape: tuple[int, ...]) -> Maze:
         costs = lattice.inside(costs)[top : top + rows, left : left + cols]
     part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
     part._set(**maze.__dict__)
-    part._set(lattice=smaller, source=NO_SOURCE, _start=None, _goal=None, uninflated=None)
-    part._set(ground=make_ground(smaller, walls, costs))
+    part._set(lattice=smaller, source=NO_SOURCE, _start=None, _goal=None)
+    part._set(ground=make_ground(smaller, walls, costs), body=None, uninflated=None, _unknown=None)
     return part
 
 

@@ -1,26 +1,29 @@
 """A route as a robot's controller takes it."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number
-from mazeway.model.cells import as_cells
+from mazeway.model.cells import Cells, as_cells
 from mazeway.model.header import Header
 from mazeway.model.maze import name_of_moves
 from mazeway.model.route import Route, check_route
+from mazeway.model.segments import ranges
 
 MAX_POSES = 10_000_000
+
+ROUNDING = 1 - 1e-9
+"""So that a leg of 0.3 has three parts of 0.1, and not four."""
 
 
 def poses(
     maze: Header, route: Route, spacing: float, *, corners: ArrayLike | None = None
 ) -> NDArray[np.float64]:
-    """Return rows of `(x, y, yaw)`, evenly along a route and at most `spacing` apart.
+    """Return rows of `(x, y, yaw)` along a route, at most `spacing` apart.
 
-    Both ends are among them. The yaw is the direction of travel, in radians anticlockwise from
-    the x axis. With `corners`, from `smooth`, the poses lie on that line.
+    Both ends, every waypoint and every corner are among them, so the straight line from each pose
+    to the next is part of the route. The yaw is the direction of travel, in radians anticlockwise
+    from the x axis. With `corners`, from `smooth`, the poses lie on that line.
     """
     if not isinstance(maze, Header) or maze.source.world is None:
         raise MazeError("poses need a maze with world positions, such as a robot map.")
@@ -29,21 +32,27 @@ def poses(
     if names := [name for name, is_there in has.items() if is_there]:
         problem = "poses lie on straight lines over a flat map, so it cannot have"
         raise MazeError(f"{problem} {' or '.join(names)}.")
-    spacing, cells = number("spacing", spacing, 1e-9), check_route(route, maze).cells
-    points = maze.to_world(cells if corners is None else as_cells("a corner", corners, maze.shape))
+    spacing, route = number("spacing", spacing, 1e-9), check_route(route, maze)
+    line = _corners(route) if corners is None else as_cells("a corner", corners, maze.shape)
+    points = maze.to_world(line)
     legs = np.diff(points, axis=0)
     is_move = legs.any(axis=1)
     if not is_move.any():
         return np.pad(points[:1], ((0, 0), (0, 1)))
     firsts, legs = points[:-1][is_move], legs[is_move]
-    lengths = np.hypot(*legs.T)
-    before, whole = lengths.cumsum() - lengths, lengths.sum()
-    rounding = 1e-9 * whole
-    if (gaps := max(1, math.ceil((whole - rounding) / spacing))) >= MAX_POSES:
-        raise MazeError(
-            f"{gaps + 1:,} poses are past the limit of {MAX_POSES:,}: space them wider."
-        )
-    along = np.linspace(0, whole, gaps + 1)
-    leg = before.searchsorted(along + rounding) - 1
-    places = firsts[leg] + legs[leg] * ((along - before[leg]) / lengths[leg])[:, None]
-    return np.column_stack([places, np.arctan2(legs[leg, 1] + 0.0, legs[leg, 0])])
+    parts = np.ceil(np.hypot(*legs.T) / spacing * ROUNDING).clip(1)
+    if parts.sum() >= MAX_POSES:
+        problem = f"{parts.sum() + 1:,.0f} poses are past the limit of {MAX_POSES:,}"
+        raise MazeError(f"{problem}: space them wider.")
+    leg, part = ranges(np.zeros(len(legs), np.int64), parts.astype(np.int64))
+    places = np.vstack([firsts[leg] + legs[leg] * (part / parts[leg])[:, None], points[-1]])
+    yaws = np.arctan2(legs[:, 1] + 0.0, legs[:, 0])
+    return np.column_stack([places, np.append(yaws[leg], yaws[-1])])
+
+
+def _corners(route: Route) -> Cells:
+    """Return a route's ends, its waypoints, and the cells where it turns."""
+    is_kept = np.ones(len(route.cells), bool)
+    is_kept[1:-1] = np.diff(route.cells, 2, axis=0).any(axis=1)
+    is_kept[list(route._waypoints)] = True
+    return route.cells[is_kept]

@@ -79,8 +79,10 @@ class Route:
     trace: Trace | None = None
     _reason: str | Callable[[], str] | None = None
     snapped: bool = False
-    _avoided: tuple[Lattice, Indices] | None = None  # which `smooth` must keep off too
+    _avoided: tuple[Lattice, Indices] | None = None  # the positions that `avoid` closed
     _world: World | None = None  # where there is no `_maze`
+    _has_margin: bool = False  # whether those positions include room for a body
+    _waypoints: tuple[int, ...] = ()  # the rows of `cells` that `via` asked for
 
     @property
     def found(self) -> bool:
@@ -170,8 +172,7 @@ def check_route(route: object, maze: Header) -> Route:
     return route
 
 
-def blocked_reason(name: str, cells: Cells, inflated: bool = False) -> str:
-    """Say that every cell of an end is a wall or, if `inflated`, too close to one."""
-    if len(cells) > 1:
-        return f"Every {name} is a wall{' or too close to one' if inflated else ''}."
-    return f"The {name} {describe(cells[0])} is {'too close to ' if inflated else ''}a wall."
+def blocked_reason(name: str, cells: Cells, what: str = "a wall") -> str:
+    """Say that every cell of an end is a wall, or `what` else it is."""
+    subject = f"Every {name}" if len(cells) > 1 else f"The {name} {describe(cells[0])}"
+    return f"{subject} is {what}."

@@ -1,24 +1,41 @@
 """Water beside land. To a walker the water is a wall, and so is the land to a boat."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.lattice import Mask
-from mazeway.model.maze import Maze
+from mazeway.model.lattice import Bitmap, Lattice, Mask
+
+if TYPE_CHECKING:
+    from mazeway.model.maze import Maze
 
 
 @dataclass(frozen=True, eq=False)
 class Shore:
-    """An `allow` that keeps a route to one side. `kinds` has 0 for land, 1 for water, -1 for wall.
+    """An `allow` that keeps a route on land, or on water.
 
-    `cut_corners` is None for moves that pass no other cells.
+    A maze fills in its own `walls` and `cut_corners`, which is None for moves that pass no cells.
     """
 
-    kinds: NDArray[np.int8]
-    cut_corners: str | None
+    water: Mask
+    walls: Bitmap | None = None
+    cut_corners: str | None = None
+
+    def among(self, walls: Bitmap, lattice: Lattice) -> "Shore | None":
+        """Return the rule for a maze with these walls and moves. Another shape has no water."""
+        if lattice.shape != self.water.shape:
+            return None
+        corners = lattice.rules.cut_corners if lattice.rules.moves in (4, 8, 16) else None
+        is_same = self.walls and self.walls.equals(walls) and corners == self.cut_corners
+        return self if is_same else Shore(self.water, walls, corners)
+
+    @cached_property
+    def kinds(self) -> NDArray[np.int8]:
+        """0 for land, 1 for water and -1 for a wall."""
+        return np.where(self.walls.unpack() if self.walls else False, np.int8(-1), self.water)
 
     def __call__(self, a: Any, b: Any) -> Mask:
         kinds, own = self.kinds, self.kinds[a]
@@ -34,11 +51,11 @@ class Shore:
         return np.asarray((own == kinds[b]) & (first & second | corners & ~is_long))
 
 
-def land_of(maze: Maze) -> Maze | None:
+def land_of(maze: "Maze") -> "Maze | None":
     """If a shore is all that keeps a maze from being a plain grid, return its land as one."""
     shore = maze.allow
-    if not isinstance(shore, Shore) or shore.cut_corners != maze.cut_corners:
+    if not isinstance(shore, Shore) or not maze.lattice.is_planar:
         return None
-    if not maze.lattice.is_planar or len(maze.step_rules) > 1 or maze.uninflated:
+    if len(maze.step_rules) > 1 or maze.body:
         return None
-    return maze.replace(walls=maze.walls | (shore.kinds != 0), allow=None)
+    return maze.replace(walls=maze.walls | shore.water, allow=None)

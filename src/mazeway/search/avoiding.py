@@ -1,4 +1,4 @@
-"""Cells that one query may not enter.
+"""Closing the positions that one query may not enter.
 
 A ready searcher closes them in its own copy of the walls, and opens them again afterward. Whatever
 reads the whole maze anyway, such as a field, is given a maze in which they are closed.
@@ -13,78 +13,41 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError
 from mazeway.kernels.general.listing import Listed, StepLister
 from mazeway.kernels.general.marking import mark_parents
 from mazeway.kernels.general.searcher import ROUNDING
-from mazeway.model.cells import Cells, Shape
-from mazeway.model.lattice import Indices, Mask, bits_at
+from mazeway.model.cells import Cells
+from mazeway.model.lattice import Bits, Indices, Mask, bits_at
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
+from mazeway.model.segments import ranges
 from mazeway.model.steps import Arcs
 from mazeway.search.boards import board_of
-from mazeway.search.ends import indices_of
 from mazeway.search.plans import Facing
 
 if TYPE_CHECKING:
     from mazeway.search.field import Field, Tree
 
-NO_CELLS: Indices = np.empty(0, np.int32)
-
 NO_WAY_ROUND = "No route joins the start to the goal and keeps off the cells to avoid."
-
-
-def avoided_of(maze: Maze, avoid: Any) -> Indices:
-    """Check `avoid`, which is given as a goal is, or as a map whose walls are to be avoided."""
-    if avoid is None:
-        return NO_CELLS
-    if isinstance(avoid, Maze):
-        avoid = keep_out(maze, avoid)
-    return indices_of(maze, "avoid", avoid, any_layer=True)
-
-
-def keep_out(maze: Maze, zones: Maze) -> Mask:
-    """Find the cells under another map's walls: by their places in the world, if both have one."""
-    ours, theirs = maze.source.world, zones.source.world
-    if ours is None and theirs is None and zones.shape == maze.shape:
-        return zones.walls
-    if ours is None or theirs is None or ours.crs != theirs.crs:
-        raise MazeError(
-            "is a map that cannot be laid over this one: both must have one shape, or places in "
-            "one coordinate system.",
-            subject="avoid",
-        )
-    own, other = (np.reshape([*each.transform, 0, 0, 1], (3, 3)) for each in (ours, theirs))
-
-    def under(cells: NDArray[Any], onto: NDArray[Any], shape: Shape) -> tuple[Cells, Mask]:
-        found = np.floor((cells[:, ::-1] + 0.5) @ onto[:2, :2].T + onto[:2, 2])[:, ::-1]
-        is_inside = ((found >= 0) & (found < shape)).all(axis=1)
-        return found[is_inside].astype(np.int32), is_inside
-
-    # Either map may be the finer, so each one's centres are looked up in the other.
-    closed, cells = np.zeros(maze.shape, bool), np.argwhere(~maze.walls)
-    found, is_inside = under(cells, np.linalg.solve(other, own), zones.shape)
-    closed[*cells[is_inside].T] = zones.walls[*found.T]
-    closed[*under(np.argwhere(zones.walls), np.linalg.solve(own, other), maze.shape)[0].T] = True
-    return closed
-
-
-def without(cells: Indices, *ends: Indices) -> Indices:
-    """Leave out a query's own ends."""
-    return cells[~np.isin(cells, np.concatenate(ends))] if len(cells) else cells
 
 
 def with_closed(maze: Maze, cells: Indices) -> Maze:
     """Return the maze for one query. It keeps the arcs of closed cells, to step off them by."""
     if not len(cells):
         return maze
-    walls = maze.ground.blocked.copy()
-    np.bitwise_or.at(walls, cells >> 3, (1 << (cells & 7)).astype(np.uint8))
+    walls = with_bits_set(maze.ground.blocked, cells)
     closed = copy(maze)
     closed._set(ground=replace(maze.ground, walls=walls, blocked=walls), arcs=maze.arcs)
     if maze.arcs and has_seam_corners(maze):
         closed._set(arcs=_past_corners(closed, maze.arcs))
     return closed
+
+
+def with_bits_set(bits: Bits, cells: Indices) -> Bits:
+    """Return a copy of packed bits, with these flat indices set."""
+    bits = bits.copy()
+    np.bitwise_or.at(bits, cells >> 3, (1 << (cells & 7)).astype(np.uint8))
+    return bits
 
 
 def has_seam_corners(maze: Maze) -> bool:
@@ -100,9 +63,9 @@ def walls_with(maze: Maze, avoided: Cells, spared: Cells) -> Mask:
     return walls
 
 
-def with_avoided(route: Route, maze: Maze, cells: Indices) -> Route:
-    """Have a route remember the cells or, if it was cut off, give it the reason that fits."""
-    route._maze, route._avoided = maze, (maze.lattice, cells)
+def with_avoided(route: Route, maze: Maze, cells: Indices, has_margin: bool = False) -> Route:
+    """Have a route remember the closed positions and, if it was cut off, say why."""
+    route._maze, route._avoided, route._has_margin = maze, (maze.lattice, cells), has_margin
     if route.outcome == "unreachable" and callable(route._reason):
         route._reason = NO_WAY_ROUND
     return route
@@ -151,8 +114,8 @@ def _onto_labels(
     near = np.flatnonzero(np.isin(labels["cell"], steps.heads))
     near = near[np.argsort(labels["cell"][near])]
     firsts, stops = (labels["cell"][near].searchsorted(steps.heads, s) for s in ("left", "right"))
-    taken = np.repeat(np.arange(len(firsts)), stops - firsts)
-    near = near[firsts[taken] + np.arange(len(taken)) - taken.searchsorted(taken)]
+    taken, at = ranges(firsts, stops)
+    near = near[at]
     turns, heading = tree.maze.turn * lattice.moves.angles, steps.headings[taken]
     before = np.take(facing, lattice.parities(cells))[steps.rows[taken]]
     totals = turns[before, heading] + steps.costs[taken] + turns[heading, labels["heading"][near]]

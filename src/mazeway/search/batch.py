@@ -19,6 +19,7 @@ from mazeway.search.answers import searched, unsearched
 from mazeway.search.avoiding import has_seam_corners, with_avoided
 from mazeway.search.ends import end_at, indices_of
 from mazeway.search.field import compute_field
+from mazeway.search.obstacles import Obstacles
 from mazeway.search.plans import Finder, Query, Running
 from mazeway.search.pool import IdleSearchers, Pool
 from mazeway.search.snapping import snapped
@@ -63,7 +64,7 @@ class Terms(NamedTuple):
     query: Query
     limit: float
     nearest: bool
-    avoided: Indices
+    obstacles: Obstacles
     snap: float
     alone: Callable[[ArrayLike, ArrayLike], Route]
 
@@ -82,12 +83,18 @@ class Batch:
     ) -> None:
         self.maze, self.pool, self.terms, self.query = maze, pool, terms, terms.query
         self.goal_axes, *self.given = _paired(maze, starts, goals)
-        self.starts, self.goals = (snapped(maze, x, terms.snap, terms.avoided) for x in self.given)
-        # A goal in every layer is several cells, and a seam's corners take a maze of their own.
-        self.one_by_one = self.goal_axes < len(maze.shape)
-        self.one_by_one |= self.query.avoiding and has_seam_corners(maze)
-        walls = maze.ground.blocked
+        obstacles, walls = terms.obstacles, maze.ground.blocked
+        self.closed = obstacles.closed_for(maze)
+        within = 0 if obstacles.can_block_ends else terms.snap
+        self.starts, self.goals = (snapped(maze, maze, x, within, obstacles) for x in self.given)
         self.is_blocked = bits_at(walls, self.starts) | bits_at(walls, self.goals)
+        # The rows that `solve` must answer: what is closed depends on their ends; or the goal is
+        # several cells, one in each layer; or a seam's corners take a maze of their own.
+        self.is_alone = np.zeros(len(self.starts), bool)
+        if obstacles.can_block_ends:
+            self.is_alone = self.is_blocked | np.isin(self.given, self.closed).any(axis=0)
+        self.is_alone |= self.goal_axes < len(maze.shape)
+        self.is_alone |= self.query.avoiding and has_seam_corners(maze)
         self.threads = threads if len(self.starts) * math.prod(maze.shape) >= THREADS_FROM else 1
         self.figures = np.tile([math.inf, math.inf, 0, 0, 0], (len(self.starts), 1))
         self.found: list[Any] | None = None
@@ -120,18 +127,19 @@ class Batch:
         is_moved = (self.starts != self.given[0]) | (self.goals != self.given[1])
         for row in set(np.flatnonzero(is_moved).tolist()) - alone.keys():
             routes[row].snapped = True
-        for route in routes if self.query.avoiding else ():
-            with_avoided(route, self.maze, self.terms.avoided)
+        has_margin = self.terms.obstacles.body is not None
+        for row in set(range(len(routes))) - alone.keys() if self.query.avoiding else ():
+            with_avoided(routes[row], self.maze, self.closed, has_margin)
         return routes
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
         """Answer in runs, and then yield the rows that have to be answered by themselves."""
-        if not self.one_by_one:
+        if not self.is_alone.all():
             self._answer_all()
-        if self.one_by_one or self.terms.nearest:
-            starts, goals = map(self.maze.lattice.unflatten, self.given)
-            for row in np.flatnonzero(self.figures[:, 0] == math.inf).tolist():
-                yield row, self.terms.alone(starts[row], goals[row, -self.goal_axes :])
+        is_left = self.figures[:, 0] == math.inf if self.terms.nearest else self.is_alone
+        starts, goals = (self.maze.lattice.unflatten(ends[is_left]) for ends in self.given)
+        for row, start, goal in zip(np.flatnonzero(is_left).tolist(), starts, goals, strict=True):
+            yield row, self.terms.alone(start, goal[-self.goal_axes :])
 
     def _answer_all(self) -> None:
         """Threads share the memory. Where that is too little, use one; and then a leaner plan."""
@@ -149,7 +157,7 @@ class Batch:
                 self.threads = 1
 
     def _tasks(self) -> Iterator[Task]:
-        rows = np.flatnonzero(~self.is_blocked)
+        rows = np.flatnonzero(~(self.is_blocked | self.is_alone))
         size = min(MAX_RUN, len(rows) // (RUNS_PER_THREAD * self.threads) + 1)
         if self.threads == 1:
             size = MAX_RUN
@@ -175,7 +183,7 @@ class Batch:
         finder: Any = self.pool.borrow(self.idle, self.query)
         plan = self.idle.plan
         if self.query.avoiding:
-            finder.avoid(self.terms.avoided)
+            finder.avoid(self.closed)
         explored = self._ask(finder, rows, plan.algorithm, plan.shortest)
         if self.query.avoiding:
             finder.reopen()

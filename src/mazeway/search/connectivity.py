@@ -10,10 +10,11 @@ from mazeway.kernels.support.board import Board
 from mazeway.model.cells import describe
 from mazeway.model.lattice import Indices, Mask
 from mazeway.model.maze import Maze
-from mazeway.search.avoiding import with_closed, without
+from mazeway.search.avoiding import with_closed
 from mazeway.search.boards import board_of, is_two_way
 from mazeway.search.ends import End, end_at, why_blocked
 from mazeway.search.field import Field, compute_field
+from mazeway.search.obstacles import without
 from mazeway.search.pool import too_little
 
 

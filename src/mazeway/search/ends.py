@@ -19,11 +19,15 @@ DIRECTIONS = dict(zip(("up", "down", "left", "right"), SQUARE, strict=False))
 
 
 class End(NamedTuple):
-    """One end of a query as flat indices: all the cells `given`, and the `open` ones once each."""
+    """One end of a query as flat indices: all the cells `given`, and the `open` ones once each.
+
+    `is_avoided` says that `avoid` closed some that the maze leaves open.
+    """
 
     name: str
     given: Indices
     open: Indices
+    is_avoided: bool = False
 
     @property
     def is_blocked(self) -> bool:
@@ -69,14 +73,23 @@ def end_at(maze: Maze, name: str, given: Indices) -> End:
     return End(name, given, usable)
 
 
+def narrowed(closed: Maze, end: End) -> End:
+    """Keep the cells of an end that are still open in a maze where `avoid` has closed some."""
+    is_closed = bits_at(closed.ground.blocked, end.open)
+    return end._replace(open=end.open[~is_closed], is_avoided=True) if is_closed.any() else end
+
+
 def why_blocked(maze: Maze | None, end: End) -> str:
     """Say why none of an end's cells can be used. In tiles there is no maze, and it holds cells."""
     if maze is None:
         return blocked_reason(end.name, end.given)
-    cells = maze.lattice.unflatten(end.given)
-    return blocked_reason(
-        end.name, cells, bool(maze.uninflated and not maze.uninflated.at(cells).all())
-    )
+    cells, what = maze.lattice.unflatten(end.given), "a wall"
+    if end.is_avoided:
+        what = "in an area to avoid, or too close to one"
+    elif maze.uninflated and not maze.uninflated.at(cells).all():
+        what = "too close to a wall" if len(cells) == 1 else "a wall or too close to one"
+        what += " or to the edge" * bool(maze.body and maze.body.size)
+    return blocked_reason(end.name, cells, what)
 
 
 def headings_of(maze: Header, facing: ArrayLike | None) -> tuple[int, int] | None:

@@ -13,19 +13,21 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.errors import MazeError
 from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.general.turning import follow_labels
-from mazeway.model.cells import Cells, as_cells, is_single, read_only
-from mazeway.model.header import cells_in
+from mazeway.model.cells import Cells, is_single, read_only
 from mazeway.model.labelled import as_labelled
 from mazeway.model.lattice import Indices, Mask
+from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
 from mazeway.model.shapes import Sites, is_shapes
 from mazeway.search.agents.crowd import advanced
 from mazeway.search.answers import unreachable, unsearched
-from mazeway.search.avoiding import with_avoided
+from mazeway.search.avoiding import with_avoided, with_closed
 from mazeway.search.boards import board_of
-from mazeway.search.ends import End, end_at, indices_of
+from mazeway.search.corners import CUTTING_WOULD_REACH, cutting_would_reach
+from mazeway.search.ends import End, end_at, indices_of, narrowed
 from mazeway.search.floods import flood_for
+from mazeway.search.obstacles import Obstacles
 from mazeway.search.plans import Facing, Finder
 from mazeway.search.pool import too_little
 from mazeway.search.sources import Origins, nearest_sources, origins_at
@@ -57,6 +59,14 @@ class Tree(NamedTuple):
         return Follower(board_of(self.maze), self.marks, self.parents, self.toward)
 
 
+class Avoided(NamedTuple):
+    """What a field keeps off, the positions that this closes, and the maze without them."""
+
+    obstacles: Obstacles
+    positions: Indices
+    maze: Maze
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Field:
     """The least cost between each cell and its nearest source, and the routes that cost it.
@@ -76,7 +86,7 @@ class Field:
     _clipped: bool
     _sources: End
     _facing: Facing = None
-    _avoided: Indices | None = None
+    _avoided: Avoided | None = None
     _sites: Sites | None = None  # where the sources were not given cell by cell
     _initial: Any = None
 
@@ -109,7 +119,20 @@ class Field:
 
     @cached_property
     def _origins(self) -> Origins:
-        return origins_at(self.maze, self._sources.given, self._sites, self._initial)
+        return origins_at(self._searched, self._sources.given, self._sites, self._initial)
+
+    @property
+    def _searched(self) -> Maze:
+        return self._avoided.maze if self._avoided else self.maze
+
+    @cached_property
+    def _hint(self) -> str:
+        """A remark if the corner rule is what keeps it from some cells, or else nothing."""
+        is_held = not self._clipped and cutting_would_reach(self._searched, self.distance < np.inf)
+        return CUTTING_WOULD_REACH if is_held else ""
+
+    def _cells(self, cells: Any, any_layer: bool = False) -> Cells:
+        return self.maze.lattice.unflatten(indices_of(self.maze, "cell", cells, any_layer))
 
     def _spread_out(self, flat: NDArray[Any], beyond: float) -> NDArray[Any]:
         part = self._tree.maze.lattice.inside(flat)
@@ -128,23 +151,23 @@ class Field:
             raise MazeError(
                 "where turning costs, a cell's parent depends on the heading: use route."
             )
-        tree, given = self._tree, as_cells("cell", cells, self.maze.shape)
+        tree, given = self._tree, self._cells(cells)
         indices = tree.flatten(given)
         before = tree.maze.lattice.unflatten(tree.follower().parents_of(indices)) + tree.corner
         parents = np.where(tree.distance[indices, None] < math.inf, before, given)
-        return parents[0] if is_single(cells) else parents
+        return _as_given(cells, parents)
 
     def advance(self, cells: ArrayLike) -> Cells:
         """Move a crowd one step toward the sources, and return its cells in the same order.
 
         No two end in one cell, swap cells or take diagonals that cross. Each takes its best step
         that leads nearer and is free, or else waits. Where two want one cell, the one that is
-        listed first gets it.
+        listed first gets it. After `inflate` or `fit`, no two bodies overlap on the way either.
         """
         if self.maze.turn:
             raise MazeError("where turning costs, a step depends on the heading: use route.")
         after = self.maze.lattice.unflatten(advanced(self, indices_of(self.maze, "cell", cells)))
-        return after[0] if len(after) == 1 and is_single(cells) else after
+        return _as_given(cells, after)
 
     def count(self, cell: ArrayLike) -> int:
         """Count the cheapest routes between the sources and a cell.
@@ -158,8 +181,7 @@ class Field:
         return cells_on_routes(self, self._targets(cell))
 
     def _targets(self, cells: ArrayLike) -> Indices:
-        given = indices_of(self.maze, "cell", cells, any_layer=True)
-        return self._tree.flatten(self.maze.lattice.unflatten(given))
+        return self._tree.flatten(self._cells(cells, any_layer=True))
 
     def _starting(self) -> tuple[Indices, NDArray[np.float64]]:
         """Return the sources in the tree, and the distance that each starts with."""
@@ -170,11 +192,14 @@ class Field:
     def route(self, cell: ArrayLike) -> Route:
         """Return the route from the nearest source to a cell or, with `toward`, from it."""
         route = self._route(cell)
-        return route if self._avoided is None else with_avoided(route, self.maze, self._avoided)
+        if self._avoided is None:
+            return route
+        obstacles, positions, _ = self._avoided
+        return with_avoided(route, self.maze, positions, obstacles.body is not None)
 
     def _route(self, cell: ArrayLike) -> Route:
-        tree, given = self._tree, cells_in(self.maze, "cell", cell)
-        if is_shapes(cell) and len(given):  # its nearest cell stands for it
+        tree, given = self._tree, self._cells(cell)
+        if (is_shapes(cell) or marks_in(cell)) and len(given):  # its nearest cell stands for it
             given = given[[tree.distance[tree.flatten(given)].argmin()]]
         if len(given) != 1:
             raise MazeError(f"a field's route takes one cell, not {len(given)}.")
@@ -194,6 +219,9 @@ class Field:
         return Route(cells, cost, length, "found", True, self.algorithm, self.explored, self.maze)
 
     def _no_route(self, cell: End) -> Route:
+        if self._avoided:
+            closed = self._avoided.obstacles.closed_for(self.maze, cell.given, self._sources.given)
+            cell = narrowed(with_closed(self.maze, closed), cell)
         start, goal = (cell, self._sources) if self.toward else (self._sources, cell)
         if not len(start.open) or not len(goal.open):
             return unsearched(self.maze, self.algorithm, start, goal)
@@ -205,13 +233,20 @@ class Field:
         reached = self.distance[self.distance < math.inf]
         return (
             f"<Field {' x '.join(map(str, self.maze.shape))}, {len(reached):,} cells reached, "
-            f"the farthest at {reached.max() if len(reached) else 0:g}>"
+            f"the farthest at {reached.max() if len(reached) else 0:g}"
+            f"{'; ' * bool(self._hint)}{self._hint}>"
         )
 
     def _repr_png_(self) -> bytes:
         from mazeway.show.notebook import field_png
 
         return field_png(self.maze, self.distance)
+
+
+def _as_given(given: Any, cells: Cells) -> Cells:
+    """Answer one bare cell, or a mark that stands once, with one bare cell."""
+    is_one = len(cells) == 1 and (isinstance(given, str) or is_single(given))
+    return cells[0] if is_one and not isinstance(given, Route) else cells
 
 
 def compute_field(

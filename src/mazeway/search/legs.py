@@ -40,6 +40,14 @@ def through(
     )
 
 
+def waypoint_rows(maze: Maze, route: Route, waypoints: Sequence[End]) -> tuple[int, ...]:
+    """Find where among its cells a route visits each waypoint, in order."""
+    cells, rows = maze.lattice.flatten(route.cells), [0]
+    for waypoint in waypoints:
+        rows.append(rows[-1] + int((cells[rows[-1] :] == waypoint.open[0]).argmax()))
+    return tuple(rows[1:])
+
+
 def failed_leg(maze: Maze, stops: Sequence[End], number: int, leg: Route) -> Route:
     """Name the leg, counted from 0, that has no route."""
     ends = f"{_name(maze, stops[number])} to {_name(maze, stops[number + 1])}"

@@ -1,5 +1,7 @@
 """Routes as straight lines at any angle."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,13 +10,14 @@ from mazeway.kernels.planar.smoothing import Smoother
 from mazeway.model.cells import Cells, as_cells
 from mazeway.model.header import with_source
 from mazeway.model.lattice import Indices, Lattice, Mask, bits_at
-from mazeway.model.maze import Maze, as_maze, check_plain, extras_of
+from mazeway.model.maze import Maze, as_maze, check_plain, extras_of, with_body
 from mazeway.model.metric import MAX_ERROR, Metric
 from mazeway.model.route import Route, check_route
 from mazeway.model.shore import land_of
 from mazeway.model.source import Source
-from mazeway.search.avoiding import with_closed, without
+from mazeway.search.avoiding import with_closed
 from mazeway.search.boards import board_of
+from mazeway.search.obstacles import without
 
 
 def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
@@ -22,8 +25,8 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
 
     It is never longer than the route, and crosses no wall and no corner that the maze's rule
     forbids. It never costs more either, if both pay each cell's cost for the distance that they
-    run inside it. In a maze that was inflated, it keeps the radius from the walls. It keeps off
-    what the route was to avoid.
+    run inside it. It passes through the route's waypoints, and keeps off what the route was to
+    avoid. After `inflate` or `fit`, the whole body stays clear all along it.
 
     >>> from mazeway import solve
     >>> ground = [[0, 0, 0, 0], [0, 0, 0, 0]]
@@ -43,23 +46,31 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
     if not _is_walkable(maze, cells):
         raise MazeError("this route crosses a wall of this maze: it was found in another.")
     # A line may pass a corner.
-    ground = with_source(maze, Source()).replace(moves=8, wrap=False)
+    ground = with_source(with_body(maze, None, None), Source()).replace(moves=8, wrap=False)
     if route._avoided:
         avoided = as_cells("avoid", Lattice.unflatten(*route._avoided), maze.shape)
         ground = with_closed(ground, without(*map(ground.lattice.flatten, (avoided, cells))))
-    smoother = Smoother(board_of(ground), keep_clear=maze.uninflated is not None)
-    flat, metric = ground.lattice.flatten(cells), maze.lattice.metric
-    return cells[smoother.corners(flat) if not metric else _on_globe(smoother, flat, cells, metric)]
+    smoother = Smoother(board_of(ground), keep_clear=maze.body is not None or route._has_margin)
+    stops = sorted({0, *route._waypoints, len(cells) - 1})
+    flat = ground.lattice.flatten(cells)
+    return cells[_corners(smoother, flat, cells, stops, maze.lattice.metric)]
 
 
-def _on_globe(smoother: Smoother, route: Indices, cells: Cells, metric: Metric) -> list[int]:
-    """What is straight on the map may be the longer way: such a leg is smoothed in halves."""
-    along = np.append(0, metric.lines(cells, parts=1).cumsum())
-    corners, pieces = {0}, [(0, len(cells) - 1)]
+def _corners(
+    smoother: Smoother, route: Indices, cells: Cells, stops: list[int], metric: Metric | None
+) -> list[int]:
+    """Smooth from each stop to the next, and return the rows of the cells that stay.
+
+    On the globe, what is straight on the map may be the longer way: it is smoothed in halves.
+    """
+    along = np.append(0, metric.lines(cells, parts=1).cumsum() if metric else ())
+    corners, pieces = set(stops), list(pairwise(stops))
     while pieces:
         first, last = pieces.pop()
         found = first + smoother.corners(route[first : last + 1])
         corners.update(found.tolist())
+        if metric is None:
+            continue
         is_longer = metric.lines(cells[found]) > np.diff(along[found]) * (1 + MAX_ERROR)
         for a, b in np.column_stack([found[:-1], found[1:]])[is_longer].tolist():
             pieces += [(a, (a + b) // 2), ((a + b) // 2, b)] * (b - a > 1)

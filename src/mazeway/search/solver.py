@@ -20,26 +20,20 @@ from mazeway.model.shore import land_of
 from mazeway.search import auto
 from mazeway.search.algorithms import ALGORITHMS, algorithm_named
 from mazeway.search.answers import as_trace, explaining_long_trace, searched, unsearched
-from mazeway.search.avoiding import (
-    avoided_of,
-    has_seam_corners,
-    stepping_off,
-    with_avoided,
-    with_closed,
-    without,
-)
+from mazeway.search.avoiding import has_seam_corners, stepping_off, with_avoided, with_closed
 from mazeway.search.batch import Asked, Batch, Terms
 from mazeway.search.boards import board_of
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.ends import End, end_of, headings_of, waypoints_of
-from mazeway.search.field import Field, compute_field, small_field
-from mazeway.search.legs import SolveLeg, failed_leg, through
+from mazeway.search.field import Avoided, Field, compute_field, small_field
+from mazeway.search.legs import SolveLeg, failed_leg, through, waypoint_rows
 from mazeway.search.matrix import Matrix
 from mazeway.search.nearest import nearest_route
+from mazeway.search.obstacles import obstacles_of, without
 from mazeway.search.plans import ONE_PAIR, Facing, Finder, Plan, Query
 from mazeway.search.pool import Pool
-from mazeway.search.snapping import has_snapped, snapped_end
-from mazeway.search.sources import grouped, limit_of, origins_at, sites_of
+from mazeway.search.snapping import has_snapped, open_ends
+from mazeway.search.sources import grouped, limit_of, origins_at, sites_of, warn_of_skipped
 from mazeway.search.threads import thread_count
 from mazeway.search.traits import traits_of
 from mazeway.search.turns import repriced, turning_through
@@ -135,15 +129,23 @@ class Solver:
             if avoid is None:
                 return self._between(*ends, bound)
             if not self._has_seam_corners:
-                return self._between(*ends, bound, avoided_of(maze, avoid))
+                if not maze.body and (cells := maze.lattice.layout.flatten_all(avoid)) is not None:
+                    return self._between(*ends, bound, cells)
+                avoid = obstacles_of(maze, avoid)
+                cells = avoid.closed_for(maze, np.array(ends, np.int32))
+                if ends[0] not in cells and ends[1] not in cells:
+                    return self._between(*ends, bound, cells, avoid.body is not None)
         first, last = end_of(maze, "start", start), end_of(maze, "goal", goal, any_layer=True)
-        headings, avoided = headings_of(maze, facing), avoided_of(maze, avoid)
+        headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
         given = [first, *(() if direct else waypoints_of(maze, via)), last]
-        stops = [snapped_end(maze, stop, within, avoided) for stop in given] if within else given
-        solver = self._avoiding(without(avoided, *(stop.open for stop in stops)), len(stops))
+        closed = obstacles.closed_for(maze, *(stop.given for stop in given))
+        solver = self._avoiding(closed, len(given))
+        stops = open_ends(maze, solver.maze, given, within, obstacles)
         route = solver._along(stops, bound, nearest, trace, headings)
         route.snapped = bool(within) and has_snapped(maze, route, given, stops)
-        return with_avoided(route, maze, avoided) if len(avoided) else route
+        if route and not direct:
+            route._waypoints = waypoint_rows(maze, route, stops[1:-1])
+        return with_avoided(route, maze, closed, obstacles.body is not None) if obstacles else route
 
     def distances(
         self,
@@ -157,32 +159,35 @@ class Solver:
         initial: ArrayLike | None = None,
     ) -> Field:
         """Find every cell's distance. The arguments are those of `mazeway.distances`."""
-        bound = limit_of(limit, initial)
+        maze, bound = self.maze, limit_of(limit, initial)
+        within = 0 if snap is None else number("snap", snap)
         if sources is None:
-            sources = self.maze.goal if toward else self.maze.start
-        sites = grouped(self.maze, sources, toward)
-        cells = end_of(self.maze, "source", sites.cells if sites else sources, any_layer=toward)
-        headings, avoided = headings_of(self.maze, facing), avoided_of(self.maze, avoid)
-        if snap is not None:
-            cells = snapped_end(self.maze, cells, number("snap", snap), avoided)
-        avoided = without(avoided[~bits_at(self._board.walls, avoided)], cells.open)
+            sources = maze.goal if toward else maze.start
+        sites = grouped(maze, sources, toward)
+        given = end_of(maze, "source", sites.cells if sites else sources, any_layer=toward)
+        headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
+        avoided = obstacles.closed_for(maze, given.given)
+        avoided = avoided[~bits_at(self._board.walls, avoided)]
+        closed = with_closed(maze, avoided)
+        (cells,) = open_ends(maze, closed, [given], within, obstacles)
+        warn_of_skipped(closed, "source", sources, sites, cells.given)
         keys = None
         if initial is not None:
-            origins = origins_at(self.maze, cells.given, sites, initial := copy(initial))
-            cells, keys = (
-                cells._replace(open=cells.given[origins.rows]),
-                origins.initial - origins.floor,
-            )
-            bound -= origins.floor
-        asked = with_closed(self.maze, avoided), cells, bound, bool(toward), self._pool.memory
+            origins = origins_at(closed, cells.given, sites, initial := copy(initial))
+            cells = cells._replace(open=cells.given[origins.rows])
+            keys, bound = origins.initial - origins.floor, bound - origins.floor
+        asked = closed, cells, bound, bool(toward), self._pool.memory
         is_near = bound < math.inf and keys is None
         field = (is_near and small_field(*asked)) or compute_field(*asked, headings, initial=keys)
         if sites or keys is not None:
             field = replace(field, _sites=sites, _initial=initial)
         if not len(avoided):
             return field
-        field = stepping_off(field, avoided, bound) if toward else field
-        return replace(field, maze=self.maze, _avoided=avoided)
+        # A disc that is wider than its cell may stand in the margin of another obstacle.
+        if toward and not (maze.body and maze.body.leaves_cell(maze.lattice)):
+            own = np.intersect1d(obstacles.listed, avoided)
+            field = stepping_off(field, without(own, obstacles.closed_by_zones), bound)
+        return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
 
     def chokepoints(self, start: ArrayLike | None = None, goal: ArrayLike | None = None) -> Mask:
         """Find the cells, other than the ends, whose closing would cut a start off from every goal.
@@ -241,6 +246,9 @@ class Solver:
         maze, bound = self.maze, limit_of(limit, None)
         firsts = sites_of(maze, "start", starts)
         lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
+        for name, given, sites in ("start", starts, firsts), ("goal", goals, lasts):
+            if given is not None:
+                warn_of_skipped(maze, name, given, sites, maze.lattice.flatten(sites.cells), True)
         matrix = Matrix(maze, firsts, lasts, headings_of(maze, facing), self._pool.memory)
         return matrix.costs(self._threads, bound)
 
@@ -318,7 +326,12 @@ class Solver:
         return through(self.maze, stops, limit, solve_leg, self._least_costs(stops, limit))
 
     def _between(
-        self, start: int, goal: int, limit: float, avoided: Indices | None = None
+        self,
+        start: int,
+        goal: int,
+        limit: float,
+        avoided: Indices | None = None,
+        has_margin: bool = False,
     ) -> Route:
         query = _FAR_PAIR if self._is_far(start, goal) else ONE_PAIR
         if limit < math.inf:
@@ -328,7 +341,8 @@ class Solver:
             return searched(self.maze, start, goal, plan, answer)
         query, avoid = _avoiding(query), (avoided, start, goal)
         plan, answer = self._pool.run(query, "find", start, goal, limit, avoid=avoid)
-        return with_avoided(searched(self.maze, start, goal, plan, answer), self.maze, avoided)
+        route = searched(self.maze, start, goal, plan, answer)
+        return with_avoided(route, self.maze, avoided, has_margin)
 
     def _among(
         self, start: End, goal: End, limit: float, traced: bool, facing: Facing = None
@@ -409,17 +423,15 @@ def batch_for(
     snap: float | None = None,
 ) -> Batch:
     """Pair queries for a solver to answer."""
-    maze, avoided = solver.maze, avoided_of(solver.maze, avoid)
+    maze, obstacles = solver.maze, obstacles_of(solver.maze, avoid)
     bound = math.inf if limit is None else number("limit", limit)
     within = 0 if snap is None else number("snap", snap)
     query = Query(limited=bound < math.inf, facing=headings_of(maze, facing))
-    cells = maze.lattice.unflatten(avoided) if len(avoided) else None
+    avoid = obstacles or None
     alone = partial(
-        solver.solve, limit=limit, nearest=nearest, facing=facing, avoid=cells, snap=snap
+        solver.solve, limit=limit, nearest=nearest, facing=facing, avoid=avoid, snap=snap
     )
-    terms = Terms(
-        query._replace(avoiding=cells is not None), bound, nearest, avoided, within, alone
-    )
+    terms = Terms(query._replace(avoiding=bool(avoid)), bound, nearest, obstacles, within, alone)
     batch, land = Batch(maze, solver._pool, terms, solver._threads, starts, goals), solver._land
     if land and not bits_at(land._board.walls, np.append(batch.starts, batch.goals)).any():
         batch.pool = land._pool

@@ -1,12 +1,14 @@
 """A field's sources: what each starts with, and which of them each cell is nearest to."""
 
+import inspect
 import math
+import warnings
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, number
+from mazeway.errors import MazeError, counted, number
 from mazeway.model.header import sites_in
 from mazeway.model.lattice import Indices, Mask, bits_at
 from mazeway.model.links import MAX_COST
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from mazeway.search.field import Tree
 
 Values = NDArray[np.float64]
+
+MOST_NAMED = 10
+"""A warning names this many sites."""
 
 
 class Origins(NamedTuple):
@@ -64,6 +69,35 @@ def origins_at(maze: Maze, given: Indices, sites: Sites | None, initial: Any) ->
     """Do as `origins_of` for flat indices. With no `sites`, each is a source."""
     sites = sites or Sites(given[:, None], np.arange(len(given)), len(given))
     return origins_of(sites, given, ~bits_at(maze.ground.blocked, given), initial)
+
+
+def warn_of_skipped(
+    maze: Maze, name: str, given: Any, sites: Sites | None, cells: Indices, each: bool = False
+) -> None:
+    """Warn if all the sites are blocked or off the map; or, of sites on a map, if any is.
+
+    `each` asks for the latter on any maze. A mask is an area, in which blocked cells are usual.
+    Whoever gives `Sites`, as the command does, reports on them itself.
+    """
+    is_open = ~bits_at(maze.ground.blocked, cells)
+    total = sites.total if sites else len(cells)
+    if isinstance(given, Sites) or (is_open.all() and not sites):
+        return
+    owners = sites.owners if sites else np.arange(total)
+    skipped = np.flatnonzero(np.bincount(owners[is_open], minlength=total) == 0).tolist()
+    is_mask = getattr(given, "dtype", None) == np.bool_
+    if skipped and len(skipped) == total:
+        message = f"every {name} is blocked or off the map, so all distances are inf."
+    elif skipped and (each or maze.source.world) and not is_mask:
+        named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", ..." * (len(skipped) > MOST_NAMED)
+        message = f"skipped {counted(len(skipped), name)} as blocked or off the map"
+        message += f", counting from 0: {named}."
+    else:
+        return
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("mazeway."):
+        frame, level = frame.f_back, level + 1  # to the line of the user's that asked
+    warnings.warn(message, stacklevel=level)
 
 
 def limit_of(limit: float | None, initial: Any) -> float:

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from click.exceptions import Exit
 
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
@@ -14,15 +13,16 @@ from mazeway.formats.csv import write_schedule_table
 from mazeway.formats.queries import Queries
 from mazeway.formats.report import write_schedule_report
 from mazeway.formats.saving import write_as
-from mazeway.model import Cells, Maze
+from mazeway.model import Maze
 from mazeway.search.agents.solving import solve_agents
-from mazeway.search.avoiding import walls_with
+from mazeway.search.avoiding import with_closed
+from mazeway.search.obstacles import Obstacles
 
 
 def write_schedule(
     maze: Maze,
     queries: Queries,
-    avoid: Cells | None,
+    avoid: Obstacles | None,
     out: Path | None,
     as_json: bool,
     agents: int | None = None,
@@ -38,7 +38,9 @@ def write_schedule(
     if goals.shape != starts.shape:
         raise MazeError("agents that move together need a goal each, so name the goal's layer.")
     if avoid is not None:
-        maze = maze.replace(walls=walls_with(maze, avoid, np.vstack([starts, goals])))
+        maze = with_closed(
+            maze, avoid.closed_for(maze, *map(maze.lattice.flatten, (starts, goals)))
+        )
     with progress("Scheduling"):
         schedule = solve_agents(maze, starts, goals, **settings)
     if out:

@@ -73,6 +73,7 @@ def _parse_extras(given: dict[str, Any]) -> dict[str, Any]:
     extras = {name: given[name] for name in (*GRID, *FUNCTIONS) if given.get(name) is not None}
     if "heights" in given and given.get("slope") is not None:
         extras |= {"heights": np.array(given["heights"], float), "slope": given["slope"]}
+        extras["height_unit"] = "m"
     if links := extras.get("links"):
         extras["links"] = [Link(**link) if isinstance(link, dict) else link for link in links]
     for name in filter(extras.__contains__, FUNCTIONS):

@@ -9,6 +9,7 @@ from mazeway.errors import MazeError
 from mazeway.kernels.agents.crowd import Crowd
 from mazeway.model.cells import describe
 from mazeway.model.lattice import Indices, Lattice
+from mazeway.search.agents.bodies import advanced_bodies, could_collide
 from mazeway.search.boards import board_of, is_two_way
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ def advanced(field: "Field", given: Indices) -> Indices:
     if not field.toward and not is_two_way(maze):
         problem = "some steps of this maze go only one way, so a crowd needs a field"
         raise MazeError(problem, "with {}.", {"toward": True})
+    if maze.body and could_collide(maze):
+        return maze.lattice.flatten(advanced_bodies(field, maze.lattice.unflatten(given)))
     is_whole = tree.maze.shape == maze.shape
     cells = given if is_whole else tree.flatten(maze.lattice.unflatten(given))
     # Nobody steps to a cell that was not reached, so those who stand there are in nobody's way.

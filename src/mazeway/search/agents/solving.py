@@ -18,6 +18,7 @@ from mazeway.model.cells import describe
 from mazeway.model.lattice import Indices, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.schedule import Schedule
+from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.boards import board_of
 from mazeway.search.ends import end_at, indices_of, why_blocked
@@ -48,7 +49,7 @@ def solve_agents(
     """Move many agents at once, each from its start to its own goal.
 
     In each turn an agent makes one move or waits. No two are ever in one cell, swap cells, or take
-    diagonals that cross.
+    diagonals that cross. It is refused after `inflate` or `fit`, if such bodies could collide.
 
     Args:
         maze: a `Maze`, or bare walls.
@@ -108,6 +109,12 @@ def solve_agents(
 
 
 def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
+    if could_collide(maze):
+        raise MazeError(
+            "agents that move together are kept only one cell apart, so bodies of this size could "
+            "collide. Use a map whose cells are large enough to hold a whole agent, with no radius "
+            "and no fit."
+        )
     least, greatest = maze.cost_range or (1, 1)
     priced = {"cells of unequal cost": least < greatest, "turn": maze.turn}
     priced["slope"] = maze.slope is not None

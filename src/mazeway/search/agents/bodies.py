@@ -1,0 +1,159 @@
+"""Agents that are larger than a point: when two collide, and one turn of a crowd of them.
+
+In a turn all agents move at once, each in a straight line at its own even speed. So one is seen
+from another to move in a straight line too, and they collide if that line comes too near.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.errors import MazeError
+from mazeway.kernels.general.listing import StepLister
+from mazeway.model.body import Body, Places
+from mazeway.model.cells import Cells, describe
+from mazeway.model.clearance import TOUCHING
+from mazeway.model.lattice import Lattice, Mask
+from mazeway.model.maze import Maze
+from mazeway.model.segments import gaps_to_box, meets_box, ranges
+from mazeway.search.boards import board_of
+
+if TYPE_CHECKING:
+    from mazeway.search.field import Field
+
+
+class Options(NamedTuple):
+    """What agents may do in a turn. First each one's wait, and then their steps, best first.
+
+    `steps` are in `Lattice.places`. A wait has none, and nor has a link, which passes nothing.
+    """
+
+    agents: NDArray[np.int64]
+    heads: Cells
+    steps: Places
+
+
+def could_collide(maze: Maze) -> bool:
+    """Say whether two bodies could collide although each keeps to the rules for single cells.
+
+    Those rules forbid only that two centres meet, and not even that in a step beyond a diagonal.
+    """
+    body, lattice = maze.body, maze.lattice
+    if body is None or body.size or np.abs(lattice.moves.cell_steps).max(initial=0) > 1:
+        return body is not None
+    steps = np.vstack([lattice.moves.vectors, [0] * len(maze.shape)])[:, -lattice.space :]
+    relative = np.unique((steps[:, None] - steps).reshape(-1, lattice.space), axis=0)
+    around = np.argwhere(np.ones((5,) * lattice.space))
+    starts = lattice.places(around) - lattice.places([2] * lattice.space)
+    scale = np.multiply(lattice.moves.scale[-lattice.space :], lattice.stretch[0])
+    pairs = np.repeat(starts, len(relative), axis=0), np.tile(relative, (len(starts), 1))
+    gaps = gaps_to_box(pairs[0] * scale, pairs[1] * scale, 0 * scale)
+    return bool(gaps[gaps > 1e-9 * scale.min()].min() < TOUCHING * 2 * body.radius)
+
+
+def advanced_bodies(field: "Field", cells: Cells) -> Cells:
+    """Do as `Field.advance` says. An agent waits until it has a step that collides with nobody."""
+    assert field.maze.body
+    options, count = _options(field, cells), len(cells)
+    firsts, seconds = _collisions(field.maze.lattice, field.maze.body, options)
+    if (overlaps := (firsts < count) & (seconds < count)).any():
+        a, b = (describe(cells[each[overlaps][0]]) for each in (firsts, seconds))
+        raise MazeError(f"the agents at {a} and {b} overlap, but each needs room for its body.")
+    agents, chosen = options.agents.tolist(), list(range(count))
+    rivals: list[list[int]] = [[] for _ in agents]
+    for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True):
+        rivals[first].append(second)
+        rivals[second].append(first)
+    steps_of: dict[int, list[int]] = {}
+    for option in range(count, len(agents)):
+        steps_of.setdefault(agents[option], []).append(option)
+
+    def choose(agent: int) -> Iterator[int]:
+        """Take the best free step. Yield each agent in the way, to let it choose first."""
+        for option in steps_of.pop(agent, ()):
+            yield from (rival for rival in rivals[option] if rival in steps_of)
+            if all(chosen[agents[rival]] != rival for rival in rivals[option]):
+                chosen[agent] = option
+                return
+
+    choosing = [iter(range(count))]  # in place of recursion, since a queue may be long
+    while choosing:
+        if (agent := next(choosing[-1], None)) is None:
+            choosing.pop()
+        else:
+            choosing.append(choose(agent))
+    return options.heads[chosen]
+
+
+def _options(field: "Field", cells: Cells) -> Options:
+    """Offer the steps that lead nearer, by the cost of the whole way; the parent's first."""
+    tree = field._tree
+    lattice, tails = tree.maze.lattice, tree.flatten(cells)
+    reached = np.flatnonzero(tree.distance[tails] < np.inf)
+    tails = tails[reached]
+    steps = StepLister(board_of(tree.maze), tree.marks).steps_from(tails)
+    is_parent = steps.heads == tree.follower().parents_of(tails)[steps.rows]
+    gains = tree.distance[tails[steps.rows]] - tree.distance[steps.heads]
+    order = np.lexsort((steps.costs - gains, ~is_parent))
+    order = order[(is_parent | (gains > 0))[order]]
+    vectors = np.vstack([lattice.moves.vectors, [0] * cells.shape[1]])
+    return Options(
+        np.append(np.arange(len(cells)), reached[steps.rows[order]]),
+        np.vstack([cells, lattice.unflatten(steps.heads[order]) + tree.corner]),
+        np.vstack([0 * cells, vectors[steps.headings[order]]]),
+    )
+
+
+def _collisions(
+    lattice: Lattice, body: Body, options: Options
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the pairs of options that two agents cannot both take."""
+    longest = np.abs(lattice.moves.cell_steps).max(axis=(0, 1), initial=0)
+    widest = Body(2 * body.radius / lattice.stretch[0], body.size)
+    firsts, seconds = _near_pairs(lattice, options.heads, widest.reach(lattice) + 2 * longest)
+    is_pair = options.agents[firsts] < options.agents[seconds]
+    firsts, seconds = firsts[is_pair], seconds[is_pair]
+    origins, shape = options.heads[seconds], np.array(lattice.shape)
+    apart = options.heads[firsts] - origins
+    apart = np.where(lattice.rules.wrap, (apart + shape // 2) % shape - shape // 2, apart)
+    ends = lattice.places(origins + apart) - lattice.places(origins)
+    backward = options.steps[seconds] - options.steps[firsts]
+    is_hit = _overlap(lattice, body, origins, ends, backward)
+    return firsts[is_hit], seconds[is_hit]
+
+
+def _overlap(lattice: Lattice, body: Body, cells: Cells, starts: Places, steps: Places) -> Mask:
+    """Say whether a body that makes a step overlaps one that stands at the origin, at `cells`."""
+    sides = np.array(body.sides(lattice))
+    is_hit = meets_box(starts, steps, TOUCHING * sides if body.size else 1e-9)
+    if not body.radius:
+        return is_hit
+    space, scale = lattice.space, np.array(lattice.moves.scale)
+    if lattice.metric:  # moves 0 and 2 go along the rows and the columns
+        scale = np.column_stack([lattice.lengths_from(cells, move) for move in (0, 2)])
+    gaps = gaps_to_box(*((each * scale)[..., -space:] for each in (starts, steps, sides - 1)))
+    is_same_layer = ~starts[:, :-space].any(axis=1)
+    return is_hit | (is_same_layer & (gaps < TOUCHING * 2 * body.radius))
+
+
+def _near_pairs(
+    lattice: Lattice, cells: Cells, reach: Places
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Pair all cells that are within `reach` along each axis, by sorting them into buckets."""
+    shape = np.array(lattice.shape)
+    counts = np.maximum(shape // np.maximum(reach, 1), 1)
+    buckets = cells * counts // shape
+    keys = np.ravel_multi_index(buckets.T, counts)
+    order = keys.argsort()
+    keys, pairs = keys[order], []
+    for shift in product(*({0, 1 % count, -1 % count} for count in counts.tolist())):
+        wanted = np.ravel_multi_index((buckets + shift).T, counts, "wrap")
+        firsts, seconds = ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+        apart = np.abs(cells[firsts] - cells[order[seconds]])
+        is_near = (np.minimum(apart, shape - apart) <= reach).all(axis=1)
+        pairs.append(np.stack([firsts[is_near], order[seconds[is_near]]]))
+    firsts, seconds = np.hstack(pairs)
+    return firsts, seconds
