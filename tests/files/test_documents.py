@@ -78,11 +78,11 @@ def test_an_svg_may_embed_a_picture_reuse_its_parts_and_link_to_a_page():
 
 def pdf_of_nested_forms(levels):
     """Each form draws the next one ten times."""
+    first = "/Resources<</XObject<</F 5 0 R>>>>"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R"
-        "/Resources<</XObject<</F 5 0 R>>>>>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R{first}>>",
     ]
     for level in range(levels + 1):
         content = "/F Do " * 10 if level < levels else "0 0 50 50 re f"

@@ -29,4 +29,5 @@ def names_store(path: FilePath) -> bool:
 
 def is_store(path: Path | None) -> bool:
     """Say whether a path is a folder with Zarr's metadata."""
-    return path is not None and any((path / name).is_file() for name in ("zarr.json", ".zarray"))
+    names = "zarr.json", ".zarray", ".zgroup"
+    return path is not None and any((path / name).is_file() for name in names)

@@ -16,16 +16,16 @@ _is_quiet = ContextVar("is_quiet", default=False)
 
 class _MatchesWhileQuiet(type):
     def __subclasscheck__(cls, category: type) -> bool:
-        return _is_quiet.get() and issubclass(category, UserWarning)
+        return _is_quiet.get() and issubclass(category, UserWarning | RuntimeWarning)
 
 
 class Silenced(Warning, metaclass=_MatchesWhileQuiet):
-    """Stands for any `UserWarning` inside `quietly`, and for nothing elsewhere."""
+    """Stands for any user or runtime warning inside `quietly`, and for nothing elsewhere."""
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Ignore each `UserWarning` that this thread raises inside the block."""
+    """Ignore each `UserWarning` and `RuntimeWarning` that this thread raises inside the block."""
     if not warnings.filters or warnings.filters[0][2] is not Silenced:
         warnings.simplefilter("ignore", Silenced)
     token = _is_quiet.set(True)
