@@ -1,7 +1,7 @@
 """A schedule as an animated GIF: each agent is a disc, and its goal a square of its colour."""
 
 import colorsys
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -29,7 +29,7 @@ COLOURS = [
 
 
 def animate_agents(
-    path: Path, maze: Maze, schedule: Schedule, pixels: int | None = None, speed: float = 1
+    out: BinaryIO, maze: Maze, schedule: Schedule, pixels: int | None = None, speed: float = 1
 ) -> None:
     """Write the turns, or just the maze if there are none. A long schedule skips some."""
     layout = layout_of(maze)
@@ -37,7 +37,7 @@ def animate_agents(
     ground = draw_rules(background(maze, longest=LONGEST, pixels=pixels), maze)
     image = ground.quantize(255 - HUES, dither=Image.Dither.NONE)
     if not schedule:
-        return image.save(path, "GIF")
+        return image.save(out, "GIF")
     outline = len(colours := image.getpalette() or []) // 3  # the first index after the maze's
     image.putpalette(colours + [part for colour in (palette.WALL, *COLOURS) for part in colour])
     inks = (outline + 1 + np.arange(schedule.cells.shape[1]) % HUES).tolist() * len(layout.views)
@@ -62,4 +62,4 @@ def animate_agents(
         pen.rectangle(box, None, ink, max(1, round(radius / 6)))
     count, time = at_speed(min(MOST_FRAMES, FRAMES_A_TURN * last + 1), FRAME_MS, speed)
     frames = list(map(frame, np.linspace(0, last, max(2, count))))
-    save_frames(path, frames, [time] * len(frames))
+    save_frames(out, frames, [time] * len(frames))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -38,7 +37,7 @@ _OTHER_COLOURS, _PHOTOGRAPH_COLOURS = 52, 200
 
 
 def animate(
-    path: Path,
+    out: BinaryIO,
     maze: Maze,
     route: Route | None,
     corners: ArrayLike | None = None,
@@ -50,7 +49,7 @@ def animate(
     """Write the search, if the route has a trace, and then the route growing from its start."""
     check_size(size_of(layout_of(maze), longest, pixels))
     if route is None:
-        render(maze, longest=longest, pixels=pixels).save(path, "GIF")
+        render(maze, longest=longest, pixels=pixels).save(out, "GIF")
         return
     painter = Frames(maze, route, longest, corners, pixels)
     steps, time = steps_to_show(painter.replay.steps, speed)
@@ -59,7 +58,7 @@ def animate(
         ((painter.searching(step), time) for step in steps),
         ((painter.solved(part / count), route_time) for part in range(1, count)),
     )
-    write_gif(path, maze, frames, painter.background, painter.solved())
+    write_gif(out, maze, frames, painter.background, painter.solved())
 
 
 def check_size(size: Pair) -> None:
@@ -84,7 +83,7 @@ def at_speed(count: int, time: int, speed: float) -> tuple[int, int]:
 
 
 def write_gif(
-    out: Path | BinaryIO,
+    out: BinaryIO,
     maze: Header,
     frames: Iterable[tuple[Image.Image, int]],
     bare: Image.Image,
@@ -98,7 +97,7 @@ def write_gif(
     save_frames(out, images, times)
 
 
-def save_frames(out: Path | BinaryIO, images: list[Image.Image], times: list[int]) -> None:
+def save_frames(out: BinaryIO, images: list[Image.Image], times: list[int]) -> None:
     """Write a GIF that repeats, after a pause on its last frame."""
     times = [*times[:-1], HOLD_MS]
     images[0].save(out, "GIF", save_all=True, append_images=images[1:], duration=times, loop=0)

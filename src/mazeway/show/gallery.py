@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
@@ -38,7 +37,7 @@ def gallery(comparison: Comparison, pixels: int | None = None) -> Image.Image:
 
 
 def animate_race(
-    out: Path | BinaryIO, comparison: Comparison, pixels: int | None = None, speed: float = 1
+    out: BinaryIO, comparison: Comparison, pixels: int | None = None, speed: float = 1
 ) -> None:
     """Write the race as a GIF. Each algorithm shows its route as soon as it has one."""
     maze, lanes = comparison.maze, lanes_of(comparison)
