@@ -68,3 +68,22 @@ def test_skipped_lines_are_counted():
 def test_what_could_be_misread_is_refused(text, cause):
     with pytest.raises(MazeError, match=re.escape(cause)):
         sites(text, "lonlat")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,lon,lat\nA,1.5,4\nB,2,5\nTotal,3.5,9",
+        "name;x;y;beds\nA;1;4;7\nB;2;5;8\nGRAND TOTAL:;;;15",
+        "row,col,name\n1,4,A\n2,5,B\n3,9,Sum\n\n",
+        "Huts\n\nname,lon,lat\nTotals,3.5,9\nA,1.5,4\nB,2,5",
+    ],
+)
+def test_a_row_of_totals_is_refused(text):
+    with pytest.raises(MazeError, match=r"line 4: '.*' marks a row of totals"):
+        sites(text)
+
+
+def test_a_site_may_be_named_total():
+    found = sites("name,x,y\nShell,1,2\nTotal,3,4\nTotal Wine,5,6")
+    assert found.names == ["Shell", "Total", "Total Wine"]

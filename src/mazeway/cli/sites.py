@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
 from mazeway.files import File, Frame, locate
-from mazeway.formats.sites import SUFFIXES, Shapes, SiteFile, read_sites
+from mazeway.formats.sites import SUFFIXES, UNREAD_SUFFIXES, Shapes, SiteFile, read_sites
 from mazeway.model import H, Header, Sites, describe, sites_in, with_source
 from mazeway.model.geodesy import LONLAT
 
@@ -30,7 +30,7 @@ class GivenEnds(tuple[Any, ...]):
     def of(cls, values: Iterable[str | SiteFile], frame: Frame) -> "GivenEnds":
         given = [
             load_sites(open_input(each), frame)
-            if isinstance(each, str) and each.lower().endswith(SUFFIXES)
+            if isinstance(each, str) and each.lower().endswith(SUFFIXES + UNREAD_SUFFIXES)
             else each
             for each in values
         ]

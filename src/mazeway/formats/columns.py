@@ -32,6 +32,7 @@ COMMENT = re.compile(r"\s*+(#(?![A-Z]+[/!?])|```)")
 _EMPTY = re.compile(r'[\s,;"]*+')
 _QUOTED = re.compile(r'(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])')
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_TOTAL = re.compile(r"(?i)\W*+((grand|sub)\W?)?(totals?|sum|summe|gesamt|average|mean)\W*+")
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(?::\d\d)?)\b")
 
 Lines: TypeAlias = dict[int, str]
@@ -86,6 +87,7 @@ def read_table(
     body = without_comments({at: line for at, line in lines.items() if at > top})
     columns = (pick(names) if heading else None) or list(range(width))
     rows = {at: split(at, line, len(columns), separator) for at, line in body.items()}
+    _check_no_totals(rows)
     if body and not heading:
         separator = _separator(body[min(body)], width)
         _check_unnamed(titles, rows, separator, width, wanted)
@@ -204,6 +206,17 @@ def _check_unnamed(titles: Lines, rows: Rows, separator: str, width: int, wanted
                 "Give {}, or a heading that names {}.",
             )
             raise MazeError(problem, advice, str(width), wanted, line=at)
+
+
+def _check_no_totals(rows: Rows) -> None:
+    """Refuse a spreadsheet's row of totals, above the others or below them.
+
+    One in between is taken for a name, such as a filling station's.
+    """
+    for at in (min(rows), max(rows)) if rows else ():
+        if label := next(filter(_TOTAL.fullmatch, rows[at]), None):
+            advice = "Delete the row or, if that is its own name, rename it."
+            raise MazeError(f"{label.strip()!r} marks a row of totals.", advice, line=at)
 
 
 def _check_no_thousands(rows: Rows, columns: list[int], mark: str) -> None:

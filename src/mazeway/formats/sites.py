@@ -28,6 +28,9 @@ from mazeway.model.shapes import system_of
 
 SUFFIXES = (".geojson", ".json", ".csv", ".tsv")
 
+UNREAD_SUFFIXES = (".gpkg", ".shp", ".fgb", ".kml", ".kmz", ".gpx", ".parquet", ".xlsx", ".zip")
+"""Files that often hold sites, and that GDAL's ogr2ogr converts."""
+
 NAMES = ("name", "title", "label", "site", "id")
 """The properties or columns that name a site, the best first."""
 
@@ -59,12 +62,15 @@ class SiteFile:
 def read_sites(file: File, frame: Frame) -> SiteFile:
     """Read a file of sites. `frame` says what columns are that do not say so themselves."""
     with naming(file.name):
+        if file.name.lower().endswith(UNREAD_SUFFIXES):
+            problem = "sites are read only from GeoJSON and CSV."
+            raise MazeError(problem, "Convert this file, as with ogr2ogr sites.geojson FILE.")
         return _geojson(file) if file.begins_text(rb"\{") else _table(file, frame)
 
 
 def has_sites(file: File) -> bool:
     """Tell a file of sites from one of queries, which has two ends on a line."""
-    if file.begins_text(rb"\{"):
+    if file.begins_text(rb"\{") or file.name.lower().endswith(UNREAD_SUFFIXES):
         return True
     lines = lines_of(file)
     if find_heading(lines, _columns)[0]:
