@@ -7,11 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
+from mazeway.files import create_text
 from mazeway.formats.report import totals
-from mazeway.model import Cells, Header, Maze, Route, goes_round
-from mazeway.model.geodesy import LONLAT
+from mazeway.model import Cells, Header, Mask, Maze, Route, World, goes_round
+from mazeway.model.geodesy import LONLAT, Points, lap
 from mazeway.model.shapes import as_line
 from mazeway.show.line import jumps_in
+
+TOLERANCE = 1e-3
+"""Cells. The line that is written, which is straight in degrees, strays this far at most."""
+
+NO_DEGREES = "this raster's coordinates do not convert to longitude and latitude."
 
 
 def write(path: Path, maze: Header, route: Route | None, corners: Cells | None) -> None:
@@ -23,25 +29,65 @@ def write(path: Path, maze: Header, route: Route | None, corners: Cells | None) 
         problem = "GeoJSON needs longitude and latitude, and this maze has no coordinate system."
         raise MazeError(problem, "Use .csv or .json.")
     cells = route.cells if corners is None else corners
-    jumps = np.zeros(len(cells[1:]), bool)
+    jumps, seams = np.zeros((2, len(cells[1:])), bool)
+    if corners is None and goes_round(maze):
+        down, across = np.abs(np.diff(cells, axis=0)).T
+        reach = 2 if maze.moves == 16 else 1
+        seams = (down <= reach) & (across >= maze.shape[1] - reach)
     if corners is None and isinstance(maze, Maze) and maze.arcs:
-        jumps = jumps_in(maze, cells)
-        if goes_round(maze):  # a step across that seam is a step like any other
-            down, across = np.abs(np.diff(cells, axis=0)).T
-            reach = 2 if maze.moves == 16 else 1
-            jumps &= (down > reach) | (across < maze.shape[1] - reach)
-    geometry = as_line(_in_degrees(maze, cells), jumps, (-180, 180)) if route else None
+        jumps = jumps_in(maze, cells) & ~seams  # a step round the globe is like any other
+    geometry = None
+    if route:
+        places, steps = _densified(world, cells.astype(float), ~(jumps | seams))
+        degrees = _in_degrees(world, places)
+        if np.isnan(degrees).any():
+            raise MazeError(NO_DEGREES)
+        geometry = as_line(degrees.round(9), jumps[steps], (-180, 180))
     feature = {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)}
-    path.write_text(json.dumps(feature) + "\n", encoding="utf-8", newline="\n")
+    with create_text(path) as out:
+        out.write(json.dumps(feature) + "\n")
 
 
-def _in_degrees(maze: Header, cells: Cells) -> NDArray[np.float64]:
-    failure = "this raster's coordinates do not convert to longitude and latitude."
+def _densified(world: World, cells: Points, is_straight: Mask) -> tuple[Points, NDArray[np.intp]]:
+    """Halve the steps that are straight on the map until they are straight in degrees too.
+
+    Returns the cells, with fractions, and for each new step the index of the one it is a part of.
+    """
+    steps, untested = np.arange(len(is_straight)), np.flatnonzero(is_straight)
+    while len(untested):
+        tails, heads = cells[untested], cells[untested + 1]
+        is_long = np.abs(heads - tails).max(axis=1) > TOLERANCE
+        is_split = is_long & (_strays(world, tails, heads) > TOLERANCE)
+        at = untested[is_split]
+        cells = np.insert(cells, at + 1, (tails + heads)[is_split] / 2, axis=0)
+        steps = np.insert(steps, at, steps[at])
+        untested = np.add.outer(at + np.arange(len(at)), (0, 1)).ravel()
+    return cells, steps
+
+
+def _strays(world: World, tails: Points, heads: Points) -> Points:
+    """Return how many cells each step's line in degrees lies from its line on the map.
+
+    It is measured at two points, since a line across the equator strays to both sides.
+    """
+    shares = np.array([0, 0.25, 0.75, 1])[:, None, None]
+    true = _in_degrees(world, tails + shares * (heads - tails))
+    step = true[-1] - true[0]
+    step[:, 0] = (step[:, 0] + 180) % 360 - 180
+    # Both are converted back, so that what a change of datum loses on the way cancels.
+    with np.errstate(invalid="ignore"):
+        gaps = world.own(true[0] + shares[1:-1] * step, LONLAT) - world.own(true[1:-1], LONLAT)
+        if width := lap(world.crs):
+            gaps[..., 0] = (gaps[..., 0] + width / 2) % width - width / 2
+    return np.asarray(np.abs(world.in_cells(gaps)).max(axis=(0, 2)))
+
+
+def _in_degrees(world: World, cells: Points) -> Points:
+    """Return longitudes from -180 to 180, and latitudes; NaN off the globe."""
     try:
-        degrees = maze.to_world(cells, LONLAT)
+        degrees = world.to_world(cells, LONLAT)
     except MazeError as error:
-        raise MazeError(failure) from error
-    if not np.isfinite(degrees).all():
-        raise MazeError(failure)
-    degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
-    return degrees.round(9)
+        raise MazeError(NO_DEGREES) from error
+    degrees[~np.isfinite(degrees)] = np.nan
+    degrees[..., 0] = (degrees[..., 0] + 180) % 360 - 180
+    return degrees

@@ -10,7 +10,17 @@ from mazeway.files import FilePath, atomic_write, check_output, suffix_of
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.losses import check_held
 from mazeway.formats.table import FORMATS, Format, Output
-from mazeway.model import Cells, Header, Maze, Route, Schedule, as_cells, as_maze, check_route
+from mazeway.model import (
+    Cells,
+    Header,
+    Maze,
+    Route,
+    Schedule,
+    as_cells,
+    as_maze,
+    cells_in,
+    check_route,
+)
 from mazeway.model.poses import poses as poses_along
 from mazeway.search.compare import Comparison
 from mazeway.search.field import Field
@@ -49,7 +59,7 @@ def save(
     output = "poses" if poses is not None else RESULTS.get(type(route), "maze")
     drawing = DrawingOptions(pixels, speed, worksheet).checked([writer(path, output)])
     maze = as_maze(maze)
-    line = None if corners is None else as_cells("a corner", corners, maze.shape)
+    line = None if corners is None else cells_in(maze, "a corner", corners)
     if poses is not None:
         route = check_route(route, maze)
         table = poses_along(maze, route, poses, corners=corners)

@@ -19,7 +19,7 @@ def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None
 
     A cell that has a number for just the last `space` axes stands for that cell in every layer.
     """
-    array, axes = _as_array(name, value, len(shape)), len(shape)
+    array, axes = as_array(name, value, len(shape)), len(shape)
     given_axes = array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
     if space and given_axes == space != axes:
         places, layers = as_cells(name, array, shape[-space:]), np.argwhere(np.ones(shape[:-space]))
@@ -33,11 +33,8 @@ def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None
     if array.shape in ((0,), (0, axes)):
         return np.empty((0, axes), np.int32)
     if array.dtype.kind == "f":
-        raise MazeError(
-            "holds floats, but cells are integers, (row, col). "
-            "If these are world positions, convert them with maze.to_cell().",
-            subject=name,
-        )
+        problem = "holds floats, but cells are integers, (row, col): convert them with int()."
+        raise MazeError(problem, subject=name)
     if array.ndim not in (1, 2) or given_axes != axes or not _holds_integers(array):
         raise _not_cells(name, value, axes)
     array = array.reshape(-1, axes)
@@ -54,6 +51,11 @@ def is_single(value: ArrayLike) -> bool:
     )
 
 
+def is_route(value: object) -> bool:
+    """Tell a `Route`, whose class is defined in a later module."""
+    return hasattr(type(value), "outcome")
+
+
 def keys_of(cells: ArrayLike) -> NDArray[np.int64]:
     """Give each `(row, col)` one number, so that cells can be sorted and looked up."""
     rows, cols = np.asarray(cells, np.int64).reshape(-1, 2).T
@@ -65,7 +67,8 @@ def describe(cell: ArrayLike) -> str:
     return str(tuple(np.asarray(cell).tolist()))
 
 
-def _as_array(name: str, value: ArrayLike, axes: int) -> NDArray[Any]:
+def as_array(name: str, value: ArrayLike, axes: int) -> NDArray[Any]:
+    """Make an array of what is given as cells, without checking its shape or its type."""
     if (
         isinstance(value, tuple)
         and len(value) == axes

@@ -13,10 +13,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number, one_of
 from mazeway.model import geodesy
-from mazeway.model.cells import Cell, Cells, Shape, as_cells, is_single, read_only
+from mazeway.model.cells import (
+    Cell,
+    Cells,
+    Shape,
+    as_array,
+    as_cells,
+    is_route,
+    is_single,
+    read_only,
+)
 from mazeway.model.kinds import Corners
 from mazeway.model.lattice import Lattice, lattice_of
 from mazeway.model.links import MAX_COST, Link, check_links
+from mazeway.model.marks import marked, marks_in
 from mazeway.model.metric import Metric, scale_of
 from mazeway.model.rules import check_rules
 from mazeway.model.shapes import Sites, barriers_of_shapes, cells_of_shapes, is_shapes
@@ -245,10 +255,10 @@ def goes_round(maze: Header) -> bool:
 
 
 def cells_in(maze: Header, name: str, value: Any, space: int | None = None) -> Cells:
-    """Do as `as_cells`, and take shapes too."""
+    """Do as `as_cells`, and take marks, routes, shapes and floats that are whole numbers too."""
     if is_shapes(value):
         return sites_in(maze, name, value).cells
-    return as_cells(name, value, maze.shape, space)
+    return as_cells(name, _as_plain_cells(maze, name, value), maze.shape, space)
 
 
 def sites_in(maze: Header, name: str, value: Any, space: int | None = None) -> Sites:
@@ -257,7 +267,7 @@ def sites_in(maze: Header, name: str, value: Any, space: int | None = None) -> S
         return value
     if is_shapes(value):
         return cells_of_shapes(name, value, maze._world(), maze.shape, may_miss=name == "avoid")
-    value = list(value) if isinstance(value, Iterator | AbstractSet) else value
+    value = _as_plain_cells(maze, name, value)
     cells = as_cells(name, value, maze.shape, space)
     total, given = len(cells), np.asarray(value)
     if total and (given.ndim if given.dtype == bool else given.shape[-1]) < len(maze.shape):
@@ -269,8 +279,46 @@ def barrier_cells(maze: Header, shapes: Any) -> tuple[Cells, Cells]:
     """Return the cells of points, and the cells that lines and polygons close as a barrier.
 
     A polygon closes each cell whose interior it overlaps, and a line each cell that it touches.
+    No step can then cross either, under any corner rule. A jump could, and so it is refused.
     """
-    return barriers_of_shapes(shapes, maze._world(), maze.shape)
+    points, closed = barriers_of_shapes(shapes, maze._world(), maze.shape)
+    if len(closed) and maze.moves != 16 and (np.abs(maze.lattice.moves.cell_steps) > 1).any():
+        raise MazeError(
+            "has a line or a polygon, which this maze's moves could jump over. To keep them "
+            "only from landing on it, avoid maze.mask(shapes).",
+            subject="avoid",
+        )
+    return points, closed
+
+
+def _as_plain_cells(maze: Header, name: str, value: Any) -> Any:
+    """Turn marks, routes and whole floats into arrays of integers. `as_cells` checks the rest."""
+    axes, world = len(maze.shape), maze.source.world
+    value = as_array(name, value, axes) if isinstance(value, Iterator | AbstractSet) else value
+    if marks := marks_in(value):
+        return np.concatenate([marked(maze.source.marks, name, mark, axes) for mark in marks])
+    routes = value if isinstance(value, list | tuple) else [value]
+    if routes and all(map(is_route, routes)):
+        return np.concatenate([_cells_of_route(maze, name, route) for route in routes])
+    array = as_array(name, value, axes)
+    if array.dtype.kind != "f" or not array.size:
+        return value
+    if world:  # even whole numbers may be positions
+        raise MazeError(
+            "holds floats, but cells are integers, (row, col). If these are world positions, "
+            "convert them with maze.to_cell(); if they are cells, with int().",
+            subject=name,
+        )
+    is_whole = (np.abs(array) < 2**53).all() and (array == array.round()).all()
+    return array.astype(np.int64) if is_whole else array
+
+
+def _cells_of_route(maze: Header, name: str, route: Any) -> Cells:
+    """Return a route's cells or, if it was found on another map, those that it passes over."""
+    ours, theirs = maze.source.world, route._place
+    if route and ours and theirs and ours != theirs:
+        return cells_of_shapes(name, route, ours, maze.shape, theirs.crs, name == "avoid").cells
+    return as_cells(name, route.cells if route else [], maze.shape)
 
 
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
@@ -313,5 +361,5 @@ def _end(maze: Header, name: str, value: Any, space: int | None = None) -> Cell 
     if value is None:
         return None
     cells = cells_in(maze, name, value, space)
-    is_one = len(cells) == 1 and (is_shapes(value) or is_single(value))
+    is_one = len(cells) == 1 and (isinstance(value, str) or is_shapes(value) or is_single(value))
     return tuple(cells[0].tolist()) if is_one else cells

@@ -1,7 +1,8 @@
 """Points, lines and polygons as cells.
 
-A point has the cell that holds it, and a line every cell that it touches. A polygon has the cells
-whose centres it holds, as in GIS tools; or, if there are none, those that it touches.
+A point has the cell that holds it, and a line every cell that it touches. As a barrier, a polygon
+has every cell whose interior it overlaps. Otherwise it has the cells whose centres it holds, as in
+GIS tools; or, if there are none, those that it overlaps.
 """
 
 import math
@@ -12,17 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, needs_extra, refusing
+from mazeway.errors import MazeError, refusing
 from mazeway.model import geodesy
-from mazeway.model.cells import Cells, Shape
+from mazeway.model.cells import Cells, Shape, is_route
 from mazeway.model.geodesy import LONLAT, Points
+from mazeway.model.projection import Projector, cells_at
+from mazeway.model.rasterize import Integers, Segments
 from mazeway.model.world import World
 
-BAND_CELLS = 1 << 24
-"""A shape is drawn on at most this many cells at a time, however far it reaches."""
+MAX_COORDINATE = 1e15
+"""Of a line or a polygon. Beyond it, a float cannot tell one cell from the next."""
 
-FAR = 1e15
-"""Cells from the map. GDAL never finishes drawing a shape that has a vertex much farther off."""
+FLAT = 1e-10
+"""A polygon that is narrower than this share of its length has no interior, and is a line."""
 
 _FAILURES = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
@@ -49,7 +52,7 @@ def is_shapes(value: Any) -> bool:
         return True
     if _is_collection(value):
         value = next((each for each in value if each is not None), None)
-    return isinstance(value, Mapping) or _has_interface(value)
+    return isinstance(value, Mapping) or (_has_interface(value) and not is_route(value))
 
 
 def _is_collection(value: Any) -> bool:
@@ -72,42 +75,23 @@ def cells_of_shapes(
 
     If all of it does, that is an error; with `may_miss`, only where it looks like a mistake.
     """
-    problem = f"{name} must be points, lines or polygons: GeoJSON, or with a __geo_interface__."
-    with refusing(problem, *_FAILURES):
-        features = _features(shapes)
-        parts = [part for at, each in enumerate(features) for part in _parts(at, each)]
-        crs = system_of(shapes) if crs is None else crs
-    dots = [part for part in parts if part.kind == "Point"]
-    points = np.reshape([part.rings[0] for part in dots], (-1, 2))
-    cells, is_inside = world.holding(points, shape, crs)
-    found = [cells[is_inside]]
-    owners = [np.array([part.owner for part in dots], np.intp)[is_inside]]
-    for part in parts:
-        if part.kind != "Point":
-            found.append(_draw(part, world, shape, crs))
-            owners.append(np.full(len(found[-1]), part.owner))
-    cells, owner = np.concatenate(found), np.concatenate(owners)
+    parts, total, crs = _read(name, shapes, crs)
+    cells, which = _cells_of(parts, Projector(world, shape, crs), is_barrier=False)
     if parts and not len(cells):
-        vertex = parts[0].rings[0][0]
-        remedy = "so: with a crs, as GeoJSON, or in columns named lon and lat"
-        if not may_miss or world.hint(vertex, shape, crs, remedy):
-            error = world.outside(vertex, shape, crs, remedy)
-            error.problem = f"misses the map: {error.problem}"
-            error.subject = name
-            raise error
-    order = np.argsort(owner, kind="stable")
-    return Sites(cells[order], owner[order], len(features))
+        _refuse_miss(name, parts[0], Projector(world, shape, crs), may_miss)
+    owners = np.array([part.owner for part in parts], np.intp)[which]
+    order = np.argsort(owners, kind="stable")
+    return Sites(cells[order], owners[order], total)
 
 
 def barriers_of_shapes(shapes: Any, world: World, shape: Shape) -> tuple[Cells, Cells]:
     """Return the cells of points, and the cells that lines and polygons close."""
-    cells_of_shapes("avoid", shapes, world, shape, may_miss=True)
-    parts = [part for at, each in enumerate(_features(shapes)) for part in _parts(at, each)]
-    crs, closed = system_of(shapes), [np.empty((0, 2), np.int32)]
-    points = np.reshape([part.rings[0] for part in parts if part.kind == "Point"], (-1, 2))
-    cells, is_inside = world.holding(points, shape, crs)
-    closed += [_draw(part, world, shape, crs, True) for part in parts if part.kind != "Point"]
-    return cells[is_inside], np.concatenate(closed)
+    parts, _, crs = _read("avoid", shapes, None)
+    cells, which = _cells_of(parts, Projector(world, shape, crs), is_barrier=True)
+    if parts and not len(cells):
+        _refuse_miss("avoid", parts[0], Projector(world, shape, crs), may_miss=True)
+    is_point = np.array([part.kind == "Point" for part in parts], bool)[which]
+    return cells[is_point], cells[~is_point]
 
 
 def line_through(world: World, cells: Cells) -> dict[str, Any]:
@@ -152,6 +136,16 @@ def system_of(shapes: Any) -> Any:
     return shapes["crs"]["properties"]["name"] if shapes.get("crs") else LONLAT
 
 
+def _read(name: str, shapes: Any, crs: Any) -> tuple[list[Part], int, str | None]:
+    """Return the parts of all features, the number of features, and their system."""
+    problem = f"{name} must be points, lines or polygons: GeoJSON, or with a __geo_interface__."
+    with refusing(problem, *_FAILURES):
+        features = _features(shapes)
+        parts = [part for at, each in enumerate(features) for part in _parts(at, each)]
+        crs = system_of(shapes) if crs is None else crs
+    return parts, len(features), None if crs is None else geodesy.as_wkt(crs)
+
+
 def _features(shapes: Any) -> list[Any]:
     """List each feature's geometry."""
     if _is_collection(shapes):
@@ -178,41 +172,50 @@ def _parts(owner: int, geometry: Any) -> Iterator[Part]:
             vertices = [np.array([(x, y) for x, y, *_ in ring], float) for ring in rings]
             if not all(len(ring) and np.isfinite(ring).all() for ring in vertices):
                 raise ValueError
-            yield Part(owner, kind, vertices)
+            if kind != "Point" and any(np.abs(ring).max() > MAX_COORDINATE for ring in vertices):
+                raise MazeError(f"a shape has a coordinate past the limit of {MAX_COORDINATE:g}.")
+            is_line = kind == "Polygon" and _is_flat(vertices[0])
+            yield Part(owner, "LineString" if is_line else kind, vertices)
 
 
-def _draw(part: Part, world: World, shape: Shape, crs: Any, is_barrier: bool = False) -> Cells:
-    """Draw a line or a polygon, and its copies a lap to the east and to the west."""
-    rings = [world.own(ring, crs) for ring in part.rings]
-    lap, found = geodesy.lap(world.crs), np.empty((0, 2), np.int32)
-    if not all(np.isfinite(ring).all() for ring in rings):
-        return found
-    shifts = (0, -lap, lap) if lap else (0,)
-    copies = [[world.places(np.add(ring, (shift, 0))) for ring in rings] for shift in shifts]
-    if not all((np.abs(ring) < FAR).all() for ring in copies[0]):
-        raise MazeError(f"a shape has a vertex past the limit of {FAR:g} cells from the map.")
-    for all_touched in (False, True) if part.kind == "Polygon" and not is_barrier else (True,):
-        bands = [band for each in copies for band in _burn(part.kind, each, shape, all_touched)]
-        if len(found := np.concatenate([found, *bands])):
-            break
-    return found
+def _is_flat(ring: Points) -> bool:
+    spokes = ring - ring[0]
+    x, y = spokes[np.abs(spokes).max(axis=1).argmax()]
+    return bool(np.abs(spokes @ (y, -x)).max() <= FLAT * (x * x + y * y))
 
 
-def _burn(kind: str, rings: list[Points], shape: Shape, all_touched: bool) -> Iterator[Cells]:
-    """Rasterize rings of rows and columns, a band of their box at a time."""
-    with needs_extra("geo", "a line or a polygon"):
-        from rasterio import Affine, features
-    top, left = np.floor(rings[0].min(axis=0)).clip(0, shape).astype(int).tolist()
-    bottom, right = (np.floor(rings[0].max(axis=0)) + 1).clip(0, shape).astype(int).tolist()
-    if right == left:
-        return
-    # A ring of too few vertices would be skipped.
-    lines = [ring[:, ::-1].tolist() + [ring[-1, ::-1].tolist()] * 3 for ring in rings]
-    geometry = {"type": kind, "coordinates": lines if kind == "Polygon" else lines[0]}
-    height = max(1, BAND_CELLS // (right - left))
-    for row in range(top, bottom, height):
-        size, at = (min(height, bottom - row), right - left), Affine.translation(left, row)
-        drawn = features.rasterize(
-            [geometry], size, transform=at, all_touched=all_touched, dtype="uint8"
-        )
-        yield np.add(np.argwhere(drawn), (row, left)).astype(np.int32)
+def _cells_of(parts: list[Part], projector: Projector, is_barrier: bool) -> tuple[Cells, Integers]:
+    """Return the cells of all parts, and the index of the part that each belongs to."""
+    dots = np.flatnonzero([part.kind == "Point" for part in parts])
+    points = np.reshape([parts[at].rings[0] for at in dots], (-1, 2))
+    cells, is_inside = projector.world.holding(points, projector.shape, projector.crs)
+    found, which = [cells[is_inside]], [dots[is_inside]]
+    drawn = [at for at, part in enumerate(parts) if part.kind != "Point"]
+    edges = [_edges(parts[at]) for at in drawn]
+    for at, own_edges, outline in zip(drawn, edges, projector.outlines(edges), strict=True):
+        indices = outline.touched
+        if parts[at].kind == "Polygon":
+            indices = projector.centres_within(own_edges, outline.touched)
+            if is_barrier or not len(indices):
+                is_new = ~np.isin(outline.entered, indices, assume_unique=True)
+                indices = np.append(indices, outline.entered[is_new])
+        found.append(cells_at(indices, projector.shape))
+        which.append(np.full(len(indices), at))
+    return np.concatenate(found), np.concatenate(which)
+
+
+def _edges(part: Part) -> Segments:
+    """Return a part's edges. A ring is closed, and a line of one vertex is an edge of no length."""
+    lines = [np.vstack([ring, ring[0 if part.kind == "Polygon" else -1]]) for ring in part.rings]
+    return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
+
+
+def _refuse_miss(name: str, part: Part, projector: Projector, may_miss: bool) -> None:
+    """Raise for shapes that miss the map; with `may_miss`, only if that looks like a mistake."""
+    remedy = "so: with a crs, as GeoJSON, or in columns named lon and lat"
+    miss = part.rings[0][0], projector.shape, projector.crs, remedy
+    if not may_miss or projector.world.hint(*miss):
+        error = projector.world.outside(*miss)
+        error.problem = f"misses the map: {error.problem}"
+        error.subject = name
+        raise error

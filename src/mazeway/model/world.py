@@ -55,7 +55,7 @@ class World:
         points = self.own(points, crs)
         places = self.places(points)
         if not inside(places).all() and (lap := geodesy.lap(self.crs)):
-            west = self._corners(shape)[:, 0].min()
+            west = self.corners(shape)[:, 0].min()
             with np.errstate(invalid="ignore"):
                 turned = np.column_stack([west + (points[:, 0] - west) % lap, points[:, 1]])
             places = np.where(inside(places)[:, None], places, self.places(turned))
@@ -70,8 +70,12 @@ class World:
 
     def places(self, points: Points) -> Points:
         """Return rows and columns from the map's corner, with their fractions."""
-        matrix = np.reshape(self.transform, (2, 3))
-        return np.asarray(np.linalg.solve(matrix[:, :2], (points - matrix[:, 2]).T).T[:, ::-1])
+        return self.in_cells(points - self.transform[2::3])
+
+    def in_cells(self, offsets: Points) -> Points:
+        """Convert differences in x and y to differences in rows and columns."""
+        matrix = np.reshape(self.transform, (2, 3))[:, :2]
+        return np.linalg.solve(matrix, offsets.reshape(-1, 2).T).T[:, ::-1].reshape(offsets.shape)
 
     def outside(self, point: Points, shape: Shape, crs: Any, remedy: Choice | str) -> MazeError:
         """Say that a point is off the map, in its own terms."""
@@ -109,7 +113,8 @@ class World:
                 return "If it is a latitude and a longitude, swap them and say {}.", remedy
         return ()
 
-    def _corners(self, shape: Shape) -> Points:
+    def corners(self, shape: Shape) -> Points:
+        """Return the `(x, y)` of the map's four corners."""
         return self.to_world(np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * shape - 0.5)
 
     def _own_crs(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mazeway.model import Header, Route, as_cells, check_route
+from mazeway.model import Header, Route, cells_in, check_route
 
 Shown: TypeAlias = Route | Iterable[Any]
 """A route; or cells, in order as a list or an array, or in none as a set, a dict or a mask."""
@@ -25,7 +25,7 @@ def as_route(shown: Shown, maze: Header) -> Route:
         return check_route(shown, maze)
     given: Any = set(shown) if isinstance(shown, Mapping) else shown
     given = list(given) if isinstance(given, Iterator) else given
-    cells = as_cells("route", given, maze.shape)
+    cells = cells_in(maze, "route", given)
     own = OwnCells(cells, math.nan, math.nan, "found", False, "", 0)
     own.is_ordered = not isinstance(given, AbstractSet) and np.asarray(given).dtype != bool
     return own
