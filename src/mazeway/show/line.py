@@ -99,6 +99,21 @@ def jumps_in(maze: Maze, cells: Cells) -> Mask:
     return jumps
 
 
+def cells_crossed(maze: Maze, route: Route) -> Cells:
+    """Return a route's cells and, with 16 moves, the two that each long step passes through."""
+    cells = route.cells
+    if maze.moves != 16 or isinstance(route, OwnCells):
+        return cells
+    steps = np.diff(cells, axis=0)
+    is_seam = (np.abs(steps) > 2) & maze.lattice.rules.wrap
+    steps -= is_seam * np.sign(steps) * maze.shape
+    is_long = (np.square(steps).sum(axis=1) == 5) & ~steps[:, :-2].any(axis=1)
+    at = np.flatnonzero(is_long & (is_seam.any(axis=1) | ~jumps_in(maze, cells)))
+    halves = (steps[at] / 2).astype(int)
+    between = cells[at, None] + np.stack([halves, steps[at] - halves], axis=1)
+    return np.insert(cells, (at + 1).repeat(2), between.reshape(-1, cells.shape[1]) % maze.shape, 0)
+
+
 def ends_of(maze: Header, route: Route | None) -> tuple[Cells, Cells]:
     """Return the starts and the goals to mark: the route's own, or else the maze's."""
     starts, goals = (

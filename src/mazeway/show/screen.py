@@ -18,7 +18,7 @@ from mazeway.model import Maze, Route, Shape
 from mazeway.show import palette
 from mazeway.show.frames import TINTS
 from mazeway.show.layout import Layout
-from mazeway.show.line import ends_of, jumps_in
+from mazeway.show.line import cells_crossed, ends_of, jumps_in
 from mazeway.show.mosaic import resized
 from mazeway.show.palette import css
 from mazeway.show.picture import as_searched, grid_image
@@ -71,7 +71,8 @@ class Screen:
         self.replay = Replay(maze, route, shape, layout)
         jumps = np.flatnonzero(jumps_in(maze, route.cells))
         self.has_jumps = len(jumps) > 0
-        marked = route.cells, route.cells[np.append(jumps, jumps + 1)], *ends_of(maze, route)
+        jump_ends = route.cells[np.append(jumps, jumps + 1)]
+        marked = cells_crossed(maze, route), jump_ends, *ends_of(maze, route)
         self._marked = [np.concatenate(self.replay.indices(cells)) for cells in marked]
         ground = grid_image(as_searched(maze, route), layout)
         light = np.asarray(resized(ground, shape[::-1]).convert("L"), float)

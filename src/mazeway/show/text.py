@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.model import Bitmap, Cell, Cells, Header, Maze, Route, as_maze, check_route, keys_of
 from mazeway.show.labels import set_out, text_layout
-from mazeway.show.line import ends_of
+from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, Shown, as_route
 
 ROUTE = "•"
@@ -113,7 +113,7 @@ def _is_walled_in(walls: NDArray[np.bool_]) -> bool:
 
 
 def mark(maze: Maze | ArrayLike, route: Shown | None) -> NDArray[np.uint8]:
-    """Return the maze as an array: 0 is open, 1 a wall and 2 the route."""
+    """Return the maze as an array: 0 is open, 1 a wall and 2 each cell that the route crosses."""
     maze = as_maze(maze)
     marked = maze.walls.astype(np.uint8)
     marked[tuple(_cells(maze, None if route is None else as_route(route, maze)).T)] = 2
@@ -172,8 +172,8 @@ def _ends(maze: Header, route: Route | None) -> tuple[Cells, Cells]:
     return start, goal
 
 
-def _cells(maze: Header, route: Route | None) -> Cells:
-    cells = () if route is None else check_route(route, maze).cells
+def _cells(maze: Maze, route: Route | None) -> Cells:
+    cells = () if route is None else cells_crossed(maze, check_route(route, maze))
     return np.asarray(cells, np.int32).reshape(-1, len(maze.shape))
 
 
