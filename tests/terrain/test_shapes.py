@@ -9,7 +9,7 @@ import pytest
 import shapely
 
 import mazeway
-from mazeway import Maze
+from mazeway import Maze, MazeError
 from mazeway.model.header import barrier_cells
 
 UTM = (30, 0, 500_000, 0, -30, 5_000_000)
@@ -171,6 +171,31 @@ def test_a_projection_that_folds_leaves_the_far_side_alone(crs):
     far = [[(lon, -89), (lon, 89)] for lon in (*range(-180, -30, 5), *range(60, 180, 5))]
     found = closed(local, {"type": "MultiLineString", "coordinates": [[(13, 50)], *far]})
     assert found[14:16, 19:21].sum() == found.sum() > 0
+
+
+RULES = [{"moves": 4}, {"moves": "hex-odd-r"}, {"moves": "hex-axial"}, {"moves": [(1, 1), (0, 1)]}]
+RULES += [{"moves": n, "cut_corners": rule} for n in (8, 16) for rule in ("never", "one", "always")]
+
+
+@pytest.mark.parametrize("rules", RULES, ids=str)
+def test_no_move_crosses_a_barrier(rules):
+    maze = placed(32633, UTM, (12, 12), **rules)
+    for cols in (12, 0), (9, 3), (6, 6), (6.5, 6.5), (11.3, 1.9):
+        river = shapely.LineString(np.transpose(positions(maze, np.array([0, 12]), np.array(cols))))
+        in_degrees = geopandas.GeoSeries([river], crs=32633).scale(1.1, 1.1).to_crs(4326)
+        flat = shapely.Polygon([*river.coords, river.coords[0]])
+        for barrier in river, river.buffer(10), river.buffer(1e-5), flat, in_degrees:
+            assert not mazeway.solve(maze, (0, 0), (10, 11), avoid=barrier)
+    assert mazeway.solve(maze, (0, 0), (10, 11))
+
+
+@pytest.mark.parametrize("moves", ["knight", [(0, 2)]], ids=str)
+def test_a_barrier_that_could_be_jumped_is_refused(moves):
+    maze = placed(32633, UTM, moves=moves)
+    fence = shapely.LineString([(500_100, 4_999_000), (500_100, 5_000_000)])
+    with pytest.raises(MazeError, match=r"could jump over.*maze\.mask"):
+        mazeway.solve(maze, (0, 0), (0, 8), avoid=fence)
+    assert mazeway.solve(maze, (0, 0), (0, 8), avoid=maze.mask(fence))
 
 
 @pytest.mark.parametrize("west", [-180, 0])
