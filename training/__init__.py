@@ -1,0 +1,1 @@
+"""The training of the network that reads pictures of mazes. See README.md in this folder."""
