@@ -17,7 +17,7 @@ from mazeway.files.child import run_in_child
 FILE = File("name", b"content")
 
 RENDERERS = """
-import os
+import os, time
 from mazeway import MazeError
 
 def noisy(file, suffix):
@@ -29,6 +29,9 @@ def refuse(file):
 
 def crash(file):
     os._exit(9)
+
+def wait(file):
+    time.sleep(9999)
 
 def fill_memory(file):
     kept = b"x" * 1_000_000_000
@@ -79,7 +82,8 @@ def test_an_error_comes_back_whole(renderers):
     [
         ("crash", "SECONDS", 60, "crashed"),
         ("fill_memory", "MEMORY", 500_000_000, "limit of 0.5 GB"),
-        ("hold_the_gil", "SECONDS", 1, "limit of 1 second"),
+        ("hold_the_gil", "SECONDS", 0.5, "limit of .* seconds"),
+        ("wait", "SECONDS", 0.25, "limit of .* seconds"),
     ],
 )
 def test_each_failure_is_named(renderers, monkeypatch, name, limit, value, message):

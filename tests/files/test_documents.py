@@ -114,7 +114,7 @@ EXHAUSTING = {
 
 @pytest.mark.parametrize("kind", EXHAUSTING)
 def test_a_file_that_would_crash_or_exhaust_its_renderer_is_refused(kind, monkeypatch, capfd):
-    monkeypatch.setattr(child, "SECONDS", 1)
+    monkeypatch.setattr(child, "SECONDS", 0.7)
     with pytest.raises(MazeError, match=r"past the limit|crashed|nested too deeply"):
         read_upload(EXHAUSTING[kind], "maze")
     assert capfd.readouterr() == ("", "")

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any, TypeVar
 
 from mazeway.errors import MazeError
@@ -21,10 +21,10 @@ from mazeway.files.file import File
 T = TypeVar("T")
 
 SECONDS, SECONDS_PER_MB = 10, 3
-"""The time limit grows with the file. A page of a maze takes about one second."""
+"""The limit on processor time grows with the file. A drawing takes about 0.6 s, and 1 s a MB."""
 
 MEMORY, MEMORY_PER_BYTE = 2_000_000_000, 100
-"""So does the memory limit, in bytes. A page of a maze takes about 150 MB."""
+"""So does the memory limit, in bytes. A drawing takes about 150 MB."""
 
 _WATCHDOG = Path(__file__).with_name("watchdog.py")
 
@@ -41,20 +41,19 @@ def run_in_child(what: str, function: Callable[..., T], file: File, *args: Any) 
     request = pickle.dumps((function, File(file.name, file.read()), args))
     seconds = SECONDS + SECONDS_PER_MB * file.size / 1e6
     memory = MEMORY + MEMORY_PER_BYTE * file.size
+    problems = {
+        b"time": f"is past the limit of {seconds:,.0f} seconds to draw",
+        b"memory": f"is past the limit of {memory / 1e9:,.1f} GB of memory to draw",
+    }
     with (
         _python("-c", f"from {__name__} import serve; serve()") as child,
-        _python(str(_WATCHDOG), str(child.pid), str(memory)) as watchdog,
+        _python(str(_WATCHDOG), str(child.pid), str(seconds), str(memory)) as watchdog,
     ):
-        try:
-            reply, _ = child.communicate(request, timeout=seconds)
-        except TimeoutExpired:
-            problem = f"{what} is past the limit of {seconds:,.0f} seconds to draw."
-            raise MazeError(problem, "Save it as PNG.") from None
-        if child.returncode and watchdog.communicate()[0]:
-            problem = f"{what} is past the limit of {memory / 1e9:,.1f} GB of memory to draw."
-            raise MazeError(problem, "Save it as PNG.")
-    if child.returncode:
-        raise MazeError(f"{what} crashed the library that draws it.", "Save it as PNG.")
+        reply, _ = child.communicate(request)
+        if child.returncode:
+            passed, _ = watchdog.communicate()
+            problem = problems.get(passed.strip(), "crashed the library that draws it")
+            raise MazeError(f"{what} {problem}.", "Save it as PNG.")
     result: T | Exception = pickle.loads(reply)
     if isinstance(result, Exception):
         raise result
