@@ -153,7 +153,7 @@ def test_a_volume_is_read_as_a_grid_of_numbers_is(writer, tmp_path):
     maze = read(marked, moves=6)
     assert (maze.start, maze.goal) == ((0, 0, 0), (2, 5, 7))
     marked[1, 2, 3] = 9
-    with pytest.raises(MazeError, match='goal="3" or goal="9"'):
+    with pytest.raises(MazeError, match=r'goal="3" or .*goal="9"'):
         mazeway.solve(read(marked, moves=6))
     with pytest.raises(MazeError, match=r"the 0 at \(0, \d, \d\)"):
         read(marked, moves=6, costs=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mazeway.errors import MazeError
-from mazeway.files import File, Options
+from mazeway.files import File, Options, create_text
 from mazeway.model import Cells, Maze, Route
 from mazeway.recognize.asking import asks_once
 from mazeway.recognize.text import read_text
@@ -21,4 +21,5 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
     if route is None and maze.costs is not None:
         raise MazeError("a typed maze holds no costs. Use .npy, .csv or .json.")
     text = draw_plain(maze) if route is None else draw(maze, route)
-    path.write_text(f"{text}\n", encoding="utf-8", newline="\n")
+    with create_text(path) as out:
+        print(text, file=out)

@@ -1,9 +1,11 @@
-"""Asking once: each choice that a question offers also answers whatever would be asked next.
+"""Questions about an ambiguous file, whose choices have all been tried.
 
-A reader raises the first doubt that it meets, with the choices for that doubt alone. `asks_once`
-then reads the file again with each of them, and adds the choices of any further question.
+A reader raises a `MazeError` for the first ambiguity that it meets, with choices that settle only
+that one. `asks_once` reads the file again with each choice. It drops those that fail, and extends
+those that lead to another question, so that the user is asked once and every choice works.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
@@ -14,59 +16,104 @@ from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
 from mazeway.model import Maze
 
-MOST_COMBINED = 6
-"""A question offers so many choices: enough for two doubts, of two and of three answers."""
+MAX_CHOICES = 6
+"""Enough choices for two ambiguities, one with two answers and one with three."""
+
+MAX_ROUNDS = 6
+"""A reader has fewer questions than this, so a longer chain of advice is going in circles."""
 
 T = TypeVar("T")
 
 
 def asks_once(read: Callable[[T, Options], Maze]) -> Callable[[T, Options], Maze]:
-    """Make a reader's questions complete."""
+    """Wrap a reader so that each choice in its errors is complete, and is known to work."""
+
+    def try_choice(source: T, options: Options, choice: Choice, rounds: int) -> MazeError | None:
+        """Return the question that is left after a choice, or raise the error that it ends in."""
+        options = replace(options, **choice)
+        try:
+            return read(source, options).source.question
+        except MazeError as error:
+            if rounds == MAX_ROUNDS or not _offers_choices(error):
+                raise
+            question = check_choices(source, options, error, rounds + 1)
+            if not _offers_options(question):
+                raise question from None
+            return question
+
+    def check_choices(source: T, options: Options, error: MazeError, rounds: int) -> MazeError:
+        """Return `error` with only the choices that work, each of them complete."""
+        working, failures = [], []
+        for choice in error.choices:
+            try:
+                working.append((choice, try_choice(source, options, choice, rounds)))
+            except MazeError as failure:
+                failures.append(failure)
+        return join_questions(error, working) if working else _without_choices(error, failures[0])
 
     @wraps(read)
     def reader(source: T, options: Options) -> Maze:
         try:
             return read(source, options)
         except MazeError as error:
-            if error.subject or not _can_follow(error, options):
+            if not _offers_choices(error):
                 raise
-            told = [replace(options, **choice) for choice in error.choices]
-            raise combined(error, [next_question(source, each) for each in told]) from None
-
-    def next_question(source: T, options: Options) -> MazeError | None:
-        try:
-            return reader(source, options).source.question
-        except MazeError as error:
-            return error
+            raise check_choices(source, options, error, rounds=1) from None
 
     return reader
 
 
-def combined(first: MazeError, later: Sequence[MazeError | None]) -> MazeError:
-    """Join each choice of a question with those of the `later` one that it leads to, if any."""
-    groups = [
-        [choice | more for more in (after.choices if after else [{}])]
-        for choice, after in zip(first.choices, later, strict=True)
-    ]
-    asked = [each for each in later if each and each.choices]
-    ends = {name: ANY_CELL for name in ("start", "goal") if any(name in e.options for e in asked)}
-    problem, advice = first.problem, first.advice + (" For other ends, put in {}." if ends else "")
-    if len(asked) == len(later) and all(problem != e.problem == asked[0].problem for e in asked):
-        problem += f" Also, {asked[0].problem}"
-    choices = in_turn(groups) or first.choices
-    error = MazeError(problem, advice, choices, *([ends] if ends else []), line=first.line)
-    error.axes = max(each.axes for each in (first, *asked))
+def join_questions(
+    first: MazeError, choices: Sequence[tuple[Choice, MazeError | None]]
+) -> MazeError:
+    """Merge a question with those that follow it.
+
+    Each of `choices` is an answer to `first`, paired with the question that it leaves open, if any.
+    """
+    later = [question for _, question in choices if question]
+    offers = interleave([_completions(choice, question) for choice, question in choices])
+    problem, advice = first.problem, first.advice
+    if len(later) == len(choices) and all(problem != e.problem == later[0].problem for e in later):
+        problem += f" Also, {later[0].problem}"
+    ends = {name: ANY_CELL for e in later if e.choices for name in _missing_ends(e)}
+    if ends:
+        advice += " For other ends, put in {}."
+    fills = [offers, ends] if ends else [offers]
+    error = MazeError(problem, advice, *fills, subject=first.subject, line=first.line)
+    error.axes = max(each.axes for each in (first, *later))
     return error
 
 
-def in_turn(groups: Sequence[list[Choice]]) -> list[Choice]:
-    """Take the first choice of each group, then the second, and so on, while there is room."""
+def interleave(groups: Sequence[list[Choice]]) -> list[Choice]:
+    """Take the first choice of each group, then the second, and so on, up to `MAX_CHOICES`."""
     choices = list(filter(None, chain(*zip_longest(*groups))))
-    return [each for at, each in enumerate(choices) if each not in choices[:at]][:MOST_COMBINED]
+    return [each for at, each in enumerate(choices) if each not in choices[:at]][:MAX_CHOICES]
 
 
-def _can_follow(error: MazeError, options: Options) -> bool:
-    """Say whether an error is one list of choices, each of which adds to the options."""
-    unset = {name for name, value in vars(options).items() if value is None or value is False}
-    is_list = bool(error.choices) and error.advice.count("{}") == 1
-    return is_list and all(choice.keys() & unset for choice in error.choices)
+def _completions(choice: Choice, question: MazeError | None) -> list[Choice]:
+    """Extend a choice with each answer to the question that follows it."""
+    if question is None:
+        return [choice]
+    answers = question.choices or [dict.fromkeys(_missing_ends(question), ANY_CELL)]
+    return [choice | answer for answer in answers]
+
+
+def _missing_ends(question: MazeError) -> list[str]:
+    return [name for name in ("start", "goal") if name in question.options]
+
+
+def _offers_choices(error: MazeError) -> bool:
+    return bool(error.choices) and error.advice.count("{}") == 1
+
+
+def _offers_options(error: MazeError) -> bool:
+    """Return whether an error has choices, perhaps with ends that the user must fill in."""
+    return "{}" in error.advice and bool(error.choices or _missing_ends(error))
+
+
+def _without_choices(error: MazeError, failure: MazeError) -> MazeError:
+    """Return the error to raise when every choice fails. `failure` is why the first one did."""
+    if failure.problem != error.problem and not _offers_choices(failure) and not failure.subject:
+        return failure
+    other_advice = re.sub(r"[^.]*\{\}[^.]*\.", "", error.advice).strip()
+    return MazeError(error.problem, other_advice, subject=error.subject, line=error.line)

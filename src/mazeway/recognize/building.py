@@ -18,6 +18,7 @@ from mazeway.recognize.ends import (
     ask_for_ends,
     clear_ends,
     find_ends,
+    guess_corners,
     with_given,
 )
 from mazeway.recognize.grid import Grid
@@ -159,9 +160,25 @@ def _question(
     clear = clear_ends(pairs)
     if not (missing := [name for name in NAMES if name not in clear]):
         return None
+    if options.floors and not _needs_all_floors(maze):
+        # A guessed start in one maze and goal in another would invent a route between them.
+        pairs = [pair for pair in pairs if not (pair.start.is_guess or pair.goal.is_guess)]
     offers = [{name: getattr(pair, name).name for name in missing} for pair in pairs]
     others = [mark for mark in marks if all(mark != spot.mark for spot in clear.values())]
-    return ask_for_ends(maze, options, offers, others)
+    question = ask_for_ends(maze, options, offers, others)
+    question.axes = len(maze.shape)
+    return question
+
+
+def _needs_all_floors(maze: Maze) -> bool:
+    """Return whether the maze can be crossed as a whole, though some floor alone cannot be."""
+    return _can_cross(maze) and not all(_can_cross(Maze(walls)) for walls in maze.walls)
+
+
+def _can_cross(maze: Maze) -> bool:
+    """Return whether a route joins the first open cell to the last."""
+    start, goal, _ = guess_corners(maze.walls)
+    return solve(maze, start.cells, goal.cells, shortest=False).found
 
 
 def _describe(grid: Grid, walls: list[str], maze: Maze, options: Options) -> list[str]:

@@ -22,6 +22,9 @@ _WORDS = {
 }
 _MEANINGS = {word: symbol for symbol, words in _WORDS.items() for word in words.split()}
 
+EMPTY_TILE = "-1"
+"""What map editors such as Tiled export for a cell with no tile."""
+
 STARTS, GOALS = "sp@", "ge"
 """Marks that are the ends whatever else the maze holds, in either case."""
 

@@ -86,7 +86,7 @@ def find_ends(
     pairs = _distinct(told + pairs)
     if pairs and (marks or len(pairs) <= 2):  # with more, and no marks, the outer wall is chance
         return pairs
-    corners = _corners(walls)
+    corners = guess_corners(walls)
     if pairs or not spots:
         return _distinct([corners, *pairs])
     is_goal = role(spots[0].mark) == GOAL or spots[0].meets(corners.goal)
@@ -163,7 +163,7 @@ def _in_order(first: Spot, second: Spot) -> Ends:
     return Ends(first, second) if role(first.mark) < role(second.mark) else Ends(second, first)
 
 
-def _corners(walls: Mask) -> Ends:
+def guess_corners(walls: Mask) -> Ends:
     """Guess the first open cell and the last, between which many unmarked mazes are meant."""
     places = [walls.argmin(), walls.size - 1 - walls.reshape(-1)[::-1].argmin()]
     cells = np.transpose(np.unravel_index(places, walls.shape)).astype(np.int32)

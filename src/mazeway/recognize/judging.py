@@ -8,9 +8,9 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.model import Maze, with_source
-from mazeway.recognize.asking import combined, in_turn
+from mazeway.recognize.asking import interleave, join_questions
 from mazeway.recognize.building import GridReading, build
-from mazeway.recognize.customs import FLOOR, weight
+from mazeway.recognize.customs import EMPTY_TILE, FLOOR, UNKNOWN, weight
 from mazeway.recognize.grid import Grid, spelling
 from mazeway.recognize.prices import price_numbers, unlisted
 from mazeway.recognize.readings import PLAUSIBLE, Signs, leaders
@@ -30,37 +30,54 @@ def read_grid(grid: Grid, options: Options) -> Maze:
     if has_walls(options) or options.costs:
         return build(grid, possible_walls(grid, options)[0], options).answer
     check_codes(grid)
-    best, *rivals = found = _leaders(*_readings(grid, options))
-    meanings = in_turn([other_meanings(grid, each, options) for each in found])
-    offers = [each.options for each in found] + meanings
+    readings = _readings(grid, options)
+    best, *rivals = found = _leaders(*readings)
+    meanings = interleave([other_meanings(grid, each, options) for each in found])
+    # A reading that is too unlikely to prompt a question is still offered when one is asked.
+    offered = list(dict.fromkeys([*found, *readings]))
+    offers = [each.options for each in offered] + meanings
     if may_be_costs(grid, best, is_in_doubt=bool(meanings)):
         offers = [{"costs": True}, *offers]
         raise MazeError("the numbers may be prices or codes.", "Say {}.", offers)
-    if not (rivals or meanings):
+    if meanings and not rivals:
+        problem = f"{listing(best.spare)} may be floor, or something else."
+        raise MazeError(problem, "Say {}.", offers)
+    if rivals and (meanings or not best.question or not _can_wait(best, rivals)):
+        walls = dict.fromkeys(symbol for each in found for symbol in each.walls)
+        raise MazeError(f"{listing(walls)} may be wall or floor.", "Say {}.", offers)
+    if not best.question or len(offered) == 1:
         return best.answer
-    if not rivals:
-        raise MazeError(
-            f"{listing(best.spare)} may be floor, or something else.", "Say {}.", offers
-        )
-    if best.question and not meanings and _can_wait(best, rivals):
-        question = MazeError(best.question.problem, "Say {}.", offers)
-        question = combined(question, [each.question for each in found])
-        return with_source(best.answer, replace(best.answer.source, question=question))
-    walls = dict.fromkeys(symbol for each in found for symbol in each.walls)
-    raise MazeError(f"{listing(walls)} may be wall or floor.", "Say {}.", offers)
+    question = MazeError(best.question.problem, "Say {}.", offers)
+    question = join_questions(question, [(each.options, each.question) for each in offered])
+    return with_source(best.answer, replace(best.answer.source, question=question))
 
 
 def _readings(grid: Grid, options: Options) -> list[GridReading]:
     """Read the grid with the usual walls, and with each other set that is in the running."""
     choices = possible_walls(grid, options)
-    if len(choices) == 1:
+    tiles = _as_tile_map(grid, options)
+    if len(choices) == 1 and not tiles:
         return [build(grid, choices[0], options)]
     looks = [_looks(grid, walls) for walls in choices]
-    return [
+    readings = [
         replace(build(grid, walls, options), signs=signs)
         for walls, signs in zip(choices, looks, strict=True)
         if looks[0].score - signs.score < PLAUSIBLE
     ]
+    if tiles:
+        readings[1:] = [tiles, *(each for each in readings[1:] if each.walls != tiles.walls)]
+    return readings
+
+
+def _as_tile_map(grid: Grid, options: Options) -> GridReading | None:
+    """Read a grid of numbers with -1 as a map editor means it: -1 is empty, and tiles are walls."""
+    if not grid.is_numbers or EMPTY_TILE not in grid.counts or len(grid.counts) == 1:
+        return None
+    choice = {"open": EMPTY_TILE}
+    options = replace(options, open=EMPTY_TILE)
+    walls = possible_walls(grid, options)[0]
+    signs = replace(_looks(grid, walls), custom=UNKNOWN)
+    return replace(build(grid, walls, options), options=choice, signs=signs)
 
 
 def _looks(grid: Grid, walls: list[str]) -> Signs:
@@ -81,7 +98,7 @@ def _leaders(usual: GridReading, *others: GridReading) -> list[GridReading]:
     if not rivals:
         return [usual]
     found = leaders([usual, *rivals])
-    if usual.question:  # with no ends to try, as much floor in one piece makes a rival
+    if not usual.joins_ends:  # no route confirms it, so as much floor in one piece makes a rival
         found += [each for each in rivals if each.signs.connected >= usual.signs.connected]
     # What is more usual is never beaten unasked.
     return list(dict.fromkeys([usual, *found] if _is_most_usual(usual, rivals) else found))

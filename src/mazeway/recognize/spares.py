@@ -11,7 +11,7 @@ from dataclasses import replace
 from mazeway.errors import Choice, MazeError
 from mazeway.files import Options
 from mazeway.recognize.building import GridReading, build
-from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, strokes, weight
+from mazeway.recognize.customs import EMPTY_TILE, FLOOR, SOLID, UNKNOWN, strokes, weight
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.passages import arrows_in
 from mazeway.recognize.readings import MOST_OFFERED
@@ -56,8 +56,13 @@ def check_codes(grid: Grid) -> None:
     numbers = [each for each in grid.counts if is_number(each)]
     are_whole = all(each.lstrip("-").isdigit() for each in numbers)
     if grid.is_numbers and not (are_whole and len(numbers) <= MOST_CODES and grid.is_counted):
-        advice = "For prices, say {}. For codes, name the walls with {wall}."
-        raise MazeError("the numbers look like prices.", advice, {"costs": True})
+        choices: list[Choice] = [{"costs": True}]
+        if are_whole and EMPTY_TILE in numbers:
+            choices.insert(0, {"open": EMPTY_TILE})
+        advice = "Say {}. For other codes, name the walls with {wall}."
+        if len(choices) == 1:
+            advice = "For prices, say {}. For codes, name the walls with {wall}."
+        raise MazeError("the numbers look like prices.", advice, choices)
 
 
 def may_be_costs(grid: Grid, reading: GridReading, is_in_doubt: bool) -> bool:

@@ -9,6 +9,7 @@ from mazeway.errors import MazeError
 from mazeway.files import End, Options, locate, marks_of
 from mazeway.model import Header, Mask, as_cells
 from mazeway.recognize.customs import (
+    EMPTY_TILE,
     END_MARKS,
     FLOOR,
     HEAVY,
@@ -169,6 +170,9 @@ def _as_told(grid: Grid, options: Options) -> list[str]:
         problem = f"is {options.open!r}, but this maze is drawn with {listing(grid.counts)}."
         raise MazeError(problem, subject="open")
     taken = spoken_for(grid, options)
+    if is_final(options) or EMPTY_TILE in floor:  # 2 and 3 are then tiles, and not ends
+        named = {*named_ends(options), *passage_marks(grid, options)}
+        taken = {each for each in taken if each in named or not is_number(each)}
     rest = [symbol for symbol in grid.counts if symbol not in (*floor, *taken, ROUTE)]
     # A symbol that stands once stays open if it is given as an end, or is one of just two.
     lone = [each for each in rest if grid.counts[each] == 1 and weight(each) < SOLID]

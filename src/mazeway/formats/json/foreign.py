@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mazeway.errors import ANY_CELL, MazeError
+from mazeway.errors import ANY_CELL, MazeError, counted
 from mazeway.files import Options
 from mazeway.formats.json.shapes import (
     as_grid,
@@ -37,6 +38,8 @@ SIZES, ROUTES = (*HEIGHTS, *WIDTHS, "size"), ("path", "route", "solution")
 WALL_LISTS = ("walls", "obstacles", "blocked")
 OBSTACLES = (*WALL_LISTS, "costs", "weights", "terrain", "portals", "links")
 """Keys whose lists would change the route, and so cannot be skipped."""
+
+_OBSTACLE_WORD = re.compile("wall|obstacle|block|barrier|cost|weight|terrain|portal|link")
 
 _LDTK = 'an LDtk level. Turn on "Super simple export", and read the CSV of its IntGrid layer'
 EDITORS = {
@@ -72,7 +75,10 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
         grid = of_wall_list(cells_in(given[key], orders[0]), size, options)
         options = replace(options, wall=options.wall or "1")
     else:
-        grid = as_grid(as_rows(given[key], size) or [], options)
+        rows = as_rows(given[key], size) or []
+        if key not in GRIDS:
+            check_is_whole_maze(given, key, rows, ends.values())
+        grid = as_grid(rows, options)
     stated = {name: given[key] for name, key in ends.items() if getattr(options, name) is None}
     maze = _with_ends(grid, stated, orders, options)
     return with_other_keys(maze, given, [key, *ends.values()], options, is_own=False)
@@ -101,14 +107,40 @@ def read_grid(rows: Any, options: Options) -> Maze:
     return judging.read_grid(as_grid(rows, options), options)
 
 
+def check_is_whole_maze(
+    given: dict[str, Any], key: str, rows: list[Any], used: Iterable[str]
+) -> None:
+    """Refuse to take `rows` for the maze if the other keys suggest that they are only a part of it.
+
+    This is for a key whose name does not say that it is the grid. A list of `[row, col, cost]`
+    looks like a grid too.
+    """
+    skipped = {key, *used, *ROUTES, *RULES, *ENDS["start"], *ENDS["goal"]}
+    others = [name for name, value in given.items() if name not in skipped and _is_table(value)]
+    if others:
+        problem = f"{listing([key, *others])} may each hold a part of the maze."
+        raise MazeError(problem, 'Give the whole maze as one list of rows, named "maze".')
+    height, width = (whole(first_of(given, names)) for names in (HEIGHTS, WIDTHS))
+    if height and width and not {len(rows), len(rows) // 2} & {height, width}:
+        problem = f"{listing([key])} has {counted(len(rows), 'row')}"
+        advice = 'If it is the whole maze, name it "maze".'
+        raise MazeError(f"{problem}, but the maze is {height} x {width}.", advice)
+
+
+def _is_table(value: Any) -> bool:
+    """Return whether a value is a list of lists or of objects, as a list of cells is."""
+    return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
+
+
 def _unused(given: dict[str, Any], used: list[str]) -> list[str]:
     """Name the keys that were not read, and refuse one that may hold more of the maze."""
     keys = [key for key, value in given.items() if key not in used and value not in (None, [], {})]
     for key in keys:
-        if key in OBSTACLES and isinstance(given[key], list):
+        is_named_list = key in OBSTACLES and isinstance(given[key], list)
+        if is_named_list or (_OBSTACLE_WORD.search(key) and _is_table(given[key])):
             raise MazeError(
-                f"it holds {key!r} beside its grid, and mazeway cannot tell how the two combine. "
-                'Remove one, or give just two grids, named "walls" and "costs".'
+                f"it holds {listing([key])} beside its grid, and mazeway cannot tell how the two "
+                'combine. Remove one, or give just two grids, named "walls" and "costs".'
             )
     return [f"the key{'s' * (len(keys) > 1)} {listing(keys)}"] if keys else []
 

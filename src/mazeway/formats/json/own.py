@@ -10,7 +10,7 @@ from mazeway.errors import MazeError, refusing
 from mazeway.files import Options
 from mazeway.files.options import FUNCTIONS
 from mazeway.formats.arrays import check_readable
-from mazeway.formats.json.foreign import read_grid, with_other_keys
+from mazeway.formats.json.foreign import check_is_whole_maze, read_grid, with_other_keys
 from mazeway.formats.report import plain
 from mazeway.formats.stored import (
     DAMAGE,
@@ -36,6 +36,8 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
         raise MazeError("would open cells for which this file has no rule.", subject="wall")
     used = ["walls", "costs", "unit", "transform", "crs", "on_ground", *GRID, *FUNCTIONS]
     used += ["heights", "slope"] * ("slope" in extras)
+    if "walls" not in given and isinstance(given["costs"], list):
+        check_is_whole_maze(given, "costs", given["costs"], used)
     maze = with_other_keys(_read_cells(given, options), given, used, options, is_own=True)
     maze = on_ground(maze, given)
     return maze.replace(**extras)

@@ -154,9 +154,12 @@ def _symbols(cells: list[dict[str, Any]], options: Options) -> list[Any]:
     ]
     others = [name for name in varied if name not in flags]
     others = [name for name in others if name in COSTS or not flags]
-    if others[1:] or (others and others[0] in COSTS and not options.costs):
+    if others[1:]:
         problem = f"its cells differ in {listing(others)}, but each must be one kind or one number."
-        raise MazeError(problem, "If they are costs, say {costs}.")
+        raise MazeError(problem, "Keep only one of these keys.")
+    if others and others[0] in COSTS and not (options.costs or options.prices):
+        problem = f"its cells differ in {listing(others)}."
+        raise MazeError(problem, "To read that as each cell's cost, say {}.", {"costs": True})
     flags.sort(key=lambda name: meaning(name) == ".")
     unset = "#" if flags and meaning(flags[-1]) == "." else "."
     rest = [cell.get(others[0]) if others else unset for cell in cells]

@@ -33,7 +33,7 @@ class Body:
     `heading` is the last caption above them. `stated` are the numbers around them that may give a
     size or the ends, from `size_line` on. `margins` count the blank lines just above and below
     that may be rows, and `sides` the blank columns left and right. `skipped` names what was left
-    out.
+    out. `is_nested` is true for an array nested three deep, whose layers empty lines separate.
     """
 
     lines: list[str]
@@ -44,6 +44,7 @@ class Body:
     margins: tuple[int, int] = (0, 0)
     sides: tuple[int, int] = (0, 0)
     skipped: Sequence[str] = ()
+    is_nested: bool = False
 
     def place(self, row: int) -> str:
         """Name a row for a message."""

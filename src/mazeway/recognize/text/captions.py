@@ -12,10 +12,21 @@ from typing import Literal
 
 from mazeway.errors import MazeError, counted
 from mazeway.files import Options
-from mazeway.recognize.customs import FLOOR, SOLID, UNKNOWN, is_box, is_word, strokes, weight
+from mazeway.recognize.customs import (
+    EITHER,
+    FLOOR,
+    SOLID,
+    UNKNOWN,
+    is_box,
+    is_word,
+    role,
+    strokes,
+    weight,
+)
 from mazeway.recognize.grid import spelling
 from mazeway.recognize.symbols import FRAME, is_number
 from mazeway.recognize.text.body import BLANK, SAMPLE_WIDTH, Body
+from mazeway.recognize.text.legends import is_legend
 from mazeway.recognize.text.separated import cells_of, find_separator
 from mazeway.recognize.text.stated import labelled_ends
 from mazeway.recognize.walls import has_walls
@@ -29,6 +40,9 @@ MOSTLY_DRAWN = 2 / 3
 WORD = 3
 """So many different letters in a run, none of which draws the maze, are a word."""
 
+MIN_ROW_OF_DIGITS = 5
+"""A shorter line of digits above or below a maze is more often its size or an end than a row."""
+
 NUMBERS = re.compile(r'[\s"(]*+[0-9]{1,9}(?:[\s",;x\xd7()]++[0-9]{1,9}){0,6}[\s",;)]*+')
 """A line of a few whole numbers, such as a size and two ends."""
 
@@ -39,6 +53,7 @@ _PROSE = re.compile(r"([^\W\d])(?!\1)(\w)(?!\1|\2)[^\W\d][:,]? [^\W\d]{2}|^(#+|/
 _FENCE_OR_SIZE = re.compile(r"\s*+(```|[0-9]++x[0-9]++(?!\w))")
 _COMMENT = re.compile(r"\s*+(#++|//++|;++|%++) ?(?=\w*+ ?[0-9]|\w{3})[^#%]*+")
 _TITLE = re.compile(r"[#/;=-]*+ ?\w[\w :=.,-]{1,99}+")
+_HEADING = re.compile(r"[A-Za-z][a-z]{3}[\w ]{0,99}+:")
 
 Kind = Literal["row", "caption", "either"]
 
@@ -92,7 +107,9 @@ class SureRows:
         # On a blank floor, a row may hold only a few marks, but is indented or filled out.
         is_spaced = not self.separator and (line[:1] == " " or len(line) == len(self.lines[0]))
         is_marks = all(len(part) == 1 and (part.isalpha() or is_spaced) for part in line.split())
-        return "row" if fits or is_drawn or has_ink or is_marks else "caption"
+        # Rows on a blank floor differ in width, so the sure rows may lack their walls or marks.
+        is_customary = not RULE.fullmatch(line) and all(map(_is_customary, {*line}))
+        return "row" if fits or is_drawn or has_ink or is_marks or is_customary else "caption"
 
     def is_short_row(self, line: str) -> bool:
         """Say whether a line of a few numbers may be a row of a number grid, cut off."""
@@ -105,7 +122,11 @@ class SureRows:
         if self.separator is None and not line.strip().isdigit():
             return "row" if is_drawn and {*line} <= {*"".join(rows)} - {","} else "caption"
         if self.width(line) != self.usual_width:
-            return "caption"
+            # It may be a row of a second, narrower maze.
+            cells = cells_of(line.strip(), self.separator)
+            is_alike = all(len(cell) == 1 for cell in cells) and {*line} <= {*"".join(rows)}
+            is_long = min(len(cells), self.usual_width) >= MIN_ROW_OF_DIGITS
+            return "row" if is_alike and is_long else "caption"
         if self.separator is None:
             return "row" if is_drawn or self.usual_width == 1 else "either"
         # A spreadsheet fills out a size with empty cells.
@@ -125,7 +146,12 @@ def find_body(text: str, options: Options) -> Body:
     if re.fullmatch(r"(layer,)?row,col(,x,y)?", lines[rows[0]]):
         raise MazeError("this lists the cells of a route, and is not a maze.")
     sure = SureRows(whole.rows(rows))
-    top = 0 if options.skip is not None else _count_captions(whole, rows, sure, options)
+    # A legend below the maze repeats the ends, which makes the top row look like a legend too.
+    has_last_legend = len({*lines[rows[-1]]}) > len({*lines[rows[0]]}) and is_legend(
+        lines[rows[-1]], (lines[row] for row in rows[:-1]), sure.separator
+    )
+    upper = rows[:-1] if has_last_legend else rows
+    top = 0 if options.skip is not None else _count_captions(whole, upper, sure, options)
     bottom = _count_captions(whole, rows[top:][::-1], sure, options)
     has_size = top and NUMBERS.fullmatch(lines[rows[0]])
     if bottom == 1 and sure.is_short_row(lines[rows[-1]]) and not has_size:
@@ -151,19 +177,24 @@ def inner_captions(body: Body) -> list[int]:
     """Find the titles and sizes between the rows."""
     usual = Counter(map(len, body.lines)).most_common(1)[0][0]
     odd = {row: s for row, s in enumerate(body.lines) if len(s) != usual and _TITLE.fullmatch(s)}
+    headings = [row for row, line in enumerate(body.lines) if _HEADING.fullmatch(line)]
     if not odd:
-        return []
+        return headings
     sure = SureRows(body.filled())
     rows = [row for row, line in odd.items() if sure.width(line) != sure.usual_width][
         :MOST_CAPTIONS
     ]
-    return [r for r in rows if sure.judge(odd[r]) == "caption" and not sure.is_short_row(odd[r])]
+    rows = [r for r in rows if sure.judge(odd[r]) == "caption" and not sure.is_short_row(odd[r])]
+    return sorted({*rows, *headings})
 
 
 def _count_captions(whole: Body, rows: list[int], sure: SureRows, options: Options) -> int:
     """Count the lines, from one end of the text, before the first that belongs to the maze."""
     for count, row in enumerate(rows[:MOST_CAPTIONS]):
         kind = sure.judge(whole.lines[row])
+        others = (whole.lines[other] for other in rows[count + 1 :])
+        if kind == "row" and is_legend(whole.lines[row], others, sure.separator):
+            kind = "either"
         if kind == "row" and not _adorns_caption(whole.lines, row, sure):
             return count
         if kind == "either" and not _is_caption(whole, rows[count:], sure, options):
@@ -186,17 +217,23 @@ def _adorns_caption(lines: list[str], row: int, sure: SureRows) -> bool:
 
 def _is_caption(whole: Body, rows: list[int], sure: SureRows, options: Options) -> bool:
     """Settle a line that is as wide as the maze, but is not drawn as the maze is."""
-    inner = next((row for row in rows if sure.judge(whole.lines[row]) != "either"), None)
+    inner = next((row for row in rows[1:] if sure.judge(whole.lines[row]) != "either"), None)
     if inner is None or options.costs:
         return False
     line = whole.lines[inner].strip()
     lines = strokes({*line, "|"}) if "+" in line else []
     is_walled = sum(weight(char) > UNKNOWN or char in lines for char in line) >= FRAME * len(line)
+    others = (whole.lines[row] for row in rows[1:])
+    has_legend = is_legend(whole.lines[rows[0]], others, sure.separator)
+    if has_legend and sure.width(whole.lines[inner]) != sure.usual_width:
+        is_walled = False  # a short run of walls is no outer wall
     if is_walled or abs(inner - rows[0]) > rows.index(inner):
         return True  # an outer wall, or an empty line, parts it from the maze
-    if has_walls(options) and (options.start is not None or options.goal is not None):
+    has_an_end = options.start is not None or options.goal is not None
+    can_skip_legend = has_legend and inner > rows[0]
+    if has_walls(options) and has_an_end and not can_skip_legend:
         return False
-    problem = "this line is as wide as the maze, and may be a row or a caption."
+    problem = "this line may be a row of the maze, or a caption."
     if inner > rows[0]:
         raise whole.error(rows[0], problem, "Say {}.", [{"skip": inner}, {"skip": rows[0]}])
     advice = "For a row, say {wall}, {start} and {goal}; for a caption, put an empty line above it."
@@ -209,6 +246,11 @@ def _margin(lines: list[str], sure: SureRows) -> int:
     if sure.separator:
         return sum(sure.separator in line for line in blank)
     return len(blank) if blank == lines else sum(len(line) >= sure.usual_width for line in blank)
+
+
+def _is_customary(char: str) -> bool:
+    """Return whether a character other than a digit is commonly a wall, floor, start or goal."""
+    return not char.isdigit() and (weight(char) != UNKNOWN or role(char) != EITHER)
 
 
 def _has_words(line: str, ink: set[str]) -> bool:

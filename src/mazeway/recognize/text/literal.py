@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from mazeway.errors import MazeError, counted
 from mazeway.files.file import HEAD_BYTES
-from mazeway.recognize.passages import AS_FLOORS
 from mazeway.recognize.text.body import Body
 from mazeway.recognize.text.stated import labelled_ends
 
@@ -43,12 +42,10 @@ def find_literal(text: str, has_floors: bool) -> Body | None:
         return Body([row.strip() for row in re.split(r"[;\n]", matrix[1]) if row.strip()])
     if ".append(" in text or ".push(" in text:  # rows that are added one by one make an array
         text = _APPENDED.sub(lambda rows: f"[{_APPEND.sub('', rows[0]).rstrip()}]\n", text)
-    if re.match(rf"\s*+(?:{_OPEN}\s*+){{3}}", text):
-        if not has_floors:
-            raise MazeError("this array is nested three deep.", "For floors, say {}.", AS_FLOORS)
+    if is_nested := bool(re.match(rf"\s*+(?:{_OPEN}\s*+){{3}}", text)):
         text = re.sub(_OPEN, "", text, count=1)
     if opening := _NESTED.search(text):
-        return _array(text, opening.end(), _ROW, as_line, has_floors)
+        return _array(text, opening.end(), _ROW, as_line, is_nested or has_floors)
     if (opening := _STRINGS.search(text)) and not _LISTED_ROW.findall(text)[1:]:
         return _array(text, opening.end(), _TEXT_ROW, lambda row: row[1:-1])
     return None
@@ -85,13 +82,13 @@ def _array(
     position: int,
     pattern: re.Pattern[str],
     convert: Callable[[str], str],
-    has_floors: bool = False,
+    is_nested: bool = False,
 ) -> Body:
     above, rows = text[:position].split("\n")[:-1], []
     while row := pattern.match(text, position):
         rows.append(convert(row[1]))
         position = row.end()
-        if floor := _NEXT_FLOOR.match(text, position) if has_floors else None:
+        if floor := _NEXT_FLOOR.match(text, position) if is_nested else None:
             rows.append("")
             position = floor.end()
     line = text.count("\n", 0, position) + 1
@@ -102,7 +99,8 @@ def _array(
     around = [*above, *text[end.end() :].split("\n")[1:]]
     count = sum(bool(line.strip(" \t);")) for line in around)
     skipped = [f"{counted(count, 'line')} around the array"] if count else []
-    return Body(rows, stated=labelled_ends("\n".join(above) + text[end.end() :]), skipped=skipped)
+    stated = labelled_ends("\n".join(above) + text[end.end() :])
+    return Body(rows, stated=stated, skipped=skipped, is_nested=is_nested)
 
 
 def as_line(row: str) -> str:

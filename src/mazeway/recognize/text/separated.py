@@ -18,6 +18,7 @@ from mazeway.recognize.numbers import grid_of
 from mazeway.recognize.symbols import is_number, listing
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
 from mazeway.recognize.text.labels import CODES, are_counting
+from mazeway.recognize.text.tiles import without_flags
 from mazeway.recognize.walls import spoken_for
 
 INDEX_NAMES = "", "id", "index", "row", "unnamed: 0"
@@ -77,6 +78,7 @@ def table_grid(body: Body, separator: str, options: Options) -> tuple[Grid, Body
     body = _without_labels(body, separator, options.costs or options.prices is not None)
     lines = _without_last_separator(body.lines, separator)
     left, right = 0, int(lines is not body.lines)
+    lines = without_flags(lines, options)
     if separator in ";\t":
         lines = _with_decimal_points(body, lines)
     grid = None if any('"' in line for line in lines) else _in_bulk(lines, separator, options)
