@@ -169,14 +169,6 @@ def test_a_stack_keeps_its_axes_and_its_doubles(tmp_path):
     assert np.array_equal(mazeway.read(path, moves=6, costs=True).costs, costs)
 
 
-def test_imagejs_size_of_a_voxel_is_named_as_skipped(tmp_path):
-    sizes = {"axes": "ZYX", "spacing": 2, "unit": "um"}
-    tifffile.imwrite(path := tmp_path / "a.tif", DEEP.astype("u1"), imagej=True, metadata=sizes)
-    maze = mazeway.read(path, moves=6)
-    assert np.array_equal(maze.walls, DEEP)
-    assert "size of a voxel skipped" in maze.source.summary
-
-
 @pytest.mark.parametrize(
     ("write", "cause"),
     [

@@ -1,53 +1,56 @@
-"""A TIFF of several pages, as scanners and microscopes write a volume."""
+"""TIFF stacks: volumes with a page for each slice, as scanners and microscopes write them.
 
-import logging
+tifffile works out the axes from the metadata of ImageJ, OME and others, and decodes the pages.
+"""
+
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import tifffile
-from numpy.typing import NDArray
-from PIL.TiffImagePlugin import TiffImageFile
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, needs_extra
 from mazeway.files import File, Options, decoding
-from mazeway.files.tiff import DAMAGED, GEO_TAGS, count_pages
+from mazeway.files.tiff import DAMAGED, GEO_TAGS, count_pages, open_tiff
 from mazeway.formats.arrays import check_array, check_readable
-from mazeway.model import Maze, Shape, with_source
+from mazeway.formats.voxels import voxel_size
+from mazeway.model import Maze, with_source
 from mazeway.recognize.numbers import read_numbers
-
-tifffile.logger().addHandler(logging.NullHandler())  # keeps its log off the terminal
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read the pages as layers of numbers. A hyperstack keeps its further axes."""
-    count = count_pages(file)
-    # An OME-TIFF may name other files, which are never opened.
-    with (
-        decoding("this TIFF stack cannot be read"),
-        file.open() as stream,
-        tifffile.TiffFile(stream, _multifile=False) as tiff,
-    ):
+    """Read the pages as layers of numbers. A hyperstack keeps its further axes, such as time."""
+    page_count = count_pages(file)
+    with decoding("this TIFF stack cannot be read"), open_tiff(file) as tiff:
         _check_no_loop(tiff)
-        shape, pages = _shape_and_pages(tiff, count)
-        check_array(shape, tiff.series[0].dtype)
+        series = _series(tiff, page_count)
+        first = series[0]
+        shape, axes = first.shape, first.axes
+        if len(series) > 1:
+            shape, axes = (len(series), *shape), f"I{axes}"
+        _check_complete(tiff, series, page_count)
+        check_array(shape, first.dtype)
         if options.moves is None:
-            problem = f"this TIFF has {len(pages):,} pages."
+            problem = f"this TIFF has {math.prod(shape[:-2]):,} pages."
             advice = "For a volume say {}, for floors {}; for a picture, save one page alone."
             raise MazeError(problem, advice, [{"moves": n} for n in (6, 18, 26)], {"moves": 4})
-        check_readable(shape, tiff.series[0].dtype, options.moves)
-        grid = np.empty(shape, tiff.series[0].dtype)
-        _decode(file, pages, grid.reshape(len(pages), *pages[0].shape))
-        imagej, ome = tiff.imagej_metadata or {}, tiff.ome_metadata or ""
-    has_scale = "unit" in imagej or "PhysicalSize" in ome
-    maze = read_numbers(grid, options)
+        check_readable(shape, first.dtype, options.moves)
+        spacing, unit = voxel_size(tiff, axes) if options.spacing is None else (None, None)
+        _check_codecs(series)
+        values = first.asarray() if len(series) == 1 else np.stack([s.asarray() for s in series])
+    maze = read_numbers(values, options)
     summary = f"TIFF stack, {maze.source.summary}"
-    summary += ", its size of a voxel skipped" * (has_scale and options.spacing is None)
-    return with_source(maze, replace(maze.source, summary=summary))
+    if spacing:
+        maze = maze.replace(spacing=spacing)
+        summary += (
+            f", voxels of {' x '.join(f'{side:g}' for side in spacing)} {unit or ''}".rstrip()
+        )
+    return with_source(maze, replace(maze.source, summary=summary, unit=unit))
 
 
 def _check_no_loop(tiff: Any) -> None:
-    """tifffile would follow for ever a page that names an earlier one as the next."""
+    """Refuse a page that names an earlier one as the next, which tifffile would follow for ever."""
     seen = set()
     for page in tiff.pages:
         if page.offset in seen:
@@ -55,37 +58,49 @@ def _check_no_loop(tiff: Any) -> None:
         seen.add(page.offset)
 
 
-def _shape_and_pages(tiff: Any, count: int) -> tuple[Shape, list[Any]]:
-    """A stack is one series of pages, or as many series of one page."""
-    first, pages = tiff.series[0], [page for series in tiff.series for page in series.pages]
+def _series(tiff: Any, page_count: int) -> list[Any]:
+    """Return tifffile's series, which are arrays of pages. There are several if each was appended.
+
+    Raises an error unless they make one volume with one number in each cell.
+    """
+    first, *others = tiff.series
+    series = [first, *(s for s in others if not (s.keyframe.is_reduced or s.keyframe.is_mask))]
     if GEO_TAGS & set(first.keyframe.tags.keys()):
-        raise MazeError(f"this GeoTIFF has {count:,} pages, but a map has one. Save one alone.")
-    if first.keyframe.samplesperpixel > 1 or ("C" in first.axes and first.ndim > 3):
-        raise MazeError(
-            f"this TIFF has {count:,} pages in colours or channels, but a stack has one number for "
-            "each cell. Save it in grey, or save one page alone."
-        )
-    if len({(series.shape, series.dtype) for series in tiff.series}) > 1:
-        raise MazeError(
-            f"this TIFF's {count:,} pages differ in size or type, so they are no stack."
-        )
-    if len(pages) != count or any(page is None for page in pages):
+        problem = f"this GeoTIFF has {page_count:,} pages, but a map has one."
+        raise MazeError(problem, "Save one alone.")
+    has_channels = any(
+        axis == "C" and n > 1 for axis, n in zip(first.axes, first.shape, strict=True)
+    )
+    if has_channels or first.keyframe.samplesperpixel > 1:
+        problem = "this TIFF has colours or channels, but a stack has one number for each cell."
+        raise MazeError(problem, "Save one channel alone, in grey, with its slices along Z.")
+    # With no metadata, tifffile groups the pages by how they are encoded, which loses their order.
+    are_regrouped = len(series) > 1 and first.kind == "generic" and first.ndim > 2
+    if are_regrouped or len({(each.shape, each.dtype) for each in series}) > 1:
+        problem = f"this TIFF's {page_count:,} pages differ in size or type, so they are no stack."
+        raise MazeError(problem)
+    return series
+
+
+def _check_complete(tiff: Any, series: list[Any], page_count: int) -> None:
+    """Refuse a stack with missing slices, which tifffile would leave out or fill with zeros."""
+    slices = sum(each.size // each.keyframe.size for each in series)
+    # ImageJ and some others describe only the first slice, and store the rest straight after it.
+    if slices < (tiff.imagej_metadata or {}).get("images", 1) or page_count not in (1, slices):
         raise MazeError(DAMAGED)
-    return (len(tiff.series),) * (len(tiff.series) > 1) + first.shape, pages
+    for each in series:
+        if each.dataoffset is not None:
+            ends = [each.dataoffset + each.nbytes]
+        elif any(page is None for page in each):
+            raise MazeError(DAMAGED)
+        else:
+            ends = [max(np.add(page.dataoffsets, page.databytecounts)) for page in each]
+        if max(ends) > tiff.filehandle.size:
+            raise MazeError(DAMAGED)
 
 
-def _decode(file: File, pages: list[Any], layers: NDArray[Any]) -> None:
-    """tifffile reads every type of number, and Pillow has the codecs that it lacks, such as LZW."""
-    with file.open() as stream:
-        picture = None
-        for layer, page in zip(layers, pages, strict=True):
-            if max(np.add(page.dataoffsets, page.databytecounts)) > file.size:
-                raise MazeError(DAMAGED)
-            if page.keyframe.compression in tifffile.TIFF.DECOMPRESSORS:
-                layer[:] = page.asarray()
-                continue
-            picture = picture or TiffImageFile(stream)
-            picture.seek(page.index)
-            pixels = np.asarray(picture)
-            is_inverted = page.keyframe.photometric == 0 and picture.mode in ("1", "L")
-            layer[:] = ~pixels if is_inverted else pixels  # the numbers as they are stored
+def _check_codecs(series: list[Any]) -> None:
+    """Name the missing extra, if the pages need a codec that tifffile does not have by itself."""
+    if any(each.keyframe.compression not in tifffile.TIFF.DECOMPRESSORS for each in series):
+        with needs_extra("volumes", "a TIFF stack with this compression"):
+            import imagecodecs  # noqa: F401
