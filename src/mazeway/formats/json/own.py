@@ -10,6 +10,7 @@ from mazeway.errors import MazeError, refusing
 from mazeway.files import Options
 from mazeway.files.options import FUNCTIONS
 from mazeway.formats.arrays import check_readable
+from mazeway.formats.body import body_facts, with_stored_body
 from mazeway.formats.json.foreign import check_is_whole_maze, read_grid, with_other_keys
 from mazeway.formats.report import plain
 from mazeway.formats.stored import (
@@ -32,20 +33,21 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
         extras = _parse_extras(given)
     if options.prices is not None:
         raise MazeError("does not apply to JSON with walls or costs by name.", subject="prices")
-    if options.wall is not None and extras.keys() & set(FUNCTIONS):
+    if options.wall is not None and (extras.keys() & set(FUNCTIONS) or "body" in given):
         raise MazeError("would open cells for which this file has no rule.", subject="wall")
-    used = ["walls", "costs", "unit", "transform", "crs", "on_ground", *GRID, *FUNCTIONS]
+    used = ["walls", "costs", "unit", "transform", "crs", "on_ground", "body", *GRID, *FUNCTIONS]
     used += ["heights", "slope"] * ("slope" in extras)
     if "walls" not in given and isinstance(given["costs"], list):
         check_is_whole_maze(given, "costs", given["costs"], used)
     maze = with_other_keys(_read_cells(given, options), given, used, options, is_own=True)
     maze = on_ground(maze, given)
-    return maze.replace(**extras)
+    return with_stored_body(maze.replace(**extras), given.get("body"))
 
 
 def as_object(maze: Maze) -> dict[str, Any]:
     """Describe all that makes up a maze."""
     walls, world = maze.walls, maze.source.world
+    solid = (maze.uninflated or maze.wall_bits).unpack()
     facts = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
     facts |= {"unit": maze.unit} | (asdict(world) if world else {}) | ground_facts(maze)
     links = [dict(zip(Link._fields, map(plain, link), strict=True)) for link in maze.links]
@@ -53,15 +55,17 @@ def as_object(maze: Maze) -> dict[str, Any]:
     facts |= {name: value for name, value in extras.items() if value}
     facts["walls"] = walls.astype(np.uint8).tolist()
     if maze.costs is not None:
-        facts["costs"] = np.where(walls, 0, maze.costs).tolist()
+        facts["costs"] = np.where(solid, 0, maze.costs).tolist()
     if isinstance(maze.slope, str) and maze.heights is not None:
-        facts |= {"slope": maze.slope, "heights": np.where(walls, 0, maze.heights).tolist()}
+        facts |= {"slope": maze.slope, "heights": np.where(solid, 0, maze.heights).tolist()}
     for name, rule in maze.step_rules.items():
+        if name == "clearance":  # it follows from the body
+            continue
         # What a function made of the slopes is kept as the cost of each step.
         facts["step_cost" if name == "slope" else name] = [
             {"step": step, "from": _listed(at)} for step, at in rule.by_step().items()
         ]
-    return facts
+    return facts | body_facts(maze)
 
 
 def _listed(table: NDArray[Any]) -> Any:
