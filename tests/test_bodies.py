@@ -73,7 +73,7 @@ def robot_from(seed, walls=0.015):
     down, across = rng.choice([0.5, 0.5, 0.8], 2)
     transform = random_transform(rng, down, across, rng.uniform(-9, 9, 2))
     walls = rng.random(rng.integers(9, 17, 2)) < walls
-    maze = bare = Maze(walls, moves=int(rng.choice([4, 8, 8])), transform=transform)
+    maze = bare = Maze(walls, moves=int(rng.choice([4, 8, 16])), transform=transform)
     radius, size = 0, np.ones(2, int)
     for _ in range(rng.integers(1, 3)):
         if rng.random() < 0.6:
@@ -198,6 +198,13 @@ def test_a_keep_out_map_grows_once_by_the_larger_radius():
     for ours, theirs in itertools.product((0, 1, 3), repeat=2):
         field = mazeway.distances(hall.inflate(ours), (0, 0), avoid=zone.inflate(theirs))
         assert np.isinf(field.distance).sum() == 1 + max(ours, theirs)
+
+
+def test_a_long_step_does_not_graze_what_it_passes():
+    floor = Maze(np.zeros((2, 5)), moves=16, wrap=(False, True))
+    for start, wall, goal in ((0, 0), (1, 0), (1, 2)), ((0, 4), (1, 4), (1, 1)):
+        assert mazeway.solve(floor, start, goal, avoid=[wall]).steps == 1
+        assert mazeway.solve(floor.inflate(0.4), start, goal, avoid=[wall]).steps == 2
 
 
 def test_an_end_in_a_zone_is_blocked():

@@ -13,9 +13,13 @@ from mazeway.model.footprint import all_under, check_size, over_block
 from mazeway.model.kinds import Rules
 from mazeway.model.lattice import Indices, Lattice, Mask, lattice_of
 from mazeway.model.patches import by_patches
+from mazeway.model.steps import Setting, StepRule
 
 Places = NDArray[np.int64]
 """Cells, with a row for each, that may lie off the map."""
+
+ACROSS = 1.1
+"""Cells. A bound on the way from a cell's centre to its corner, plus a shifted row's half."""
 
 WINDOW_SET_UP, WINDOW_CELLS_PER_OFFSET = 10_000, 8
 """Growing a window takes as long as adding this many offsets, plus one for every 8 of its cells."""
@@ -44,8 +48,9 @@ class Body:
         """Bound how many cells away, along each axis, an obstacle can close a position."""
         stretch = 2 / math.sqrt(3) if lattice.moves.hexagons else 1  # their rows are closer
         is_space = np.arange(len(lattice.shape)) >= len(lattice.shape) - lattice.space
-        disc = [min(stretch * self.radius / step, 2**31) + 1 for step in lattice.rules.spacing]
-        return np.asarray(np.ceil(disc).astype(np.int64) * is_space + self.sides(lattice) - 1)
+        disc = [min(stretch * self.radius / step + ACROSS, 2**31) for step in lattice.rules.spacing]
+        cells = np.array(disc, np.int64) * (is_space & (self.radius > 0))
+        return np.asarray(cells + self.sides(lattice) - 1)
 
     def leaves_cell(self, lattice: Lattice) -> bool:
         """Say whether the disc may reach beyond the cell that it stands on."""
@@ -108,6 +113,24 @@ class Body:
         first, stop = np.where(goes_round, 0, first), np.where(goes_round, shape, stop)
         rules = lattice.rules._replace(wrap=tuple(goes_round.tolist()))
         return first, Lattice(tuple((stop - first).tolist()), rules, lattice.moves)
+
+
+def clearance_rule(body: Body | None, setting: Setting) -> dict[str, StepRule]:
+    """Return the rule that keeps a body clear during the long steps of 16 moves, if it needs one.
+
+    A body is clear anywhere between four neighbouring open positions. The corner rule sees to that
+    for a diagonal, but a long step checks only four of the six positions around it.
+    """
+    lattice = setting.lattice
+    if body is None or lattice.rules.moves != 16:
+        return {}
+    is_open = ~lattice.unpack(setting.ground.blocked)
+    allowed = np.full((lattice.size, 2), 255, np.uint8)
+    for move, (*_, down, across) in enumerate(lattice.moves.steps):
+        if lattice.moves.rows[move].crosses:
+            is_clear = np.roll(is_open, -down, -2) & np.roll(is_open, -across, -1)
+            lattice.inside(allowed[:, move // 8])[~is_clear] ^= 1 << move % 8
+    return {"clearance": StepRule("clearance", None, setting, allowed)}
 
 
 def _near(lattice: Lattice, walls: Mask, radius: float) -> Mask:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number, one_of
-from mazeway.model.body import Body
+from mazeway.model.body import Body, clearance_rule
 from mazeway.model.cells import Cells, Shape, read_only
 from mazeway.model.footprint import all_under, check_size
 from mazeway.model.ground import Ground, as_grids, make_ground
@@ -318,12 +318,13 @@ class Maze(Header):
             lattice = lattice.with_extras(lattice.links, lattice.metric, has_slopes=True)
         level = Setting(lattice, self.ground, self.charge)
         named = slope if isinstance(slope, str) else None
-        rules = {
+        rules: dict[str, StepRule | None] = {
             "slope": None if named else step_rule("slope", slope, level),
             "allow": self._allow_rule(given.get("allow"), level),
         }
         sloped = level._replace(slope=named or rules["slope"])
         rules["step_cost"] = step_rule("step_cost", given.get("step_cost"), sloped)
+        rules |= clearance_rule(self.body, level)
         self._set(step_rules={name: rule for name, rule in rules.items() if rule})
         self._set(lattice=lattice, _slope=named)
         self.__dict__.pop("arcs", None)
@@ -356,6 +357,7 @@ def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
     """Say what a maze's walls have been grown by already, and from which true walls."""
     maze = copy(maze)
     maze._set(body=body, uninflated=uninflated)
+    maze._set_step_rules({"slope": maze._slope} | maze.step_rules)
     return maze
 
 
@@ -406,7 +408,7 @@ def extras_of(maze: Header) -> list[str]:
     """Name the arguments beyond `RULES` that a maze uses, but for what its place implies."""
     used = [name for name in GRID if getattr(maze, name)][goes_round(maze) :]
     if isinstance(maze, Maze):
-        used += ["slope"] * bool(maze._slope) + list(maze.step_rules)
+        used += ["slope"] * bool(maze._slope) + [x for x in maze.step_rules if x in _FUNCTIONS]
     return used
 
 

@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 from mazeway.kernels.general.listing import Listed, StepLister
 from mazeway.kernels.general.marking import mark_parents
 from mazeway.kernels.general.searcher import ROUNDING
+from mazeway.model.body import clearance_rule
 from mazeway.model.cells import Cells
 from mazeway.model.lattice import Bits, Indices, Mask, bits_at
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 from mazeway.model.segments import ranges
-from mazeway.model.steps import Arcs
+from mazeway.model.steps import Arcs, Setting
 from mazeway.search.boards import board_of
 from mazeway.search.plans import Facing
 
@@ -38,7 +39,9 @@ def with_closed(maze: Maze, cells: Indices) -> Maze:
     walls = with_bits_set(maze.ground.blocked, cells)
     closed = copy(maze)
     closed._set(ground=replace(maze.ground, walls=walls, blocked=walls), arcs=maze.arcs)
-    if maze.arcs and has_seam_corners(maze):
+    if rule := clearance_rule(maze.body, Setting(maze.lattice, closed.ground, maze.charge)):
+        closed._set(step_rules=maze.step_rules | rule)
+    if maze.arcs and closes_steps(maze):
         closed._set(arcs=_past_corners(closed, maze.arcs))
     return closed
 
@@ -50,9 +53,13 @@ def with_bits_set(bits: Bits, cells: Indices) -> Bits:
     return bits
 
 
-def has_seam_corners(maze: Maze) -> bool:
-    """Say whether an avoided cell may block a step across a seam, which no searcher would see."""
-    return bool(maze.lattice.moves.most_sets) and any(maze.lattice.rules.wrap)
+def closes_steps(maze: Maze) -> bool:
+    """Say whether an avoided cell may block a step that a ready searcher would still take.
+
+    Such are a diagonal across a seam, and a body's long step.
+    """
+    has_seam_corners = maze.lattice.moves.most_sets and any(maze.lattice.rules.wrap)
+    return bool(has_seam_corners) or "clearance" in maze.step_rules
 
 
 def walls_with(maze: Maze, avoided: Cells, spared: Cells) -> Mask:
@@ -133,4 +140,6 @@ def _past_corners(maze: Maze, arcs: Arcs) -> Arcs | None:
     for move in np.flatnonzero(list(map(len, lattice.moves.beside))).tolist():
         tails = lattice.unflatten(arcs.tails[is_move := arcs.headings == move])
         is_kept[is_move] = lattice.can_make(move, partial(is_open, tails))
+        if rule := maze.step_rules.get("clearance"):
+            is_kept[is_move] &= rule.allows(arcs.tails[is_move], move)
     return Arcs._make(column[is_kept] for column in arcs) if is_kept.any() else None

@@ -16,7 +16,7 @@ from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Outcome, Route
 from mazeway.search.answers import searched, unsearched
-from mazeway.search.avoiding import has_seam_corners, with_avoided
+from mazeway.search.avoiding import closes_steps, with_avoided
 from mazeway.search.ends import end_at, indices_of
 from mazeway.search.field import compute_field
 from mazeway.search.obstacles import Obstacles
@@ -89,12 +89,12 @@ class Batch:
         self.starts, self.goals = (snapped(maze, maze, x, within, obstacles) for x in self.given)
         self.is_blocked = bits_at(walls, self.starts) | bits_at(walls, self.goals)
         # The rows that `solve` must answer: what is closed depends on their ends; or the goal is
-        # several cells, one in each layer; or a seam's corners take a maze of their own.
+        # several cells, one in each layer; or closed steps take a maze of their own.
         self.is_alone = np.zeros(len(self.starts), bool)
         if obstacles.can_block_ends:
             self.is_alone = self.is_blocked | np.isin(self.given, self.closed).any(axis=0)
         self.is_alone |= self.goal_axes < len(maze.shape)
-        self.is_alone |= self.query.avoiding and has_seam_corners(maze)
+        self.is_alone |= self.query.avoiding and closes_steps(maze)
         self.threads = threads if len(self.starts) * math.prod(maze.shape) >= THREADS_FROM else 1
         self.figures = np.tile([math.inf, math.inf, 0, 0, 0], (len(self.starts), 1))
         self.found: list[Any] | None = None

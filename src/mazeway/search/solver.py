@@ -20,7 +20,7 @@ from mazeway.model.shore import land_of
 from mazeway.search import auto
 from mazeway.search.algorithms import ALGORITHMS, algorithm_named
 from mazeway.search.answers import as_trace, explaining_long_trace, searched, unsearched
-from mazeway.search.avoiding import has_seam_corners, stepping_off, with_avoided, with_closed
+from mazeway.search.avoiding import closes_steps, stepping_off, with_avoided, with_closed
 from mazeway.search.batch import Asked, Batch, Terms
 from mazeway.search.boards import board_of
 from mazeway.search.connectivity import chokepoints
@@ -93,7 +93,7 @@ class Solver:
         self._index: Plan | None = None
         self._prepared = False
         self._avoided: tuple[Indices] | None = None
-        self._has_seam_corners = has_seam_corners(maze)
+        self._closes_steps = closes_steps(maze)
         land = land_of(maze) if maze.step_rules else None
         self._land = land and Solver(**self._settings(maze=land))
         self._pool = self._new_pool()
@@ -128,7 +128,7 @@ class Solver:
         if is_plain and (ends := self._open_pair(start, goal)):
             if avoid is None:
                 return self._between(*ends, bound)
-            if not self._has_seam_corners:
+            if not self._closes_steps:
                 if not maze.body and (cells := maze.lattice.layout.flatten_all(avoid)) is not None:
                     return self._between(*ends, bound, cells)
                 avoid = obstacles_of(maze, avoid)
@@ -296,7 +296,7 @@ class Solver:
         if not len(cells):
             return self
         maze = with_closed(self.maze, cells)
-        if self._has_seam_corners or (maze.turn and stops > 2):
+        if self._closes_steps or (maze.turn and stops > 2):
             other = Solver(**self._settings(maze=maze))
         else:
             other = object.__new__(Solver)
