@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image
+from shapely.affinity import rotate
 
 LEVEL = "#######\n#S.m.G#\n#.###.#\n#.....#\n#######\n"
 ROBOT = "solve office.yaml --world --goal 9.05,5.25 --radius 0.2"
@@ -111,3 +113,18 @@ def test_a_heat_map_takes_pixels(run):
     with Image.open("heat.png") as picture:
         assert picture.width == 420
     assert run("distances maze.txt -o heat.npy --pixels 420").status == 2
+
+
+def test_the_whole_robot_keeps_off_a_keep_out_map_and_passes_its_waypoint(run):
+    Image.new("L", (1, 1)).save("zone.png")
+    settings = "image: zone.png\nresolution: 0.33\norigin: [5.61, 2.92, 0.5]\nnegate: 0"
+    Path("zone.yaml").write_text(f"{settings}\nfree_thresh: 0.2")
+    zone = rotate(shapely.box(5.61, 2.92, 5.94, 3.25), 0.5, (5.61, 2.92), use_radians=True)
+    line = f"{ROBOT} --start 1.05,1.05 --via 2.55,4.25 --smooth --poses 5 --json"
+    assert shapely.LineString(json.loads(run(line).out)["points"]).distance(zone) < 0.2
+    report = json.loads(run(f"{line} --avoid zone.yaml").out)
+    for points in report["points"], report["corner_points"], np.array(report["poses"])[:, :2]:
+        assert shapely.LineString(points).distance(zone) >= 0.2
+        assert np.isclose(points, (2.55, 4.25)).all(axis=1).any()
+    inside = run(f"{ROBOT} --start 5.7,3.05 --avoid zone.yaml")
+    assert (inside.status, "area to avoid" in inside.out) == (1, True)

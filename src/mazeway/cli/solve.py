@@ -45,7 +45,7 @@ from mazeway.errors import MazeError, number
 from mazeway.files import Frame, Options, atomic_write, check_output, locate
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.saving import suffixes, writer
-from mazeway.model import Cells, Header, Maze, Route, as_cells
+from mazeway.model import Cells, Header, Maze, Route, cells_in
 from mazeway.search.ends import headings_of
 from mazeway.search.solver import Solver
 
@@ -185,7 +185,7 @@ def _advise_on_blocked_end(ends: list[NamedSites]) -> None:
 
 
 def _waypoint(maze: Header, stop: str, frame: Frame) -> Cells:
-    cells = as_cells("via", locate(maze, "via", stop, frame), maze.shape)
+    cells = cells_in(maze, "via", locate(maze, "via", stop, frame))
     if len(cells) != 1:
         problem = f"is {stop!r}, which marks {len(cells)} cells. Give one cell."
         raise MazeError(problem, subject="via")

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number
-from mazeway.model.cells import Cells, as_cells
-from mazeway.model.header import Header
+from mazeway.model.cells import Cells
+from mazeway.model.header import Header, cells_in
 from mazeway.model.maze import name_of_moves
 from mazeway.model.route import Route, check_route
 from mazeway.model.segments import ranges
@@ -33,7 +33,7 @@ def poses(
         problem = "poses lie on straight lines over a flat map, so it cannot have"
         raise MazeError(f"{problem} {' or '.join(names)}.")
     spacing, route = number("spacing", spacing, 1e-9), check_route(route, maze)
-    line = _corners(route) if corners is None else as_cells("a corner", corners, maze.shape)
+    line = _corners(route) if corners is None else cells_in(maze, "a corner", corners)
     points = maze.to_world(line)
     legs = np.diff(points, axis=0)
     is_move = legs.any(axis=1)

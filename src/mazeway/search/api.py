@@ -44,7 +44,8 @@ def solve(
         via: cells to visit on the way, in order.
         facing: where turning costs, the heading at the start: one of the maze's moves, or "up",
             "down", "left" or "right".
-        avoid: cells that this query cannot enter, given as a goal is. Its own ends are exempt.
+        avoid: obstacles for this query alone, given as a goal is or as a keep-out map. Its own
+            ends are exempt from cells and points, but not from lines, polygons and maps.
         snap: first move a blocked end to the nearest open cell within this distance.
         trace: record every step of the search in the route's `trace`.
         memory: the most bytes that the search may use, beside the maze and the route.
@@ -98,7 +99,7 @@ def distances(
         toward: measure from each cell to its nearest source, which differs from the other way
             where a step costs the cell that it enters.
         facing: where turning costs, the heading at the start of every route.
-        avoid: cells that no route may enter. With `toward`, one may still start from them.
+        avoid: as for `solve`. With `toward`, a route may still start from a listed cell.
         snap: first move a blocked source to the nearest open cell within this distance.
         initial: a starting value for each source, which `distance` and `limit` include.
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.support.board import UNLIMITED
-from mazeway.model.cells import as_cells
+from mazeway.model.header import Header, cells_in
 from mazeway.model.lattice import Indices, bits_at
 from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
@@ -241,7 +241,7 @@ def _paired(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> tuple[int, Indic
     """Also return how many axes the goals have: a `(row, col)` may stand for every layer."""
     axes, space = len(maze.shape), maze.lattice.space
     if space < axes and np.shape(goals)[-1:] == (space,) and not marks_in(goals):
-        places = as_cells("goal", goals, maze.shape[-space:])
+        places = cells_in(Header(maze.shape[-space:], moves=maze.moves), "goal", goals)
         goals, axes = np.pad(places, ((0, 0), (axes - space, 0))), space
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):

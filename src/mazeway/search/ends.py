@@ -10,7 +10,6 @@ from mazeway.errors import MazeError, one_of
 from mazeway.model.cells import describe
 from mazeway.model.header import Header, cells_in
 from mazeway.model.lattice import Indices, bits_at
-from mazeway.model.marks import marked, marks_in
 from mazeway.model.maze import Maze, name_of_moves
 from mazeway.model.moves import SQUARE
 from mazeway.model.route import blocked_reason
@@ -43,12 +42,9 @@ def end_of(maze: Maze, name: str, cells: ArrayLike | None, any_layer: bool = Fal
 
 
 def indices_of(maze: Maze, name: str, cells: ArrayLike, any_layer: bool = False) -> Indices:
-    """Check cells, a mask or marks, and return their flat indices as they come."""
+    """Check cells in any form that a user may give, and return their flat indices in order."""
     if (indices := maze.lattice.layout.flatten_all(cells)) is not None:
         return indices
-    if marks := marks_in(cells):
-        found = (marked(maze.source.marks, name, mark, len(maze.shape)) for mark in marks)
-        cells = np.concatenate(list(found))
     space = maze.lattice.space if any_layer else None
     return maze.lattice.flatten(cells_in(maze, name, cells, space))
 

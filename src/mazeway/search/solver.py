@@ -33,7 +33,14 @@ from mazeway.search.obstacles import obstacles_of, without
 from mazeway.search.plans import ONE_PAIR, Facing, Finder, Plan, Query
 from mazeway.search.pool import Pool
 from mazeway.search.snapping import has_snapped, open_ends
-from mazeway.search.sources import grouped, limit_of, origins_at, sites_of, warn_of_skipped
+from mazeway.search.sources import (
+    grouped,
+    limit_of,
+    origins_at,
+    query_end,
+    sites_of,
+    warn_of_skipped,
+)
 from mazeway.search.threads import thread_count
 from mazeway.search.traits import traits_of
 from mazeway.search.turns import repriced, turning_through
@@ -124,7 +131,8 @@ class Solver:
         direct = isinstance(via, tuple) and not via
         is_plain = direct and facing is None and not (nearest or trace or self._board.turn)
         if is_plain and self._land and self._land._open_pair(start, goal):
-            return replace(self._land.solve(start, goal, limit=limit, avoid=avoid), _maze=maze)
+            route = self._land.solve(start, goal, limit=limit, avoid=avoid, snap=snap)
+            return replace(route, _maze=maze)
         if is_plain and (ends := self._open_pair(start, goal)):
             if avoid is None:
                 return self._between(*ends, bound)
@@ -135,7 +143,7 @@ class Solver:
                 cells = avoid.closed_for(maze, np.array(ends, np.int32))
                 if ends[0] not in cells and ends[1] not in cells:
                     return self._between(*ends, bound, cells, avoid.body is not None)
-        first, last = end_of(maze, "start", start), end_of(maze, "goal", goal, any_layer=True)
+        first, last = query_end(maze, "start", start), query_end(maze, "goal", goal, any_layer=True)
         headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
         given = [first, *(() if direct else waypoints_of(maze, via)), last]
         closed = obstacles.closed_for(maze, *(stop.given for stop in given))
@@ -238,7 +246,8 @@ class Solver:
     ) -> NDArray[np.float64]:
         """Return the least cost from every start to every goal; by default, to every start.
 
-        Each is cells, a mask or shapes. A site that is blocked or off the map costs inf.
+        Each is cells, a mask or shapes. A site that is blocked or off the map costs inf, with
+        a warning.
 
         >>> Solver([[0, 0, 0]]).cost_matrix([(0, 0), (0, 2)]).tolist()
         [[0.0, 2.0], [2.0, 0.0]]
@@ -248,7 +257,8 @@ class Solver:
         lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
         for name, given, sites in ("start", starts, firsts), ("goal", goals, lasts):
             if given is not None:
-                warn_of_skipped(maze, name, given, sites, maze.lattice.flatten(sites.cells), True)
+                cells = maze.lattice.flatten(sites.cells)
+                warn_of_skipped(maze, name, given, sites, cells, in_matrix=True)
         matrix = Matrix(maze, firsts, lasts, headings_of(maze, facing), self._pool.memory)
         return matrix.costs(self._threads, bound)
 

@@ -12,10 +12,9 @@ from mazeway.errors import MazeError, counted, number
 from mazeway.model.header import sites_in
 from mazeway.model.lattice import Indices, Mask, bits_at
 from mazeway.model.links import MAX_COST
-from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.shapes import Sites, is_shapes
-from mazeway.search.ends import indices_of
+from mazeway.search.ends import End, end_of
 
 if TYPE_CHECKING:
     from mazeway.search.field import Tree
@@ -42,8 +41,6 @@ class Origins(NamedTuple):
 
 def sites_of(maze: Maze, name: str, given: Any, any_layer: bool = False) -> Sites:
     """Check cells, a mask, marks or shapes, and keep what each of them stands for."""
-    if marks_in(given):
-        given = maze.lattice.unflatten(indices_of(maze, name, given))
     return sites_in(maze, name, given, maze.lattice.space if any_layer else None)
 
 
@@ -71,32 +68,44 @@ def origins_at(maze: Maze, given: Indices, sites: Sites | None, initial: Any) ->
     return origins_of(sites, given, ~bits_at(maze.ground.blocked, given), initial)
 
 
-def warn_of_skipped(
-    maze: Maze, name: str, given: Any, sites: Sites | None, cells: Indices, each: bool = False
-) -> None:
-    """Warn if all the sites are blocked or off the map; or, of sites on a map, if any is.
+def query_end(maze: Maze, name: str, given: Any, any_layer: bool = False) -> End:
+    """Do as `end_of`. Among several shapes, warn of any that is blocked or off the map."""
+    if not is_shapes(given):
+        return end_of(maze, name, given, any_layer)
+    sites = sites_of(maze, name, given)
+    end = end_of(maze, name, sites.cells)
+    if len(end.open):  # or else the route's outcome says so
+        warn_of_skipped(maze, name, given, sites, end.given)
+    return end
 
-    `each` asks for the latter on any maze. A mask is an area, in which blocked cells are usual.
-    Whoever gives `Sites`, as the command does, reports on them itself.
+
+def warn_of_skipped(
+    maze: Maze, name: str, given: Any, sites: Sites | None, cells: Indices, in_matrix: bool = False
+) -> None:
+    """Warn if every site is blocked or off the map; or if any is, on a map or in a matrix.
+
+    A mask is an area, in which some blocked cells are usual. A caller that gives `Sites`, as the
+    command does, reports on them itself.
     """
     is_open = ~bits_at(maze.ground.blocked, cells)
-    total = sites.total if sites else len(cells)
     if isinstance(given, Sites) or (is_open.all() and not sites):
         return
-    owners = sites.owners if sites else np.arange(total)
-    skipped = np.flatnonzero(np.bincount(owners[is_open], minlength=total) == 0).tolist()
+    owners, total = (sites.owners, sites.total) if sites else (np.arange(len(cells)), len(cells))
+    skipped = np.flatnonzero(np.bincount(owners[is_open], minlength=total) == 0)
     is_mask = getattr(given, "dtype", None) == np.bool_
-    if skipped and len(skipped) == total:
-        message = f"every {name} is blocked or off the map, so all distances are inf."
-    elif skipped and (each or maze.source.world) and not is_mask:
+    if len(skipped) == total > 0:
+        _warn(f"every {name} is blocked or off the map, so all distances are inf.")
+    elif len(skipped) and (in_matrix or maze.source.world) and not is_mask:
         named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", ..." * (len(skipped) > MOST_NAMED)
-        message = f"skipped {counted(len(skipped), name)} as blocked or off the map"
-        message += f", counting from 0: {named}."
-    else:
-        return
+        how_many = counted(len(skipped), name)
+        _warn(f"skipped {how_many} as blocked or off the map, counting from 0: {named}.")
+
+
+def _warn(message: str) -> None:
+    """Give a warning that points at the user's own line."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").startswith("mazeway."):
-        frame, level = frame.f_back, level + 1  # to the line of the user's that asked
+        frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
 
 
