@@ -257,6 +257,14 @@ def test_an_end_snaps_to_the_nearest_cell_in_sight(seed):
         assert moved == pytest.approx(least)
 
 
+def test_snap_gives_up_in_a_room_that_is_too_small():
+    walls = np.zeros((300, 300), bool)
+    walls[148:153, 148:153] = True
+    walls[149:152, 149:152] = False
+    route = mazeway.solve(Maze(walls).inflate(2), (150, 150), (0, 0), snap=math.inf)
+    assert route.outcome == "start-blocked"
+
+
 def test_snap_stays_on_its_side_among_hexagons():
     walls = np.zeros((9, 12), bool)
     walls[:, [3, 6]] = True

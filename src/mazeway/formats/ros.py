@@ -15,7 +15,7 @@ from mazeway.errors import MazeError, number, one_of
 from mazeway.files import File, Options, as_path
 from mazeway.files.picture import open_picture
 from mazeway.model import Mask, Maze, Source, World, with_source
-from mazeway.model.clearance import DEAREST
+from mazeway.model.clearance import MAX_INFLATION_COST
 from mazeway.model.maze import with_unknown
 
 MAX_YAML_BYTES = 1 << 16
@@ -62,7 +62,7 @@ def read(file: File, options: Options) -> Maze:
         summary += f", {np.count_nonzero(is_unknown):,} unknown at a cost of {unknown:g}"
     costs = None
     if options.costs or unknown not in (1, math.inf):
-        costs = np.where(is_unknown, unknown, 1 + (DEAREST - 1) * grades.astype(float))
+        costs = np.where(is_unknown, unknown, 1 + (MAX_INFLATION_COST - 1) * grades.astype(float))
     is_open = is_known_open | (is_unknown & (unknown < math.inf))
     maze = Maze(~is_open, costs=costs, moves=8, spacing=(resolution, resolution))
     source = Source(summary, (path.resolve(),), "m", world)

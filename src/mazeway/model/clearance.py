@@ -1,6 +1,6 @@
 """Which cells are too close to a wall for a round robot.
 
-A wall closes a run of cells in each row near it. The walls are packed 64 to a word, and drawn out
+A wall closes a run of cells in each row near it. The walls are packed 64 to a word, and stretched
 along their rows to the length of each run in turn, from the shortest. Each run is then one OR of
 whole arrays, a few rows apart. So the time is that of the cells over 64, times the disc's rows.
 """
@@ -20,10 +20,10 @@ Words: TypeAlias = NDArray[np.uint64]
 Window: TypeAlias = tuple[slice, ...]
 
 TOUCHING = 1 - 1e-9
-"""A disc this much of its size must overlap, so that a radius of 0.15 fits three cells of 0.1."""
+"""A body is shrunk by this against rounding, so that a radius of 0.15 fits three cells of 0.1."""
 
-DEAREST = 10
-"""What a cell costs where a robot would just touch a wall, beside 1 for one that is well clear."""
+MAX_INFLATION_COST = 10
+"""The cost of a cell where a robot would just touch a wall. A cell that is well clear costs 1."""
 
 
 class Run(NamedTuple):
@@ -65,10 +65,10 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
 def inflation_costs(
     lattice: Lattice, walls: Mask, radius: float, soft: float
 ) -> NDArray[np.float64]:
-    """Return each cell's factor: `DEAREST` at `radius` from a wall, and 1 from `soft` beyond."""
+    """Return each cell's factor: the greatest at `radius` from a wall, and 1 from `soft` beyond."""
     measure = _gaps_among_hexagons if lattice.moves.hexagons else _gaps_among_boxes
     share = (measure(lattice, walls, radius + soft) - radius) / soft
-    return np.asarray(DEAREST - (DEAREST - 1) * share.clip(0, 1))
+    return np.asarray(MAX_INFLATION_COST - (MAX_INFLATION_COST - 1) * share.clip(0, 1))
 
 
 def _gaps_among_boxes(lattice: Lattice, walls: Mask, most: float) -> NDArray[np.float64]:
@@ -172,14 +172,14 @@ def _dilate(walls: Mask, runs: list[Run], parities: int) -> Mask:
     spare = max(max(run.length + max(run.first, 0), -run.first) for run in runs)
     packed = np.zeros((*walls.shape[:-1], (cols + spare + 63) // 64 * 8), np.uint8)
     packed[..., : (cols + 7) // 8] = np.packbits(walls, axis=-1, bitorder="little")
-    drawn_out, length = packed.view("<u8"), 1
-    closed = np.zeros_like(drawn_out)
+    stretched, length = packed.view("<u8"), 1
+    closed = np.zeros_like(stretched)
     for (wanted, first), alike in groupby(runs, key=lambda run: run[:2]):
         while length < wanted:
             more = min(length, wanted - length)
-            drawn_out |= _shifted(drawn_out, more)
+            stretched |= _shifted(stretched, more)
             length += more
-        placed = _shifted(drawn_out, first)
+        placed = _shifted(stretched, first)
         for run in alike:
             sources, targets = _overlap(walls.shape[:-1], run, parities)
             closed[targets] |= placed[sources]

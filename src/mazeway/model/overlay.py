@@ -42,7 +42,8 @@ def overlapped(walls: Mask, theirs: World, ours: World, shape: Shape) -> Places:
         first = np.maximum(first, np.ceil(middle - reach / abs(normal[1])))
         stop = np.minimum(stop, np.floor(middle + reach / abs(normal[1])) + 1)
     is_met = first < stop
-    return _cells_of(*(each[is_met].astype(np.int64) for each in (rows, first, stop)), shape[1])
+    rows, first, stop = (each[is_met].astype(np.int64) for each in (rows, first, stop))
+    return _cells_of(rows, first, stop, shape[1])
 
 
 def _cells_of(

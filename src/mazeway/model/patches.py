@@ -1,4 +1,4 @@
-"""Work that takes cells to be of one size, on a map where they are not: patch by patch."""
+"""Clearance on the globe, in patches that are small enough to have cells of one size."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,7 @@ EVEN_WITHIN = 1.01
 def by_patches(
     work: Callable[..., NDArray[Any]], lattice: Lattice, walls: Mask, *distances: float
 ) -> NDArray[Any]:
-    """Do as `work(lattice, walls, *distances)`, which looks no further than their sum."""
+    """Return `work(lattice, walls, *distances)`. It must look no further than their sum."""
     if not (lattice.metric and lattice.knots):
         return work(lattice, walls, *distances)
     shape, wrap, whole = np.array(lattice.shape), np.array(lattice.rules.wrap), None

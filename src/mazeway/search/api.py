@@ -1,4 +1,4 @@
-"""One call for one question: a solver made, asked and dropped."""
+"""`solve` and `distances`, for one-off queries that need no `Solver` to be kept."""
 
 import math
 from typing import Any

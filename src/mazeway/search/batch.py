@@ -36,6 +36,7 @@ THREADS_FROM = 1 << 20
 MIN_SHARED = 8
 """This many queries with one end in common may be answered from one distance field."""
 PROBES = 3
+"""So many of them are searched first, to measure how much work a search is."""
 
 
 class Totals(NamedTuple):
@@ -48,7 +49,7 @@ class Totals(NamedTuple):
     shortest: bool
 
 
-class Asked(TypedDict, total=False):
+class BatchOptions(TypedDict, total=False):
     """The keywords of a batch."""
 
     limit: float | None
@@ -174,7 +175,7 @@ class Batch:
             yield partial(self._search, rows[first : first + size])
 
     def _repays_field(self, group: Rows) -> bool:
-        """Answer a group's first few queries, to see whether a field is cheaper for the rest."""
+        """Answer a group's first few queries, to see whether one field is quicker for the rest."""
         explored = self._search(group[:PROBES])
         effort = self.idle.plan.effort * explored / PROBES * (len(group) - PROBES)
         return effort > math.prod(self.maze.shape)

@@ -25,7 +25,7 @@ def through(
     spent = 0.0
     to_come = np.append(np.cumsum(least[::-1])[::-1][1:], 0)
     for number, (start, goal) in enumerate(pairwise(stops)):
-        # The slack is that of the kernels, but on the whole: what is left may be small beside it.
+        # Allow for rounding in proportion to the whole limit, since what is left may be tiny.
         left = limit if limit == math.inf else limit * ROUNDING - spent - to_come[number]
         leg = solve_leg(start, goal, max(left, 0))
         legs.append(leg)

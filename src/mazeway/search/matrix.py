@@ -29,8 +29,8 @@ SLACK = 1 + 1e-9
 class Matrix:
     """The costs between two lists of sites, each of which may have several cells, or none.
 
-    No route is dearer than the one by way of the first site. Its field thus tells every other
-    where to stop, so that sites that lie close together cost little however large the map.
+    No route costs more than the detour through the first site. That site's field therefore gives
+    every other field a limit, so sites that lie close together are quick on any size of map.
     """
 
     def __init__(

@@ -27,6 +27,9 @@ FIRST_REACH = 8
 SLANT = 0.8
 """Among hexagons and on the globe, a box's side is a little nearer than it is along an axis."""
 
+ENCLOSED_FROM = 64
+"""In cells. From here on, the search stops if walls hide all of the box's rim from a body."""
+
 ONE_BY_ONE = 256
 """More ends than this share one box and a k-d tree, which is slow to import and to build."""
 
@@ -106,6 +109,9 @@ def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> C
         if solid:
             walls = np.argwhere(_bits_in(solid, first, stop)) + first
             box = _nearest_in_sight(lattice, cells[0], box, walls, sure)
+            is_far = reach >= ENCLOSED_FROM and not len(box)
+            if is_far and _is_enclosed(lattice, cells[0], walls, first, stop):
+                break
         if len(box):
             gaps, best = _closest(lattice.centres(box), lattice.centres(cells[left]))
             is_found = gaps <= sure * TIE
@@ -156,7 +162,14 @@ def _nearest_in_sight(
     while len(others) and len(hiding := walls[meets_box(-walls, lines[0], TIE / 2)]):
         is_hidden = meets_box(-hiding[np.abs(hiding).sum(axis=1).argmin()], lines, TIE / 2)
         others, lines = others[~is_hidden], lines[~is_hidden]
-    return others[:1]
+    return np.asarray(others[:1])
+
+
+def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, stop: Places) -> bool:
+    """Say whether walls hide the whole rim of a box from a cell."""
+    is_rim = np.ones(stop - first, bool)
+    is_rim[..., *[slice(1, -1)] * lattice.space] = False
+    return not len(_nearest_in_sight(lattice, cell, np.argwhere(is_rim) + first, walls, math.inf))
 
 
 def _closest(

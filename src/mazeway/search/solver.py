@@ -21,7 +21,7 @@ from mazeway.search import auto
 from mazeway.search.algorithms import ALGORITHMS, algorithm_named
 from mazeway.search.answers import as_trace, explaining_long_trace, searched, unsearched
 from mazeway.search.avoiding import closes_steps, stepping_off, with_avoided, with_closed
-from mazeway.search.batch import Asked, Batch, Terms
+from mazeway.search.batch import Batch, BatchOptions, Terms
 from mazeway.search.boards import board_of
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.ends import End, end_of, headings_of, waypoints_of
@@ -222,7 +222,7 @@ class Solver:
         return self
 
     def solve_many(
-        self, starts: ArrayLike, goals: ArrayLike, **asked: Unpack[Asked]
+        self, starts: ArrayLike, goals: ArrayLike, **asked: Unpack[BatchOptions]
     ) -> list[Route]:
         """Find a route for each row of `starts` and `goals`; a single cell serves every row.
 
@@ -231,7 +231,7 @@ class Solver:
         return batch_for(self, starts, goals, **asked).routes()
 
     def cost_many(
-        self, starts: ArrayLike, goals: ArrayLike, **asked: Unpack[Asked]
+        self, starts: ArrayLike, goals: ArrayLike, **asked: Unpack[BatchOptions]
     ) -> NDArray[np.float64]:
         """Return the costs that `solve_many` would find; inf where there is no route."""
         return batch_for(self, starts, goals, **asked).costs()

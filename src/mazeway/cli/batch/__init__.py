@@ -33,7 +33,7 @@ from mazeway.cli.sites import with_inputs
 from mazeway.errors import MazeError
 from mazeway.files import Options, check_output
 from mazeway.formats.saving import writer
-from mazeway.search.batch import Asked
+from mazeway.search.batch import BatchOptions
 from mazeway.search.ends import headings_of
 from mazeway.search.solver import Solver
 
@@ -120,7 +120,7 @@ def command(
     if matrix:
         write_matrix(solver, source, options.frame, out, as_json, limit=limit, facing=facing)
     else:
-        asked = Asked(limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap)
+        asked = BatchOptions(limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap)
         write_routes(solver, load_queries(source, maze, options.frame), asked, out, as_json)
 
 

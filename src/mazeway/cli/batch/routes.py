@@ -18,7 +18,7 @@ from mazeway.formats.report import write_report
 from mazeway.model import Maze, Route
 from mazeway.model.shore import Shore
 from mazeway.search.algorithms import ALGORITHMS
-from mazeway.search.batch import Asked, Totals
+from mazeway.search.batch import BatchOptions, Totals
 from mazeway.search.solver import Solver, batch_for
 from mazeway.search.table import MAY_MISS
 
@@ -41,7 +41,7 @@ TOTALS = "outcome", "steps", "cost", "length"
 
 
 def write_routes(
-    solver: Solver, queries: Queries, asked: Asked, out: Path | None, as_json: bool
+    solver: Solver, queries: Queries, asked: BatchOptions, out: Path | None, as_json: bool
 ) -> None:
     """Write a line for each query, and say how many have a route."""
     with open_output(out, solver.maze.source.files) as stream:
@@ -62,7 +62,7 @@ def write_routes(
 
 
 def _write_lines(
-    solver: Solver, queries: Queries, asked: Asked, stream: TextIO, as_json: bool
+    solver: Solver, queries: Queries, asked: BatchOptions, stream: TextIO, as_json: bool
 ) -> tuple[int, int, list[int]]:
     """Write the answers. Return how many were found and checked, and the lines that differ."""
     maze, published = solver.maze, queries.published
@@ -102,7 +102,7 @@ def _write_lines(
 def _solve_in_chunks(
     solver: Solver,
     queries: Queries,
-    asked: Asked,
+    asked: BatchOptions,
     keep_routes: bool,
     prepare: Callable[[], None],
 ) -> Iterator[Route | Totals]:

@@ -1,4 +1,4 @@
-"""A schedule for many agents. The kernels work in short spells, and the clock is read between."""
+"""A schedule for many agents. The kernels work in short slices, between checks of time."""
 
 import math
 import time
@@ -33,8 +33,8 @@ MAX_OPEN_CELLS = 1 << 24
 SEARCH_MEMORY = 1 << 28
 """Bytes for the configurations of the first search: over 20,000 turns of a thousand agents."""
 
-SPELL = 100_000
-"""Units of work between looks at the clock: a millisecond or two."""
+TIME_SLICE = 100_000
+"""Units of work between checks of the time: a millisecond or two."""
 
 
 def solve_agents(
@@ -93,7 +93,7 @@ def solve_agents(
         search = Lacam(
             graph.roads, np.argsort(-least, stable=True).astype("i"), seed, SEARCH_MEMORY
         )
-        while (is_found := search.explore(SPELL)) is None:
+        while (is_found := search.explore(TIME_SLICE)) is None:
             if time.monotonic() > deadline:
                 return failed("timeout", late, bound)
         if not is_found:
@@ -142,7 +142,7 @@ def _improved(search: Lns, places: Indices, crossed: Indices, seconds: float) ->
     deadline = time.monotonic() + seconds
     search.load(places, crossed)
     while search.delay and time.monotonic() < deadline:
-        search.improve(SPELL)
+        search.improve(TIME_SLICE)
     return search.schedule()
 
 
