@@ -1,6 +1,7 @@
 """Bodies of any shape, kept off obstacles of any kind, by Shapely's measure."""
 
 import itertools
+import json
 import math
 import pickle
 from typing import NamedTuple
@@ -342,3 +343,16 @@ def test_a_rule_for_steps_holds_for_the_whole_block_whenever_it_is_given():
     tank = Maze(np.zeros((2, 4))).fit(2).replace(allow=lambda a, b: (b[0] == 0) | (b[1] < 3))
     for maze in tank, tank.replace(moves=8):
         assert [mazeway.solve(maze, (0, 0), (0, col)).found for col in (1, 2)] == [True, False]
+
+
+@given(SEEDS)
+def test_json_keeps_the_body(tmp_path_factory, seed):
+    robot, path = robot_from(seed), tmp_path_factory.getbasetemp() / "body.json"
+    mazeway.save(path, robot.maze)
+    back = mazeway.read(path)
+    assert json.loads(path.read_text())["walls"] == robot.maze.walls.tolist()
+    ends = robot.ends()
+    avoid = something_to_avoid(robot, ends)[0]
+    routes = [mazeway.solve(each, *ends, avoid=avoid, snap=2) for each in (robot.maze, back)]
+    assert routes[0].cost == pytest.approx(routes[1].cost)
+    assert np.array_equal(back.inflate(0.3).walls, robot.maze.inflate(0.3).walls)
