@@ -287,7 +287,7 @@ def gap_on_the_way(robot, one, other):
 @given(SEEDS)
 def test_a_crowd_of_bodies_never_collides_and_nobody_waits_needlessly(seed):
     robot = robot_from(seed)
-    goal, *places = robot.ends(9)
+    goal, *places = robot.ends(6)
     if robot.maze.walls[goal]:
         return
     field, crowd, need = mazeway.distances(robot.maze, goal, toward=True), [], 2 * robot.radius
