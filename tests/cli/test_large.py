@@ -79,3 +79,19 @@ def test_generate_and_convert_write_stores(run, monkeypatch):
     assert (again.moves, again.start, again.goal) == (8, (1, 1), None)
     assert "is an input" in run("convert made.zarr made.zarr")[2]
     assert "not a route" in run("solve made.zarr -o route.zarr")[2]
+
+
+def test_a_volume_past_the_memory_is_refused_before_it_is_read(run, monkeypatch):
+    import zarr
+
+    zarr.create_array("volume.zarr", shape=(1000,) * 3, chunks=(100,) * 3, dtype="uint8")
+    monkeypatch.delattr(zarr.Array, "__getitem__")
+    for command in "solve --goal 9,9,9", "distances":
+        status, _, err = run(f"{command} volume.zarr --moves 6 --start 0,0,0 --memory 500MB")
+        assert (status, "--memory is too little" in err) == (2, True)
+
+
+def test_a_text_past_the_memory_is_refused(run, monkeypatch):
+    monkeypatch.setattr("mazeway.cli.loading.SMALL", 1000)
+    mazeway.save("maze.txt", MAZE)
+    assert "--memory is too little" in run("solve maze.txt --memory 100kB")[2]

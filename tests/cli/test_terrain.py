@@ -80,7 +80,7 @@ def test_the_nearest_site_and_which_it_is(in_tiles, run, hike, monkeypatch):
         ("solve dem.tif --slope tobler --start 0,0 --goal sites.csv -o sites.csv", "is an input"),
         ("solve dem.tif --slope tobler --start 0,0 --goal broken.csv", "broken.csv, line 3"),
         ("solve dem.tif --slope tobler --price 1=2", "Give --heights too"),
-        ("solve hills.asc --heights dem.tif --slope tobler", "--heights has the shape"),
+        ("solve hills.asc --heights dem.tif --slope tobler", "--heights covers no part"),
         ("solve hills.asc --price 1=2 --price 1=3", "two costs"),
         ("distances hills.asc --start 0,0 --sources a.png", "--sources writes numbers"),
     ],

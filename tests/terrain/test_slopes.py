@@ -7,7 +7,7 @@ import pytest
 
 import mazeway
 from mazeway import Maze, MazeError
-from tests.terrain.oracle import PLACES, UTM, fields, graph, ground, hills, write
+from tests.terrain.oracle import PLACES, fields, graph, ground, hills, write
 
 START, GOAL = (2, 2), (27, 38)
 
@@ -119,19 +119,6 @@ def test_sixteen_moves_cut_the_bias_from_8_to_3_percent():
 def test_what_is_refused(given, problem):
     with pytest.raises(MazeError, match=problem):
         Maze(**given)
-
-
-@pytest.mark.parametrize(
-    ("place", "problem"),
-    [
-        ((UTM, 32632), "another coordinate system"),
-        (((30, 0, 500_015, *UTM[3:]), 32633), "another grid"),
-    ],
-)
-def test_heights_must_lie_on_the_same_grid(place, problem, tmp_path):
-    costs = write(tmp_path / "a.tif", ground(0), UTM, 32633)
-    with pytest.raises(MazeError, match=problem):
-        mazeway.read(costs, heights=write(tmp_path / "b.tif", ground(0), *place), slope="tobler")
 
 
 @pytest.mark.parametrize("slope", [None, "tobler"])

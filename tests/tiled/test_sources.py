@@ -304,3 +304,20 @@ def test_with_the_walls_named_any_other_number_is_floor():
     assert tiled.solve(grid, (0, 0), (0, 8), wall=0, tile=4).steps == 24
     grid[:4, 5:] = 7
     assert tiled.solve(grid, (0, 0), (0, 8), wall=0, tile=4).steps == 24
+
+
+def test_more_goals_than_a_store_can_list_are_refused(tmp_path, monkeypatch):
+    pytest.importorskip("zarr")
+    monkeypatch.setattr("mazeway.tiled.converting.MAX_MARKS", 2)
+    grid = np.uint8([[2, 0, 0, 0], [0, 3, 3, 3]])
+    with pytest.raises(MazeError, match="limit of 2 goals"):
+        tiled.convert(grid, tmp_path / "a.zarr")
+    tiled.convert(grid, tmp_path / "a.zarr", goal=(1, 1))
+    assert tiled.solve(tmp_path / "a.zarr").steps == 2
+
+
+def test_the_advice_for_negative_costs_names_every_wall():
+    grid = np.array([[1, -1, -2, 0], [1, 1, 1, 1]])
+    with pytest.raises(MazeError) as caught:
+        tiled.solve(grid, (0, 0), (1, 3), costs=True, wall=0)
+    assert tiled.solve(grid, (0, 0), (1, 3), costs=True, **caught.value.choices[0]).cost == 4

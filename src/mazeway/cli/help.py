@@ -12,7 +12,7 @@ SECTIONS = {
         --moves --diagonal --cut-corners --spacing --wrap --turn --facing --link --one-way
         --floors""",
     "Costs": "--costs --price --charge",
-    "Maps and rasters": "--world --lonlat --band --slope --heights",
+    "Maps and rasters": "--world --lonlat --band --slope --heights --height-unit",
     "Robots": "--radius --soft --unknown --poses",
     "With --together": "--agents --seconds --timeout --seed",
     "Pictures and animation": "--pixels --speed --delay",

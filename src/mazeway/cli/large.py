@@ -9,13 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mazeway.cli.loading import check_rules_used, describe_maze
+from mazeway.cli.loading import SMALL, check_rules_used, describe_maze
 from mazeway.cli.options import in_use
 from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import MAX_BYTES, File, Options, is_store, marks_of, names_store
 from mazeway.formats.fields import FIELD_FILES
+from mazeway.formats.raster.opening import VOLUME_MOVES
 from mazeway.formats.table import has_windows
 from mazeway.model import MAX_CELLS
 
@@ -28,9 +29,6 @@ ROUTE_FILES = (".csv", ".geojson", ".json")
 WHOLE_FIELD = 800_000_000
 """Bytes. A field that needs more goes tile by tile, although that takes twice as long or more."""
 
-SMALL = 64_000_000
-"""Bytes. A maze that needs fewer is no larger than the program itself, and may be read whole."""
-
 ASSUMED_MEMORY = 8 << 30
 """Bytes, for a system that does not report its memory."""
 
@@ -39,9 +37,6 @@ WHOLE_ONLY = (
     *("--avoid", "--snap", "--radius", "--soft", "--wrap"),
 )
 """The options that need the whole maze in memory."""
-
-SIZE_OPTIONS = "wall", "costs", "prices", "band", "slope", "heights"
-"""Those that bear on how much memory a cell takes."""
 
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
@@ -55,7 +50,7 @@ def open_in_tiles(
     is_field: bool = False,
 ) -> "LargeMaze | None":
     """Open a file to be solved tile by tile, or return None if it is better read whole."""
-    if scheduler is None and not has_windows(file):
+    if scheduler is None and (options.moves in VOLUME_MOVES or not has_windows(file)):
         return None
     streamed = FIELD_FILES if is_field else ROUTE_FILES
     whole_only = _whole_only(options)
@@ -68,7 +63,7 @@ def open_in_tiles(
         missing = (options.start or header.start) is None, (options.goal or header.goal) is None
         must_find_ends = (all(missing) if is_field else any(missing)) and not is_store(file.path)
         room = _room(file, memory, is_field, prefers_whole=bool(whole_only) or must_find_ends)
-        if (need := _whole_bytes(maze)) <= min(room, _machine_memory() / 2):
+        if (need := _whole_bytes(maze, options)) <= min(room, _machine_memory() / 2):
             return None
         size = "too much" if need == math.inf else f"about {need / 1e6:,.0f} MB"
         why = f"{file.name} would take {size}, and so is solved tile by tile"
@@ -86,7 +81,7 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
         return False
     from mazeway.tiled.converting import write_array, write_store
 
-    if not (maze := _try_open(file, options)) or _whole_bytes(maze) <= SMALL:
+    if not (maze := _try_open(file, options)) or _whole_bytes(maze, options) <= SMALL:
         return False
     maze = _open(file, options)
     note(f"{file.name}: {describe_maze(maze.header)}")
@@ -129,12 +124,13 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
     """Open a file to learn its size. If that fails, reading it whole will say why."""
     from mazeway.tiled.sources import open_file
 
+    costs = options.costs or options.reads_heights
     with suppress(MazeError):
-        return open_file(file, Options(**{name: getattr(options, name) for name in SIZE_OPTIONS}))
+        return open_file(file, Options(costs=costs, prices=options.prices, band=options.band))
     return None
 
 
-def _whole_bytes(maze: "LargeMaze") -> float:
+def _whole_bytes(maze: "LargeMaze", options: Options) -> float:
     """Estimate the peak of reading a maze whole and solving it; inf past the limits for that."""
     from mazeway.tiled.budget import HEIGHT_BYTES
 
@@ -142,7 +138,7 @@ def _whole_bytes(maze: "LargeMaze") -> float:
     if maze.header.lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
         return math.inf
     each = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
-    return rows * cols * (each + HEIGHT_BYTES * bool(maze.heights))
+    return rows * cols * (each + HEIGHT_BYTES * (options.heights is not None))
 
 
 def _machine_memory() -> int:

@@ -1,15 +1,22 @@
 """Reading the inputs, and the line that says how each was read."""
 
+import math
+
+import click
 import numpy as np
 
 from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, counted
 from mazeway.files import File, Frame, Options
+from mazeway.formats.arrays import check_memory, reading_within
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.formats.sites import has_sites
 from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves
+
+SMALL = 64_000_000
+"""Bytes. A maze that needs fewer is no larger than the program itself, and may be read whole."""
 
 RULE_WORDS = {
     "wrap": "edges that meet",
@@ -21,7 +28,10 @@ RULE_WORDS = {
 
 def load(file: File, options: Options) -> Maze:
     """Read a maze, and say on standard error how it was read."""
-    with progress(f"Reading {file.name}"):
+    memory = click.get_current_context().params.get("memory") or math.inf
+    with progress(f"Reading {file.name}"), reading_within(max(memory, SMALL)):
+        if file.is_text():
+            check_memory((file.size,), np.dtype(np.uint8))
         maze = with_site_files(read_file(file, options), options.start, options.goal)
     check_rules_used(maze, options)
     note(f"{file.name}: {describe_maze(maze)}")

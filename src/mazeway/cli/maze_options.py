@@ -77,6 +77,7 @@ _SETTINGS = {
         click.Choice(SLOPES),
     ),
     "heights": _value("FILE", "The heights for --slope, if the maze's own file holds costs.", PATH),
+    "height_unit": _value("UNIT", "The unit of heights that state none, such as m or ft."),
     "moves": _value(
         "KIND",
         f"One of: {', '.join(map(str, KINDS))}. 8 adds diagonals; 6, 18 and 26 are for a volume.",

@@ -28,6 +28,9 @@ READER_OPTIONS = (
 )
 """The options that a format's reader takes, if its row in the table lists them."""
 
+NUMBERS = ("wall", "costs", "prices")
+"""Those of them that any grid of numbers takes."""
+
 FUNCTIONS = ("allow", "step_cost")
 
 _SWITCHES = {
@@ -63,6 +66,7 @@ class Options:
     prices: Mapping[str, float] | None = None
     band: int | None = None
     heights: Any = None
+    height_unit: str | None = None
     slope: Slope | None = None
     skip: int | None = None
     page: int | None = None
@@ -109,6 +113,8 @@ def parse_options(given: dict[str, Any]) -> Options:
     if given.get("prices") is not None:
         checked["prices"] = _as_prices(given["prices"])
     options = Options(**checked)
+    if options.height_unit is not None and options.slope is None:
+        raise MazeError("is the unit of the heights.", "Give {slope} too.", subject="height_unit")
     meanings = {"costs": options.costs, "prices": options.prices, "slope": options.reads_heights}
     first, *others = [name for name, is_given in meanings.items() if is_given] or [""]
     if others:
@@ -163,7 +169,7 @@ def apply_options(maze: H, options: Options) -> H:
     if options.frame and maze.source.world is None:
         problem = "needs a robot map or a raster: this maze has only row,col."
         raise MazeError(problem, subject=options.frame)
-    terrain = ("heights", "slope") if isinstance(maze, Maze) else ()
+    terrain = ("heights", "height_unit", "slope") if isinstance(maze, Maze) else ()
     given = {name: getattr(options, name) for name in (*RULES, *GRID, *FUNCTIONS, *terrain)}
     rules = {name: value for name, value in given.items() if value is not None}
     if "links" in rules:

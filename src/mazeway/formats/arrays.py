@@ -1,6 +1,9 @@
 """The checks on an array with any number of axes, before it is read."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -10,6 +13,28 @@ from mazeway.files import MAX_BYTES
 from mazeway.model import MAX_AXES, Header, Shape, check_grid
 
 IN_TILES = "Solve it tile by tile, with mazeway solve or mazeway.tiled.solve."
+
+BYTES_BESIDE_A_CELL = 3
+"""The least that reading takes for each cell beside its own number, in masks and copies."""
+
+_memory: ContextVar[float] = ContextVar("memory", default=math.inf)
+
+
+@contextmanager
+def reading_within(memory: float) -> Iterator[None]:
+    """Make the checks below refuse, inside the block, an array that needs more bytes than this."""
+    token = _memory.set(memory)
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
+def check_memory(shape: Shape, dtype: np.dtype[Any]) -> None:
+    """Refuse an array that cannot be read whole in the memory that `reading_within` allows."""
+    if (need := math.prod(shape) * (dtype.itemsize + BYTES_BESIDE_A_CELL)) > _memory.get():
+        problem = f"is too little: this maze is read whole, which takes over {need // 10**6:,} MB."
+        raise MazeError(problem, subject="memory")
 
 
 def check_array(shape: Shape, dtype: np.dtype[Any]) -> None:
@@ -27,3 +52,4 @@ def check_readable(shape: Shape, dtype: np.dtype[Any], moves: Any) -> None:
         problem = f"its {cells} cells are past the limit of {MAX_BYTES:,} bytes for reading whole."
         raise MazeError(problem, IN_TILES if len(shape) == 2 else "")
     Header(shape, moves=moves).lattice.check_size()
+    check_memory(shape, dtype)

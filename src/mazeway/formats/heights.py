@@ -1,41 +1,141 @@
-"""Heights that come apart from their maze."""
+"""Heights that come apart from their maze, and may lie on another grid."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.formats.raster.detection import UNPLACED
-from mazeway.model import H, Header, with_source
-from mazeway.model.geodesy import system
+from mazeway.model import H, Header, World, geodesy, with_source
+from mazeway.model.units import height_scale
 
 ALIGNED_WITHIN = 0.01
-"""Of a cell, at the corners of the map."""
+"""Two grids are the same if their corners are no further apart than this, in cells."""
+
+AT_ONCE = 1 << 16
+"""The most cells that are resampled in one go. Each takes about 200 bytes meanwhile."""
+
+READ_AT_ONCE = 1 << 22
+"""The most heights that are read for them, where the heights' grid is much the finer."""
 
 
-def on_grid_of(maze: H, heights: Header) -> H:
-    """Check that heights lie on a maze's own grid. A maze with no place takes theirs."""
-    own, other = maze.source.world, heights.source.world
-    advice = "Resample one to the other's grid, with gdalwarp or rioxarray's reproject_match."
-    if maze.shape != heights.shape:
+def on_grid_of(maze: H, heights: Header, grid: Any) -> tuple[H, Any]:
+    """Return the maze, and the `grid` of heights on its cells.
+
+    A maze with no place in the world takes that of the heights.
+    """
+    own, other, summary = _place_of(maze), _place_of(heights), maze.source.summary
+    if own and other and not _is_same_grid(own, other, maze, heights):
+        grid = Resampled(grid, heights, maze)
+        summary += ", heights resampled bilinearly"
+    elif maze.shape != heights.shape:
         problem = f"has the shape {heights.shape}, not {maze.shape}."
-        raise MazeError(problem, advice, subject="heights")
-    if other and other.transform != UNPLACED:
-        corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * maze.shape
-        if own is None or own.transform == UNPLACED:
-            maze = maze.replace(transform=other.transform, crs=other.crs)
-        elif not np.allclose(own.places(other.to_world(corners - 0.5)), corners, 0, ALIGNED_WITHIN):
-            raise MazeError("lies on another grid than the maze.", advice, subject="heights")
-        elif own.crs and other.crs and not _is_same_system(own.crs, other.crs):
-            raise MazeError("is in another coordinate system.", advice, subject="heights")
-        elif other.crs and not own.crs:
-            maze = maze.replace(crs=other.crs)
+        raise MazeError(problem, "To be resampled, both must be on a map.", subject="heights")
+    if other and not own:
+        maze = maze.replace(transform=other.transform, crs=other.crs)
+        maze = with_source(maze, replace(maze.source, unit=heights.unit))
+        maze = maze.replace(spacing=heights.spacing)
+    elif own and other and other.crs and not own.crs:
+        maze = maze.replace(crs=other.crs)
     files = (*maze.source.files, *heights.source.files)
-    return with_source(maze, replace(maze.source, files=files))
+    return with_source(maze, replace(maze.source, files=files, summary=summary)), grid
 
 
-def _is_same_system(one: str, other: str) -> bool:
-    """Heights often name a vertical datum too, and one system has many spellings."""
-    first, second = (system(each).to_2d() for each in (one, other))
-    codes = first.to_epsg(), second.to_epsg()
-    return bool(first.equals(second, ignore_axis_order=True) or (codes[0] and len({*codes}) == 1))
+def to_metres(maze: H, heights: Header, height_unit: str | None) -> tuple[H, float]:
+    """Return the maze, whose summary tells of it, and the factor that makes its heights metres."""
+    worlds = heights.source.world, maze.source.world
+    crs = next((world.crs for world in worlds if world and world.crs), None)
+    scale = height_scale(heights.source.value_unit, crs, maze.unit == "m", height_unit)
+    summary = maze.source.summary + (f", heights in units of {scale:.6g} m" if scale != 1 else "")
+    return with_source(maze, replace(maze.source, summary=summary)), scale
+
+
+class Resampled:
+    """Heights at the centres of a maze's cells, interpolated bilinearly a window at a time.
+
+    A centre has no height if it lies off the heights' map, or in one of their cells that has none.
+    Beside such cells, the others share the weight.
+    """
+
+    dtype = np.dtype(np.float64)
+
+    def __init__(self, grid: Any, heights: Header, maze: Header) -> None:
+        own, other = maze.source.world, heights.source.world
+        assert own and other
+        self.grid, self.shape, self.own, self.other = grid, maze.shape, own, other
+        self.wraps = heights.wrap == (False, True)
+        self.in_memory = getattr(grid, "in_memory", True)
+        self.chunk_bytes = getattr(grid, "chunk_bytes", 0)
+        probes = np.stack(np.meshgrid(*(np.linspace(0, side - 1, 33) for side in self.shape)), -1)
+        middle = other.to_world([np.subtract(heights.shape, 1) / 2])
+        holds_middle = own.holding(middle, self.shape, own.crs and other.crs)[1].any()
+        if not (holds_middle or self._places(probes.reshape(-1, 2))[1].any()):
+            raise MazeError("covers no part of this map.", subject="heights")
+
+    def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
+        rows, cols = (range(span.start, span.stop) for span in window)
+        heights = np.empty((len(rows), len(cols)))
+        self._fill(heights, rows, cols)
+        return heights
+
+    def _fill(self, heights: NDArray[np.float64], rows: range, cols: range) -> None:
+        """Interpolate a window, in halves until it and the heights under it are few enough."""
+        if heights.size <= AT_ONCE:
+            cells = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
+            places, is_inside = self._places(cells)
+            places = places[is_inside]
+            if not len(places) or np.prod(np.ptp(places, axis=0) + 2) <= READ_AT_ONCE:
+                found = np.full(heights.size, np.nan)
+                found[is_inside] = self._interpolate(places) if len(places) else np.nan
+                heights[:] = found.reshape(heights.shape)
+                return
+        if len(rows) > len(cols):
+            for half in np.s_[: len(rows) // 2, len(rows) // 2 :]:
+                self._fill(heights[half], rows[half], cols)
+        else:
+            for half in np.s_[: len(cols) // 2, len(cols) // 2 :]:
+                self._fill(heights[:, half], rows, cols[half])
+
+    def _places(self, cells: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Find cells on the heights' grid, counting from its corner, and say which are on it."""
+        other, shape = self.other, self.grid.shape
+        points = other.own(self.own.to_world(cells), other.crs and self.own.crs)
+        with np.errstate(invalid="ignore"):  # a point that has no place there is inf
+            if lap := geodesy.lap(other.crs):
+                west = other.corners(shape)[:, 0].min()
+                points[:, 0] -= (points[:, 0] - west) // lap * lap
+            places = other.places(points)
+        return places, ((places >= 0) & (places < shape)).all(axis=1)
+
+    def _interpolate(self, places: NDArray[np.float64]) -> NDArray[np.float64]:
+        first = np.floor(places - 0.5).astype(np.int64)
+        corners = first[:, None] + [(0, 0), (0, 1), (1, 0), (1, 1)]
+        weights = (1 - np.abs(places[:, None] - 0.5 - corners)).prod(axis=2)
+        if self.wraps:
+            corners[..., 1] %= self.grid.shape[1]
+        corners = corners.clip(0, np.subtract(self.grid.shape, 1))
+        low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1)) + 1
+        window = self.grid[tuple(map(slice, low.tolist(), high.tolist()))]
+
+        def at(cells: NDArray[Any]) -> NDArray[np.float64]:
+            values = window[tuple(np.moveaxis(cells - low, -1, 0))].astype(float)
+            return np.asarray(np.ma.filled(np.ma.masked_invalid(values), np.nan))
+
+        values = at(corners)
+        with np.errstate(invalid="ignore"):
+            means = np.nansum(values * weights, axis=1) / weights.sum(1, where=~np.isnan(values))
+        return np.where(np.isnan(at(places.astype(np.int64))), np.nan, means)
+
+
+def _place_of(maze: Header) -> World | None:
+    world = maze.source.world
+    return world if world and world.transform != UNPLACED else None
+
+
+def _is_same_grid(own: World, other: World, maze: Header, heights: Header) -> bool:
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * maze.shape
+    points = own.own(other.corners(heights.shape), own.crs and other.crs)
+    is_aligned = np.allclose(own.places(points), corners, 0, ALIGNED_WITHIN)
+    return maze.shape == heights.shape and is_aligned

@@ -11,10 +11,11 @@ import numpy as np
 from mazeway.errors import MazeError, naming
 from mazeway.files import File, Options, apply_options, is_store, parse_options
 from mazeway.files.options import check_taken
-from mazeway.formats.heights import on_grid_of
-from mazeway.formats.raster.objects import is_raster, raster_of
+from mazeway.formats.heights import on_grid_of, to_metres
+from mazeway.formats.raster.opening import open_raster
 from mazeway.formats.table import FORMATS, UNREAD, Format
-from mazeway.model import Maze, with_source
+from mazeway.model import Header, Maze, with_source
+from mazeway.model.slopes import check_slope
 from mazeway.recognize.ends import ask_for_ends
 
 
@@ -24,8 +25,8 @@ def read(file: Any, **options: Any) -> Maze:
     Where the file has no clear ends, `start` and `goal` are None, and solving asks for them.
 
     Args:
-        file: the path of a typed maze, number grid, picture, map or raster; or an xarray
-            `DataArray`, or an open dataset of rasterio's.
+        file: the path of a typed maze, number grid, picture, map or raster; or a raster as an
+            xarray `DataArray` or `Dataset`, an open dataset of rasterio's, or a Zarr group.
         moves, diagonal, cut_corners, charge, spacing, wrap, turn: as for `Maze`; by default, the
             file's own rules. An array with more than two axes needs `moves`.
         links, allow, step_cost: as for `Maze`. The links are added to the file's own.
@@ -39,8 +40,10 @@ def read(file: Any, **options: Any) -> Maze:
         costs: whether the numbers are the price of each cell.
         prices: a cost for each class or character, such as `{1: 5, 2: inf}`.
         band: which band of a raster to read, from 1.
-        heights, slope: as for `Maze`. The heights may be anything that this function reads;
-            with `slope` alone, they are the file's own numbers.
+        heights, slope: as for `Maze`. The heights may be anything that this function reads,
+            and a raster on another grid is resampled. With `slope` alone, they are the file's
+            own numbers.
+        height_unit: the unit of heights that state none, such as "ft".
         unknown: what a robot map's unexplored cells are: "wall", "open", or a cost.
         radius, soft: as for `Maze.inflate`.
         start, goal: a cell, several cells, or a mark in the text such as "S".
@@ -48,7 +51,8 @@ def read(file: Any, **options: Any) -> Maze:
         lonlat: whether they are longitudes and latitudes.
     """
     given = _with_paths(options)
-    if raster := raster_of(file, given):
+    if raster := open_raster(file, given):
+        given = replace(given, costs=given.reads_heights)
         return _read_with_options(lambda _: raster.whole(), given, None)
     path = os.fspath(file) if isinstance(file, os.PathLike) else file
     if not isinstance(path, str) or "\0" in path:
@@ -83,17 +87,13 @@ def _read_with_options(
     reader: Callable[[Options], Maze], options: Options, file: File | None
 ) -> Maze:
     """Run a reader, and apply the options that are not its own."""
-    terrain, name = None, file.name if file else ""
-    if isinstance(options.heights, os.PathLike) or is_raster(options.heights):
-        terrain = read(options.heights, slope="surface")
+    name, terrain = file.name if file else "", _open_heights(options.heights)
     with naming(name):
         if options.heights is None:
             maze = reader(options)
         else:
             maze = reader(replace(options, heights=None, slope=None))
-        if terrain:
-            maze = on_grid_of(maze, terrain)
-            options = replace(options, heights=np.ma.MaskedArray(terrain.heights, terrain.walls))
+        maze, options = _with_heights_in_metres(maze, terrain, options)
         source = maze.source
         files = (file.path.resolve(), *source.files) if file and file.path else source.files
         question = source.question
@@ -107,6 +107,40 @@ def _read_with_options(
         if options.radius is None and options.soft is None:
             return maze
         return maze.inflate(options.radius or 0, soft=options.soft or 0)
+
+
+def _open_heights(heights: Any) -> tuple[Header, Any] | None:
+    """Return the header and the grid of heights that are a file or a raster."""
+    source = File.at(heights) if isinstance(heights, os.PathLike) else heights
+    options = Options(slope="surface")
+    with naming(source.name if isinstance(source, File) else ""):
+        if raster := open_raster(source, options):
+            return raster.header, raster
+        if not isinstance(source, File):
+            return None
+        row = _format_of(source, options)
+        maze = row.load().read(source, replace(options, costs=row.module != "json"))
+        check_slope("surface", maze.heights is not None)
+    files = (*maze.source.files, *filter(None, [source.path and source.path.resolve()]))
+    unit = "m" if row.module == "json" else maze.source.value_unit
+    maze = with_source(maze, replace(maze.source, files=files, value_unit=unit))
+    return maze, np.ma.MaskedArray(maze.heights, maze.walls)
+
+
+def _with_heights_in_metres(
+    maze: Maze, terrain: tuple[Header, Any] | None, options: Options
+) -> tuple[Maze, Options]:
+    """Put the heights that were read among the options, in metres and on the maze's grid."""
+    if terrain:
+        header, grid = terrain
+        maze, grid = on_grid_of(maze, header, grid)
+        heights = grid[tuple(slice(0, side) for side in maze.shape)]
+    elif options.reads_heights and options.costs:  # not JSON, whose heights are metres already
+        header, heights = maze, maze.heights
+    else:
+        return maze, options
+    maze, scale = to_metres(maze, header, options.height_unit)
+    return maze, replace(options, heights=heights * scale, height_unit="m")
 
 
 def _with_paths(options: dict[str, Any]) -> Options:

@@ -22,9 +22,10 @@ from types import ModuleType
 from typing import Literal, TypeAlias
 
 from mazeway.files import File, is_store
+from mazeway.files.options import NUMBERS
 from mazeway.files.signatures import PICTURE, SVG, TIFF
 from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, is_raster_picture
-from mazeway.formats.raster.objects import TAKES
+from mazeway.formats.raster.opening import TAKES
 from mazeway.formats.raster.xyz import is_point_table
 
 Output: TypeAlias = Literal["maze", "field", "poses", "schedule", "comparison"]
@@ -97,7 +98,6 @@ GRID_DRAWING = "mazeway grid"
 
 NPY = b"\x93NUMPY"
 PICTURES = (".png", ".jpg", ".jpeg")
-NUMBERS = ("wall", "costs", "prices")
 MARKS = ("open", "link", "one_way")
 TYPED = (*NUMBERS, *MARKS, "skip", "floors")
 ALL: Holds = ("ends", "rules", "costs", "scale", "layers")
@@ -128,19 +128,19 @@ UNREAD = {
 """Common files that no format reads, and what to do with each."""
 
 FORMATS = (
-    Format("Zarr store", "store", lambda file: is_store(file.path), NUMBERS,
+    Format("Zarr store", "store", lambda file: is_store(file.path), TAKES,
            (".zarr",), ("maze", "field"), ALL),
     Format("NumPy array", "npy", begins(NPY), NUMBERS,
            (".npy",), ("maze", "field"), ("costs", "layers")),
     Format("TIFF stack", "stack", is_tiff_stack, NUMBERS),
-    Format("GeoTIFF", "raster.band", is_raster_picture, TAKES),
+    Format("GeoTIFF", "raster.opening", is_raster_picture, TAKES),
     Format("picture", "picture", begins(PICTURE), ("wall",),
            PICTURES, ("maze", "field", "comparison"), drawing=("pixels",)),
     Format("PDF", "pdf", begins(rb"%PDF-"), ("wall", "page"), (".pdf",), drawing=("worksheet",)),
     Format("SVG drawing", "svg", begins(SVG), ("wall",),
            (".svg",), drawing=("pixels", "worksheet")),
-    Format("ESRI ASCII grid", "raster.band", is_esri_grid, TAKES),
-    Format("raster", "raster.band", is_gis_file, TAKES),
+    Format("ESRI ASCII grid", "raster.opening", is_esri_grid, TAKES),
+    Format("raster", "raster.opening", is_gis_file, TAKES),
     Format("XYZ table", "raster.xyz", is_point_table, NUMBERS),
     Format("Moving AI map", "movingai", begins_text(MOVING_AI), ("wall",),
            (".map",), holds=(), moves=8),

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, needs_extra, refusing
+from mazeway.errors import MazeError, needs_extra
 
 Points: TypeAlias = NDArray[np.float64]
 """Positions `(x, y)`, along the last axis."""
@@ -23,9 +23,6 @@ def _pyproj() -> Any:
 
 def as_wkt(crs: Any) -> str:
     """Take a coordinate system in any form that pyproj knows, such as 4326."""
-    if isinstance(crs, dict) and "grid_mapping_name" in crs:
-        with refusing("its grid mapping is no known coordinate system.", KeyError, RuntimeError):
-            crs = _pyproj().CRS.from_cf(crs)
     text = crs.to_wkt() if hasattr(crs, "to_wkt") else crs
     if not isinstance(text, str | int | np.integer) or not (known := system(str(text))):
         problem = f"is {crs!r:.60}, which is no known coordinate system. Give a code, such as 4326."

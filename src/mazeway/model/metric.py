@@ -159,6 +159,12 @@ def _goes_round(world: World, shape: Shape) -> bool:
     return any(math.isclose(cols * width, lap, rel_tol=1e-4) for cols in (shape[1], shape[1] - 1))
 
 
+def repeats_first_column(world: World, shape: Shape) -> bool:
+    """Say whether a raster goes round the globe, and then has its first column again."""
+    lap = _goes_round(world, shape) and geodesy.lap(world.crs)
+    return bool(lap and round(lap / abs(world.transform[0])) == shape[1] - 1)
+
+
 def _measure(world: World, rows: Lengths, cols: Lengths, steps: tuple[Step, ...]) -> Lengths:
     """Measure each step with its middle at each of these rows and columns."""
     assert world.crs

@@ -41,6 +41,7 @@ def _words(name: str) -> tuple[str, ...]:
 @cache
 def _known_units() -> dict[tuple[str, ...], float]:
     sizes = geodesy.units_of_length()
+    sizes |= {"dm": 0.1, "decimeter": 0.1}  # PROJ 9.5 lists it as 0.01
     sizes |= {alias: sizes[name] for alias, name in ALIASES.items()}
     return {_words(name): size for name, size in sizes.items()}
 

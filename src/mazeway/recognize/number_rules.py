@@ -1,4 +1,4 @@
-"""What the numbers of a grid in tiles mean, where no reader sees the whole and so none guesses."""
+"""What the numbers of a grid mean. A tile shows only a part of it, so nothing here guesses."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.model import MAX_COST, Cell, Mask, describe
-from mazeway.recognize.prices import price_numbers
+from mazeway.recognize.prices import MOST_LISTED, price_numbers
 from mazeway.recognize.symbols import equal_to, listing
 
 OPEN, WALL, START, GOAL = range(4)
@@ -53,12 +53,16 @@ def count(grid: NDArray[Any], rest: Mask, has_walls: bool, corner: Cell) -> Coun
 
 @dataclass(frozen=True)
 class NumberRules:
-    """`has_costs`, `wall` and `prices` are as in `mazeway.read`. Heights are read as costs are."""
+    """`has_costs`, `wall` and `prices` are as in `mazeway.read`.
+
+    Heights are read as costs are, and multiplied by `height_scale` to make metres.
+    """
 
     has_costs: bool
     wall: str | None
     prices: Mapping[str, float] | None = None
     are_heights: bool = False
+    height_scale: float = 1
 
     @classmethod
     def of(cls, options: Options, has_costs: bool, wall: str | None) -> "NumberRules":
@@ -85,6 +89,8 @@ class NumberRules:
             return price_numbers(grid, walls, self.prices), Counts()
         if not self.are_heights:
             self.check_costs(grid, walls, corner)
+        elif self.height_scale != 1:
+            grid = grid * self.height_scale
         if grid.dtype.kind == "f":
             walls |= np.isnan(grid)
         return np.where(walls, np.float32(np.inf), grid) if walls.any() else grid, Counts()
@@ -99,7 +105,8 @@ class NumberRules:
                 raise MazeError(problem, "Say {}.", [{"wall": "0"}, {"wall": "none"}])
             if (below := (grid < 0) & ~walls).any():
                 problem = f"the cost at {describe(_cell(below, corner))} is negative."
-                wall = str(grid[below][0]).removesuffix(".0")
+                numbers = [*self.walls, *np.unique(grid[below])[:MOST_LISTED]]
+                wall = ",".join(str(each).removesuffix(".0") for each in numbers)
                 raise MazeError(problem, "If it is a wall, say {}.", {"wall": wall})
         may_be_large = grid.itemsize > 4 and not grid.max() <= MAX_COST
         if may_be_large and (large := (grid > MAX_COST) & (grid < np.inf) & ~walls).any():

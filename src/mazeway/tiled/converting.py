@@ -30,7 +30,7 @@ MAX_THREADS = 4
 """Each holds a window and its copies."""
 
 MAX_MARKS = 100_000
-"""More cells marked 3 than this are not kept as the goals."""
+"""The most cells marked 3 that a store lists as its goals."""
 
 
 @explaining_shutdown()
@@ -118,6 +118,9 @@ def _with_marked_ends(maze: Header, marks: dict[int, list[Cells]]) -> Header:
     starts, goals = (np.concatenate([np.empty((0, 2), int), *marks[n]]) for n in (START, GOAL))
     if maze.start is None and len(starts) == 1 and len(goals):
         maze = maze.replace(start=starts[0])
-    if maze.goal is None and len(starts) <= 1 and 0 < len(goals) <= MAX_MARKS:
+    if maze.goal is None and len(starts) <= 1 and len(goals):
+        if len(goals) > MAX_MARKS:
+            problem = f"the cells marked 3 are past the limit of {MAX_MARKS:,} goals for a store."
+            raise MazeError(problem, "Give the goal with {goal}.")
         maze = maze.replace(goal=goals[0] if len(goals) == 1 else np.unique(goals, axis=0))
     return maze

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,15 @@ import numpy as np
 
 from mazeway.errors import MazeError, naming
 from mazeway.files import File, Options, apply_options, is_store, parse_options
-from mazeway.files.options import FUNCTIONS, check_taken
+from mazeway.files.options import FUNCTIONS, NUMBERS, check_taken
 from mazeway.formats.arrays import check_array
-from mazeway.formats.heights import on_grid_of
+from mazeway.formats.heights import on_grid_of, to_metres
 from mazeway.formats.npy import check_header
-from mazeway.formats.raster.objects import TAKES, is_raster, raster_of
-from mazeway.formats.table import NPY, NUMBERS, has_windows
+from mazeway.formats.raster.opening import is_a, open_raster
+from mazeway.formats.table import has_windows
 from mazeway.model import Header, Slope, Source, check_bare, check_plain, with_source
 from mazeway.model.slopes import check_slope
+from mazeway.model.units import stated_unit
 from mazeway.recognize.building import describe_walls
 from mazeway.recognize.number_rules import NumberRules, names_of, wall_numbers
 from mazeway.recognize.prices import price_type
@@ -50,58 +52,51 @@ def open_maze(source: Any, **options: Any) -> LargeMaze:
     given = parse_options(options)
     if isinstance(source, str | os.PathLike):
         return open_file(File.at(source), given)
-    if _is_placed(source) and (raster := raster_of(source, given)):
-        return _with_options(LargeMaze(raster.header, raster, raster.numbers), given)
-    check_taken(given, NUMBERS, "an array")
-    return _with_options(_of_array(source, given), given)
-
-
-def _is_placed(source: Any) -> bool:
-    """Tell a raster from a `DataArray` of bare numbers, which is an array like any other."""
-    try:
-        check_bare("the source", source)
-    except MazeError:
-        return is_raster(source)
-    names = {str(name).lower() for name in getattr(source, "coords", ())}
-    return not hasattr(source, "dtype") or not names.isdisjoint({"lon", "longitude"})
+    return _with_options(_open(source, given), given)
 
 
 def open_file(file: File, options: Options) -> LargeMaze:
     with naming(file.name):
-        if file.path is None or not has_windows(file):
-            raise MazeError(
-                "only a Zarr store, a .npy file or a binary raster can be read tile by tile. "
-                "Make a store with mazeway convert."
-            )
-        maze = _of_path(file, file.path.resolve(), options)
-        maze = replace(_with_inputs(maze, [file.path]), name=file.name)
-        return _with_options(maze, options)
+        return _with_options(_open(file, options), options)
 
 
-def _of_path(file: File, path: Path, options: Options) -> LargeMaze:
-    is_array = is_store(path) or file.head.startswith(NPY)
-    check_taken(options, NUMBERS if is_array else TAKES, "an array" if is_array else "a raster")
-    if is_store(path):
-        from mazeway.formats.store.reader import Store
+def _open(source: Any, options: Options) -> LargeMaze:
+    """Open a `File` or an array, with only those options that say what its numbers mean."""
+    is_file = isinstance(source, File)
+    if is_file and not has_windows(source):
+        raise MazeError(
+            "only a Zarr store, a .npy file or a binary raster can be read tile by tile. "
+            "Make a store with mazeway convert."
+        )
+    if not _is_bare_data_array(source) and (raster := open_raster(source, options)):
+        maze = LargeMaze(raster.header, raster, raster.numbers)
+    else:
+        check_taken(options, NUMBERS, "an array")
+        maze = _of_array(source, options)
+    return replace(_with_inputs(maze, [source.path]), name=source.name) if is_file else maze
 
-        return _of_store(Store.at(path), options)
-    if file.head.startswith(NPY):
-        with file.open() as stream:
-            check_header(stream, file.size)
-        return _of_numbers(grid_of(np.load(path, mmap_mode="r")), options)
-    from mazeway.formats.raster.band import GdalBand
-    from mazeway.formats.raster.raster import Raster
 
-    raster = Raster(GdalBand.of_file(file, options.band), options)
-    return LargeMaze(raster.header, raster, raster.numbers)
+def _is_bare_data_array(source: Any) -> bool:
+    """A `DataArray` with no place, missing data or scale is an array like any other."""
+    if is_a(source, "xarray", "DataArray"):
+        from mazeway.formats.raster.xarray_band import is_placed
+
+        with suppress(MazeError):
+            check_bare("the source", source)
+            return not is_placed(source)
+    return False
 
 
 def _of_array(array: Any, options: Options) -> LargeMaze:
-    if isinstance(array, _zarr_kinds()):
-        from mazeway.formats.store.reader import Store
+    if is_a(array, "zarr", "Array", "Group") or (isinstance(array, File) and is_store(array.path)):
+        from mazeway.formats.store.groups import store_of
 
-        store = Store(array)
+        store = store_of(array)
         return _with_inputs(_of_store(store, options), [store.folder])
+    if isinstance(array, File):
+        with array.open() as stream:
+            check_header(stream, array.size)
+        array = np.load(str(array.path), mmap_mode="r")
     if not (hasattr(array, "shape") and hasattr(array, "dtype")):
         raise MazeError(
             f"the source is a {type(array).__name__}, but must be a path or an array. "
@@ -110,13 +105,17 @@ def _of_array(array: Any, options: Options) -> LargeMaze:
     check_array(array.shape, np.dtype(array.dtype))
     check_bare("the source", array)
     if is_dask(array):
-        return _of_dask(getattr(array, "data", array), options)
-    return _with_inputs(_of_numbers(grid_of(array), options), [getattr(array, "filename", None)])
+        maze = _of_dask(getattr(array, "data", array), options)
+    else:
+        maze = _with_inputs(
+            _of_numbers(grid_of(array), options), [getattr(array, "filename", None)]
+        )
+    return _with_source(maze, value_unit=stated_unit(array) or maze.header.source.value_unit)
 
 
 def _of_dask(array: Any, options: Options) -> LargeMaze:
     """Dask takes a lost chunk for the fill value and reads no attribute, so look at its stores."""
-    behind = arrays_behind(array, _zarr_kinds())
+    behind = arrays_behind(array, (sys.modules["zarr"].Array,) if sys.modules.get("zarr") else ())
     if not behind:
         return _of_numbers(grid_of(array), options)
     from mazeway.formats.store.manifest import KEY
@@ -132,10 +131,6 @@ def _of_dask(array: Any, options: Options) -> LargeMaze:
     return _with_inputs(maze, map(folder_of, behind))
 
 
-def _zarr_kinds() -> tuple[type, ...]:
-    return (sys.modules["zarr"].Array,) if sys.modules.get("zarr") else ()
-
-
 def _of_store(store: Any, options: Options) -> LargeMaze:
     if store.manifest is None:
         return _of_numbers(store, options, store.packing.summary)
@@ -149,15 +144,18 @@ def _of_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
     rules = NumberRules.of(options, options.costs, options.wall)
     walls = describe_walls(names_of(rules.walls))
     kind = "heights" if rules.are_heights else "costs" if rules.has_costs else "numbers"
-    source = Source(f"{kind}, {walls}{note}")
+    source = Source(f"{kind}, {walls}{note}", value_unit=stated_unit(grid))
     return LargeMaze(Header(grid.shape, moves=4, source=source), grid, rules)
 
 
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:
     """Remember the files that a maze is read from, which no output may replace."""
-    source = maze.header.source
-    files = (*(Path(path).resolve() for path in paths if path), *source.files)
-    return replace(maze, header=with_source(maze.header, replace(source, files=files)))
+    files = (Path(path).resolve() for path in paths if path)
+    return _with_source(maze, files=(*files, *maze.header.source.files))
+
+
+def _with_source(maze: LargeMaze, **changes: Any) -> LargeMaze:
+    return replace(maze, header=with_source(maze.header, replace(maze.header.source, **changes)))
 
 
 def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:
@@ -167,10 +165,17 @@ def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:
             raise MazeError(problem, subject=name)
     wall_numbers(options.wall)
     check_slope(options.slope, options.reads_heights or options.heights is not None)
-    header, heights = maze.header, None
     if options.heights is not None:
-        heights = open_maze(options.heights, slope="surface")
-        header = on_grid_of(header, heights.header)
-    header = apply_options(header, options)
+        is_path = isinstance(options.heights, str | os.PathLike)
+        source = File.at(options.heights) if is_path else options.heights
+        heights = _open(source, Options(slope="surface"))
+        header, grid = on_grid_of(maze.header, heights.header, heights.grid)
+        header, scale = to_metres(header, heights.header, options.height_unit)
+        heights = replace(heights, grid=grid, numbers=replace(heights.numbers, height_scale=scale))
+        maze = replace(maze, header=header, heights=heights)
+    elif options.reads_heights:
+        header, scale = to_metres(maze.header, maze.header, options.height_unit)
+        maze = replace(maze, header=header, numbers=replace(maze.numbers, height_scale=scale))
+    header = apply_options(maze.header, options)
     check_plain(header, "work in tiles")
-    return replace(maze, header=header, slope=options.slope, heights=heights)
+    return replace(maze, header=header, slope=options.slope)

@@ -12,14 +12,36 @@ from mazeway.files.signatures import PICTURE, TIFF
 UNPLACED = (1, 0, 0, 0, 1, 0)
 """The transform of a raster that has no place in the world."""
 
+DAMAGED = "this raster is cut off or damaged"
+
+SQLITE = rb"SQLite format 3\0"
+
 PLACED_JPEG_2000 = rb"\0{3}\x0cjP.*(uuid\xb1\x4b\xf8\xbd|uuid\x96\xa9\xf1\xf1|gml\.data)"
 """The boxes of GeoJP2, of a world file and of GMLJP2."""
+
+
+def is_raster_file(file: File) -> bool:
+    """Say whether a file is a raster of any kind that is read."""
+    return is_gis_file(file) or is_esri_grid(file) or is_raster_picture(file)
+
+
+def is_netcdf(file: File) -> bool:
+    """Say whether a file is NetCDF 4, or any other HDF5."""
+    return file.begins(rb"\x89HDF\r\n")
+
+
+def own_path(file: File) -> Path:
+    """Return the path of a raster that is never read from an upload or a pipe."""
+    if file.path is None:
+        advice = "Give its path, or make a GeoTIFF of it with gdal_translate."
+        raise MazeError("this kind of raster is read only from its own folder.", advice)
+    return file.path.absolute()
 
 
 def is_gis_file(file: File) -> bool:
     """Tell a GeoPackage, a NetCDF 4 file, or an SRTM tile, which has only its name."""
     is_srtm = file.name.lower().endswith(".hgt") and not file.is_text()
-    return is_srtm or file.begins(rb"SQLite format 3\0|\x89HDF\r\n")
+    return is_srtm or file.begins(SQLITE) or is_netcdf(file)
 
 
 def is_esri_grid(file: File) -> bool:

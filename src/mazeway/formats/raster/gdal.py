@@ -10,33 +10,45 @@ from uuid import uuid4
 
 import numpy as np
 
-from mazeway.errors import MazeError, needs_extra
+from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, decoding
 from mazeway.files.signatures import TIFF
-from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, sidecars
+from mazeway.formats.raster.detection import (
+    DAMAGED,
+    SQLITE,
+    is_esri_grid,
+    is_gis_file,
+    is_netcdf,
+    own_path,
+    sidecars,
+)
 from mazeway.formats.raster.esri import checked_grid
+from mazeway.formats.raster.geopackage import check_schema, tiles_within
 
 with needs_extra("geo", "a raster"):
     import rasterio
-    from rasterio.enums import ColorInterp
+    from rasterio.enums import ColorInterp, MaskFlags
     from rasterio.io import DatasetReader, MemoryFile
 
 DRIVERS = ["GTiff", "AAIGrid", "PNG", "JPEG", "JP2OpenJPEG", "GIF", "BMP", "WEBP"]
 """The formats whose cells are all in the file. Others, such as VRT, may name any path or URL."""
 
-DISK_DRIVERS = [*DRIVERS, "GPKG", "SRTMHGT", "netCDF"]
+DISK_DRIVERS = [*DRIVERS, "GPKG", "SRTMHGT"]
 """These need the file's name, or may open a file beside it, so they never read an upload."""
 
 COLOURS = {ColorInterp[name] for name in ("red", "green", "blue", "cyan", "magenta", "yellow")}
 
-DAMAGED = "this raster is cut off or damaged"
+TILE_DRIVERS = ["PNG", "JPEG", "WEBP", "GTiff"]
+"""The formats of a GeoPackage's tiles."""
 
 
 class Dataset:
     """A file that GDAL may open. Each use opens it anew, so threads and workers share nothing."""
 
     def __init__(self, file: File) -> None:
-        self.path = file.path and file.path.absolute()
+        self.path = own_path(file) if file.path or is_gis_file(file) else None
+        if self.path:
+            check_utf8(self.path)
         self.sidecars = sidecars(self.path)
         _check_sidecars(self.sidecars)
         self.content: bytes | None = None
@@ -44,15 +56,15 @@ class Dataset:
         if is_esri_grid(file):
             self.content, self.options = checked_grid(file.text()), {"datatype": "Float64"}
         elif self.path is None:
-            if is_gis_file(file):
-                advice = "Give its path, or make a GeoTIFF of it with gdal_translate."
-                raise MazeError("this kind of raster is read only from its own folder.", advice)
             self.content = file.read()
+        elif file.begins(SQLITE):
+            with decoding(DAMAGED):
+                check_schema(self.path)
 
     @contextmanager
-    def opened(self, failure: str = DAMAGED, **settings: Any) -> Iterator[Any]:
-        """Give rasterio's dataset, under these settings of GDAL."""
-        with explaining(failure, **settings), ExitStack() as stack:
+    def opened(self, failure: str = DAMAGED) -> Iterator[Any]:
+        """Give rasterio's dataset."""
+        with explaining(failure), ExitStack() as stack:
             path, drivers = self.path, DISK_DRIVERS
             if self.content is not None:
                 files = {each.name: File.at(each).read() for each in self.sidecars}
@@ -85,10 +97,44 @@ class OpenDataset:
         self.sidecars: list[Path] = []
 
     @contextmanager
-    def opened(self, failure: str = DAMAGED, **settings: Any) -> Iterator[Any]:
+    def opened(self, failure: str = DAMAGED) -> Iterator[Any]:
         """Give the dataset to one thread at a time."""
-        with self._lock, explaining(failure, **settings):
+        with self._lock, explaining(failure):
             yield self._raster
+
+
+def file_of(raster: Any) -> File | None:
+    """Return the file of an open dataset, if the dataset is that file and nothing more."""
+    if type(raster) is not DatasetReader or raster.options or not raster.count:
+        return None
+    is_netcdf4 = raster.driver == "netCDF" and len(raster.files) and Path(raster.files[0]).is_file()
+    if is_netcdf4 and is_netcdf(file := File.at(raster.files[0])):
+        return file
+    is_file = raster.driver in DISK_DRIVERS and Path(raster.name).is_file()
+    return File.at(raster.name) if is_file else None
+
+
+def check_utf8(path: Path) -> None:
+    """Refuse a path that cannot be passed to GDAL."""
+    with refusing("its path is not UTF-8, which GDAL needs. Rename it.", UnicodeEncodeError):
+        str(path).encode()
+
+
+def check_tiles(raster: Any, path: Path | None, window: Any) -> None:
+    """Decode the tiles of a GeoPackage that lie under a window, so that damage is an error."""
+    if raster.driver == "GPKG" and path:
+        for content in tiles_within(path, raster.window_bounds(window)):
+            with MemoryFile(content) as file, DatasetReader(file.name, driver=TILE_DRIVERS) as tile:
+                if tile.shape != raster.block_shapes[0]:
+                    raise ValueError("a tile has the wrong size")
+                tile.read()
+
+
+def has_mask(file: File) -> bool:
+    """Say whether a raster has a mask or an alpha band."""
+    with Dataset(file).opened() as raster:
+        is_masked = MaskFlags.per_dataset in raster.mask_flag_enums[0]
+        return is_masked or ColorInterp.alpha in raster.colorinterp[1:]
 
 
 def has_control_points(raster: Any) -> bool:
@@ -104,7 +150,7 @@ def is_coloured(raster: Any) -> bool:
 @contextmanager
 def explaining(failure: str, **settings: Any) -> Iterator[None]:
     """Turn what rasterio raises inside the block into a message that opens with `failure`."""
-    with decoding(failure, _cause), rasterio.Env(**settings):
+    with decoding(failure, _cause), rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True, **settings):
         yield
 
 

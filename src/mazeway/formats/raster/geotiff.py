@@ -1,7 +1,6 @@
 """A field as a tiled GeoTIFF in its maze's coordinates, written a window at a time."""
 
-import errno
-import os
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra
+from mazeway.files import uninterrupted
 from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.raster.gdal import explaining
 from mazeway.model import Cell, Header
@@ -40,36 +40,65 @@ def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[Wri
     profile |= {"crs": world.crs, "transform": rasterio.Affine(*world.transform)}
     profile |= {"tiled": True, "blockxsize": BLOCK, "blockysize": BLOCK, "bigtiff": "if_safer"}
     profile |= {"compress": "deflate", "zlevel": 1, "predictor": 3 if dtype.kind == "f" else 2}
-    failure, settings = "it cannot be written", {"GDAL_CACHEMAX": CACHE_BYTES}
-    with explaining(failure, **settings):
-        raster = rasterio.open(path, "w", "GTiff", cols, rows, **profile)
+    output = _Output(path)
+    raster: Any = None
 
     def write(corner: Cell, values: NDArray[Any]) -> None:
         window = tuple((at, at + side) for at, side in zip(corner, values.shape, strict=True))
-        with explaining(failure, **settings):
+        with output.checking():
             raster.write(np.where(np.isinf(values), nodata, values), 1, window=window)
 
     try:
+        with output.checking():
+            raster = rasterio.open("field.tif", "w", "GTiff", cols, rows, opener=output, **profile)
         yield write
     finally:
-        with explaining(failure, **settings):
-            raster.close()
-    _check_whole(path, world.crs)
+        with output, output.checking():
+            if raster is not None:
+                raster.close()
 
 
-def _check_whole(path: Path, crs: str | None) -> None:
-    """GDAL does not say when the disk fills as it closes a file, nor when it needs a sidecar."""
-    with (
-        explaining("it was not written whole; the disk may be full"),
-        rasterio.open(path) as raster,
-    ):
-        size, has_sidecar = path.stat().st_size, len(raster.files) > 1
-        for (row, col), _ in raster.block_windows(1):
-            first, count = (
-                int(raster.get_tag_item(f"BLOCK_{tag}_{col}_{row}", "TIFF", bidx=1) or 0)
-                for tag in ("OFFSET", "SIZE")
-            )
-            if not count or first + count > size:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    if has_sidecar and crs:
-        raise MazeError("a GeoTIFF cannot hold this coordinate system. Use .zarr.")
+class _Output(io.FileIO):
+    """The file that GDAL writes through, which keeps the first error and raises it afterwards.
+
+    Left to itself, GDAL prints a full disk on the terminal, or passes over it as it closes.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "w+")
+        self.error: Exception | None = None
+        self._end = 0  # the size that the file would have had, with no error
+
+    def __call__(self, name: str, mode: str = "rb") -> Any:
+        """Open a file for GDAL. It writes a second one for what a GeoTIFF cannot hold."""
+        if "w" in mode and name.endswith(".tif"):
+            return self
+        if "w" in mode:
+            self.error = MazeError("a GeoTIFF cannot hold this coordinate system. Use .zarr.")
+        raise FileNotFoundError(name)
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data).cast("B")
+        size, end = len(rest), self.tell() + len(rest)
+        try:
+            while rest:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.error = self.error or error
+        self._end = max(self._end, self.seek(end))
+        return size
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            return super().seek(self._end + offset)
+        return super().seek(offset, whence)
+
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """Call GDAL. A signal waits meanwhile, or it would be lost in a call back from GDAL."""
+        try:
+            with uninterrupted(), explaining("it cannot be written", GDAL_CACHEMAX=CACHE_BYTES):
+                yield
+        finally:
+            if self.error:
+                raise self.error

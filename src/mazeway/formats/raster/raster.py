@@ -1,8 +1,9 @@
-"""One band of numbers with a place in the world, as a maze: whole, or a window at a time."""
+"""The one description of a raster, and the maze that it makes: whole, or a window at a time."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,34 +12,41 @@ from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.formats.arrays import check_readable
 from mazeway.formats.packing import Packing
-from mazeway.model import Header, Mask, Maze, Shape, World, rules_of, with_source
+from mazeway.model import Header, Maze, Shape, World, rules_of, with_source
+from mazeway.model.metric import repeats_first_column
 from mazeway.model.source import Axes
+from mazeway.model.units import metres_in
 from mazeway.recognize.building import describe_costs
 from mazeway.recognize.number_rules import NumberRules, wall_numbers
 from mazeway.recognize.prices import price_numbers
-from mazeway.recognize.symbols import equal_to
-
-FEET = ("ft", "foot", "feet", "us survey foot", "ftus", "us-ft")
-METRES_IN_A_FOOT = 0.3048
 
 
-class Band(Protocol):
-    """Numbers as they are stored. `unit` is that of the scaled values, and `count` how many
-    bands there were to choose from. `in_memory` and `chunk_bytes` are those of a tiled `Grid`."""
+@dataclass(frozen=True, kw_only=True)
+class Band:
+    """One layer of numbers with a place in the world.
 
+    Attributes:
+        read: returns the stored numbers of a window, masked where their container has no data.
+        packing: turns those into true values.
+        unit: the stated unit of the true values, or "".
+        map_unit: the stated unit of the coordinates, where there is no coordinate system; or "".
+        count: how many bands there were to choose from.
+        files, axes: as in a `Source`.
+        in_memory, chunk_bytes: as in a `Grid` that is read in tiles.
+    """
+
+    read: Callable[[tuple[slice, slice]], NDArray[Any]]
     shape: Shape
     dtype: np.dtype[Any]
     packing: Packing
     unit: str
-    count: int
     world: World
+    map_unit: str = ""
+    count: int
     files: tuple[Path, ...]
-    axes: Axes
+    axes: Axes = ()
     in_memory: bool
     chunk_bytes: int
-
-    def read(self, window: tuple[slice, slice] | None) -> tuple[NDArray[Any], Mask]:
-        """Return the numbers of a window, or of the whole, and where they are missing."""
 
 
 def check_band(band: int | None, count: int) -> int:
@@ -49,33 +57,41 @@ def check_band(band: int | None, count: int) -> int:
 
 
 class Raster:
-    """A band as a grid: scaled, and masked where it blocks. `header` has the rules and the place.
+    """A band as a grid of true values, masked where it blocks.
 
-    There are 8 moves, which pay the mean of their two cells.
+    `header` has its place and its rules: 8 moves, which pay the mean of their two cells.
     """
 
     def __init__(self, band: Band, options: Options) -> None:
         self.band, self.walls = band, wall_numbers(options.wall)
         self.numbers = NumberRules.of(options, has_costs=True, wall="none")
         self.shape, self.in_memory, self.chunk_bytes = band.shape, band.in_memory, band.chunk_bytes
+        if options.wrap is not False and repeats_first_column(band.world, band.shape):
+            self.shape = band.shape[0], band.shape[1] - 1  # or the seam would cost an extra step
+        self.dtype = band.packing.unpack(np.zeros(0, band.dtype)).dtype
         header = Header(self.shape, moves=8, charge="mean")
         header = header.replace(transform=band.world.transform, crs=band.world.crs)
-        is_in_feet = options.reads_heights and header.unit and band.unit.lower() in FEET
-        factor = METRES_IN_A_FOOT if is_in_feet else 1
-        self.packing = Packing([], band.packing.scale * factor, band.packing.offset * factor)
-        self.dtype = self.packing.scaled(np.zeros(0, band.dtype)).dtype
+        unit = header.unit or band.map_unit or None
+        if band.map_unit and (size := metres_in(band.map_unit)):
+            header, unit = header.replace(spacing=np.multiply(header.spacing, size)), "m"
         name = f"band {options.band or 1} of {band.count}" if band.count > 1 else "raster"
-        summary = f"{name}, {_describe_cells(header)}{', feet taken to metres' * bool(is_in_feet)}"
-        source = replace(header.source, summary=summary, files=band.files, axes=band.axes)
-        self.header = with_source(header, source)
+        summary = f"{name}, cells of {header.spacing[0]:g} x {header.spacing[1]:g}"
+        summary += f" {unit or 'map units'}"
+        summary += " at its middle, measured on the ground" if header.source.metric else ""
+        source = replace(header.source, summary=summary, unit=unit, value_unit=band.unit)
+        sides = zip(band.axes, self.shape, strict=False)
+        axes = tuple((axis, centres[:side]) for (axis, centres), side in sides)
+        self.header = with_source(header, replace(source, files=band.files, axes=axes))
 
     def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
-        return np.ma.MaskedArray(*self._cells(window))
+        return self.band.packing.unpack(self.band.read(window), self.walls)
 
     def whole(self) -> Maze:
-        """Read it all. Its heights, if that is what it holds, are left to be given a slope."""
-        check_readable(self.shape, self.band.dtype, self.header.moves)
-        (values, walls), header = self._cells(None), self.header
+        """Read it all. Heights, if that is what it holds, are still in their own unit."""
+        header, (rows, cols) = self.header, self.shape
+        check_readable(self.shape, self.band.dtype, header.moves)
+        grid = self[0:rows, 0:cols]
+        values, walls = np.asarray(grid), np.ma.getmaskarray(grid)
         if self.numbers.are_heights:
             cells: dict[str, Any] = {"heights": values, "slope": "surface"}
         elif self.numbers.prices:
@@ -87,13 +103,3 @@ class Raster:
         blocked = np.count_nonzero(maze.walls)
         summary = f"{header.source.summary}, {describe_costs(maze)}, {blocked:,} cells blocked"
         return with_source(maze, replace(header.source, summary=summary))
-
-    def _cells(self, window: tuple[slice, slice] | None) -> tuple[NDArray[Any], Mask]:
-        values, missing = self.band.read(window)
-        return self.packing.scaled(values), missing | equal_to(values, self.walls)
-
-
-def _describe_cells(maze: Header) -> str:
-    """Give the size of a cell, for the line on how a raster was read."""
-    size = f"cells of {maze.spacing[0]:g} x {maze.spacing[1]:g} {maze.unit or 'map units'}"
-    return size + " at its middle, measured on the ground" * bool(maze.source.metric)

@@ -5,27 +5,32 @@ from pathlib import Path
 
 from mazeway.errors import MazeError
 from mazeway.files import File, Options
+from mazeway.files.options import NUMBERS, check_taken
 from mazeway.formats.arrays import check_readable
+from mazeway.formats.raster.opening import open_raster
 from mazeway.formats.store.fields import field_writer, write_field
-from mazeway.formats.store.reader import Store
+from mazeway.formats.store.groups import store_of
 from mazeway.formats.store.writer import Writer
 from mazeway.model import Cells, Maze, Route, rules_of, with_source
+from mazeway.model.units import stated_unit
 from mazeway.recognize.numbers import as_numbers, read_numbers
 
 __all__ = ["field_writer", "read", "write", "write_field"]
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read a store whole. A Zarr array that another program wrote is read as a number grid."""
-    assert file.path is not None
-    store = Store.at(file.path)
+    """Read a store whole. Another program's array is a raster or, with no place, numbers."""
+    if raster := open_raster(file, options):
+        return raster.whole()
+    check_taken(options, NUMBERS, "a Zarr array with no coordinates")
+    store = store_of(file)
     moves = store.manifest.header.moves if store.manifest else options.moves
     check_readable(store.shape, store.dtype, moves)
     grid = store[tuple(slice(0, side) for side in store.shape)]
     if store.manifest is None:
         maze = read_numbers(grid, options)
-        summary = maze.source.summary + store.packing.summary
-        return with_source(maze, replace(maze.source, summary=summary))
+        summary, unit = maze.source.summary + store.packing.summary, stated_unit(store)
+        return with_source(maze, replace(maze.source, summary=summary, value_unit=unit))
     own, has_costs = store.manifest.header, store.manifest.has_costs
     is_reread = options.wall is not None or options.prices or options.reads_heights
     if is_reread or (options.costs and not has_costs):

@@ -1,7 +1,7 @@
 """A store's description of itself, in the attribute "mazeway" of its array."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,7 @@ class Manifest:
             "start": plain(header.start),
             "goal": plain(header.goal),
             "unit": header.unit,
+            **({"value_unit": header.source.value_unit} if header.source.value_unit else {}),
             "world": world and asdict(world),
             **ground_facts(header),
             "shape": header.shape,
@@ -95,6 +96,7 @@ def _header(given: Any, shape: Shape) -> Header:
     place = given.get("world")
     world = parse_world(place["transform"], _text(place.get("crs"))) if place else None
     source = Source(f"store of {given['cells']}", unit=_text(given.get("unit")), world=world)
+    source = replace(source, value_unit=str(given.get("value_unit", "")))
     rules = {rule: given["rules"][rule] for rule in RULES}
     rules["moves"] = parse_moves(rules["moves"])
     rules["wrap"] = given.get("wrap", False)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra, refusing
+from mazeway.files import is_store
 from mazeway.formats.arrays import check_array
 from mazeway.formats.packing import packing_of
 from mazeway.formats.store.manifest import KEY, chunk_counts, parse_manifest
@@ -42,14 +43,12 @@ class Store:
             raise MazeError(NO_CELLS)
         if not isinstance(array.metadata.attributes, dict):
             raise MazeError("the metadata of this store is damaged: its attributes have no names.")
-        self.folder = folder_of(array)
-        if self.folder:
-            # A worker may have another working folder.
-            array = _open(self.folder)
-        self.array = array
+        self.folder = folder_of(array)  # in full, since a worker may have another working folder
+        self.array = array = open_folder(self.folder) if self.folder else array
         # In Zarr 2, xarray keeps its _FillValue as the array's own.
         has_fill = "_ARRAY_DIMENSIONS" in array.attrs and array.metadata.zarr_format == 2
-        self.packing = packing_of(array.attrs, array.fill_value if has_fill else None)
+        self.attrs = dict(array.attrs) | ({"_FillValue": array.fill_value} if has_fill else {})
+        self.packing = packing_of(self.attrs, array.dtype)
         self.shape: Shape = array.shape
         self.dtype: np.dtype[Any] = self.packing.unpack(np.zeros(0, array.dtype)).dtype
         self.chunk_shape: Shape = array.shards or array.chunks
@@ -61,11 +60,6 @@ class Store:
             self.manifest = parse_manifest(array.attrs[KEY], self.shape, self.chunk_shape)
             if self.folder and self.manifest.stored[:, 1].sum() <= CHECKED_AT_ONCE:
                 self.check_complete()
-
-    @classmethod
-    def at(cls, path: Path) -> "Store":
-        """Open the store in a folder."""
-        return cls(_open(path))
 
     def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         if self.folder and not os.path.isdir(self.folder):
@@ -139,7 +133,7 @@ class Store:
 
 
 def folder_of(array: Any) -> str | None:
-    """Return the folder of a Zarr array, if it is on this machine's disk."""
+    """Return the folder of a Zarr array or group, if it is on this machine's disk."""
     store = array.store
     if isinstance(store, LocalStore):
         return str((store.root / array.path).resolve())
@@ -148,19 +142,45 @@ def folder_of(array: Any) -> str | None:
     return None
 
 
-def _open(folder: str | Path) -> Any:
-    problem = "this is not one Zarr array: it is a group, or its metadata is cut off or damaged."
+def parent_of(array: Any) -> tuple[Any, str]:
+    """Return the group that holds an array, or None; and the array's name in it."""
+    if folder := folder_of(array):
+        path = Path(folder)
+        return open_folder(path.parent) if is_store(path.parent) else None, path.name
+    parent, _, name = array.path.rpartition("/")
+    return zarr.open_group(array.store, path=parent, mode="r") if name else None, name
+
+
+def open_folder(folder: Any) -> Any:
+    """Open the array or the group in a folder, after checking its metadata and its members'."""
     try:
-        with refusing(problem, *DAMAGE):
-            # From 3.5, Zarr takes chunks of no cells for chunks of one, and so finds none stored.
-            for path in filter(Path.is_file, [Path(folder, "zarr.json"), Path(folder, ".zarray")]):
-                stored = json.loads(path.read_bytes())
-                grid = stored.get("chunk_grid", {}).get("configuration", {})
-                if 0 in grid.get("chunk_shape", stored.get("chunks", ())):
-                    raise MazeError(NO_CELLS)
-            return zarr.open_array(LocalStore(folder, read_only=True), mode="r")
+        with refusing("the metadata of this store is cut off or damaged.", *DAMAGE):
+            store = LocalStore(folder, read_only=True)
+            _check_metadata(Path(folder))
+            if not _is_group(Path(folder)):
+                return zarr.open_array(store, mode="r")
+            for member in Path(folder).iterdir():
+                _check_metadata(member)
+            return zarr.open_group(store, mode="r", use_consolidated=False)
     except RuntimeError as error:
         raise _unreadable(error) from error
+
+
+def _is_group(folder: Path) -> bool:
+    if (folder / "zarr.json").is_file():
+        return bool(json.loads((folder / "zarr.json").read_bytes())["node_type"] == "group")
+    return (folder / ".zgroup").is_file()
+
+
+def _check_metadata(folder: Path) -> None:
+    for path in filter(Path.is_file, [folder / "zarr.json", folder / ".zarray"]):
+        stored = json.loads(path.read_bytes())
+        # From 3.5, Zarr takes chunks of no cells for chunks of one, and so finds none stored.
+        grid = stored.get("chunk_grid", {}).get("configuration", {})
+        if 0 in grid.get("chunk_shape", stored.get("chunks", ())):
+            raise MazeError(NO_CELLS)
+        if "pickle" in str([stored.get(key) for key in ("compressor", "filters", "codecs")]):
+            raise MazeError("its chunks are pickles, which can run any code, and are never read.")
 
 
 def _bad_chunk(key: str, fault: str) -> MazeError:

@@ -1,0 +1,80 @@
+"""NetCDF 4 files, which xarray reads. GDAL would lose the meaning of their axes."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.errors import MazeError, needs_extra
+from mazeway.files import File, decoding
+from mazeway.formats.raster.detection import DAMAGED, own_path
+from mazeway.formats.raster.raster import Band
+from mazeway.formats.raster.xarray_band import band_of_array, layer_of, only_raster, spatial_axes
+
+with needs_extra("geo", "a NetCDF file"):
+    import h5netcdf  # noqa: F401  (xarray's engine)
+    import h5py
+    import xarray
+
+_one_at_a_time = threading.Lock()
+"""HDF5 serves one thread at a time anyway, and no thread may close a file that another reads."""
+
+
+def band_of_netcdf(file: File, band: int | None, variable: str | None) -> Band:
+    """Describe the file's one raster, or the one named. North is at the top, as GDAL shows it."""
+    with _opened(path := own_path(file), variable) as array:
+        described = band_of_array(array, band)
+    return replace(described, read=partial(_read, path, variable, band), in_memory=False)
+
+
+def check_array_of(file: File, array: Any) -> None:
+    """Check the file of an array that the caller has opened, and that GDAL has not misread it."""
+    if "rasterio_dtype" not in array.encoding:
+        with decoding(DAMAGED):
+            return _check_self_contained(own_path(file))
+    with _opened(own_path(file), array.name) as own:
+        is_transposed = spatial_axes(own) != own.dims[-2:]
+    has_range = any(key.startswith("valid_") for key in array.attrs)
+    has_fill = "_FillValue" in array.attrs or "_FillValue" in array.encoding
+    if is_transposed or (has_range and not has_fill) or not array.rio.crs:
+        problem = "open_rasterio loses the axes or the valid range of this NetCDF file."
+        raise MazeError(problem, "Give its path, or open it with xarray.open_dataset.")
+
+
+@contextmanager
+def _opened(path: Path, variable: str | None) -> Iterator[Any]:
+    """Give a variable, not yet decoded. Each use opens the file anew: HDF5 locks an open one."""
+    settings: Any = {"engine": "h5netcdf", "decode_cf": False, "phony_dims": "sort"}
+    with _one_at_a_time, decoding(DAMAGED):
+        _check_self_contained(path)
+        with xarray.open_datatree(path, **settings) as groups:
+            array = only_raster(*(group.to_dataset() for group in groups.subtree), name=variable)
+            down = array[spatial_axes(array)[0]]
+            is_from_south = down.name in array.coords and down[0] < down[-1]
+            yield array.isel({down.name: np.s_[::-1]}) if is_from_south else array
+
+
+def _read(
+    path: Path, variable: str | None, band: int | None, window: tuple[slice, slice]
+) -> NDArray[Any]:
+    with _opened(path, variable) as array:
+        return np.ascontiguousarray(layer_of(array, band)[0][window], array.dtype.newbyteorder("="))
+
+
+def _check_self_contained(path: Path) -> None:
+    """Refuse external links, external storage and virtual datasets, without following them."""
+
+    def outside(name: str, link: Any) -> str | None:
+        if isinstance(link, h5py.HardLink) and isinstance(item := hdf[name], h5py.Dataset):
+            return name if item.external or item.is_virtual else None
+        return None if isinstance(link, h5py.HardLink | h5py.SoftLink) else name
+
+    with h5py.File(path, "r") as hdf:
+        if name := hdf.visititems_links(outside):
+            raise MazeError(f"its {name!r:.60} names another file, which mazeway never opens.")
