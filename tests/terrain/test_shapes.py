@@ -151,6 +151,31 @@ def test_a_box_in_degrees_has_straight_edges_in_degrees(crs, transform, box):
     assert not found[~near.any(axis=(2, 3))].any()
 
 
+@pytest.mark.parametrize("lat", [89.9, 90])
+def test_a_line_along_the_edge_of_a_projection_is_whole(lat):
+    maze = placed(8857, (500_000, 0, -17_250_000, 0, -500_000, 8_750_000), (35, 69))
+    line = shapely.LineString([(-170, lat), (170, lat)]).segmentize(1)
+    x, y = pyproj.Transformer.from_crs(4326, 8857, always_xy=True).transform(*line.xy)
+    crossed = shapely.intersects(shapely.LineString(zip(x, y, strict=True)), squares(maze)[0])
+    assert np.array_equal(closed(maze, line.__geo_interface__), crossed)
+
+
+def test_a_box_on_the_far_side_of_the_globe_has_no_cells():
+    pacific, atlantic = placed(*MAPS["pacific"]), shapely.box(-60, 0, -10, 30).__geo_interface__
+    assert not pacific.mask(atlantic).any()
+    assert mazeway.solve(pacific, (0, 0), (0, 39), avoid=atlantic).steps == 39
+
+
+def test_a_barrier_in_the_wrong_system_is_refused_though_no_vertex_is_on_the_map():
+    maze = placed(32633, UTM)
+    river = geopandas.GeoSeries(
+        [shapely.LineString([(500_600, 4.9e6), (500_600, 5.1e6)])], crs=32633
+    )
+    for mistaken in river[0].__geo_interface__, river.to_crs(4326)[0]:
+        with pytest.raises(MazeError, match="avoid misses the map"):
+            mazeway.solve(maze, (0, 0), (0, 39), avoid=mistaken)
+
+
 def test_a_polar_polygon_on_a_map_in_degrees():
     maze = placed(4326, (2, 0, -181, 0, -1, 90.5), (60, 180))
     square = shapely.box(-1e6, -1e6, 2e6, 2e6)
@@ -169,8 +194,7 @@ def test_a_projection_that_folds_leaves_the_far_side_alone(crs):
     assert (np.abs(lon[found] - 13) < 25).all() and (np.abs(lat[found] - 50) < 15).all()
     local = placed(crs, (60_000, 0, home[0] - 1.2e6, 0, -60_000, home[1] + 0.9e6))
     far = [[(lon, -89), (lon, 89)] for lon in (*range(-180, -30, 5), *range(60, 180, 5))]
-    found = closed(local, {"type": "MultiLineString", "coordinates": [[(13, 50)], *far]})
-    assert found[14:16, 19:21].sum() == found.sum() > 0
+    assert not closed(local, {"type": "MultiLineString", "coordinates": far}).any()
 
 
 RULES = [{"moves": 4}, {"moves": "hex-odd-r"}, {"moves": "hex-axial"}, {"moves": [(1, 1), (0, 1)]}]

@@ -31,7 +31,7 @@ from mazeway.cli.options import (
 )
 from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.sites import NamedSites
-from mazeway.cli.terminal import fits, progress
+from mazeway.cli.terminal import fits, note, progress
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.files import Options, check_output
 from mazeway.formats.drawing_options import DrawingOptions
@@ -40,7 +40,7 @@ from mazeway.formats.saving import suffixes, write_as, writer
 from mazeway.formats.table import PICTURES
 from mazeway.model import Maze
 from mazeway.model.route import blocked_reason
-from mazeway.search.ends import end_of, headings_of, why_blocked
+from mazeway.search.ends import headings_of, why_blocked
 from mazeway.search.field import Field
 from mazeway.search.solver import Solver
 from mazeway.show.labels import draw_labels, has_prices
@@ -153,7 +153,7 @@ def _report(
     if maze.source.world:
         sources.note_skipped(field.skipped.tolist())
     if not reached.any():
-        print(f"unreachable: {why_blocked(maze, end_of(maze, sources.role, sources.sites.cells))}")
+        print(f"unreachable: {why_blocked(maze, field._sources._replace(name=sources.role))}")
         raise Exit(NO_ROUTE)
     for path, kind in written.items():
         with progress(f"Writing {path}"):
@@ -162,6 +162,8 @@ def _report(
         _print_table(field)
     farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
     print(f"reached: {np.count_nonzero(reached)} of {np.count_nonzero(~maze.walls)} open cells")
+    if field._hint:
+        note("The corner rule stops it: --cut-corners always would reach more cells.")
     _print_farthest(sources, field.distance[farthest], farthest, not has_prices(maze))
 
 

@@ -87,7 +87,7 @@ class NamedSites:
     @classmethod
     def of(cls, maze: Header, role: str, ends: Any, frame: Frame) -> "NamedSites":
         """Take an option's values or, if it was not given, the maze's own end."""
-        space = maze.lattice.space if role in ("goal", "avoid") else None
+        space = maze.lattice.space if role == "goal" else None
         crs = LONLAT if frame == "lonlat" else None
         if not isinstance(ends, GivenEnds):
             sites = sites_in(maze, role, getattr(maze, role), space)

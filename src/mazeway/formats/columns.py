@@ -23,7 +23,7 @@ SEPARATORS = "\t;,"
 """In the order tried: a line that is split by one may hold those after it in its fields."""
 
 MAX_NUMBERED_TITLES = 20
-"""A heading is looked for past this many lines that mix words with enough numbers for a row."""
+"""A heading is looked for below at most this many titles that could be taken for rows."""
 
 NUMBER = re.compile(r"\b\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?\b")
 COMMENT = re.compile(r"\s*+(#(?![A-Z]+[/!?])|```)")

@@ -86,7 +86,7 @@ def write(
     corners: Cells | None,
     drawing: DrawingOptions = NO_OPTIONS,
 ) -> None:
-    """Do as `save`, unchecked. A route as .csv, .json or .geojson needs only the maze's header."""
+    """Like `save`, but with no checks. A route as .csv, .json or .geojson needs only a header."""
     if route is None:
         row = writer(path)
         with naming(os.fspath(path)):

@@ -48,8 +48,9 @@ class Shapes:
 
 @dataclass(frozen=True, eq=False)
 class SiteFile:
-    """`ends` are its shapes, or else each line as an end is typed. A site may have the name "".
+    """A file's sites: `ends` holds its shapes, or else each cell as text, such as "3,4".
 
+    A site with no name has the name "".
     `summary` says what was skipped, if anything was.
     """
 
@@ -60,7 +61,7 @@ class SiteFile:
 
 
 def read_sites(file: File, frame: Frame) -> SiteFile:
-    """Read a file of sites. `frame` says what columns are that do not say so themselves."""
+    """Read a file of sites. `frame` gives the meaning of columns with no heading, or x and y."""
     with naming(file.name):
         if file.name.lower().endswith(UNREAD_SUFFIXES):
             problem = "sites are read only from GeoJSON and CSV."
@@ -69,7 +70,7 @@ def read_sites(file: File, frame: Frame) -> SiteFile:
 
 
 def has_sites(file: File) -> bool:
-    """Tell a file of sites from one of queries, which has two ends on a line."""
+    """Say whether a file lists sites, and not queries, which have two ends on a line."""
     if file.begins_text(rb"\{") or file.name.lower().endswith(UNREAD_SUFFIXES):
         return True
     lines = lines_of(file)

@@ -52,7 +52,7 @@ def is_single(value: ArrayLike) -> bool:
 
 
 def is_route(value: object) -> bool:
-    """Tell a `Route`, whose class is defined in a later module."""
+    """Say whether a value is a `Route`. That class imports this module."""
     return hasattr(type(value), "outcome")
 
 

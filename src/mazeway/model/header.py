@@ -1,4 +1,4 @@
-"""All of a maze but its cells. One that is too large to hold has only this."""
+"""Everything about a maze except its cells. A maze that is solved in tiles keeps only this."""
 
 import copy
 import math
@@ -255,14 +255,14 @@ def goes_round(maze: Header) -> bool:
 
 
 def cells_in(maze: Header, name: str, value: Any, space: int | None = None) -> Cells:
-    """Do as `as_cells`, and take marks, routes, shapes and floats that are whole numbers too."""
+    """Like `as_cells`, but also accepts marks, routes, shapes and whole floats."""
     if is_shapes(value):
         return sites_in(maze, name, value).cells
     return as_cells(name, _as_plain_cells(maze, name, value), maze.shape, space)
 
 
 def sites_in(maze: Header, name: str, value: Any, space: int | None = None) -> Sites:
-    """Do as `cells_in`, and tell which of the cells or features given each cell stands for."""
+    """Like `cells_in`, but also says which of the given cells or features each cell came from."""
     if isinstance(value, Sites):
         return value
     if is_shapes(value):
@@ -322,7 +322,7 @@ def _cells_of_route(maze: Header, name: str, route: Any) -> Cells:
 
 
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
-    """A spacing of the user's own replaces the ground's, and jumps have lengths of their own."""
+    """Return the lengths on the ground, unless the user gave a spacing or other kinds of moves."""
     rules = lattice.rules
     if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16):
         return None
@@ -352,7 +352,7 @@ def _checked(shape: Shape, *rules: Any) -> dict[str, Any]:
 
 @lru_cache(256, typed=True)
 def _checked_before(shape: Shape, *rules: Any) -> dict[str, Any] | None:
-    """Check single values only once. Collections may be equal with items of different types."""
+    """Cache `_checked` for scalar rules. Collections are not cached, since `(1,) == (True,)`."""
     are_single = all(isinstance(each, int | float | str | None) for each in rules)
     return _checked(shape, *rules) if are_single else None
 

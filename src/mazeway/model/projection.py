@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,10 @@ from mazeway.errors import MazeError
 from mazeway.model import geodesy
 from mazeway.model.cells import Cells, Shape
 from mazeway.model.geodesy import Points
-from mazeway.model.rasterize import BATCH, Integers, Segments, cells_under, contains, ranges
+from mazeway.model.rasterize import BATCH, Integers, Segments, batched_ranges, cells_under, contains
 from mazeway.model.world import World
+
+Flags: TypeAlias = NDArray[np.bool_]
 
 TOLERANCE = 1e-4
 """Cells. A piece of an edge is straight if it is this near its chord."""
@@ -102,8 +104,8 @@ class Projector:
         firsts, lasts = tested[:-1][in_row] + 1, tested[1:][in_row] - 1
         votes = np.add(is_inside[:-1], is_inside[1:], dtype=int)[in_row]
         found = [tested[is_inside]]
-        found += [cells for _, cells in ranges(firsts[votes == 2], lasts[votes == 2])]
-        for _, cells in ranges(firsts[votes == 1], lasts[votes == 1]):
+        found += [cells for _, cells in batched_ranges(firsts[votes == 2], lasts[votes == 2])]
+        for _, cells in batched_ranges(firsts[votes == 1], lasts[votes == 1]):
             found.append(cells[self._holds(edges, self._centres(cells))])
         return np.sort(np.concatenate(found), kind="stable")
 
@@ -112,29 +114,39 @@ class Projector:
         if not self._converts and not self._lap:
             yield np.arange(len(edges)), self.world.places(self.world.own(edges, self.crs))
             return
-        counts = self._first_pieces(edges)
-        for owners, piece in ranges(0 * counts, counts - 1):
-            shares = (piece[:, None] + [0, 1]) / counts[owners, None]
-            stack = [(owners, _along(edges[owners], shares), 0)]
+        counts = self._count_first_pieces(edges)
+        for firsts, numbers in batched_ranges(np.zeros_like(counts), counts - 1):
+            shares = (numbers[:, None] + [0, 1]) / counts[firsts, None]
+            stack = [(firsts, _along(edges[firsts], shares), 0)]
             while stack:
                 owners, pieces, depth = stack.pop()
                 points = _along(pieces, QUARTERS)
                 places = self._places(points)
-                is_near = self._is_near(places)
-                owners, points, places = owners[is_near], points[is_near], places[is_near]
-                bows = np.abs(places - _along(places[:, [0, -1]], QUARTERS)).max(axis=(1, 2))
-                is_short = (np.abs(np.diff(places, axis=1)).max(axis=2) < SHORTEST).any(axis=1)
-                is_done = (bows <= TOLERANCE) | is_short | (depth == MAX_DEPTH)
-                owners, pieces, chords = owners.repeat(4), _quarters(points), _quarters(places)
-                is_done = is_done.repeat(4)
-                done = np.flatnonzero(is_done & np.isfinite(chords).all(axis=(1, 2)))
-                done = done[self._follows(chords[done], pieces[done])]
-                yield owners[done], chords[done]
-                rest = np.flatnonzero(~is_done)
-                batches = (rest[at : at + BATCH] for at in range(0, len(rest), BATCH))
-                stack += [(owners[batch], pieces[batch], depth + 1) for batch in batches]
+                is_drawn, is_split = self._judge(points, places, depth == MAX_DEPTH)
+                owners = np.repeat(owners[:, None], 4, axis=1)
+                yield owners[is_drawn], _quarters(places)[is_drawn]
+                owners, pieces = owners[is_split].ravel(), _quarters(points[is_split])
+                for at in range(0, len(owners), BATCH):
+                    batch = slice(at, at + BATCH)
+                    stack.append((owners[batch], pieces.reshape(-1, 2, 2)[batch], depth + 1))
 
-    def _first_pieces(self, edges: Segments) -> Integers:
+    def _judge(self, points: Points, places: Points, is_last: bool) -> tuple[Flags, Flags]:
+        """Say which quarters of pieces are drawn as chords, and which pieces are split again."""
+        steps = np.abs(np.diff(places, axis=1)).max(axis=2)
+        bows = np.abs(places - _along(places[:, [0, -1]], QUARTERS)).max(axis=(1, 2))
+        is_near = self._is_near(places, steps)
+        is_straight = is_near & (bows <= TOLERANCE)
+        is_broken = is_near & ~is_straight & ((steps < SHORTEST).any(axis=1) | is_last)
+        is_drawn = np.zeros(steps.shape, bool)
+        # Far from its centre, a projection may fold back onto the map.
+        gaps = self._gaps(places[is_straight, 2], points[is_straight, 2])
+        is_drawn[is_straight] = ~(gaps[:, None] > SAME_PLACE)
+        # A break is bridged where two changes of datum meet, but not across a seam.
+        middles = (_quarters(each[is_broken]).mean(axis=2) for each in (places, points))
+        is_drawn[is_broken] = self._gaps(*middles) < SAME_PLACE
+        return is_drawn & np.isfinite(steps), is_near & ~is_straight & ~is_broken
+
+    def _count_first_pieces(self, edges: Segments) -> Integers:
         """Count the pieces that each edge is cut into before any is tested."""
         crs = self.crs or self.world.crs
         assert crs
@@ -158,22 +170,19 @@ class Projector:
             xs -= lap * (np.round((xs - anchors) / lap) + np.round((anchors - middle) / lap))
         return self.world.places(own)
 
-    def _is_near(self, places: Points) -> NDArray[np.bool_]:
+    def _is_near(self, places: Points, steps: NDArray[np.float64]) -> Flags:
         """Say which pieces may reach the map. Between two points, a curve is taken to stray by no
         more than the longest step from one to the next."""
-        steps = np.abs(np.diff(places, axis=1)).max(axis=2)
         reach = np.nan_to_num(np.fmax.reduce(steps, axis=1), nan=math.inf)[:, None] + 1
         lows = np.fmin.reduce(places, axis=1) - reach + self._shifts[:, None]
         highs = np.fmax.reduce(places, axis=1) + reach + self._shifts[:, None]
         return np.asarray(((lows <= self.shape) & (highs >= 0)).all(axis=2).any(axis=0))
 
-    def _follows(self, chords: Segments, pieces: Segments) -> NDArray[np.bool_]:
-        """Say which chords lie where their pieces do: not across a seam, nor in a fold."""
-        if not self._converts:
-            return np.ones(len(chords), bool)
-        assert self.crs
-        back = self.world.to_world(chords.mean(axis=1) - 0.5, self.crs)
-        return _is_same_place(back, pieces.mean(axis=1), self.crs)
+    def _gaps(self, places: Points, points: Points) -> NDArray[np.float64]:
+        """Return the metres from places on the map to points in the shapes' system."""
+        if not (self._converts and self.crs):
+            return np.zeros(places.shape[:-1])
+        return _metres_between(self.world.to_world(places - 0.5, self.crs), points, self.crs)
 
     def _window(self, edges: Segments, outline: Integers) -> tuple[Integers, Integers]:
         """Return the first and the last cell of a rectangle that a polygon's cells lie in."""
@@ -191,10 +200,10 @@ class Projector:
             return own
         assert self.crs and self.world.crs
         points = geodesy.converted(own, self.world.crs, self.crs)
-        is_placed = _is_same_place(own, self.world.own(points, self.crs), self.world.crs)
-        return np.where(is_placed[:, None], points, np.nan)
+        gaps = _metres_between(own, self.world.own(points, self.crs), self.world.crs)
+        return np.where(gaps[:, None] < SAME_PLACE, points, np.nan)
 
-    def _holds(self, edges: Segments, points: Points) -> NDArray[np.bool_]:
+    def _holds(self, edges: Segments, points: Points) -> Flags:
         """Say which points a polygon holds, at any longitude that differs from theirs by 360."""
         (west, south), (east, north) = edges.min(axis=(0, 1)), edges.max(axis=(0, 1))
         is_held, lap = np.zeros(len(points), bool), geodesy.lap(self.crs or self.world.crs)
@@ -267,16 +276,18 @@ def _along(segments: Segments, shares: NDArray[np.float64]) -> Points:
     return segments[:, :1] + shares[..., None] * (segments[:, 1:] - segments[:, :1])
 
 
-def _quarters(points: Points) -> Segments:
-    return np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 2, 2)
+def _quarters(points: Points) -> Points:
+    """Return the four segments between each piece's five points."""
+    return np.stack([points[:, :-1], points[:, 1:]], axis=2)
 
 
-def _is_same_place(first: Points, second: Points, crs: str) -> NDArray[np.bool_]:
-    """Say which pairs are one place on the globe, which may have several coordinates."""
+def _metres_between(first: Points, second: Points, crs: str) -> NDArray[np.float64]:
+    """Return roughly how far apart points are, or NaN. Those whose coordinates differ much are
+    compared on the globe, where one place, such as a pole, may have several coordinates."""
     size = geodesy.unit_size(crs) * (METRES_IN_DEGREE if geodesy.is_geographic(crs) else 1)
     with np.errstate(invalid="ignore"):
-        is_same = np.abs(first - second).max(axis=1) * size < SAME_PLACE
-        if len(rest := np.flatnonzero(~is_same)):
-            gaps = geodesy.in_space(first[rest], crs) - geodesy.in_space(second[rest], crs)
-            is_same[rest] = np.linalg.norm(gaps, axis=1) < SAME_PLACE
-    return np.asarray(is_same)
+        gaps: NDArray[np.float64] = np.abs(first - second).max(axis=-1) * size
+        if (is_far := gaps >= SAME_PLACE).any():
+            apart = geodesy.in_space(first[is_far], crs) - geodesy.in_space(second[is_far], crs)
+            gaps[is_far] = np.linalg.norm(apart, axis=1)
+    return gaps

@@ -18,7 +18,7 @@ BATCH = 1 << 16
 """Items that are worked on at a time, so that the scratch arrays stay small."""
 
 
-def ranges(firsts: Integers, lasts: Integers) -> Iterator[tuple[Integers, Integers]]:
+def batched_ranges(firsts: Integers, lasts: Integers) -> Iterator[tuple[Integers, Integers]]:
     """Yield the numbers of several inclusive ranges in batches, each with its range's index."""
     stops = np.maximum(lasts - firsts + 1, 0).cumsum()
     total = int(stops[-1]) if len(stops) else 0
@@ -45,7 +45,7 @@ def cells_under(
 
     tops, bottoms = span(segments[..., 0], shape[0])
     lefts, rights = span(segments[..., 1], shape[1])
-    for which, rows in ranges(tops, np.where(lefts <= rights, bottoms, -1)):
+    for which, rows in batched_ranges(tops, np.where(lefts <= rights, bottoms, -1)):
         tails, steps = segments[which, 0], segments[which, 1] - segments[which, 0]
         # The shares of the segment at which it enters and leaves the row.
         heights = np.column_stack([rows - margin, rows + 1 + margin]) - tails[:, :1]
@@ -53,7 +53,7 @@ def cells_under(
         with np.errstate(over="ignore"):
             np.divide(heights, steps[:, :1], out=shares, where=steps[:, :1] != 0)
         across = tails[:, 1:] + shares.clip(0, 1) * steps[:, 1:]
-        for row, cols in ranges(*span(across, shape[1])):
+        for row, cols in batched_ranges(*span(across, shape[1])):
             yield which[row], rows[row] * shape[1] + cols
 
 
@@ -63,7 +63,7 @@ def contains(edges: Segments, points: Points) -> NDArray[np.bool_]:
     xs, ys = points[order].T
     firsts, stops = ys.searchsorted(np.sort(edges[..., 1], axis=1).T)
     crossings = np.zeros(len(points), np.int64)
-    for which, at in ranges(firsts, stops - 1):
+    for which, at in batched_ranges(firsts, stops - 1):
         (x, y), (next_x, next_y) = edges[which].transpose(1, 2, 0)
         is_left = x + (ys[at] - y) * (next_x - x) / (next_y - y) < xs[at]
         np.add.at(crossings, order[at[is_left]], 1)

@@ -7,6 +7,7 @@ GIS tools; or, if there are none, those that it overlaps.
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ MAX_COORDINATE = 1e15
 
 FLAT = 1e-10
 """A polygon that is narrower than this share of its length has no interior, and is a line."""
+
+REMEDY = "so: with a crs, as GeoJSON, or in columns named lon and lat"
+"""How to say that shapes are in degrees."""
 
 _FAILURES = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
@@ -47,7 +51,10 @@ class Part(NamedTuple):
 
 
 def is_shapes(value: Any) -> bool:
-    """Tell GeoJSON, what has a `__geo_interface__`, and a list or an array of such things."""
+    """Say whether a value is GeoJSON, has a `__geo_interface__`, or is a collection of those.
+
+    A `Route` has that interface too, but stands for its cells.
+    """
     if isinstance(value, Sites):
         return True
     if _is_collection(value):
@@ -56,11 +63,11 @@ def is_shapes(value: Any) -> bool:
 
 
 def _is_collection(value: Any) -> bool:
-    """Tell a list, an array of objects, and GeoPandas' array, which has only its `crs`."""
+    """Say whether a value is a list, an array of objects, or a `GeometryArray` of GeoPandas."""
     if isinstance(value, np.ndarray):
         return value.dtype == object and value.ndim == 1
-    is_bare = hasattr(value, "crs") and np.iterable(value) and not _has_interface(value)
-    return isinstance(value, list | tuple) or (is_bare and not hasattr(value, "dims"))
+    only_has_crs = hasattr(value, "crs") and np.iterable(value) and not _has_interface(value)
+    return isinstance(value, list | tuple) or (only_has_crs and not hasattr(value, "dims"))
 
 
 def _has_interface(value: Any) -> bool:
@@ -76,9 +83,10 @@ def cells_of_shapes(
     If all of it does, that is an error; with `may_miss`, only where it looks like a mistake.
     """
     parts, total, crs = _read(name, shapes, crs)
-    cells, which = _cells_of(parts, Projector(world, shape, crs), is_barrier=False)
-    if parts and not len(cells):
-        _refuse_miss(name, parts[0], Projector(world, shape, crs), may_miss)
+    projector = Projector(world, shape, crs)
+    cells, which = _cells_of(parts, projector, is_barrier=False)
+    if parts and not len(cells) and (not may_miss or _looks_mistaken(parts, projector)):
+        raise _miss(name, parts[0].rings[0][0], projector)
     owners = np.array([part.owner for part in parts], np.intp)[which]
     order = np.argsort(owners, kind="stable")
     return Sites(cells[order], owners[order], total)
@@ -87,9 +95,10 @@ def cells_of_shapes(
 def barriers_of_shapes(shapes: Any, world: World, shape: Shape) -> tuple[Cells, Cells]:
     """Return the cells of points, and the cells that lines and polygons close."""
     parts, _, crs = _read("avoid", shapes, None)
-    cells, which = _cells_of(parts, Projector(world, shape, crs), is_barrier=True)
-    if parts and not len(cells):
-        _refuse_miss("avoid", parts[0], Projector(world, shape, crs), may_miss=True)
+    projector = Projector(world, shape, crs)
+    cells, which = _cells_of(parts, projector, is_barrier=True)
+    if parts and not len(cells) and _looks_mistaken(parts, projector):
+        raise _miss("avoid", parts[0].rings[0][0], projector)
     is_point = np.array([part.kind == "Point" for part in parts], bool)[which]
     return cells[is_point], cells[~is_point]
 
@@ -108,8 +117,10 @@ def line_through(world: World, cells: Cells) -> dict[str, Any]:
 def as_line(
     points: Points, jumps: NDArray[np.bool_], edges: tuple[float, float] | None
 ) -> dict[str, Any]:
-    """Return the GeoJSON of a line that is cut at its jumps, and where it crosses between the
-    `edges` of the world. There both parts get the point of crossing."""
+    """Return the GeoJSON of a line, cut at its jumps and where it crosses the world's seam.
+
+    `edges` are the x of the seam's two sides. Both parts get the point at which it crosses.
+    """
     west, east = edges or (-math.inf, math.inf)
     crossings = (np.abs(np.diff(points[:, 0])) > (east - west) / 2) & ~jumps
     cuts = np.flatnonzero(jumps | crossings)
@@ -128,7 +139,7 @@ def as_line(
 
 
 def system_of(shapes: Any) -> Any:
-    """Return the shapes' own system, which an older GeoJSON may name. None is the maze's."""
+    """Return the shapes' coordinate system, or None for the maze's. Older GeoJSON may name one."""
     if _is_collection(shapes) and not hasattr(shapes, "crs"):
         return system_of(shapes[0]) if len(shapes) else None
     if not isinstance(shapes, Mapping):
@@ -159,6 +170,7 @@ def _features(shapes: Any) -> list[Any]:
 
 
 def _parts(owner: int, geometry: Any) -> Iterator[Part]:
+    """Yield the single points, lines and polygons of a geometry."""
     if geometry is None:
         return
     if geometry["type"] == "GeometryCollection":
@@ -179,6 +191,7 @@ def _parts(owner: int, geometry: Any) -> Iterator[Part]:
 
 
 def _is_flat(ring: Points) -> bool:
+    """Say whether all of a ring's vertices lie on one straight line."""
     spokes = ring - ring[0]
     x, y = spokes[np.abs(spokes).max(axis=1).argmax()]
     return bool(np.abs(spokes @ (y, -x)).max() <= FLAT * (x * x + y * y))
@@ -210,12 +223,21 @@ def _edges(part: Part) -> Segments:
     return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
 
 
-def _refuse_miss(name: str, part: Part, projector: Projector, may_miss: bool) -> None:
-    """Raise for shapes that miss the map; with `may_miss`, only if that looks like a mistake."""
-    remedy = "so: with a crs, as GeoJSON, or in columns named lon and lat"
-    miss = part.rings[0][0], projector.shape, projector.crs, remedy
-    if not may_miss or projector.world.hint(*miss):
-        error = projector.world.outside(*miss)
-        error.problem = f"misses the map: {error.problem}"
-        error.subject = name
-        raise error
+def _looks_mistaken(parts: list[Part], projector: Projector) -> bool:
+    """Say whether shapes that miss the map seem to be in another system, or swapped to y,x."""
+    world, shape, crs = projector.world, projector.shape, projector.crs
+    vertices = parts[0].rings[0]
+    if geodesy.is_geographic(crs or world.crs):
+        is_swapped = world.holding(vertices[:1, ::-1], shape, crs)[1][0]
+        return bool(is_swapped or (np.abs(vertices[:, 1]) > 90).all())
+    if crs is None and geodesy.is_on_globe(world.crs) and np.abs(vertices).max() <= 360:
+        with suppress(MazeError):  # the map may be of another planet
+            if len(_cells_of(parts[:1], Projector(world, shape, LONLAT), is_barrier=True)[0]):
+                return True
+    return bool(world.hint(vertices[0], shape, crs, REMEDY))
+
+
+def _miss(name: str, vertex: Points, projector: Projector) -> MazeError:
+    error = projector.world.outside(vertex, projector.shape, projector.crs, REMEDY)
+    error.problem, error.subject = f"misses the map: {error.problem}", name
+    return error

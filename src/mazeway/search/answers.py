@@ -1,8 +1,7 @@
 """From a kernel's answer to a `Route`."""
 
-import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -10,12 +9,10 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.searcher import FROM_GOAL, MAX_EVENTS, Answer
-from mazeway.kernels.planar.census import take_census
-from mazeway.kernels.planar.compact import Compact
 from mazeway.model.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.route import REASONS, TRACE, Route, Trace, no_route
-from mazeway.search.boards import board_of
+from mazeway.search.corners import cutting_would_join
 from mazeway.search.ends import End, why_blocked
 from mazeway.search.plans import Plan
 
@@ -71,13 +68,4 @@ def as_trace(maze: Maze, events: Indices) -> Trace:
 
 def _why_unreachable(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> str:
     """Point out a way that is one diagonal line of cells, as a road or a river on a raster is."""
-    may_pinch = maze.moves == 8 and maze.cut_corners != "always" and maze.uninflated is None
-    if may_pinch and board_of(maze).is_planar:
-        board = board_of(maze.replace(cut_corners="always"))
-        firsts, lasts = (np.array(end, np.int32, ndmin=1) for end in (starts, goals))
-        with suppress(MemoryError):
-            if take_census(board).pinches:
-                cells, *_ = Compact(board).find_among(firsts, lasts, math.inf)
-                if cells is not None:
-                    return CUTTING_WOULD_JOIN
-    return REASONS["unreachable"]
+    return CUTTING_WOULD_JOIN if cutting_would_join(maze, starts, goals) else REASONS["unreachable"]
