@@ -67,7 +67,7 @@ def describe(cell: ArrayLike) -> str:
     return str(tuple(np.asarray(cell).tolist()))
 
 
-def as_array(name: str, value: ArrayLike, axes: int) -> NDArray[Any]:
+def as_array(name: str, value: Any, axes: int) -> NDArray[Any]:
     """Make an array of what is given as cells, without checking its shape or its type."""
     if (
         isinstance(value, tuple)

@@ -158,7 +158,7 @@ class Projector:
             raise MazeError(f"a shape has an edge past the limit of {MAX_DEGREES:,.0f} degrees.")
         if geodesy.is_geographic(crs):  # metres that are taken for degrees lie beyond a pole
             lengths[np.abs(degrees[..., 1].clip(-180, 180).sum(axis=1)) == 360] = 0
-        return np.ceil(lengths).clip(1, MAX_FIRST_PIECES).astype(np.int64)
+        return np.array(np.ceil(lengths).clip(1, MAX_FIRST_PIECES), np.int64)
 
     def _places(self, points: Points) -> Points:
         """Place each piece's points: NaN outside the domain, and all on one side of a seam."""
