@@ -208,3 +208,8 @@ def test_costs_are_advised_for_json_cells_only_where_that_works():
     assert mazeway.solve(mazeway.parse(text, **choice)).cost == 7
     text = json.dumps({"maze": [[{"cost": 1, "kind": "road"}, {"cost": 7, "kind": "lava"}]]})
     assert "costs" not in question_for(text).options
+
+
+def test_a_lone_symbol_that_is_often_a_wall_is_asked_about_if_it_is_in_the_way():
+    assert {"wall": "#~"} in question_for("S.~.G\n.#.#.\n.....").choices
+    assert mazeway.solve(mazeway.parse("S...G\n.#.#.\n..~..")).steps == 4

@@ -223,7 +223,7 @@ def test_costs(text, options, costs):
         (" / /", {}, "it is empty"),
         ("[ ]", {"wall": "#"}, "drawn with"),
         ("Dear reader, this is only prose./Nothing more to see.", {}, "no maze"),
-        ("S-.#/##|#/G-.#", {}, "--wall '#' or --wall '#-'"),
+        ("S-.#/##|#/G-.#", {}, "--wall '#', --wall '#-' or --wall '#|'"),
         ("S~~#/.#.G", {}, "--wall '#' or --wall '#~'"),
         ("Sabc/.##./...G", {}, "line 1: this line may be a row"),
         ("S##G/.##./abcd", {"wall": "#"}, "line 3: this line may be a row"),
@@ -365,9 +365,9 @@ def test_what_is_not_used_is_named(text, options, summary):
 
 
 def test_reading_leaves_the_warning_filters_alone(monkeypatch):
-    monkeypatch.delattr(warnings, "catch_warnings")
-    maze = parse("0.0 1.0/0.0 0.0")
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")
+        maze = parse("0.0 1.0/0.0 0.0")
     assert shown(maze) == ".#/.."
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from mazeway.errors import Choice, MazeError
 from mazeway.files import Options
 from mazeway.recognize.building import GridReading, build
-from mazeway.recognize.customs import EMPTY_TILE, FLOOR, SOLID, UNKNOWN, strokes, weight
+from mazeway.recognize.customs import EMPTY_TILE, FLOOR, UNKNOWN, strokes, weight
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.passages import arrows_in
 from mazeway.recognize.readings import MOST_OFFERED
@@ -81,18 +81,23 @@ def may_be_costs(grid: Grid, reading: GridReading, is_in_doubt: bool) -> bool:
 
 
 def _doubtful(grid: Grid, reading: GridReading) -> list[str]:
-    """Beside walls, a symbol that stands once is only a mark."""
+    """Return the spare symbols that may not be floor. A lone one must look like a wall."""
     if "." in reading.maze.source.marks:
         return []  # beside Pac-Man's dots, ghosts and capsules stand on floor
     spare = [each for each in reading.spare if each not in grid.route]
-    return [s for s in spare if grid.counts[s] > 1 or weight(s) == SOLID or not reading.walls]
+    lone_walls = [s for s in spare if _looks_like_wall(s) and not is_number(s)]
+    return [s for s in spare if grid.counts[s] > 1 or s in lone_walls or not reading.walls]
+
+
+def _looks_like_wall(symbol: str) -> bool:
+    return weight(symbol) > UNKNOWN and symbol not in THINGS
 
 
 def _is_terrain(grid: Grid, symbol: str, walls: list[str]) -> bool:
     """Tell what may be a second kind of wall, whatever the route, from things on the floor."""
     counts = grid.counts
     is_digit = symbol == "1" and "0" not in counts  # one of several costs or portals
-    is_heavy = weight(symbol) > UNKNOWN and symbol not in THINGS and not is_digit
+    is_heavy = _looks_like_wall(symbol) and not is_digit
     are_sure = heaviest(walls) > UNKNOWN or grid.is_framed(walls)
     is_thing = are_sure and counts[symbol] < sum(counts[wall] for wall in walls)
     return counts[symbol] > 1 and (is_heavy or symbol in strokes(counts) or not is_thing)

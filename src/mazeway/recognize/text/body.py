@@ -22,7 +22,7 @@ BLANK = ' \t,;"'
 _SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x2800], " ")
 _DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
 _UNSEEN = dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFE0E, 0xFE0F, 0xFEFF], "")
-_PLAIN = _SPACES | _DIGITS | _UNSEEN
+_PLAIN = _SPACES | _DIGITS | _UNSEEN | {ord("\N{MINUS SIGN}"): "-"}
 
 
 @dataclass(frozen=True)
