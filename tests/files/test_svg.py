@@ -1,6 +1,6 @@
 """An SVG is drawn as a browser draws it, or is refused. It never loads another file.
 
-Chromium draws a wall for each case here. These call the renderer directly, with no child process.
+These tests call the renderer directly, with no child process.
 """
 
 import base64
@@ -54,7 +54,7 @@ DRAWN = [
     styled("[class^=w] { STROKE: CurrentColor }"),
     styled(".w { stroke: black !important } #w { stroke: none } .w:hover { animation: a 1s }"),
     styled("@font-face { font-family: a } .w { stroke: black; cursor: pointer; transform: none }"),
-    line('stroke="var(--c, black)"'),
+    line('stroke="var(--c, black)" clip-path="url(#missing)"'),
     line('stroke="black" requiredFeatures="any" systemLanguage="en-US" stroke-opacity="null"'),
     line('stroke="black"') + '<script/><rect width="0"/><text font-size="1rem">.</text>',
     '<foreignObject requiredExtensions="editor"><data/></foreignObject>' + line('stroke="black"'),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, refusing
 from mazeway.files import File, Options, create_binary, quietly
-from mazeway.formats.arrays import check_array
+from mazeway.formats.arrays import check_array, check_memory
 from mazeway.model import Cells, Header, Maze, Route, Shape
 from mazeway.recognize.numbers import as_numbers, read_numbers
 from mazeway.show.text import mark
@@ -46,6 +46,7 @@ def check_header(stream: BinaryIO, size: int) -> Shape:
         read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
         shape, _, dtype = read_header(stream)
     check_array(shape, dtype)
+    check_memory(shape, dtype)
     if stream.tell() + math.prod(shape) * dtype.itemsize > size:
         raise MazeError(f"this array is cut off: its header says {' x '.join(map(str, shape))}.")
     return shape

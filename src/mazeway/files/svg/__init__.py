@@ -19,41 +19,19 @@ from PIL import Image, ImageOps
 
 from mazeway.errors import MazeError, one_line, refusing
 from mazeway.files import File
-from mazeway.files.css import Style, local_name, styles, substitute, unsupported
 from mazeway.files.picture import open_picture
-
-_ATTRIBUTES = re.compile(
-    r"(fill|stroke|stop|flood)(-(color|opacity|rule))?|stroke-(width|line(cap|join)|miterlimit)|"
-    r"stroke-dash(array|offset)|marker-(start|mid|end)|clip-(path|rule)|mask(-type)?|filter|"
-    r"opacity|color|display|visibility|overflow|paint-order|transform(-origin)?|lighting-color|"
-    r"color-interpolation-filters|background-color|font-(family|size|style|weight)|text-anchor|"
-    r"(letter|word)-spacing|\w+-baseline|baseline-shift|writing-mode|direction|text-decoration"
-)
-"""The CSS properties that resvg reads as attributes, where it warns of a value that it lacks."""
-
-_STYLES = re.compile(r"font|mix-blend-mode|isolation|(image|shape)-rendering")
-"""Those that stay in `style`."""
-
-_HARMLESS = re.compile(
-    r"(--|-inkscape-|font-|text-|shape-|solid-|color-|transition|margin|padding|m(in|ax)-).*|"
-    r"cursor|pointer-events|.*user-select|touch-action|line-height|white-space.*|inline-size|"
-    r"block-progression|unicode-bidi|enable-background|box-sizing|vertical-align|will-change"
-)
-"""Those that cannot add, move or remove a shape."""
-
-_PAGE_LAYOUT = re.compile(r"width|height|position|top|left|border.*|outline.*|box-shadow")
-"""Those that, on the root, only place the drawing on a page."""
+from mazeway.files.svg.css import styles, unsupported
+from mazeway.files.svg.properties import ATTRIBUTES, set_style
 
 _ACTIVE = "animate", "animateMotion", "animateTransform", "set", "link"
 """Elements that change the drawing in a browser alone."""
 
 _SYMBOL_PLACEMENT = "x", "y", "width", "height", "refX", "refY"
+"""Attributes of a `symbol` that resvg ignores."""
 
-_FONTS = "'DejaVu Sans', 'Liberation Sans', 'Noto Sans', Arial"
-_MONOSPACE_FONTS = "'DejaVu Sans Mono', 'Liberation Mono', 'Noto Sans Mono', 'Courier New'"
-"""resvg leaves a text out unless it names a font that is installed."""
-
-_HARMLESS_WARNING = re.compile(r"invalid '\w+' value\. Skipped|less than 2 points|-rendering value")
+_HARMLESS_WARNING = re.compile(
+    r"invalid '\w+' value\. Skipped|less than 2 points|(-rendering|-filters) value"
+)
 """Warnings about what a browser does not draw either, or draws much the same."""
 
 _ABOUT_TEXT = re.compile(
@@ -65,10 +43,9 @@ _WALL_CHARACTERS = re.compile(r"[\u2500-\u25a0\u2b1b]|##|\+-")
 
 def render(content: bytes, longer_side: int) -> Image.Image:
     """Draw an SVG, or raise a `MazeError` that names what cannot be drawn."""
+    faults = ElementTree.ParseError, LookupError, ValueError
     with (
-        refusing(
-            "this SVG is cut off or damaged.", ElementTree.ParseError, LookupError, ValueError
-        ),
+        refusing("this SVG is cut off or damaged.", *faults),
         refusing("this SVG is nested too deeply. Save it as PNG.", RecursionError),
     ):
         text = _rewritten(content)
@@ -117,8 +94,10 @@ def _rewritten(content: bytes) -> str:
     for element, style in styled:
         _drop_conditions(element)
         _check_element(element)
-        _set_style(element, style, variables, is_root=element is root)
+        set_style(element, style, variables, is_root=element is root)
         _resolve_references(element, ids)
+    for sheet in root.findall(".//{*}style"):
+        sheet.clear()
     if root.find(".//*[@pathLength]") is not None and _has_dashes(root):
         raise unsupported("pathLength")
     return ElementTree.tostring(root, "unicode")
@@ -133,7 +112,7 @@ def _drop_conditions(element: Element) -> None:
 
 def _check_element(element: Element) -> None:
     """Refuse scripts, animation, HTML, and attributes that resvg ignores with no warning."""
-    tag, names = local_name(element.tag), set(map(local_name, element.attrib))
+    tag, names = _local_name(element.tag), set(map(_local_name, element.attrib))
     has_content = len(element) or (element.text or "").strip() or names & {"href", "src"}
     is_drawn = tag == "script" or "requiredExtensions" not in names  # Illustrator's data is not
     if tag in _ACTIVE or (tag in ("script", "foreignObject") and has_content and is_drawn):
@@ -142,55 +121,9 @@ def _check_element(element: Element) -> None:
         raise unsupported(f"<{tag} {min(ignored)}>")
 
 
-def _set_style(element: Element, style: Style, variables: Style, is_root: bool) -> None:
-    """Replace an element's CSS with attributes and a `style` that resvg reads."""
-    if local_name(element.tag) == "style":
-        element.clear()
-    if style.get("white-space", "").startswith("pre"):
-        element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-    names = [
-        name for name in element.attrib if _ATTRIBUTES.fullmatch(name) or name == "vector-effect"
-    ]
-    properties = {name: element.attrib.pop(name) for name in names}
-    for name, value in style.items():
-        properties |= dict.fromkeys(_longhands(name), value)
-    kept = []
-    for name, given in properties.items():
-        if _ATTRIBUTES.fullmatch(name):
-            _set_attribute(element, name, substitute(given.strip(), variables))
-        elif _STYLES.fullmatch(name):
-            kept.append(f"{name}:{_with_fonts(name, substitute(given, variables))}")
-        elif not (
-            given in ("none", "normal", "auto")
-            or _HARMLESS.fullmatch(name)
-            or (is_root and _PAGE_LAYOUT.fullmatch(name))
-        ):
-            raise unsupported(f"{name}: {given}")
-    element.set("style", ";".join(kept))
-
-
-def _longhands(name: str) -> list[str]:
-    if name == "marker":
-        return ["marker-start", "marker-mid", "marker-end"]
-    return ["background-color" if name == "background" else name]
-
-
-def _set_attribute(element: Element, name: str, value: str) -> None:
-    value = {"none": "none", "currentcolor": "currentColor"}.get(value.lower(), value)
-    if value in ("", "null", "undefined") or (
-        value == "none" and name in ("background-color", "transform")
-    ):
-        return  # these all mean "not set"
-    # Of all lengths, resvg gives no warning about these.
-    if name == "stroke-dasharray" and not re.fullmatch(r"none|([\d\s,.e%-]|px|pt|mm|cm)*", value):
-        raise unsupported(f"{name}: {value}")
-    element.set(name, _with_fonts(name, value))
-
-
-def _with_fonts(name: str, value: str) -> str:
-    if name not in ("font", "font-family") or value == "inherit":
-        return value
-    return f"{value}, {_MONOSPACE_FONTS if re.search('(?i)mono|courier', value) else _FONTS}"
+def _local_name(name: str) -> str:
+    """Return the name of an element or an attribute without its namespace."""
+    return name.rpartition("}")[2]
 
 
 def _has_dashes(root: Element) -> bool:
@@ -199,12 +132,18 @@ def _has_dashes(root: Element) -> bool:
 
 def _resolve_references(element: Element, ids: set[str]) -> None:
     """Check that all that an element names is in the drawing. resvg would open any path."""
-    tag = local_name(element.tag)
+    tag = _local_name(element.tag)
     for name, value in element.items():
-        if _ATTRIBUTES.fullmatch(name):
+        if (
+            name == "clip-path"
+            and re.fullmatch(r"url\(#[\w-]+\)", value)
+            and value[4:-1] not in ids
+        ):
+            del element.attrib[name]  # as a browser does; editors leave these behind
+        elif ATTRIBUTES.fullmatch(name):
             for target in re.findall(r"(?i)url\([\s'\"]*([^)'\"]*)", value):
                 _check_among(ids, target)
-        elif local_name(name) != "href" or tag == "a":
+        elif _local_name(name) != "href" or tag == "a":
             continue
         elif tag not in ("image", "feImage"):
             _check_among(ids, value)

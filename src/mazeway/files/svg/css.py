@@ -30,11 +30,6 @@ def unsupported(what: str) -> MazeError:
     return MazeError(f"this SVG uses {what!r:.80}, which cannot be drawn here.", "Save it as PNG.")
 
 
-def local_name(name: str) -> str:
-    """Return the name of an element or an attribute without its namespace."""
-    return name.rpartition("}")[2]
-
-
 def styles(root: Element) -> Iterator[tuple[Element, Style]]:
     """Yield each element, the root first, with the properties that CSS gives it."""
     matcher = cssselect2.Matcher()
