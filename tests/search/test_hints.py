@@ -28,7 +28,7 @@ SKELETON[range(4), range(4), range(4)] = False
 def test_a_line_one_cell_wide_is_said_to_be_stopped_by_the_corner_rule(maze):
     start, goal = np.argwhere(~maze.walls)[[0, -1]]
     field = mazeway.distances(maze, start)
-    for text in [repr(field)]:
+    for text in repr(field), field.route(goal).reason, mazeway.solve(maze, start, goal).reason:
         assert 'cutting corners "always"' in text
     cutting = mazeway.distances(maze.replace(cut_corners="always"), start)
     assert cutting.route(goal).found
