@@ -230,6 +230,13 @@ def test_a_meridian_is_a_barrier_at_a_seam_too(meridian, west):
     assert not mazeway.solve(maze, *maze.to_cell([(65, 5), (115, 5)]), avoid=fences)
 
 
+def test_a_meridian_is_a_barrier_in_the_gap_that_a_rounded_cell_size_leaves():
+    maze = placed(4326, (0.083333, 0, -180, 0, -1, 5), (10, 4320))
+    fences = shapely.MultiLineString([[(lon, -90), (lon, 90)] for lon in (179.9995, 90)])
+    assert not mazeway.solve(maze, *maze.to_cell([(65, 1), (115, 1)]), avoid=fences)
+    assert not closed(maze, shapely.box(-180, 0, -170, 3))[:, -1].any()
+
+
 def test_a_shape_far_larger_than_a_huge_map_takes_only_the_cells_on_it():
     maze = mazeway.model.Header((10**6, 10**6)).replace(
         transform=(0.01, *UTM[1:4], -0.01, UTM[5]), crs=32633

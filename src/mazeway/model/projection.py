@@ -81,7 +81,7 @@ class Projector:
         entered: list[Integers] = []
         for edges, chords in self._densified(np.concatenate(parts)) if parts else ():
             for shift, (found, sign) in product(self._shifts, [(touched, 1), (entered, -1)]):
-                for which, cells in cells_under(chords + shift, self.shape, sign * self._rounding):
+                for which, cells in self._under(chords + shift, sign * self._rounding):
                     found.append(_without_repeats(part_of[edges[which]], cells))
         return list(map(Outline, _by_part(touched, len(parts)), _by_part(entered, len(parts))))
 
@@ -108,6 +108,16 @@ class Projector:
         for _, cells in batched_ranges(firsts[votes == 1], lasts[votes == 1]):
             found.append(cells[self._holds(edges, self._centres(cells))])
         return np.sort(np.concatenate(found), kind="stable")
+
+    def _under(self, chords: Segments, margin: float) -> Iterator[tuple[Integers, Integers]]:
+        """Like `cells_under`. Where a rounded cell size leaves a gap at the seam of a map of the
+        globe, a chord in that gap has the last column, so that no step crosses it."""
+        yield from cells_under(chords, self.shape, margin)
+        rows, cols = self.shape
+        if TOLERANCE < (gap := abs(self._shifts[0, 1]) - cols) < 1:
+            in_gap = (chords - (0, cols)) / (1, gap)
+            for which, row in cells_under(in_gap, (rows, 1), -TOLERANCE):
+                yield which, row * cols + cols - 1
 
     def _densified(self, edges: Segments) -> Iterator[tuple[Integers, Segments]]:
         """Yield in batches the chords that follow edges on the map, each with its edge's index."""
