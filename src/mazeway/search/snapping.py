@@ -168,7 +168,7 @@ def _nearest_in_sight(
 def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, stop: Places) -> bool:
     """Say whether walls hide the whole rim of a box from a cell."""
     is_rim = np.ones(stop - first, bool)
-    is_rim[..., *[slice(1, -1)] * lattice.space] = False
+    is_rim[(slice(None),) * (len(first) - lattice.space) + (slice(1, -1),) * lattice.space] = False
     return not len(_nearest_in_sight(lattice, cell, np.argwhere(is_rim) + first, walls, math.inf))
 
 
