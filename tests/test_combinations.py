@@ -75,6 +75,14 @@ def route_of(case, **query):
     return mazeway.solve(case.maze, **query)
 
 
+def crossed(case, route):
+    """Return the cells that a route's line passes through: more than its own with 16 moves."""
+    if case.maze.moves != 16:
+        return route.cells
+    along = np.linspace(route.cells[:-1], route.cells[1:], 6)
+    return np.unique(along.round().astype(int).reshape(-1, 2), axis=0)
+
+
 # Queries
 
 
@@ -459,7 +467,7 @@ def route_json(case):
 @column()
 def route_npy(case):
     expected = case.walls.astype(int)
-    expected[*route_of(case).cells.T] = 2
+    expected[*crossed(case, route_of(case)).T] = 2
     assert np.array_equal(np.load(saved(case, "route.npy")), expected)
 
 
@@ -476,7 +484,7 @@ def route_text(case):
     text = mazeway.draw(case.maze, route := route_of(case))
     assert text_of(saved(case, "route.txt")) == text + "\n"
     counts = [text.count(char) for char in "#•SG"]
-    assert counts == [case.walls.sum(), route.steps - 1, 1, 1]
+    assert counts == [case.walls.sum(), len(crossed(case, route)) - 2, 1, 1]
 
 
 @column(refuses=NO_AGENTS)
@@ -590,7 +598,8 @@ def watching(case):
     play_search(case.maze, route, 0, Console(file=out, width=100, height=50))
     *drawing, caption = out.getvalue().splitlines()
     marks = sum("".join(drawing).count(char) for char in "•◇SG")
-    assert marks == sum(len(set(tuples(view))) for view in layout_of(case.maze).spots(route.cells))
+    views = layout_of(case.maze).spots(crossed(case, route))
+    assert marks == sum(len(set(tuples(view))) for view in views)
     assert f"{route.explored} explored" in caption
 
 
