@@ -60,7 +60,18 @@ def test_spacing_is_in_metres(tiff, crs, transform, spacing):
     assert (maze.spacing, maze.unit) == (pytest.approx(spacing, rel=1e-4), "m")
 
 
-@pytest.mark.parametrize("text", [ASCII, "\ufeff\n" + ASCII.upper().replace("\n", " \r\n")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        ASCII,
+        "\ufeff\n" + ASCII.upper().replace("\n", " \r\n"),
+        "Costs of the valley\n\n" + ASCII + "\x1a",
+        ASCII.replace(" ", ";").replace(".", ","),
+        ASCII.replace(" ", ",").replace("ncols,3", "ncols,3,"),
+        "NODATA: -9\n" + ASCII.replace("NODATA_value -9\n", ""),
+        ASCII.replace("value -9", "value 3.4028234663852886e+38").replace("-9", "3.40282e+38"),
+    ],
+)
 def test_an_esri_grid(text):
     maze = mazeway.parse(text, start="105,215", world=True)
     assert np.where(maze.walls, None, maze.costs).tolist() == [[1, 0, None], [2.1, 3, 4]]
@@ -76,6 +87,10 @@ def test_an_esri_grid(text):
         ("2.1", "-", "line 8: it holds something that is not a number"),
         ("2.1", "-1", 'wall="-1"'),
         ("cellsize 10\n", "", "damaged"),
+        ("4", "1,200", "both points and commas"),
+        ("100", "west", "line 3: its header must give xllcorner once, as a number"),
+        ("cellsize 10", "cellsize 10\ncellsize 3", "give cellsize once"),
+        ("yllcorner 200\n", "", "xllcorner and yllcorner"),
         ("cellsize 10", "cellsize 0", "not rectangles"),
     ],
 )

@@ -160,6 +160,14 @@ def test_the_unit_of_the_axes_is_heeded(units, crs, metres, unit, tmp_path):
         assert mazeway.read(source).unit == unit
 
 
+def test_a_curvilinear_grid_is_refused():
+    lat, lon = np.indices((3, 3)) ** 2
+    coords = {"lat": (("y", "x"), lat), "lon": (("y", "x"), lon)}
+    for axes in {}, {"y": range(3), "x": range(3)}:
+        with pytest.raises(MazeError, match="not a regular grid"):
+            mazeway.read(xarray.DataArray(np.ones((3, 3)), coords | axes, ("y", "x")))
+
+
 def test_axes_whose_unit_does_not_fit_their_system_are_refused():
     dataset = as_cf(np.ones((3, 3)), UTM, 32633)
     for axis in "east", "north":
@@ -307,7 +315,7 @@ def test_a_geopackage_whose_schema_is_not_utf8_is_refused(tmp_path, capfd):
     tiff = write(tmp_path / "a.tif", np.ones((2, 2), "f4"), UTM, 32633)
     path = translated(tiff, tmp_path / "a.gpkg", "GPKG")
     whole = path.read_bytes()
-    for word in b"CREATE TABLE", b"pixel_x_size DOUBLE", b"RAISE(ABORT":
+    for word in b"CREATE TABLE", b"pixel_x_size DOUBLE", b"RAISE(ABORT", b'PROJCS["WGS':
         path.write_bytes(whole.replace(word, word[:-1] + b"\xff", 1))
         with pytest.raises(MazeError, match="cut off or damaged"):
             mazeway.read(path)

@@ -16,6 +16,8 @@ DAMAGED = "this raster is cut off or damaged"
 
 SQLITE = rb"SQLite format 3\0"
 
+ESRI_KEY = r"ncols|nrows|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata(?:_value)?"
+
 PLACED_JPEG_2000 = rb"\0{3}\x0cjP.*(uuid\xb1\x4b\xf8\xbd|uuid\x96\xa9\xf1\xf1|gml\.data)"
 """The boxes of GeoJP2, of a world file and of GMLJP2."""
 
@@ -45,8 +47,9 @@ def is_gis_file(file: File) -> bool:
 
 
 def is_esri_grid(file: File) -> bool:
-    """Say whether a text opens with a key of an ESRI ASCII grid."""
-    return file.begins_text(rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]")
+    """Say whether a text opens with a key of an ESRI ASCII grid, or has its corner near the top."""
+    first, corner = rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]", rb"xllc(orner|enter)[ \t:=,;]"
+    return file.begins_text(first) or file.begins_text(rb"(?:[^\n]*+\n\s*+){0,12}" + corner)
 
 
 def is_raster_picture(file: File) -> bool:

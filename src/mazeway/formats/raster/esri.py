@@ -5,34 +5,53 @@ import re
 import numpy as np
 
 from mazeway.errors import MazeError
+from mazeway.formats.raster.detection import ESRI_KEY
 
 DEFAULT_NODATA = "-9999"
 """ESRI's default, which GDAL does not apply."""
 
-_HEADER = re.compile(r"(?:[ \t]*(?!nan|null|inf)[a-z_]+[ \t]+\S+\s*\n)*+")
-_VALUES = re.compile(
-    rb"(?:\s*+[-+]?+(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|nan|inf)(?!\S))*+\s*+"
-)
+_NUMBER = r"[-+]?+(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|nan|inf)"
+_VALUES = re.compile(rf"(?:\s*+{_NUMBER}(?!\S))*+\s*+".encode())
+_HEADER_LINE = re.compile(rf"\s*({ESRI_KEY})([ \t:=,]+)(\S+?)[ \t,]*\n")
 
 
 def checked_grid(text: str) -> bytes:
-    """Return the grid in a form that GDAL reads correctly, or refuse it."""
-    text = text.lstrip().lower().replace("null", "nan").replace("infinity", "inf")
-    header = _HEADER.match(text[:2000])[0]  # type: ignore[index]
-    keys = {"nodata_value": DEFAULT_NODATA}
-    keys |= dict(line.split() for line in header.splitlines() if line.strip())
-    if not all(re.fullmatch("[0-9]{1,12}", keys.get(key, "")) for key in ("nrows", "ncols")):
-        raise MazeError("its header must give ncols and nrows.")
+    """Return the grid in a form that GDAL reads correctly, or refuse it. A title is skipped."""
+    text = text.rstrip("\x1a").lower().replace("null", "nan").replace("infinity", "inf")
+    text = text.replace(";", " ").replace("\xa0", " ")
+    keys, start, has_commas = _header(text)
     # The space keeps GDAL from taking a first value of inf for a key.
-    values = b" " + text[len(header) :].encode().replace(b"+inf", b"inf").replace(b"-nan", b"nan")
-    if (end := _VALUES.match(values).end()) < len(values):  # type: ignore[union-attr]
-        line = header.count("\n") + values.count(b"\n", 0, end) + 1
+    values = b" " + text[start:].encode().replace(b"+inf", b"inf").replace(b"-nan", b"nan")
+    values = values.replace(b",", b" ") if has_commas else values
+    end = _VALUES.match(values).end()  # type: ignore[union-attr]
+    if end < len(values):
+        line = text.count("\n", 0, start) + values.count(b"\n", 0, end) + 1
         raise MazeError("it holds something that is not a number.", line=line)
+    if b"," in values and b"." in values:
+        raise MazeError("its numbers have both points and commas. Remove those between thousands.")
     in_value = np.frombuffer(values, np.uint8) > ord(" ")
     count = np.count_nonzero(in_value[1:] > in_value[:-1])
     if count != int(keys["nrows"]) * int(keys["ncols"]):
         raise MazeError(
             f"its header says {keys['nrows']} x {keys['ncols']}, but it holds {count:,} values."
         )
-    keys["nodata_value"] = keys.pop("nodata_value")  # GDAL tells the format by the first key
+    keys["nodata_value"] = keys.pop("nodata_value", DEFAULT_NODATA)  # GDAL needs another key first
     return "".join(f"{key} {value}\n" for key, value in keys.items()).encode() + values
+
+
+def _header(text: str) -> tuple[dict[str, str], int, bool]:
+    """Return the header's values, where it ends, and whether commas separate the fields."""
+    keys: dict[str, str] = {}
+    first = re.search(rf"(?m)^[ \t]*(?:{ESRI_KEY})\b", text)
+    at, has_commas = first.start() if first else 0, False
+    while match := _HEADER_LINE.match(text, at):
+        key = "nodata_value" if match[1].startswith("nodata") else match[1]
+        if key in keys or not re.fullmatch(_NUMBER, match[3]):
+            line = text.count("\n", 0, match.end())
+            raise MazeError(f"its header must give {key} once, as a number.", line=line)
+        keys[key], at, has_commas = match[3], match.end(), "," in match[2]
+    if not all(re.fullmatch("[0-9]{1,12}", keys.get(key, "")) for key in ("nrows", "ncols")):
+        raise MazeError("its header must give ncols and nrows, as whole numbers.")
+    if any((f"xll{point}" in keys) != (f"yll{point}" in keys) for point in ("corner", "center")):
+        raise MazeError("its header must give xllcorner and yllcorner, or xllcenter and yllcenter.")
+    return keys, at, has_commas

@@ -23,7 +23,7 @@ from mazeway.formats.raster.detection import (
     sidecars,
 )
 from mazeway.formats.raster.esri import checked_grid
-from mazeway.formats.raster.geopackage import check_schema, tiles_within
+from mazeway.formats.raster.geopackage import check_text, tiles_within
 
 with needs_extra("geo", "a raster"):
     import rasterio
@@ -59,7 +59,7 @@ class Dataset:
             self.content = file.read()
         elif file.begins(SQLITE):
             with decoding(DAMAGED):
-                check_schema(self.path)
+                check_text(self.path)
 
     @contextmanager
     def opened(self, failure: str = DAMAGED) -> Iterator[Any]:

@@ -74,6 +74,8 @@ def _read(
             missing = raster.read_masks(band, window=spans) == 0
             # GDAL's mask is just one of a mask band, nodata and alpha, and only an unsigned alpha.
             missing |= equal_to(values, [] if nodata is None else [nodata])
+            if nodata and abs(nodata) > 1e38:  # the end of float32, which texts round in many ways
+                missing |= np.isclose(values, nodata, atol=0)
             for alpha in alphas:
                 missing |= ~(raster.read(alpha, window=spans) > 0)
     return np.ma.MaskedArray(values, missing)

@@ -1,6 +1,8 @@
 """Checking a GeoPackage. GDAL reads a damaged tile as zeros, and reports no failure."""
 
+import re
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -19,10 +21,13 @@ _TILES_WITHIN = """
 """
 
 
-def check_schema(path: Path) -> None:
-    """Raise an error if the schema is not sound UTF-8: rasterio fails on GDAL's report of that."""
+def check_text(path: Path) -> None:
+    """Raise an error if the schema or the metadata is not UTF-8. GDAL would quote it in a message
+    that rasterio cannot decode."""
     with _connected(path) as database:
-        database.execute("SELECT * FROM sqlite_master").fetchall()
+        for kind, name, *_ in database.execute("SELECT * FROM sqlite_master").fetchall():
+            if kind == "table" and re.fullmatch(r"gpkg_\w+", name):
+                deque(database.execute(f"SELECT * FROM {name}"), maxlen=0)
         if not _tables(database):
             raise MazeError("this GeoPackage holds no raster.")
 

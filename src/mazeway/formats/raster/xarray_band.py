@@ -147,7 +147,11 @@ def _place(layer: Any) -> tuple[World, str]:
     """Return a layer's place in the world and, if it has no system, the unit of its axes."""
     crs, stated = _stated_place(layer)
     down, across = (layer[name] for name in layer.dims)
-    if not set(layer.dims) <= set(layer.coords):
+    is_curved = any(each.ndim == 2 for each in layer.coords.values())
+    has_axes = set(layer.dims) <= set(layer.coords)
+    if is_curved and stated == UNPLACED and not (has_axes and (crs or _unit_of(down))):
+        raise MazeError("its coordinates are not a regular grid. Reproject it to one first.")
+    if not has_axes:
         transform = _transform_without_axes(layer, stated)
         return World(transform, crs if transform != UNPLACED else None), ""
     ys, xs = _centres(down), _centres(across)
@@ -192,8 +196,6 @@ def _transform_without_axes(layer: Any, stated: Any) -> Any:
         xs, ys = (layer[name].transpose(*layer.dims).values[:2, :2] for name in ("xc", "yc"))
         (a, b), (d, e) = ((at[0, 1] - at[0, 0], at[1, 0] - at[0, 0]) for at in (xs, ys))
         return a, b, xs[0, 0] - (a + b) / 2, d, e, ys[0, 0] - (d + e) / 2
-    if stated == UNPLACED and any(each.ndim == 2 for each in layer.coords.values()):
-        raise MazeError("its coordinates are not a regular grid. Reproject it to one first.")
     return stated
 
 
