@@ -83,6 +83,7 @@ def containers(folder, stored, transform, crs, nodata, scale, offset):
         yield "open_dataset, after arithmetic", dataset["cost"].chunk(20) * 1
     with xarray.open_dataset(folder / "c.nc") as dataset:
         yield "Dataset", dataset
+        yield "open_dataset, without its grid mapping", dataset["cost"]
     yield "Zarr 2 group", group(cf, folder / "a2.zarr", 2)
     yield "Zarr 3 group", group(cf, folder / "a3.zarr", 3)
     yield "array in a Zarr 2 group", folder / "a2.zarr/cost"
@@ -276,10 +277,10 @@ def test_a_netcdf_file_cannot_name_another(way, tmp_path):
             hdf.create_virtual_dataset("cost", layout)
     with xarray.open_datatree(path, engine="h5netcdf", phony_dims="sort") as groups:
         for source in path, groups["deep/cost" if way == "storage" else "cost"]:
-            for use in mazeway.read, lambda each: tiled.solve(each, (0, 0), (0, 1), band=1):
-                if source is path or use is mazeway.read:
-                    with pytest.raises(MazeError, match="names another file"):
-                        use(source)
+            with pytest.raises(MazeError, match="names another file"):
+                mazeway.read(source)
+    with pytest.raises(MazeError, match="names another file"):
+        tiled.solve(path, (0, 0), (0, 1))
 
 
 def test_a_zarr_array_of_pickles_is_never_decoded(tmp_path):

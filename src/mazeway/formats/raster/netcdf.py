@@ -33,11 +33,17 @@ def band_of_netcdf(file: File, band: int | None, variable: str | None) -> Band:
     return replace(described, read=partial(_read, path, variable, band), in_memory=False)
 
 
-def check_array_of(file: File, array: Any) -> None:
-    """Check the file of an array that the caller has opened, and that GDAL has not misread it."""
-    if "rasterio_dtype" not in array.encoding:
-        with decoding(DAMAGED):
-            return _check_self_contained(own_path(file))
+def with_grid_mapping(array: Any, file: File) -> Any:
+    """Check the file of an array that xarray opened. Fetch the system, if that was left in it."""
+    with _opened_groups(own_path(file)) as groups:
+        name = array.attrs.get("grid_mapping")
+        if name in array.coords or name not in groups.variables:
+            return array
+        return array.assign_coords({name: ((), 0, groups.variables[name].attrs)})
+
+
+def check_gdal_reading(array: Any, file: File) -> None:
+    """Refuse an array from `open_rasterio` if GDAL has lost what the file states."""
     with _opened(own_path(file), array.name) as own:
         is_transposed = spatial_axes(own) != own.dims[-2:]
     has_range = any(key.startswith("valid_") for key in array.attrs)
@@ -49,15 +55,22 @@ def check_array_of(file: File, array: Any) -> None:
 
 @contextmanager
 def _opened(path: Path, variable: str | None) -> Iterator[Any]:
-    """Give a variable, not yet decoded. Each use opens the file anew: HDF5 locks an open one."""
+    """Give a variable, not yet decoded, with north at the top."""
+    with _opened_groups(path) as groups:
+        array = only_raster(*(group.to_dataset() for group in groups.subtree), name=variable)
+        down = array[spatial_axes(array)[0]]
+        is_from_south = down.name in array.coords and down[0] < down[-1]
+        yield array.isel({down.name: np.s_[::-1]}) if is_from_south else array
+
+
+@contextmanager
+def _opened_groups(path: Path) -> Iterator[Any]:
+    """Each use opens the file anew, since HDF5 locks an open one against its owner's writes."""
     settings: Any = {"engine": "h5netcdf", "decode_cf": False, "phony_dims": "sort"}
     with _one_at_a_time, decoding(DAMAGED):
         _check_self_contained(path)
         with xarray.open_datatree(path, **settings) as groups:
-            array = only_raster(*(group.to_dataset() for group in groups.subtree), name=variable)
-            down = array[spatial_axes(array)[0]]
-            is_from_south = down.name in array.coords and down[0] < down[-1]
-            yield array.isel({down.name: np.s_[::-1]}) if is_from_south else array
+            yield groups
 
 
 def _read(

@@ -55,8 +55,7 @@ def _band_of(source: Any, options: Options) -> "Band | None":
         from mazeway.formats.raster.xarray_band import band_of_array, only_raster
 
         array = only_raster(source) if is_a(source, "xarray", "Dataset") else source
-        _check_against_file(array)
-        return band_of_array(array, options.band)
+        return band_of_array(_checked_against_file(array), options.band)
     if is_a(source, "rasterio._base", "DatasetBase"):
         from mazeway.formats.raster.gdal import OpenDataset, file_of
         from mazeway.formats.raster.gdal_band import band_of_dataset
@@ -85,18 +84,22 @@ def _band_of_file(file: File, band: int | None, variable: str | None = None) -> 
     return band_of_dataset(dataset, band)
 
 
-def _check_against_file(array: Any) -> None:
-    """Refuse an array of xarray's that has lost something that its file states."""
+def _checked_against_file(array: Any) -> Any:
+    """An array of xarray's may have lost something that its file states. Restore it, or refuse."""
     from mazeway.formats.raster.xarray_band import source_of
 
     if not (path := source_of(array)) or not path.is_file():
-        return
-    if is_netcdf(file := File.at(path)):
-        from mazeway.formats.raster.netcdf import check_array_of
+        return array
+    file, is_by_gdal = File.at(path), "rasterio_dtype" in array.encoding
+    if is_netcdf(file):
+        from mazeway.formats.raster.netcdf import check_gdal_reading, with_grid_mapping
 
-        check_array_of(file, array)
-    elif "rasterio_dtype" in array.encoding and "dtype" not in array.encoding:  # it is not masked
+        if not is_by_gdal:
+            return with_grid_mapping(array, file)
+        check_gdal_reading(array, file)
+    elif is_by_gdal and "dtype" not in array.encoding:  # which masked=True would have set
         from mazeway.formats.raster.gdal import has_mask
 
         if is_raster_file(file) and has_mask(file):
             raise MazeError("its file has a mask, which it has lost. Open it with masked=True.")
+    return array
