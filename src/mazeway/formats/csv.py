@@ -15,7 +15,10 @@ from mazeway.recognize.numbers import as_numbers, can_number_ends, with_numbered
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
-    """List a route's cells, or its corners if smoothed; without a route, write the maze's grid."""
+    """Write a route's cells, or its corners if it is smoothed.
+
+    With no route, write the maze's grid.
+    """
     if route is None:
         _write_grid(path, with_numbered_ends(maze) if can_number_ends(maze) else as_numbers(maze))
         return
@@ -26,7 +29,7 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
 
 
 def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
-    """Write the distances as a grid, with inf where nothing reaches."""
+    """Write the distances as a grid, with inf for cells that are not reached."""
     if values.ndim > 2:
         raise MazeError(f"a .csv cannot hold distances in {values.ndim} dimensions. Use .npy.")
     _write_grid(path, values)

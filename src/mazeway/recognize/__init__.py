@@ -1,1 +1,1 @@
-"""The judgement that turns text or a picture into walls and ends."""
+"""Recognising the walls and the ends in a text, an array or a picture."""

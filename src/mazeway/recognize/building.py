@@ -1,4 +1,4 @@
-"""The maze that a grid is, once its walls are chosen."""
+"""Building the maze for one choice of walls, and finding its ends."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,11 +10,11 @@ from mazeway.errors import MazeError
 from mazeway.files import Options, apply_options, marks_of
 from mazeway.model import Cells, Mask, Maze, Source, describe, with_source
 from mazeway.model.marks import Symbols
-from mazeway.recognize.customs import is_box, usual_pairs
+from mazeway.recognize.conventions import is_box_drawing, usual_pairs
 from mazeway.recognize.ends import (
     NAMES,
     Ends,
-    Spot,
+    Place,
     ask_for_ends,
     clear_ends,
     find_ends,
@@ -26,30 +26,34 @@ from mazeway.recognize.number_rules import NumberRules
 from mazeway.recognize.passages import arrows_in, links, one_way_rule, passage_marks
 from mazeway.recognize.readings import WEIGHTS, Reading, Signs
 from mazeway.recognize.symbols import listing
-from mazeway.recognize.walls import as_option, floor_of, named_in
+from mazeway.recognize.walls import floor_of, named_in, wall_option
 from mazeway.search.api import solve
 
 
 @dataclass(frozen=True, eq=False)
 class GridReading(Reading):
-    """A reading of a grid. `spare` are the marks that are not ends or passages.
+    """One way to read a grid.
 
-    Its `maze` obeys the user's rules. The `answer` is without them, since `read` adds them.
+    Attributes:
+        maze: the maze with the user's rules applied, on which routes are tried.
+        answer: the same maze without those rules, which `read` applies later.
+        walls, floor: the symbols that are taken for each.
+        extra_symbols: the symbols that are neither of those, nor ends, links or arrows.
     """
 
     answer: Maze
     walls: list[str]
     floor: list[str]
-    spare: list[str]
+    extra_symbols: list[str]
 
     @property
     def question(self) -> MazeError | None:
-        """The question for the ends, if they are unclear."""
+        """The question that asks for the ends, or None if they are clear."""
         return self.answer.source.question
 
     @property
     def score(self) -> float:
-        """The weighted sum of the signs. Ends count if a route joins them."""
+        """The weighted sum of the signs. The ends count only if a route joins them."""
         return self.signs.score + WEIGHTS.ends * bool(self.joins_ends)
 
     @cached_property
@@ -65,53 +69,62 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
     """Make the maze with these walls, and find its ends."""
     floor, passages = floor_of(grid, walls, options), passage_marks(grid, options)
     marks = grid.find([symbol for symbol in grid.counts if symbol not in (*walls, *floor)])
-    free = {mark: cells for mark, cells in marks.items() if mark not in passages}
-    bare, blocked = _without_ends(grid, grid.walls(walls), marks, options)
-    ruled = apply_options(bare, replace(options, start=None, goal=None))
-    drawn = find_ends(free, usual_pairs(grid.counts), blocked, grid.stated)
-    pairs = with_given(drawn, *(_given(grid, bare, options, name) for name in NAMES))
+    candidates = {mark: cells for mark, cells in marks.items() if mark not in passages}
+    base, blocked = _base_maze(grid, grid.walls(walls), marks, options)
+    with_rules = apply_options(base, replace(options, start=None, goal=None))
+
+    drawn = find_ends(candidates, usual_pairs(grid.counts), blocked, grid.stated)
+    pairs = with_given(drawn, *(_given_end(grid, base, options, name) for name in NAMES))
     is_assumed = pairs[0].is_assumed and bool(clear_ends(pairs))
-    if is_assumed and (options.costs or options.one_way) and _has_direction(ruled, pairs[0]):
-        pairs, is_assumed = [pairs[0], pairs[0].turned()], False
-    maze, shown = _between(bare, pairs), clear_ends(drawn)
-    likeliest = clear_ends(pairs[:1])
-    used = [spot.mark for spot in (*likeliest.values(), *shown.values())]
-    spare = [mark for mark in free if mark not in used]
+    may_be_directed = options.costs or options.one_way
+    if is_assumed and may_be_directed and _cost_depends_on_direction(with_rules, pairs[0]):
+        pairs, is_assumed = [pairs[0], pairs[0].swapped()], False
+    maze, drawn_ends = _with_clear_ends(base, pairs), clear_ends(drawn)
+
+    used = [place.mark for place in (*clear_ends(pairs[:1]).values(), *drawn_ends.values())]
+    extra = [mark for mark in candidates if mark not in used]
     notes = _describe(grid, walls, maze, options)
-    notes += [f"open at {listing(spare)}"] if spare else []
+    notes += [f"open at {listing(extra)}"] if extra else []
     notes += ["order of the ends assumed"] if is_assumed else []
-    start, goal = shown.get("start"), shown.get("goal")
+    start, goal = drawn_ends.get("start"), drawn_ends.get("goal")
     drawing = grid.drawing and replace(
         grid.drawing,
         floor="".join(floor),
         blocked=maze.wall_bits,
         ends=(start.cells if start else None, goal.cells if goal else None),
-        end_marks="".join(spot.mark for spot in shown.values()),
+        end_marks="".join(place.mark for place in drawn_ends.values()),
         is_framed=grid.is_framed(walls),
     )
-    question = _question(maze, pairs, list(free), options)
+    question = _question_for_ends(maze, pairs, list(candidates), options)
     source = replace(maze.source, summary=", ".join(notes), question=question, original=drawing)
-    answer, choice = with_source(maze, source), {"wall": as_option(grid, walls)}
-    return GridReading(_between(ruled, pairs), choice, Signs(), answer, walls, floor, spare)
+    return GridReading(
+        maze=_with_clear_ends(with_rules, pairs),
+        options={"wall": wall_option(grid, walls)},
+        signs=Signs(),
+        answer=with_source(maze, source),
+        walls=walls,
+        floor=floor,
+        extra_symbols=extra,
+    )
 
 
 def describe_walls(names: list[str]) -> str:
-    """Name a grid's walls, for the line on how it was read."""
+    """Name a grid's walls, for the summary of how it was read."""
     return f"walls {' and '.join(names)}" if names else "no walls"
 
 
 def describe_costs(maze: Maze) -> str:
-    """Give the range of a maze's costs or heights, for the line on how it was read."""
+    """Give the range of a maze's costs or heights, for the summary of how it was read."""
     if maze.costs is None and maze.heights is not None:
         heights = maze.heights[~maze.walls]
         return f"heights {heights.min():g} to {heights.max():g}" if heights.size else "no heights"
     return "costs {:g} to {:g}".format(*maze.cost_range or (1, 1))
 
 
-def _without_ends(
+def _base_maze(
     grid: Grid, blocked: Mask, marks: dict[str, Cells], options: Options
 ) -> tuple[Maze, Mask]:
-    """Return the maze with only the user's ends, and its walls with those of infinite cost."""
+    """Return the maze with no ends but the user's, and its walls, including infinite costs."""
     costs = grid.costs() if options.costs else None
     heights, costs = (costs, None) if options.reads_heights else (None, costs)
     if costs is not None:
@@ -133,30 +146,33 @@ def _without_ends(
     return apply_options(with_source(maze, source), Options(**given)), blocked
 
 
-def _given(grid: Grid, maze: Maze, options: Options, name: str) -> Spot | None:
+def _given_end(grid: Grid, maze: Maze, options: Options, name: str) -> Place | None:
+    """Return the place that the user gave as the start or the goal, if any."""
     if (option := getattr(options, name)) is None:
         return None
     cells = np.reshape(getattr(maze, name), (-1, grid.cells.ndim))
     if grid.rooms and len(cells) == 1 and not (cells[0, -2:] % 2).any():
         room, cell = describe(cells[0, -2:]), describe(grid.cells_at(cells[0, -2:]))
         raise MazeError(f"cell {room} is a post between walls. Room {room} is cell {cell}.")
-    return Spot(cells, "".join(marks_of(option)))
+    return Place(cells, "".join(marks_of(option)))
 
 
-def _between(maze: Maze, pairs: list[Ends]) -> Maze:
-    """Give a maze the ends that are clear."""
-    return maze.replace(**{name: spot.cells.squeeze() for name, spot in clear_ends(pairs).items()})
+def _with_clear_ends(maze: Maze, pairs: list[Ends]) -> Maze:
+    """Return the maze with those ends on which all the pairs agree."""
+    ends = {name: place.cells.squeeze() for name, place in clear_ends(pairs).items()}
+    return maze.replace(**ends)
 
 
-def _has_direction(maze: Maze, ends: Ends) -> bool:
-    """Say whether the way back costs something else than the way there."""
+def _cost_depends_on_direction(maze: Maze, ends: Ends) -> bool:
+    """Return whether the route from the goal to the start has a different cost."""
     start, goal = ends.start.cells, ends.goal.cells
     return not math.isclose(solve(maze, start, goal).cost, solve(maze, goal, start).cost)
 
 
-def _question(
+def _question_for_ends(
     maze: Maze, pairs: list[Ends], marks: list[str], options: Options
 ) -> MazeError | None:
+    """Return the question that offers the likely ends, or None if both are clear."""
     clear = clear_ends(pairs)
     if not (missing := [name for name in NAMES if name not in clear]):
         return None
@@ -164,7 +180,7 @@ def _question(
         # A guessed start in one maze and goal in another would invent a route between them.
         pairs = [pair for pair in pairs if not (pair.start.is_guess or pair.goal.is_guess)]
     offers = [{name: getattr(pair, name).name for name in missing} for pair in pairs]
-    others = [mark for mark in marks if all(mark != spot.mark for spot in clear.values())]
+    others = [mark for mark in marks if all(mark != place.mark for place in clear.values())]
     question = ask_for_ends(maze, options, offers, others)
     question.axes = len(maze.shape)
     return question
@@ -182,8 +198,8 @@ def _can_cross(maze: Maze) -> bool:
 
 
 def _describe(grid: Grid, walls: list[str], maze: Maze, options: Options) -> list[str]:
-    """Say what the cells were taken for, and what the options name in vain."""
-    plain = [symbol for symbol in walls if not is_box(symbol)]
+    """List the parts of the summary: how the cells were read, and which options matched nothing."""
+    plain = [symbol for symbol in walls if not is_box_drawing(symbol)]
     names = ["box drawing"] if plain != walls else []
     notes = [describe_walls([*names, listing(plain, grid.is_numbers)] if plain else names)]
     if grid.rooms:
@@ -192,8 +208,8 @@ def _describe(grid: Grid, walls: list[str], maze: Maze, options: Options) -> lis
         notes = [*(notes if walls else []), "walls where the cost is not finite"]
     if options.costs or grid.is_numbers:
         notes.insert(0, describe_costs(maze) if options.costs else "numbers")
-    told = [*named_in(options.wall, grid), *named_in(options.open, grid)]
-    if absent := [each for each in told if each not in grid.counts and not grid.rooms]:
+    named = [*named_in(options.wall, grid), *named_in(options.open, grid)]
+    if absent := [each for each in named if each not in grid.counts and not grid.rooms]:
         notes.append(f"{listing(absent, grid.is_numbers)} not found")
     if options.one_way:
         arrows = listing(arrows_in(grid))

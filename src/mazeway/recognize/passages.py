@@ -14,7 +14,7 @@ from mazeway.recognize.symbols import listing
 ARROWS = {"<←": (0, -1), ">→": (0, 1), "^↑": (-1, 0), "v↓": (1, 0)}
 
 AS_FLOORS: Choice = {"floors": True, "moves": 6}
-"""Floors between which one may step anywhere."""
+"""The options for floors with no stairs, where a route may go up or down at any open cell."""
 
 
 def passage_marks(grid: Grid, options: Options) -> list[str]:
@@ -29,7 +29,10 @@ def arrows_in(grid: Grid) -> list[str]:
 
 
 def links(grid: Grid, options: Options) -> list[Link]:
-    """Link the two cells of each mark; of more, those that lie one above the other."""
+    """Link the two cells of each mark.
+
+    If it has more, link those that are directly above each other.
+    """
     found = []
     for group in _groups(grid, options):
         marked = grid.where(group)
@@ -47,7 +50,7 @@ def links(grid: Grid, options: Options) -> list[Link]:
 
 
 def one_way_rule(grid: Grid) -> Callable[[Any, Any], Mask]:
-    """Make the rule by which a cell with an arrow is left only that way."""
+    """Return the `allow` function that lets a route leave an arrow only in its direction."""
     headings = {step: grid.where(arrows) for arrows, step in ARROWS.items()}
 
     def allow(a: Any, b: Any) -> Mask:
@@ -62,7 +65,7 @@ def one_way_rule(grid: Grid) -> Callable[[Any, Any], Mask]:
 
 
 def _groups(grid: Grid, options: Options) -> list[list[str]]:
-    """Split `link`: `1,2` is two links, and `UD` is one, between a U and a D."""
+    """Return the marks of each link: `1,2` is two links, and `UD` is one that joins U to D."""
     texts = [options.link] if isinstance(options.link, str) else options.link or []
     if not isinstance(texts, list | tuple) or not all(isinstance(t, str) and t for t in texts):
         raise MazeError(f"is {options.link!r:.60}, but must be a mark or several.", subject="link")

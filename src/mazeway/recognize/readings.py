@@ -1,7 +1,8 @@
-"""Choosing among whole readings of a file, be it typed or a picture.
+"""Choosing among the possible readings of a typed maze or a picture.
 
-A reader proposes a few readings, and `choose` scores each by the same signs of a maze. It answers
-only if one clearly wins. Otherwise it asks once, and offers the leaders as options to paste.
+A reader proposes a few readings, and `choose` scores each by how much it looks like a maze. If one
+clearly wins, it is returned. Otherwise the user is asked, and is offered the options that select
+each of the best readings.
 """
 
 from collections.abc import Sequence
@@ -16,14 +17,17 @@ from mazeway.search.api import solve
 
 @dataclass(frozen=True)
 class Signs:
-    """How much a reading looks like a maze, each from 0 to 1. Leave out what is not measured."""
+    """Evidence that a reading is right.
+
+    Each sign is from 0 to 1, and is 0 if it was not measured.
+    """
 
     custom: float = 0
-    """Its walls are what people usually draw walls with."""
+    """Its walls are drawn with what people conventionally use for walls."""
     frame: float = 0
     """It has an outer wall."""
     connected: float = 0
-    """Its floor is in one piece."""
+    """Its floor is connected."""
     ends: float = 0
     """It has a start and a goal."""
 
@@ -34,21 +38,21 @@ class Signs:
 
 
 WEIGHTS = Signs(custom=2, frame=1, connected=1, ends=1)
-"""Custom counts double: many grids have no frame, and a maze's walls are in one piece too."""
+"""Convention counts double: many grids have no outer wall, and walls are often connected too."""
 
 CLEAR_LEAD = 0.75
-"""The lead that wins: most of one whole sign, so that small differences never add up to it."""
+"""The lead in score that wins without a question. Small differences in the signs stay below it."""
 
 PLAUSIBLE = 2.0
-"""A rival this far behind is out of the running, even if only it joins the ends."""
+"""A reading that is this far behind is ruled out, even if it is the only one with a route."""
 
-MOST_OFFERED = 4
+MAX_OFFERED = 4
 """More readings than this make a question too long to read."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """One whole way to read a file: its maze, and the `options` that would ask for just that."""
+    """One complete way to read a file: its maze, and the `options` that select it."""
 
     maze: Maze
     options: Choice
@@ -71,17 +75,17 @@ R = TypeVar("R", bound=Reading)
 
 
 def choose(readings: Sequence[R], problem: str) -> R:
-    """Return the clear winner, or raise the question, which opens with `problem`."""
+    """Return the reading that clearly wins, or else raise a question that states `problem`."""
     found = leaders(readings)
     if len(found) > 1:
-        raise MazeError(problem, "Say {}.", [each.options for each in found[:MOST_OFFERED]])
+        raise MazeError(problem, "Say {}.", [each.options for each in found[:MAX_OFFERED]])
     return found[0]
 
 
 def leaders(readings: Sequence[R]) -> list[R]:
-    """Return the best reading, and then each that it does not clearly beat.
+    """Return the best reading, followed by each that it does not clearly beat.
 
-    "Unreachable" is an answer only if no plausible rival joins the ends.
+    If the best reading has no route between its ends, it does not beat a plausible one that has.
     """
     best, *others = sorted(readings, key=lambda reading: -reading.score)
     rivals = [each for each in others if best.score - each.score < PLAUSIBLE]

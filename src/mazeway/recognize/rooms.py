@@ -11,16 +11,19 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.model import Mask, describe
 from mazeway.recognize.grid import Grid
-from mazeway.recognize.symbols import FRAME
+from mazeway.recognize.symbols import MIN_FRAME_SHARE
 
-LEAST_ROOMS = 12
-"""Among fewer, costs could agree as bit masks do by mere chance: 1 in 1,000 of 3 x 3."""
+MIN_ROOMS = 12
+"""In a smaller grid, costs could pass for bit masks by chance: 1 in 1,000 grids of 3 x 3 do."""
 
 _MASKS = {name: bits for bits in range(16) for name in (str(bits), f"{bits:x}", f"{bits:X}")}
 
 
 def of_sides(sides: Mask, style: str) -> Grid:
-    """Read flags for north, east, south and west. Those on the outer wall show what means wall."""
+    """Make a grid from each room's flags for north, east, south and west.
+
+    The flags along the outer wall show whether a set flag means a wall or a door.
+    """
     if (unequal := _disagreements(sides)).any():
         room = describe(np.argwhere(unequal)[0])
         raise MazeError(f"room {room} and its neighbour disagree on the wall between them.")
@@ -34,8 +37,11 @@ def of_sides(sides: Mask, style: str) -> Grid:
 
 
 def of_bit_masks(grid: Grid) -> Grid | None:
-    """Read numbers of four bits as rooms, if in some order of the bits all neighbours agree."""
-    is_fit = grid.cells.ndim == 2 and grid.cells.size >= LEAST_ROOMS and min(grid.cells.shape) > 1
+    """Read numbers from 0 to 15 as the four sides of rooms, or return None if they are not.
+
+    They are if, for some order of the bits, all neighbours agree on the wall between them.
+    """
+    is_fit = grid.cells.ndim == 2 and grid.cells.size >= MIN_ROOMS and min(grid.cells.shape) > 1
     if not is_fit or not grid.counts.keys() <= _MASKS.keys():
         return None
     values = [_MASKS[symbol] for symbol in grid.counts]
@@ -43,18 +49,20 @@ def of_bit_masks(grid: Grid) -> Grid | None:
         return None  # some bit never changes
     bits = [grid.where(s for s in grid.counts if _MASKS[s] >> bit & 1) for bit in range(4)]
     for order in permutations(bits):
-        is_walled = max(share := _outer_wall(order), 1 - share) >= FRAME
+        is_walled = max(share := _outer_wall(order), 1 - share) >= MIN_FRAME_SHARE
         if is_walled and not _disagreements(order).any():
             return of_sides(np.array(order), "bit masks")
     return None
 
 
 def _outer_wall(sides: Mask | tuple[Mask, ...]) -> float:
+    """Return the share of the flags along the outer wall that are set."""
     north, east, south, west = sides
     return float(np.concatenate([north[0], east[:, -1], south[-1], west[:, 0]]).mean())
 
 
 def _disagreements(sides: Mask | tuple[Mask, ...]) -> Mask:
+    """Return the rooms that disagree with their east or south neighbour about a wall."""
     north, east, south, west = sides
     found = np.zeros(north.shape, bool)
     found[:, :-1] = east[:, :-1] != west[:, 1:]

@@ -1,4 +1,4 @@
-"""Whole-array questions about grids that hold a few different symbols, however large."""
+"""Fast operations on large grids that hold few distinct symbols, and naming symbols in messages."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -15,27 +15,27 @@ Sheet: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
 SPACE = ord(" ")
 
-FEW = 6
-"""Up to this many comparisons of the whole grid are quicker than one sort or look-up."""
+MAX_COMPARISONS = 6
+"""Comparing the whole grid with up to this many values is faster than a sort or `np.isin`."""
 
-SAMPLE = 4096
-"""So many cells are enough to tell a grid's commonest values."""
+SAMPLE_CELLS = 4096
+"""A sample of this many cells is enough to find a grid's commonest values."""
 
-MOST_LISTED, LONGEST_LISTED = 6, 20
-"""A message names this many symbols, by this many characters of each, and counts the rest."""
+MAX_LISTED, MAX_LISTED_LENGTH = 6, 20
+"""A message lists at most this many symbols, and this many characters of each."""
 
-FRAME = 0.75
-"""The share of its border that is wall, from which a maze counts as having an outer wall."""
+MIN_FRAME_SHARE = 0.75
+"""A maze has an outer wall, or frame, if at least this share of its border is wall."""
 
 
-def census(grid: NDArray[Any], most: float = np.inf) -> dict[Any, int]:
-    """Count each value of a grid, commonest first; or none, if it has more than `most`."""
+def count_values(grid: NDArray[Any], most: float = np.inf) -> dict[Any, int]:
+    """Count each value of a grid, the commonest first. Return {} if there are more than `most`."""
     flat = grid.reshape(-1)
-    values, counts = np.unique(flat[:: flat.size // SAMPLE | 1], return_counts=True)
+    values, counts = np.unique(flat[:: flat.size // SAMPLE_CELLS | 1], return_counts=True)
     if len(values) > most:
         return {}
     found, rest = {}, np.ones(flat.shape, bool)
-    for value in values[np.argsort(-counts)[:FEW]].tolist():
+    for value in values[np.argsort(-counts)[:MAX_COMPARISONS]].tolist():
         here = flat == value
         found[value] = int(np.count_nonzero(here))
         rest ^= here
@@ -48,17 +48,17 @@ def census(grid: NDArray[Any], most: float = np.inf) -> dict[Any, int]:
 
 def characters(sheet: Sheet) -> dict[str, int]:
     """Count each character of a sheet, commonest first."""
-    return {chr(code): count for code, count in census(sheet).items()}
+    return {chr(code): count for code, count in count_values(sheet).items()}
 
 
 def among(sheet: Sheet, chars: Iterable[str]) -> Mask:
-    """Say where a sheet holds one of these characters."""
+    """Return a mask of the cells that hold one of these characters."""
     return equal_to(sheet, [ord(char) for char in chars if ord(char) < 256 or sheet.itemsize > 1])
 
 
 def equal_to(grid: NDArray[Any], numbers: Sequence[float]) -> Mask:
-    """Say where a grid holds one of these numbers."""
-    if len(numbers) > FEW and not np.isnan(numbers).any():
+    """Return a mask of the cells that hold one of these numbers. NaN matches NaN."""
+    if len(numbers) > MAX_COMPARISONS and not np.isnan(numbers).any():
         return np.isin(grid, np.array(numbers, grid.dtype if grid.dtype.kind == "f" else None))
     found = np.zeros(grid.shape, bool)
     for number in numbers:
@@ -73,7 +73,7 @@ def equal_to(grid: NDArray[Any], numbers: Sequence[float]) -> Mask:
 
 
 def bounds(mask: Mask) -> tuple[slice, slice]:
-    """Return the smallest rectangle that holds all of a mask, which is not empty."""
+    """Return the slices of the smallest rectangle around a mask's true cells. There must be one."""
     rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
 
@@ -87,19 +87,19 @@ def border(shape: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def is_framed(walls: Mask) -> bool:
-    """Say whether a maze has an outer wall, gaps and all."""
-    return min(walls.shape) > 2 and bool(walls[border(walls.shape)].mean() >= FRAME)
+    """Return whether a maze has an outer wall. It may have gaps."""
+    return min(walls.shape) > 2 and bool(walls[border(walls.shape)].mean() >= MIN_FRAME_SHARE)
 
 
-def beside(mask: Mask) -> Mask:
-    """Say which cells have a neighbour, of four, in the mask."""
+def has_neighbour(mask: Mask) -> Mask:
+    """Return the cells that share a side with a cell of the mask."""
     padded = np.pad(mask, 1)
     return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
 @lru_cache
 def is_number(symbol: str) -> bool:
-    """Say whether a symbol is a number."""
+    """Return whether a symbol is a number."""
     with suppress(ValueError):
         float(symbol)
         return symbol.isascii()
@@ -107,14 +107,17 @@ def is_number(symbol: str) -> bool:
 
 
 def not_found(wall: str, present: Collection[str]) -> str:
-    """Name the characters of `wall` that a drawing lacks, for the line on how it was read."""
+    """Name the characters of `wall` that a drawing lacks, for the summary of how it was read."""
     absent = [char for char in dict.fromkeys(wall) if char not in present and char not in ", \n"]
     return f", {listing(absent)} not found" if absent else ""
 
 
 def listing(symbols: Iterable[str], are_numbers: bool = False) -> str:
-    """Write symbols for a message: `'a', 'b' and 'c'`. In a grid of numbers, those go bare."""
-    names = [s if are_numbers and is_number(s) else repr(s[:LONGEST_LISTED]) for s in symbols]
-    if len(names) > MOST_LISTED + 1:
-        names[MOST_LISTED:] = [f"{len(names) - MOST_LISTED} more"]
+    """Join symbols for a message: `'a', 'b' and 'c'`.
+
+    If they `are_numbers`, numbers have no quotes.
+    """
+    names = [s if are_numbers and is_number(s) else repr(s[:MAX_LISTED_LENGTH]) for s in symbols]
+    if len(names) > MAX_LISTED + 1:
+        names[MAX_LISTED:] = [f"{len(names) - MAX_LISTED} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -61,7 +61,7 @@ def write_schedule(path: Path, maze: Maze, schedule: Schedule) -> None:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Refuse a key that is given two values, of which one would be lost."""
+    """Make a dict, but refuse a key with two different values, since one would be lost."""
     found = dict(pairs)
     for key, value in pairs if len(found) < len(pairs) else ():
         if value != found[key]:

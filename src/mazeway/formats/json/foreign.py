@@ -13,12 +13,12 @@ from mazeway.files import Options
 from mazeway.formats.json.shapes import (
     as_grid,
     as_rows,
+    as_whole_number,
     cell_of,
     cells_in,
     first_of,
     lists_cells,
     of_wall_list,
-    whole,
 )
 from mazeway.model import GRID, RULES, Maze, with_source
 from mazeway.recognize import judging
@@ -47,11 +47,11 @@ EDITORS = {
     ("defs", "levels"): _LDTK,
     ("layerinstances",): _LDTK,
 }
-"""The keys by which a level editor's file is known, and what to do with it."""
+"""The keys that identify a level editor's file, and the advice for it."""
 
 
 def has_named_grid(given: dict[str, Any]) -> bool:
-    """Say whether an object has a grid as other programs write one, and mazeway does not."""
+    """Return whether an object holds a grid in another program's layout."""
     size = _size(given)
     has_rows = any(as_rows(given.get(key), size) for key in GRIDS)
     return has_rows or lists_cells(given.get("walls"), size)
@@ -59,18 +59,16 @@ def has_named_grid(given: dict[str, Any]) -> bool:
 
 @asks_once
 def read_object(given: dict[str, Any], options: Options) -> Maze:
-    """Find the grid, and read it as typed rows are read."""
+    """Find the grid and the ends among an object's keys, and read it as a typed maze."""
     for keys, editor in EDITORS.items():
         if given.keys() >= set(keys):
             raise MazeError(f"this is {editor},", "with {wall} to list the numbers that are walls.")
     given = _flattened(given)
     size, ends = _size(given), _end_keys(given, options)
-    key, orders = (
-        _grid_key({k: v for k, v in given.items() if k not in ends.values()}, size),
-        [1, -1],
-    )
+    key = _grid_key({k: v for k, v in given.items() if k not in ends.values()}, size)
+    orders = [1, -1]  # a bare pair may be row,col or x,y
     if size and key not in GRIDS and lists_cells(given[key], size):
-        # Beside a count of rows, a pair is row,col; beside a width, it is x,y.
+        # If the size is given as "rows", pairs are row,col. If it is a "width", they are x,y.
         orders = [1 if "rows" in given or "size" in given else -1]
         grid = of_wall_list(cells_in(given[key], orders[0]), size, options)
         options = replace(options, wall=options.wall or "1")
@@ -87,7 +85,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
 def with_other_keys(
     maze: Maze, given: dict[str, Any], used: list[str], options: Options, is_own: bool
 ) -> Maze:
-    """Give a maze the rules beside its grid, and its own ends; and name the keys that are left."""
+    """Apply the rules in an object, and its ends if it `is_own`. Note which keys were skipped."""
     maze = maze.replace(**{rule: given[rule] for rule in RULES if given.get(rule) is not None})
     for name, key in _end_keys(given, options).items() if is_own else ():
         value = given[key]
@@ -95,8 +93,8 @@ def with_other_keys(
             maze = maze.replace(**{name: cell_of(value) if isinstance(value, dict) else value})
         used += [key]
     sizes = [*maze.shape, *(side // 2 for side in maze.shape)]
-    used += [*RULES, *(key for key in SIZES if whole(given.get(key)) in sizes)]
-    return with_skipped(maze, _unused(given, used))
+    used += [*RULES, *(key for key in SIZES if as_whole_number(given.get(key)) in sizes)]
+    return with_skipped(maze, _skipped_keys(given, used))
 
 
 @asks_once
@@ -120,7 +118,7 @@ def check_is_whole_maze(
     if others:
         problem = f"{listing([key, *others])} may each hold a part of the maze."
         raise MazeError(problem, 'Give the whole maze as one list of rows, named "maze".')
-    height, width = (whole(first_of(given, names)) for names in (HEIGHTS, WIDTHS))
+    height, width = (as_whole_number(first_of(given, names)) for names in (HEIGHTS, WIDTHS))
     if height and width and not {len(rows), len(rows) // 2} & {height, width}:
         problem = f"{listing([key])} has {counted(len(rows), 'row')}"
         advice = 'If it is the whole maze, name it "maze".'
@@ -132,8 +130,8 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
 
 
-def _unused(given: dict[str, Any], used: list[str]) -> list[str]:
-    """Name the keys that were not read, and refuse one that may hold more of the maze."""
+def _skipped_keys(given: dict[str, Any], used: list[str]) -> list[str]:
+    """Describe the keys that were not read. Refuse one that may hold a part of the maze."""
     keys = [key for key, value in given.items() if key not in used and value not in (None, [], {})]
     for key in keys:
         is_named_list = key in OBSTACLES and isinstance(given[key], list)
@@ -146,7 +144,7 @@ def _unused(given: dict[str, Any], used: list[str]) -> list[str]:
 
 
 def _flattened(given: dict[str, Any]) -> dict[str, Any]:
-    """Lift the keys of an inner object, such as "level"; and join "startX" with "startY"."""
+    """Move the keys of inner objects, such as "level", to the top. Join "startX" and "startY"."""
     pairs: list[tuple[str, Any]] = []
     joined: dict[str, dict[str, Any]] = {}
     for key, value in given.items():
@@ -162,9 +160,12 @@ def _flattened(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _size(given: dict[str, Any]) -> tuple[int, int] | None:
-    """Return the rows and columns that the keys give, or that the only two numbers give as x,y."""
+    """Return the stated rows and columns.
+
+    If just two numbers have other names, they are x and y.
+    """
     others = [key for key in given if key not in (*RULES, *GRID, "on_ground")]
-    numbers = {key: number for key in others if (number := whole(given[key]))}
+    numbers = {key: number for key in others if (number := as_whole_number(given[key]))}
     rows, cols = (first_of(numbers, (*keys, "size")) for keys in (HEIGHTS, WIDTHS))
     if len(numbers) == 2 and not rows and not cols:
         cols, rows = numbers.values()
@@ -172,7 +173,10 @@ def _size(given: dict[str, Any]) -> tuple[int, int] | None:
 
 
 def _grid_key(given: dict[str, Any], size: tuple[int, int] | None) -> str:
-    """Prefer a usual name; then rows of one length; then a list of walls."""
+    """Return the key of the grid.
+
+    A usual name comes first, then any key with rows, and then a list of walls.
+    """
     lists = [key for key, value in given.items() if lists_cells(value, size)]
     grids = {key: rows for key, value in given.items() if (rows := as_rows(value, size))}
     plain = [key for key in grids if key not in (*lists, *ROUTES)]
@@ -189,7 +193,10 @@ def _grid_key(given: dict[str, Any], size: tuple[int, int] | None) -> str:
 
 
 def _end_keys(given: dict[str, Any], options: Options) -> dict[str, str]:
-    """Find the keys of the ends by their names; or else the only two that are cells, in order."""
+    """Return the keys of the ends, by their names.
+
+    Failing that, take the only two that are cells.
+    """
     cells = [key for key, value in given.items() if cell_of(value) and key not in (*RULES, *SIZES)]
     found: dict[str, str] = {}
     for name, stems in ENDS.items():
@@ -203,14 +210,18 @@ def _end_keys(given: dict[str, Any], options: Options) -> dict[str, str]:
 
 
 def _with_ends(grid: Grid, stated: dict[str, Any], orders: list[int], options: Options) -> Maze:
-    """Heed ends that can mean only one thing. Others must be borne out by the walls or a mark."""
+    """Read the grid with the ends that the object states.
+
+    A bare pair may be row,col or x,y, which are the `orders` 1 and -1. It is used if only one order
+    fits the grid, or if the walls or a mark confirm one. Otherwise the user is asked.
+    """
     ways = [{n: grid.cells_at(cells_in(stated[n], order)) for n in stated} for order in orders]
     ways = [w for w in ways if all((at < grid.cells.shape).all() for at in w.values())] or ways[:1]
     clear = {n: at for n, at in ways[0].items() if len(at) and np.array_equal(at, ways[-1][n])}
     if all(len(ways[0].get(name, ())) == 1 for name in ENDS):
         grid = replace(grid, stated=[np.vstack([way["start"], way["goal"]]) for way in ways])
-    told: dict[str, Any] = {name: cells.squeeze() for name, cells in clear.items()}
-    options = replace(options, **told)
+    given_ends: dict[str, Any] = {name: cells.squeeze() for name, cells in clear.items()}
+    options = replace(options, **given_ends)
     maze = judging.read_grid(with_outside(grid, options), options)
     for name in [name for name in stated if name not in clear]:
         known = [*(way[name] for way in ways), *maze.source.marks.values()]

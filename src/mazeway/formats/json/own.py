@@ -45,7 +45,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
 
 
 def as_object(maze: Maze) -> dict[str, Any]:
-    """Describe all that makes up a maze."""
+    """Return everything that defines a maze, as values that JSON can hold."""
     walls, world = maze.walls, maze.source.world
     solid = (maze.uninflated or maze.wall_bits).unpack()
     facts = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
@@ -61,7 +61,7 @@ def as_object(maze: Maze) -> dict[str, Any]:
     for name, rule in maze.step_rules.items():
         if name == "clearance":  # it follows from the body
             continue
-        # What a function made of the slopes is kept as the cost of each step.
+        # A slope function cannot be stored, so the step costs that it gave are stored instead.
         facts["step_cost" if name == "slope" else name] = [
             {"step": step, "from": _listed(at)} for step, at in rule.by_step().items()
         ]
@@ -69,7 +69,7 @@ def as_object(maze: Maze) -> dict[str, Any]:
 
 
 def _listed(table: NDArray[Any]) -> Any:
-    """Write 1 where a step is allowed; or its cost, and null where that is infinite."""
+    """Convert a table of steps to lists: 1 if allowed, or the cost, with null for inf."""
     if table.dtype == bool:
         return table.astype(np.uint8).tolist()
     return np.where(np.isinf(table), np.array(None), table).tolist()

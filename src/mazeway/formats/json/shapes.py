@@ -1,4 +1,4 @@
-"""The shapes of a grid in JSON: rows, one flat list, objects, or a list of walls."""
+"""The layouts of a grid in JSON: rows, a flat list, objects for cells, or a list of walls."""
 
 import json
 import math
@@ -10,7 +10,7 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.model import Cells, describe, lattice_of
-from mazeway.recognize.customs import is_word, meaning
+from mazeway.recognize.conventions import is_cell_word, meaning
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.numbers import grid_of
 from mazeway.recognize.rooms import of_sides
@@ -31,17 +31,18 @@ def as_rows(value: Any, size: tuple[int, int] | None) -> list[Any] | None:
     """Return the rows that a value holds, or None. A flat list needs the grid's `size`."""
     if isinstance(value, str):
         value = value.strip("\n").split("\n") if "\n" in value.strip() else list(value) * bool(size)
-        return as_rows(value, size) if any(row[1:] for row in value) else _folded(value, size)
+        has_lines = any(row[1:] for row in value)
+        return as_rows(value, size) if has_lines else _split_into_rows(value, size)
     if not isinstance(value, list) or not value:
         return None
     if all(isinstance(item, dict) for item in value):
         inner = [[each for each in item.values() if isinstance(each, list | str)] for item in value]
         if cell_of(value[0]) or any(len(each) != 1 for each in inner):
-            return _placed(value) or _folded(value, size)
+            return _arrange_by_position(value) or _split_into_rows(value, size)
         value = [each[0] for each in inner]
     is_flat = not any(isinstance(item, list) for item in value)
     rows = value if all(isinstance(item, list | str) for item in value) else None
-    return (_folded(value, size) if is_flat and size and size[1] > 1 else None) or rows
+    return (_split_into_rows(value, size) if is_flat and size and size[1] > 1 else None) or rows
 
 
 def as_grid(rows: list[Any], options: Options) -> Grid:
@@ -78,54 +79,57 @@ def of_wall_list(cells: Cells, size: tuple[int, int], options: Options) -> Grid:
 
 
 def lists_cells(value: Any, size: tuple[int, int] | None) -> bool:
-    """Say whether a value is a list of cells, and no grid of this size with two columns."""
+    """Return whether a value is a list of cells, and not a grid of this size with two columns."""
     if not isinstance(value, list) or not value or size in (None, (len(value), 2)):
         return False
     return all(cell_of(each) and len(each) == 2 for each in value)
 
 
 def cells_in(value: Any, order: int) -> Cells:
-    """Read a cell or a list of them, with bare pairs as row,col or, in reverse `order`, as x,y."""
+    """Read a cell or a list of cells.
+
+    A bare pair is row,col if `order` is 1, and x,y if it is -1.
+    """
     items = value if isinstance(value, list) and not cell_of(value) else [value]
     cells = [(cell_of(item) or ())[:: order if isinstance(item, list) else 1] for item in items]
     return np.array(cells if all(cells) else [], np.int32).reshape(-1, 2)
 
 
 def cell_of(value: Any) -> tuple[int, int] | None:
-    """Read a pair, or an object with a row and a column, in whole numbers such as 1, 1.0 or "1"."""
+    """Read a pair, or an object with a row and a column. Return None for any other value."""
     if isinstance(value, dict):
         value = [
             first_of({str(key).lower(): v for key, v in value.items()}, names) for names in AXES
         ]
-    numbers = [whole(number) for number in value] if isinstance(value, list) else []
+    numbers = [as_whole_number(number) for number in value] if isinstance(value, list) else []
     first, second = numbers if len(numbers) == 2 else (None, None)
     return None if first is None or second is None else (first, second)
 
 
-def whole(value: Any) -> int | None:
-    """Read a whole number from 0 up."""
+def as_whole_number(value: Any) -> int | None:
+    """Return the whole number from 0 up that a value holds, such as 1, 1.0 or "1"; or else None."""
     is_whole = isinstance(value, int | float | str) and re.fullmatch(
         r"[0-9]{1,9}(\.0)?", str(value)
     )
     return int(float(value)) if is_whole else None
 
 
-def _folded(items: list[Any], size: tuple[int, int] | None) -> list[Any] | None:
+def _split_into_rows(items: list[Any], size: tuple[int, int] | None) -> list[Any] | None:
     if not size or len(items) != math.prod(size) or not items:
         return None
     return [items[first : first + size[1]] for first in range(0, len(items), size[1])]
 
 
-def _placed(items: list[Any]) -> list[Any] | None:
-    """Put objects where their own rows and columns say, if they fill a rectangle."""
+def _arrange_by_position(items: list[Any]) -> list[Any] | None:
+    """Arrange objects in rows by their own coordinates, if they fill a rectangle."""
     placed = {cell: item for item in items if (cell := cell_of(item))}
     size = len({row for row, _ in placed}), len({col for _, col in placed})
     has_kinds = len(placed) == len(items) and len(items[0]) > len(AXES)
-    return _folded([placed[cell] for cell in sorted(placed)], size) if has_kinds else None
+    return _split_into_rows([placed[cell] for cell in sorted(placed)], size) if has_kinds else None
 
 
 def _fields(cell: Any) -> dict[str, Any]:
-    """Flatten a cell's object, and name its fields plainly: `isWall` is wall, `topWall` is top."""
+    """Flatten a cell's object, and simplify its keys: `isWall` to `wall`, `topWall` to `top`."""
     if not isinstance(cell, dict):
         raise MazeError("its rows mix objects with other values.")
     fields: dict[str, Any] = {}
@@ -146,11 +150,13 @@ def first_of(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
 
 
 def _symbols(cells: list[dict[str, Any]], options: Options) -> list[Any]:
-    """Give each object one symbol: the name of a flag that is set, or else its one other field."""
+    """Return a symbol for each cell's object: a flag that is set, or else its one other field."""
     names = {name for cell in cells for name in cell} - {*AXES[0], *AXES[1], "id"}
     varied = sorted(name for name in names if len({str(cell.get(name)) for cell in cells}) > 1)
     flags = [
-        name for name in varied if is_word(name) and all(c.get(name) in (0, 1, None) for c in cells)
+        name
+        for name in varied
+        if is_cell_word(name) and all(c.get(name) in (0, 1, None) for c in cells)
     ]
     others = [name for name in varied if name not in flags]
     others = [name for name in others if name in COSTS or not flags]

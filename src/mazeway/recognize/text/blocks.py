@@ -7,23 +7,23 @@ import numpy as np
 
 from mazeway.errors import Choice, MazeError, counted
 from mazeway.files import Options
-from mazeway.recognize.customs import usual_pairs
+from mazeway.recognize.conventions import usual_pairs
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.passages import AS_FLOORS
-from mazeway.recognize.symbols import FRAME, bounds, characters, is_framed
+from mazeway.recognize.symbols import MIN_FRAME_SHARE, bounds, characters, is_framed
 from mazeway.recognize.text.blanks import with_outside
 from mazeway.recognize.text.body import BLANK, Body
 from mazeway.recognize.text.captions import inner_captions
 from mazeway.recognize.text.cells import grid_in
 from mazeway.recognize.text.lineart import line_art
-from mazeway.recognize.walls import floor_of, has_blank_walls, likely_walls, spoken_for
+from mazeway.recognize.walls import floor_of, has_blank_walls, likely_walls, reserved_symbols
 
 MAX_COMPARED = 4
 """Only the first few blocks and the last are compared, since a text may have thousands."""
 
 
 def read_floors(body: Body, options: Options) -> tuple[Grid, Body]:
-    """Read the blocks that empty lines or captions part."""
+    """Read the blocks between empty lines or captions as the floors of one maze."""
     captions = inner_captions(body)
     blocks = _blocks(body, captions)
     grids = [with_outside(grid_in(block, options)[0], options) for block in blocks]
@@ -36,7 +36,11 @@ def read_floors(body: Body, options: Options) -> tuple[Grid, Body]:
 
 
 def read_one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
-    """Decide whether empty lines are open rows, strays, or what parts one maze from the next."""
+    """Read the lines as one flat maze, or ask if they may be several mazes or floors.
+
+    An empty line between the rows is a row of floor if the floor is blank. Otherwise it is skipped
+    if the rows are clearly one maze.
+    """
     if whole.is_nested:
         _check_one_maze(_blocks(whole, []), options)
         raise MazeError("this array is nested three deep.", "For floors, say {}.", AS_FLOORS)
@@ -59,7 +63,7 @@ def read_one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
     if has_blank_walls(options) or (" " in floor and not is_framed(walls) and not has_walled_part):
         return grid_in(whole, options)
     heights = [len(block.lines) for block in _blocks(whole, [])]
-    solid = walls.mean(axis=1) > FRAME
+    solid = walls.mean(axis=1) > MIN_FRAME_SHARE
     has_one_frame = is_framed(walls) and not (solid[1:] & solid[:-1]).any()
     has_one_start = len({*heights}) > 1 and any(grid.counts.get(mark) == 1 for mark in "Ss2")
     are_all_walled = bool(parts) and all(part.is_framed(symbols) for part in parts)
@@ -67,7 +71,7 @@ def read_one_floor(whole: Body, options: Options) -> tuple[Grid, Body]:
         return grid, body
     problem = "this line is empty, so the rows may be one maze, several, or floors."
     advice = "Remove it, or keep one maze in a file. For floors, say {}."
-    raise whole.error(heights[0], problem, advice, [*_with_stairs(grid, len(heights)), AS_FLOORS])
+    raise whole.error(heights[0], problem, advice, [*_stairs_choice(grid, len(heights)), AS_FLOORS])
 
 
 def _check_one_maze(blocks: list[Body], options: Options) -> list[Grid]:
@@ -78,10 +82,9 @@ def _check_one_maze(blocks: list[Body], options: Options) -> list[Grid]:
     blocks = [block for block in blocks if len(block.lines) > 1]
     if len(blocks) < 2 or " " in (options.open or ""):  # the user says that empty lines are floor
         return []
+    compared = [*blocks[:-1][:MAX_COMPARED], blocks[-1]]
     try:
-        grids = [
-            _grid_of_block(block, options) for block in (*blocks[:-1][:MAX_COMPARED], blocks[-1])
-        ]
+        grids = [_grid_of_block(block, options) for block in compared]
     except MazeError:
         return []  # a block that cannot be read alone is only part of a maze
     first, *others = grids
@@ -129,9 +132,9 @@ def _is_copy(first: Grid, second: Grid, options: Options) -> bool:
     return np.array_equal(walls, others)
 
 
-def _with_stairs(grid: Grid, floors: int) -> list[Choice]:
-    """Offer as stairs the rare marks, if each has another just above or below it."""
-    taken = spoken_for(grid, Options())
+def _stairs_choice(grid: Grid, floors: int) -> list[Choice]:
+    """Offer the rare marks as stairs, if each has another directly above or below it."""
+    taken = reserved_symbols(grid, Options())
     stairs = "".join(s for s, count in grid.counts.items() if count < 2 * floors and s not in taken)
     if not stairs or len(grid.cells) % floors:
         return []
@@ -140,6 +143,7 @@ def _with_stairs(grid: Grid, floors: int) -> list[Choice]:
 
 
 def _blocks(body: Body, captions: list[int]) -> list[Body]:
+    """Split the lines at the empty ones and at the `captions`."""
     cuts = {row for row, line in enumerate(body.lines) if not line.strip(BLANK)} | {*captions}
     edges = pairwise([-1, *sorted(cuts), len(body.lines)])
     bare = replace(body, margins=(0, 0))

@@ -17,7 +17,10 @@ from mazeway.recognize.walls import has_walls
 
 
 def grid_in(body: Body, options: Options) -> tuple[Grid, Body]:
-    """Split the lines of a maze into cells. The body that is returned notes what was left out."""
+    """Split the lines of a maze into cells.
+
+    Also return the body, with a note of what was skipped.
+    """
     body = unwrap(body)
     if body.lines[0].startswith(("\t", " \t")) and not any("\t" in s.strip() for s in body.lines):
         body = replace(body, lines=textwrap.dedent("\n".join(body.lines)).split("\n"))

@@ -12,20 +12,23 @@ from mazeway.recognize.text.body import Body
 
 Box = tuple[slice, slice]
 
-CODES = 4
-"""Numbers that count beyond the codes 0 to 3 are no cells, but labels."""
+CODE_COUNT = 4
+"""The codes 0 to 3 may be in order by chance. A longer run of counting numbers is labels."""
 
-ELLIPSIS = 3
-"""More dots than this outside a wall are floor, and no part of a label."""
+MAX_LABEL_DOTS = 3
+"""A label may end in an ellipsis. More dots than that outside the wall are floor."""
 
-MOST_LABELS = 8
-"""More lone characters than this outside a wall number its rows and columns."""
+MAX_LABELS = 8
+"""If there are more single characters than this outside the wall, they are a ruler, not ends."""
 
 _NUMBERED = re.compile(r"^ *+([0-9]{1,9}+):? ")
 
 
 def are_counting(labels: Iterable[str]) -> bool:
-    """Say whether labels count from 0 or 1, either way. A ruler drops the tens."""
+    """Return whether labels count up from 0 or 1, or down to it.
+
+    They may show only the last digit.
+    """
     found = [label.strip(' "[,]:') for label in labels]
     runs = ([str(at) for at in range(first, first + len(found))] for first in (0, 1))
     ways = (way for run in runs for way in (run, run[::-1], [number[-1] for number in run]))
@@ -33,26 +36,26 @@ def are_counting(labels: Iterable[str]) -> bool:
 
 
 def without_row_numbers(body: Body) -> Body:
-    """Drop the numbers left of a drawing's rows, and the line above them that has none."""
+    """Remove the numbers to the left of a drawing's rows, and any unnumbered line above them."""
     if not _NUMBERED.match(body.lines[-1]):
         return body
     rows = body if _NUMBERED.match(body.lines[0]) else body.rows(range(1, len(body.lines)))
     labels = [found[1] if (found := _NUMBERED.match(line)) else "" for line in rows.lines]
-    if len(labels) <= CODES or not are_counting(labels):
+    if len(labels) <= CODE_COUNT or not are_counting(labels):
         return body
     return replace(rows, lines=[_NUMBERED.sub("", s) for s in rows.lines]).without("row labels")
 
 
 def crop(sheet: Sheet, box: Box) -> Sheet | None:
-    """Cut off the labels around an outer wall, and move each lone mark into the gap it faces.
+    """Cut off the labels outside `box`, and move each single letter into the gap that it faces.
 
-    Return None where there is floor outside the wall, or a letter that faces no gap.
+    Return None if there is floor outside the wall, or a letter that faces no gap.
     """
     if sheet[box].shape == sheet.shape:
         return sheet
     outside = sheet != SPACE
     outside[box] = False
-    if (sheet[outside] == ord(".")).sum() > ELLIPSIS:
+    if (sheet[outside] == ord(".")).sum() > MAX_LABEL_DOTS:
         return None
     inside = sheet[box].copy()
     word = np.zeros_like(outside)
@@ -60,7 +63,7 @@ def crop(sheet: Sheet, box: Box) -> Sheet | None:
     word[:, :-1] |= outside[:, 1:]
     word[:, :-2] |= among(sheet[:, 2:], "=")  # as in a legend
     lone = np.argwhere(outside & ~word)
-    if len(lone) > MOST_LABELS:
+    if len(lone) > MAX_LABELS:
         return inside
     for row, col in lone.tolist():
         mark = chr(sheet[row, col])

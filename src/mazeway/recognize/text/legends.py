@@ -8,7 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mazeway.recognize.customs import EITHER, FLOOR, START, is_word, role, weight
+from mazeway.recognize.conventions import (
+    EITHER,
+    START,
+    SURELY_FLOOR,
+    end_role,
+    is_cell_word,
+    wall_likelihood,
+)
 from mazeway.recognize.symbols import is_number
 from mazeway.recognize.text.labels import are_counting
 from mazeway.recognize.text.separated import cells_of
@@ -40,9 +47,11 @@ def is_legend(line: str, rows: Iterable[str], separator: str | None) -> bool:
     counts = Counter({item: sum(row.count(item) for row in cells) for item in {*items}})
     if separator and all(map(is_number, items)) and not _are_codes(cells):
         return False  # in a grid of costs, any number may be repeated by chance
-    if any(role(symbol) != EITHER and not counts[symbol] for symbol in symbols if not symbol[1:]):
+    if any(
+        end_role(symbol) != EITHER and not counts[symbol] for symbol in symbols if not symbol[1:]
+    ):
         return False  # the line holds an end that is nowhere else
-    names_a_kind = not separator and any(map(is_word, items))
+    names_a_kind = not separator and any(map(is_cell_word, items))
     has_size = _states_size(items, counts, len(cells)) and counts.total() > 0
     return names_a_kind or has_size or _repeats_ends(counts)
 
@@ -54,8 +63,12 @@ def _are_codes(cells: list[Sequence[str]]) -> bool:
 
 def _repeats_ends(counts: Counter[str]) -> bool:
     """Return whether the line's items include the maze's only start, or two of its lone marks."""
-    lone = [item for item, count in counts.items() if count == 1 and weight(item) != FLOOR]
-    return len(lone) >= 2 or any(role(item) == START for item in lone)
+    lone = [
+        item
+        for item, count in counts.items()
+        if count == 1 and wall_likelihood(item) != SURELY_FLOOR
+    ]
+    return len(lone) >= 2 or any(end_role(item) == START for item in lone)
 
 
 def _states_size(items: list[str], counts: Counter[str], height: int) -> bool:

@@ -14,95 +14,101 @@ from numpy.typing import NDArray
 
 from mazeway.errors import ANY_CELL, MazeError
 from mazeway.model import Mask, Maze
-from mazeway.recognize.customs import FLOORS, is_box
+from mazeway.recognize.conventions import FLOOR_SYMBOLS, is_box_drawing
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.symbols import SPACE, Sheet, among, border, bounds
 from mazeway.recognize.text.labels import crop
 from mazeway.show.text import Drawing
 
-ACROSS, DOWN = "-=─━═", "|│┃║"
+HORIZONTALS, VERTICALS = "-=─━═", "|│┃║"
 WALL = ord("#")
 
-TALLEST_ROOM, WIDEST_ROOM = 4, 8
-"""The most lines, and characters, from one post to the next. Larger boxes are drawn freehand."""
+MAX_ROOM_HEIGHT, MAX_ROOM_WIDTH = 4, 8
+"""The most lines and characters from one post to the next. Larger boxes are drawn freehand."""
 
-ALL_POSTS = 0.95
-"""The share of its posts that compact box drawing shows; a post that no wall meets is left out."""
+MIN_POST_SHARE = 0.95
+"""Compact box drawing shows at least this share of its posts: it omits those with no wall."""
 
 
 def line_art(sheet: Sheet, chars: Collection[str]) -> Grid | None:
     """Read a drawing as line art, or return None if it is not that."""
-    flat = [char for char in chars if char in ACROSS] or [char for char in chars if char == "_"]
-    upright = [char for char in chars if char in DOWN]
-    if not flat or not upright:
+    dashes = [char for char in chars if char in HORIZONTALS]
+    horizontals = dashes or [char for char in chars if char == "_"]
+    verticals = [char for char in chars if char in VERTICALS]
+    if not horizontals or not verticals:
         return None
-    joints = [char for char in chars if (char == "+" or is_box(char)) and char not in ACROSS + DOWN]
-    found = _within_frame(sheet, among(sheet, flat), among(sheet, upright + joints))
+    others = [char for char in chars if char not in HORIZONTALS + VERTICALS]
+    joints = [char for char in others if char == "+" or is_box_drawing(char)]
+    found = _crop_to_strokes(sheet, among(sheet, horizontals), among(sheet, verticals + joints))
     if found is None:
         return None
-    if flat == ["_"]:
-        return _underscores(found)
-    art = _posts(found, flat, upright, joints)
-    return art or _posts(_with_room_rows(found, chars), flat, [*upright, "│"], joints)
+    if horizontals == ["_"]:
+        return _read_underscore_style(found)
+    if art := _read_post_style(found, horizontals, verticals, joints):
+        return art
+    spread = _with_room_rows(found, chars)
+    return _read_post_style(spread, horizontals, [*verticals, "│"], joints)
 
 
-def _within_frame(sheet: Sheet, flat: Mask, upright: Mask) -> Sheet | None:
-    """Cut off labels, whose arrows are strokes too: the maze runs from side wall to side wall."""
-    is_drawn = np.count_nonzero(flat | upright, axis=1, keepdims=True) > 1
-    if not (upright & is_drawn).any():
+def _crop_to_strokes(sheet: Sheet, horizontals: Mask, verticals: Mask) -> Sheet | None:
+    """Crop to the side walls. Labels outside them may hold strokes too, such as an arrow."""
+    is_drawn = np.count_nonzero(horizontals | verticals, axis=1, keepdims=True) > 1
+    if not (verticals & is_drawn).any():
         return None
-    return crop(sheet, (bounds(is_drawn)[0], bounds(upright & is_drawn)[1]))
+    return crop(sheet, (bounds(is_drawn)[0], bounds(verticals & is_drawn)[1]))
 
 
-def _posts(sheet: Sheet, flat: list[str], upright: list[str], joints: list[str]) -> Grid | None:
-    """Read the style in which walls run between posts, on lines of their own."""
+def _read_post_style(
+    sheet: Sheet, horizontals: list[str], verticals: list[str], joints: list[str]
+) -> Grid | None:
+    """Read the `+--+` style, in which the horizontal walls have lines of their own."""
     corner = chr(sheet[0, 0])
     posts = among(sheet, joints)
-    across, down = among(sheet, flat), among(sheet, upright)
+    across, down = among(sheet, horizontals), among(sheet, verticals)
     height = _pitch((across | posts).any(axis=1))
-    if not 2 <= height <= TALLEST_ROOM:
+    if not 2 <= height <= MAX_ROOM_HEIGHT:
         return None
-    if corner not in (" ", *flat):
+    if corner not in (" ", *horizontals):
         posts[::height] |= sheet[::height] == ord(corner)
     width = _pitch((down | posts).any(axis=0) | (~across.any(axis=0) & ~posts.any()))
-    if not 2 <= width <= WIDEST_ROOM:
+    if not 2 <= width <= MAX_ROOM_WIDTH:
         return None
     strokes = across | down | posts
-    marked = ~(strokes | among(sheet, FLOORS))
-    rows, cols = _spans(len(sheet), height), _spans(sheet.shape[1], width)
-    walls = _gather(np.logical_or, strokes, height, width)
-    whole = _gather(np.logical_and, strokes, height, width)
-    cells = _one_mark_each(sheet, marked, rows, cols)
+    marked = ~(strokes | among(sheet, FLOOR_SYMBOLS))
+    rows, cols = _cell_starts(len(sheet), height), _cell_starts(sheet.shape[1], width)
+    walls = _reduce_to_cells(np.logical_or, strokes, height, width)
+    whole = _reduce_to_cells(np.logical_and, strokes, height, width)
+    cells = _marks_by_cell(sheet, marked, rows, cols)
     if cells is None or cells[::2, ::2].any():
         return None
     # A stroke that stops short of the next post leaves a gap, which a lattice cannot hold.
-    if width >= len("+ - ") and (airy := _clear_of_posts(strokes[::height], width))[0].any():
-        whole[::2, 1::2] |= airy
+    if width >= len("+ - ") and (detached := _detached_walls(strokes[::height], width))[0].any():
+        whole[::2, 1::2] |= detached
     if (walls & ~whole & (cells == 0)).any():
         return None
-    drawing = Drawing(sheet, _middles(rows, len(sheet)), _middles(cols, sheet.shape[1]))
+    drawing = Drawing(sheet, _cell_centres(rows, len(sheet)), _cell_centres(cols, sheet.shape[1]))
     return _as_grid(walls, cells, drawing)
 
 
-def _clear_of_posts(lines: Mask, width: int) -> Mask:
-    """Find the walls drawn as `+ - +`: clear of both posts, but too near them to leave a door."""
+def _detached_walls(lines: Mask, width: int) -> Mask:
+    """Find the walls drawn as `+ - +`, whose gaps next to the posts are too small to be doors."""
     inner = np.all([lines[:, offset::width] for offset in range(2, width - 1)], axis=0)
     found: Mask = inner & ~lines[:, 1::width] & ~lines[:, width - 1 :: width]
     return found
 
 
-def _underscores(sheet: Sheet) -> Grid | None:
-    """Read the style in which `_` is the wall below a room, on the room's own line."""
+def _read_underscore_style(sheet: Sheet) -> Grid | None:
+    """Read the `|_|` style, in which `_` is the wall below a room, on the room's own line."""
     under, bars = sheet == ord("_"), sheet == ord("|")
     height, width = _pitch(under.any(axis=1)), _pitch(bars.any(axis=0))
     if height > 1 and (bars[1::height] != bars[height::height]).any():
-        height = 1  # the lines between are rooms of their own, which happen to have no floor
-    if not (1 <= height <= TALLEST_ROOM and 2 <= width <= WIDEST_ROOM) or bars[0].any():
+        height = 1  # the lines between are rooms too, with no wall below any of them
+    if not (1 <= height <= MAX_ROOM_HEIGHT and 2 <= width <= MAX_ROOM_WIDTH) or bars[0].any():
         return None
-    marked = ~(under | bars | among(sheet, f"{FLOORS},"))
-    rows, cols = np.arange(1, len(sheet), height), _spans(sheet.shape[1], width)
+    marked = ~(under | bars | among(sheet, f"{FLOOR_SYMBOLS},"))
+    rows, cols = np.arange(1, len(sheet), height), _cell_starts(sheet.shape[1], width)
     lines = np.arange(0, len(sheet), height)
-    in_lines = _one_mark_each(sheet, marked, np.append(0, rows), cols)
+    in_lines = _marks_by_cell(sheet, marked, np.append(0, rows), cols)
     if in_lines is None or in_lines[0, ::2].any():
         return None
     cells = np.zeros((2 * len(rows) + 1, len(cols)), sheet.dtype)
@@ -117,11 +123,11 @@ def _underscores(sheet: Sheet) -> Grid | None:
     _check_hidden_walls(walls, hidden, cells)
     places = np.repeat(lines, 2)[1:]
     places[1::2] = rows + (height - 1) // 2
-    return _as_grid(walls, cells, Drawing(sheet, places, _middles(cols, sheet.shape[1])))
+    return _as_grid(walls, cells, Drawing(sheet, places, _cell_centres(cols, sheet.shape[1])))
 
 
 def _check_hidden_walls(walls: Mask, hidden: Mask, marks: Sheet) -> None:
-    """Refuse a mark that stands where a `_` may be, unless the maze needs a door there."""
+    """Refuse a mark that may hide a `_`, unless the maze would be disconnected by a wall there."""
     if not hidden.any():
         return
     shut = walls | hidden
@@ -136,15 +142,15 @@ def _check_hidden_walls(walls: Mask, hidden: Mask, marks: Sheet) -> None:
 
 
 def _with_room_rows(sheet: Sheet, chars: Collection[str]) -> Sheet:
-    """Spread out box drawing that has a post on every line, and its rooms between the lines."""
+    """Insert lines for the rooms into compact box drawing, which has posts on every line."""
 
     def reaching(way: str) -> Mask:
-        names = {char: unicodedata.name(char) for char in chars if is_box(char)}
+        names = {char: unicodedata.name(char) for char in chars if is_box_drawing(char)}
         return among(sheet, [c for c, name in names.items() if way in name or "VERTICAL" in name])
 
-    boxes = among(sheet, filter(is_box, chars))
+    boxes = among(sheet, filter(is_box_drawing, chars))
     width = _pitch((reaching(" UP") | reaching(" DOWN")).any(axis=0))
-    if width < 2 or sheet.itemsize == 1 or boxes[:, ::width].mean() < ALL_POSTS:
+    if width < 2 or sheet.itemsize == 1 or boxes[:, ::width].mean() < MIN_POST_SHARE:
         return sheet
     spread = np.full((2 * len(sheet) - 1, sheet.shape[1]), SPACE, np.uint32)
     spread[::2] = sheet
@@ -153,20 +159,23 @@ def _with_room_rows(sheet: Sheet, chars: Collection[str]) -> Sheet:
 
 
 def _pitch(used: Mask | np.bool_) -> int:
-    """Return the widest spacing that the used lines, and the last one, all keep to."""
+    """Return the largest lattice spacing that includes every `used` index and the last one."""
     return int(np.gcd.reduce(np.append(np.flatnonzero(used), used.size - 1)))
 
 
-def _spans(length: int, pitch: int) -> NDArray[np.intp]:
-    """Return where each cell begins: one character for a post, and the rest for a room."""
+def _cell_starts(length: int, pitch: int) -> NDArray[np.intp]:
+    """Return the index at which each cell begins.
+
+    A post takes one character, and a room the rest.
+    """
     return np.flatnonzero(np.arange(length) % pitch < 2)
 
 
-def _middles(spans: NDArray[np.intp], length: int) -> NDArray[np.intp]:
+def _cell_centres(spans: NDArray[np.intp], length: int) -> NDArray[np.intp]:
     return np.asarray((spans + np.append(spans[1:], length) - 1) // 2, np.intp)
 
 
-def _gather(how: np.ufunc, strokes: Mask, height: int, width: int) -> Mask:
+def _reduce_to_cells(how: np.ufunc, strokes: Mask, height: int, width: int) -> Mask:
     """Reduce the characters of each cell to one value: down the rows, then along them."""
     for pitch in height, width:
         cells = np.empty_like(strokes, shape=(len(strokes) // pitch * 2 + 1, strokes.shape[1]))
@@ -176,7 +185,7 @@ def _gather(how: np.ufunc, strokes: Mask, height: int, width: int) -> Mask:
     return strokes
 
 
-def _one_mark_each(
+def _marks_by_cell(
     sheet: Sheet, marked: Mask, rows: NDArray[np.intp], cols: NDArray[np.intp]
 ) -> Sheet | None:
     """Return the mark in each cell, or 0; None if a cell holds two that differ."""
@@ -188,7 +197,7 @@ def _one_mark_each(
 
 
 def _as_grid(walls: Mask, marks: Sheet, drawing: Drawing) -> Grid:
-    """Make the grid of rooms; or, if every wall stands, of a table with its cells in boxes."""
+    """Make the grid of rooms. If no wall is missing, it is a table with a box around each cell."""
     walls[::2, ::2] = True
     cells = (walls * np.uint8(WALL - SPACE) + np.uint8(SPACE)).astype(marks.dtype, copy=False)
     np.copyto(cells, marks, where=marks != 0)

@@ -7,8 +7,10 @@ from dataclasses import replace
 from mazeway.errors import MazeError, counted
 from mazeway.files.file import HEAD_BYTES
 from mazeway.recognize.text.body import Body
-from mazeway.recognize.text.stated import labelled_ends
+from mazeway.recognize.text.size_and_ends import labelled_ends
 
+# Parts of the patterns below. _SKIP and _GAP pass over spaces and comments between rows, _VALUE is
+# the start of a cell, and _LEAD is what comes before an array on its line, such as `int m[][] =`.
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _SKIP = r"(?:[\s,]++|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/)){0,500}+\*/)*+"
@@ -52,7 +54,7 @@ def find_literal(text: str, has_floors: bool) -> Body | None:
 
 
 def from_markdown(text: str) -> str:
-    """Write a Markdown table as CSV, on the same lines. Its heading may be a row too."""
+    """Convert a Markdown table to CSV. Its heading is kept, since it may be a row of the maze."""
     table = _MARKDOWN.search(text) if len(_RULE.findall(text[:HEAD_BYTES])) == 1 else None
     if not table or table[1].count("|") < table[2].split("\n")[1].count("|"):
         return text
@@ -63,7 +65,7 @@ def from_markdown(text: str) -> str:
 
 
 def unwrap(body: Body) -> Body:
-    """Take the brackets or quotes off lines that were printed, or pasted, one row at a time."""
+    """Remove the brackets or quotes around each line, if the rows were printed one at a time."""
     if not all(map(_WRAPPED.fullmatch, body.sample())):
         return body
     rows = []
@@ -84,6 +86,10 @@ def _array(
     convert: Callable[[str], str],
     is_nested: bool = False,
 ) -> Body:
+    """Read the rows of an array literal, from `position` to its closing bracket.
+
+    `pattern` matches one row, and `convert` turns it into a line of text.
+    """
     above, rows = text[:position].split("\n")[:-1], []
     while row := pattern.match(text, position):
         rows.append(convert(row[1]))
@@ -104,11 +110,14 @@ def _array(
 
 
 def as_line(row: str) -> str:
-    """Write one row of an array as a line of CSV, or as it is if it is a single string."""
+    """Convert one row of an array to a line of CSV.
+
+    A row that is a single string stays as it is.
+    """
     if "'" not in row and '"' not in row:
         row = " ".join(row.split()).removesuffix(",")
         row = row.replace(", ", ",") if "," in row else row.replace(" ", ",")
-        return _parted(row, "," in row)
+        return _as_one_row(row, "," in row)
     cells = re.findall(rf"{_STRING}|[^\s,]+", row)
     if len(cells) == 1 and len(cells[0]) > len("'#'"):
         return str(cells[0][1:-1])
@@ -117,8 +126,9 @@ def as_line(row: str) -> str:
 
 def _as_csv(cells: list[str]) -> str:
     line = ",".join('"{}"'.format(cell.replace('"', '""') or " ") for cell in cells)
-    return _parted(line, len(cells) != 1)
+    return _as_one_row(line, len(cells) != 1)
 
 
-def _parted(line: str, has_commas: bool) -> str:
-    return line if has_commas else f"{line};"  # which shows that 10 is one cell, and not two
+def _as_one_row(line: str, has_commas: bool) -> str:
+    """Add a separator to a row of one cell, so that `10` is not read as two cells."""
+    return line if has_commas else f"{line};"

@@ -1,4 +1,4 @@
-"""Grids whose cells are set apart by commas, semicolons, tabs, bars or spaces."""
+"""Tables: grids whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
 import csv
 import re
@@ -12,17 +12,17 @@ import numpy as np
 from mazeway.errors import MazeError, counted
 from mazeway.files import Options
 from mazeway.model import describe
-from mazeway.recognize.customs import FEW_MARKS, is_word
-from mazeway.recognize.grid import Grid, spelling
+from mazeway.recognize.conventions import FEW_MARKS, is_cell_word
+from mazeway.recognize.grid import Grid, normalize_symbol
 from mazeway.recognize.numbers import grid_of
 from mazeway.recognize.symbols import is_number, listing
 from mazeway.recognize.text.body import SAMPLE_WIDTH, Body, check_printable
-from mazeway.recognize.text.labels import CODES, are_counting
+from mazeway.recognize.text.labels import CODE_COUNT, are_counting
 from mazeway.recognize.text.tiles import without_flags
-from mazeway.recognize.walls import spoken_for
+from mazeway.recognize.walls import reserved_symbols
 
 INDEX_NAMES = "", "id", "index", "row", "unnamed: 0"
-"""What stands above a table's row numbers."""
+"""The headings that a table's column of row numbers may have."""
 
 _SPLITS = {"\t": "\t", ";": ";", ",": ",", "|": "|", " ": None}
 _DECIMAL, _THOUSANDS = re.compile(r"\d,\d"), re.compile(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!\d)")
@@ -31,26 +31,29 @@ _DRAWN_DIGIT = re.compile(r"([0-9])\1\1|\S {3}")
 
 
 def find_separator(lines: list[str]) -> str | None:
-    """Return what stands between the cells in most of a text, or None if nothing does."""
+    """Return the character that separates the cells in most of these lines, or None."""
     lines = [line[:SAMPLE_WIDTH] for line in lines]
     for separator in _SPLITS:
-        parted = [line for line in lines if _is_parted(line, separator)]
-        if 2 * sum(map(len, parted)) > sum(map(len, lines)):
+        separated = [line for line in lines if _is_separated(line, separator)]
+        if 2 * sum(map(len, separated)) > sum(map(len, lines)):
             return None if separator in "| " and _is_drawing(lines, separator) else separator
     return None
 
 
 def cells_of(line: str, separator: str | None) -> Sequence[str]:
-    """Split a line roughly, with no regard for quotes."""
+    """Split a line into cells, ignoring quotes."""
     return line if separator is None else line.split(_SPLITS[separator])
 
 
-def _is_parted(line: str, separator: str) -> bool:
+def _is_separated(line: str, separator: str) -> bool:
+    """Return whether splitting a line at `separator` gives plausible cells."""
     if separator not in (line.strip() if separator in "\t " else line):
         return False
     cells = [cell.strip(" \"'") for cell in cells_of(line, separator)]
     filled = [cell for cell in cells if cell]
-    values = [c for c in filled if is_word(c) or is_number(spelling(c.replace(",", ".")))]
+    values = [
+        c for c in filled if is_cell_word(c) or is_number(normalize_symbol(c.replace(",", ".")))
+    ]
     runs = [cell for cell in filled if cell[1:] and cell not in values]
     if values and (not runs or 2 * len(values) > len(filled)):
         return True
@@ -65,7 +68,11 @@ def _is_parted(line: str, separator: str) -> bool:
 
 
 def _is_drawing(lines: list[str], separator: str) -> bool:
-    """In uneven rows, bars are walls; and where one digit draws the walls, spaces are floor."""
+    """Return whether bars are walls, or spaces are floor, and not separators.
+
+    That needs rows with different numbers of cells. Bars are then walls if no digit is common, and
+    spaces are floor if one digit draws all the walls.
+    """
     if len({len(cells_of(line, separator)) for line in lines}) == 1:
         return False
     digits = [n for n in Counter(re.findall("[0-9]", "".join(lines))).values() if n > FEW_MARKS]
@@ -74,14 +81,14 @@ def _is_drawing(lines: list[str], separator: str) -> bool:
 
 
 def table_grid(body: Body, separator: str, options: Options) -> tuple[Grid, Body]:
-    """Split a table into its cells. The body that is returned notes what is left."""
+    """Split a table into its cells. Also return the body, with a note of what was skipped."""
     body = _without_labels(body, separator, options.costs or options.prices is not None)
     lines = _without_last_separator(body.lines, separator)
     left, right = 0, int(lines is not body.lines)
     lines = without_flags(lines, options)
     if separator in ";\t":
         lines = _with_decimal_points(body, lines)
-    grid = None if any('"' in line for line in lines) else _in_bulk(lines, separator, options)
+    grid = None if any('"' in line for line in lines) else _fast_grid(lines, separator, options)
     if grid is None:
         rows = _fields(body, lines, separator)
         # A spreadsheet saves the empty columns beside a grid too. A space in quotes is not empty.
@@ -95,8 +102,8 @@ def table_grid(body: Body, separator: str, options: Options) -> tuple[Grid, Body
     return grid, replace(body, sides=(left, right))
 
 
-def _in_bulk(lines: list[str], separator: str, options: Options) -> Grid | None:
-    """Read the commonest tables in bulk: those of single characters, and those of numbers."""
+def _fast_grid(lines: list[str], separator: str, options: Options) -> Grid | None:
+    """Fast path for tables of single characters, and of numbers. Returns None for any other."""
     between = separator * (len(lines[0]) // 2)
     if len(lines[0]) % 2 and all(line[1::2] == between for line in lines):
         packed = [line[::2] for line in lines]
@@ -120,21 +127,24 @@ def _check_cells(grid: Grid, body: Body, options: Options) -> None:
     check_printable(body, list(grid.counts))
     if grid.counts.keys() == {" "}:
         raise MazeError("every cell is empty.")
-    odd = [each for each in grid.counts if each[1:] and not is_number(each) and not is_word(each)]
+    odd = [
+        each for each in grid.counts if each[1:] and not is_number(each) and not is_cell_word(each)
+    ]
     if " " in grid.counts and (options.costs or "0" in grid.counts):
         odd.append(" ")
     if odd and grid.is_numbers and options.wall is None:
-        for symbol, at in grid.find([s for s in odd if s not in spoken_for(grid, options)]).items():
+        reserved = reserved_symbols(grid, options)
+        for symbol, at in grid.find([each for each in odd if each not in reserved]).items():
             problem = f"{listing([symbol])} is neither a number nor one character."
             problem = f"the cell {describe(at[0])} is empty." if symbol == " " else problem
-            raise body.error(at[0][0], problem, "Mend it, or name all the walls with {wall}.")
+            raise body.error(at[0][0], problem, "Correct it, or name all the walls with {wall}.")
 
 
 def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
-    """Drop the names or numbers that a table gives to its columns, and then those of its rows."""
+    """Remove a table's column labels, and then its row labels."""
 
     def cells(line: str) -> list[str]:
-        # Where spaces part the cells, the corner of a table shows only as indentation.
+        # If spaces separate the cells, a table's empty corner shows only as indentation.
         is_short = len(line.split()) == len(body.lines[-1].split()) - 1
         has_corner = separator == " " and line.startswith(" ") and is_short
         return [""] * has_corner + [cell.strip(' "') for cell in cells_of(line, separator)]
@@ -150,7 +160,7 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
         or all(re.fullmatch(r"[^\W\d]+ ?\d+", name) for name in names)
     )
     is_numbered = are_counting(names) and (
-        len(names) > CODES and not are_costs if top[0] else has_index(body.lines[1:])
+        len(names) > CODE_COUNT and not are_costs if top[0] else has_index(body.lines[1:])
     )
     if len(body.lines) > 1 and (is_named or is_numbered):
         body = replace(body.rows(range(1, len(body.lines))), heading=body.lines[0])
@@ -158,7 +168,7 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
     heading = cells(body.heading)
     fits = len(heading) == len(cells(body.lines[-1])) and all(heading[1:-1]) and any(heading[1:])
     is_headed = fits and heading[0].lower() in INDEX_NAMES
-    if (is_headed or (len(body.lines) > CODES and not are_costs)) and has_index(body.lines):
+    if (is_headed or (len(body.lines) > CODE_COUNT and not are_costs)) and has_index(body.lines):
         lines = [line.split(_SPLITS[separator], 1)[-1] for line in body.lines]
         body = replace(body, lines=lines).without("row labels")
     return body
@@ -176,13 +186,13 @@ def _without_last_separator(lines: list[str], separator: str) -> list[str]:
 
 
 def _with_decimal_points(body: Body, lines: list[str]) -> list[str]:
-    """Read a comma as a decimal mark. Beside tabs, which any country uses, 1,234 is unclear."""
+    """Convert decimal commas to points. Refuse `1,234` if its comma could mark thousands."""
     for row, line in enumerate(lines):
-        doubt = "," in line and ("\t" in line or "." in line) and _THOUSANDS.search(line)
-        if doubt:
+        ambiguous = "," in line and ("\t" in line or "." in line) and _THOUSANDS.search(line)
+        if ambiguous:
             advice = "Write decimals with a point, and thousands without a mark."
             raise body.error(
-                row, f"the comma in {doubt[0]} may mark decimals or thousands.", advice
+                row, f"the comma in {ambiguous[0]} may mark decimals or thousands.", advice
             )
     return [
         line.replace(",", ".") if "," in line and _DECIMAL.search(line) else line for line in lines
@@ -190,7 +200,7 @@ def _with_decimal_points(body: Body, lines: list[str]) -> list[str]:
 
 
 def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
-    """Split lines with regard for quotes, and refuse rows that differ in length."""
+    """Split lines as CSV, with quotes, and refuse rows that differ in length."""
     if separator == " ":
         lines = [" ".join(cell.strip("\"'") for cell in line.split()) for line in lines]
     lines = [line.rstrip(" ") for line in lines]
