@@ -156,6 +156,7 @@ MUD = [[1, 2, 5], [3, 3, 9]]
         ({"mud": MUD, "rocks": [{"x": 1, "y": 2}, {"x": 2, "y": 2}]}, "part of the maze"),
         ({"costs": MUD, "fences": [[0, 1], [1, 1]]}, "part of the maze"),
         ({"mud": MUD, "width": 9, "height": 5}, "has 2 rows, but the maze is 5 x 9"),
+        ({"mud": MUD, "size": [5, 5]}, "has 2 rows, but the maze is 5 x 5"),
         ({"grid": [[0, 0], [0, 0]], "innerWalls": [[0, 1]]}, "'innerwalls' beside its grid"),
     ],
 )
@@ -213,3 +214,8 @@ def test_costs_are_advised_for_json_cells_only_where_that_works():
 def test_a_lone_symbol_that_is_often_a_wall_is_asked_about_if_it_is_in_the_way():
     assert {"wall": "#~"} in question_for("S.~.G\n.#.#.\n.....").choices
     assert mazeway.solve(mazeway.parse("S...G\n.#.#.\n..~..")).steps == 4
+
+
+def test_rare_floor_cells_are_not_offered_as_stairs():
+    error = question_for("#####\n#S.U#\n#####\n\n#####\n#G.U#\n#####")
+    assert error.choices[0] == {"floors": True, "link": "U"}

@@ -1,5 +1,6 @@
 """Which symbols of a grid may be its walls, and which its floor."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
@@ -125,7 +126,7 @@ def named_in(text: str | None, grid: Grid | None = None) -> list[str]:
     present = grid.counts if grid else {}
     words = [word for word in text.replace(",", " ").split() if word[1:] and word in present]
     for word in sorted(words, key=len, reverse=True):
-        text = text.replace(word, "\n")
+        text = re.sub(f",?{re.escape(word)},?", "\n", text)
     if grid is None or grid.is_numbers or any(symbol[1:] for symbol in present):
         numbers, symbols = wall_values(text)
         return [*words, *(normalize_symbol(str(n)) for n in numbers), *filter("\n".__ne__, symbols)]

@@ -118,7 +118,8 @@ def check_is_whole_maze(
     if others:
         problem = f"{listing([key, *others])} may each hold a part of the maze."
         raise MazeError(problem, 'Give the whole maze as one list of rows, named "maze".')
-    height, width = (as_whole_number(first_of(given, names)) for names in (HEIGHTS, WIDTHS))
+    sides = (as_whole_number(first_of(given, (*names, "size"))) for names in (HEIGHTS, WIDTHS))
+    height, width = cell_of(given.get("size")) or sides
     if height and width and not {len(rows), len(rows) // 2} & {height, width}:
         problem = f"{listing([key])} has {counted(len(rows), 'row')}"
         advice = 'If it is the whole maze, name it "maze".'

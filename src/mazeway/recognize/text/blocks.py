@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeway.errors import Choice, MazeError, counted
 from mazeway.files import Options
-from mazeway.recognize.conventions import usual_pairs
+from mazeway.recognize.conventions import FLOOR_SYMBOLS, usual_pairs
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.passages import AS_FLOORS
 from mazeway.recognize.symbols import MIN_FRAME_SHARE, bounds, characters, is_framed
@@ -134,7 +134,7 @@ def _is_copy(first: Grid, second: Grid, options: Options) -> bool:
 
 def _stairs_choice(grid: Grid, floors: int) -> list[Choice]:
     """Offer the rare marks as stairs, if each has another directly above or below it."""
-    taken = reserved_symbols(grid, Options())
+    taken = reserved_symbols(grid, Options()) | {*FLOOR_SYMBOLS}
     stairs = "".join(s for s, count in grid.counts.items() if count < 2 * floors and s not in taken)
     if not stairs or len(grid.cells) % floors:
         return []

@@ -123,6 +123,15 @@ class ReferenceRows:
         is_row = fits or is_drawn or has_drawing_symbol or is_marks or is_conventional
         return "row" if is_row else "caption"
 
+    def cannot_be_row(self, line: str) -> bool:
+        """Return whether a line would add blank cells to a maze that has none."""
+        if self.separator:
+            return self.width(line) != self.usual_width
+        has_blanks = any(" " in row.strip() for row in self.lines)
+        if has_blanks or not any(wall_likelihood(s) < UNKNOWN for s in self.counts):
+            return False
+        return " " in line.strip() or self.width(line) != self.usual_width
+
     def is_short_row(self, line: str) -> bool:
         """Return whether a line of a few numbers may be a row of a number grid that was cut off."""
         is_alike = set(line) <= {*"".join(self.lines), *"0123456789"}
@@ -241,6 +250,8 @@ def _is_caption(whole: Body, rows: list[int], reference: ReferenceRows, options:
     is_walled = _is_outer_wall(whole.lines[inner].strip())
     others = (whole.lines[row] for row in rows[1:])
     has_legend = is_legend(whole.lines[rows[0]], others, reference.separator)
+    if has_legend and reference.cannot_be_row(whole.lines[rows[0]]):
+        return True
     if has_legend and reference.width(whole.lines[inner]) != reference.usual_width:
         is_walled = False  # a short run of walls is not an outer wall
     if is_walled or abs(inner - rows[0]) > rows.index(inner):

@@ -14,14 +14,15 @@ FLAGS = 0xF000_0000
 MAX_TILE = 0xFFFF
 """Tile sets are smaller than this, and other large numbers, such as 10**9, are left alone."""
 
-_NINE_DIGITS = re.compile("[0-9]{9}")
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _LARGE_NUMBER = re.compile(r"(?<![\w.-])-?[0-9]{9,10}(?![\w.])")
 _EMPTY_TILE = re.compile(r"-1\b")
 
 
 def without_flags(lines: list[str], options: Options) -> list[str]:
     """Replace each flipped or rotated tile by its plain number, unless an option names it."""
-    if options.costs or not any(map(_NINE_DIGITS.search, lines)):
+    # A flag takes nine digits or more. This finds them faster than a regular expression does.
+    if options.costs or not any("0" * 9 in line.translate(_DIGITS_TO_ZERO) for line in lines):
         return lines
     named = {*named_in(options.wall), *named_in(options.open), *(options.prices or ())}
     # Tile 0 exists only where -1 is the empty cell. Elsewhere 2**30 or -2**31 stands for infinity.
