@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.playground.driving import BROWSER, ROOM, Playground, chromium, serving
+from tests.playground.driving import ACCESS, BROWSER, ROOM, Playground, chromium, serving
 
 DESK = {"viewport": {"width": 1000, "height": 620}, "reduced_motion": "reduce"}
 
@@ -40,7 +40,7 @@ def visit(tab, device, address):
     """Load the page. A test fails if a script does, or if the page turns to another host."""
     faults, watched = [], []
 
-    def visit(address=address, new_tab=False):
+    def visit(address=address, new_tab=False, path=f"#token={ACCESS.token}"):
         page = tab.context.new_page() if new_tab else tab
         listeners = {
             "pageerror": lambda error: faults.append(error),
@@ -49,7 +49,8 @@ def visit(tab, device, address):
         for event, listener in listeners.items():
             page.on(event, listener)
             watched.append((page, event, listener))
-        page.goto(address)
+        page.goto("about:blank")  # or only the fragment would change
+        page.goto(f"{address}/{path}")
         playground = Playground(page)
         playground.arrive()
         return playground

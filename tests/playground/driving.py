@@ -14,7 +14,7 @@ import mazeway
 from mazeway.files import File, Options
 from mazeway.playground.actions import Actions
 from mazeway.playground.opening import Given
-from mazeway.playground.server import listen, server_for
+from mazeway.playground.server import Access, listen, server_for
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 FLAGS = [
@@ -25,6 +25,8 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+ACCESS = Access.new()
 
 ROOM = ".........\n.........\n.S.....G.\n.........\n.........\n"
 
@@ -43,10 +45,10 @@ def photograph():
 
 
 @contextmanager
-def serving(path=None, port=0, **options):
+def serving(path=None, port=0, access=ACCESS, **options):
     """Give the address of a running playground, started with the file at `path` if there is one."""
     given = path and Given(File.at(path), Options(**options), mazeway.read(path, **options))
-    server = server_for(Actions(given))
+    server = server_for(Actions(given), access)
     with listen(port) as listener:
         address = "http://{}:{}".format(*listener.getsockname())
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from mazeway.playground.server import Access
 from tests.playground.driving import ROOM, photograph, serving
 
 
@@ -39,7 +40,7 @@ def test_the_page_outlasts_its_server_and_that_server_s_file(visit, tmp_path):
     assert "does not answer" in play.text("#notice")
 
     port = int(address.rpartition(":")[2])
-    with serving(port=port):
+    with serving(port=port, access=Access.new()):
         play.page.wait_for_selector("#notice", state="hidden")
         play.settle()
         assert 100 < (steps := play.count("steps")) < 300
@@ -48,8 +49,9 @@ def test_the_page_outlasts_its_server_and_that_server_s_file(visit, tmp_path):
         assert 160 < np.asarray(Image.open(play.download(tmp_path, "solved.png")))[5, 5, 0] < 180
 
     (path := tmp_path / "room.txt").write_text(ROOM)
-    with serving(path, port):
-        play = visit(address, new_tab=True)
+    with serving(path, port, access := Access.new()):
+        play = visit(address, new_tab=True, path=access.ticket)
+        assert play.page.url == f"{address}/"
         assert play.count("steps") == 6
         play.click("#undo")
         assert play.count("steps") == steps

@@ -19,15 +19,20 @@ from mazeway.playground.mazes import from_page, to_page
 from mazeway.playground.packet import Packet, pack, unpack
 from mazeway.playground.wording import LABELS, READING
 from tests.oracle import scipy_cost
-from tests.playground.driving import serving
+from tests.playground.driving import ACCESS, serving
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MAZE = mazeway.generate(21, 31, seed=5, loops=0.5)
 
 
+def client_of(address, token=ACCESS.token):
+    headers = {"Origin": address, "Token": token}
+    return httpx.Client(base_url=address, headers=headers, trust_env=False)
+
+
 @pytest.fixture(scope="module")
 def client(address):
-    with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False) as client:
+    with client_of(address) as client:
         yield client
 
 
@@ -51,6 +56,19 @@ def test_another_host_or_origin_is_refused(client, address):
     for origin in "http://example.com", "null", "http://127.0.0.1:1", f"{address}.example.com":
         assert client.post("/api/setup", headers={"Origin": origin}).status_code == 403
     assert httpx.post(f"{address}/api/setup", trust_env=False).status_code == 403
+
+
+def test_the_command_s_file_is_shown_only_with_the_token():
+    with serving(EXAMPLES / "office.yaml") as address:
+        with client_of(address) as own:
+            origin = unpack(ask(own, "setup", {}).content).facts["given"]
+            assert ask(own, "read", {"origin": origin}).status_code == 200
+            places = [own.get(f"/{ACCESS.ticket}").headers["Location"] for _ in range(2)]
+            assert places == [f"/#token={ACCESS.token}", "/"]
+        for token in "", ACCESS.token[:-1], ACCESS.ticket:
+            with client_of(address, token) as other:
+                assert unpack(ask(other, "setup", {}).content).facts["given"] is None
+                assert ask(other, "read", {"origin": origin}).status_code == 422
 
 
 def test_only_the_page_s_own_files_are_served(client):
@@ -140,10 +158,9 @@ def test_the_command_serves_its_file_on_loopback_until_ctrl_c():
     command = [sys.executable, "-m", "mazeway.cli", "play", EXAMPLES / "maze.txt", "--no-browser"]
     with subprocess.Popen(command, stdout=-1, stderr=-1, text=True) as process:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            with httpx.Client(
-                base_url=address, headers={"Origin": address}, trust_env=False
-            ) as own:
+            line = process.stdout.readline()
+            address, token = re.search(r"(http://127\.0\.0\.1:\d+)/#token=(\S+)", line).groups()
+            with client_of(address, token) as own:
                 origin = unpack(ask(own, "setup", {}).content).facts["given"]
                 shown = from_page(unpack(ask(own, "read", {"origin": origin}).content))
         finally:
@@ -233,7 +250,7 @@ def test_a_picture_too_fine_to_be_scaled_down_is_refused(client, monkeypatch):
 
 def test_a_map_of_several_files_is_read_again_only_by_its_own_server():
     def answer(address, action, facts, **arrays):
-        with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False) as own:
+        with client_of(address) as own:
             return ask(own, action, facts, **arrays)
 
     with serving(EXAMPLES / "office.yaml") as address:

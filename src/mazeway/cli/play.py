@@ -35,7 +35,7 @@ from mazeway.files import Options
 def command(file: str | None, port: int | None, browser: bool, options: Options) -> None:
     """Draw mazes and race the algorithms, in a browser."""
     with needs_extra("play", "the playground"):
-        from mazeway.playground.server import listen, server_for
+        from mazeway.playground.server import Access, listen, server_for
     from mazeway.playground.actions import Actions
     from mazeway.playground.mazes import check_grid, check_shape
     from mazeway.playground.opening import Given
@@ -51,11 +51,12 @@ def command(file: str | None, port: int | None, browser: bool, options: Options)
         actions = Actions(Given(opened, options, maze))
     elif options != Options():
         raise MazeError("the options for a maze need a FILE.")
-    server = server_for(actions)
+    server = server_for(actions, access := Access.new())
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = "http://{}:{}/".format(*listener.getsockname())
-        print(f"The playground is at {address} (Ctrl-C stops it).", flush=True)
+        print(f"The playground is at {address}#token={access.token} (Ctrl-C stops it).", flush=True)
         if browser:
             # A browser in the terminal does not return until it is closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            link = address + access.ticket
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run([listener])

@@ -44,7 +44,24 @@ async function refusal(response) {
 /** Its event "back" comes when it answers again after having been away. */
 export const server = Object.assign(new EventTarget(), { isAway: false });
 
-const post = (action, body) => fetch(`api/${action}`, { method: "POST", body });
+const tokenInAddress = () => new URLSearchParams(location.hash.slice(1)).get("token");
+
+/** The token unlocks the server's file. All tabs share the newest, so it outlasts a restart. */
+function token() {
+  try {
+    if (tokenInAddress()) localStorage.setItem("token", tokenInAddress());
+    history.replaceState(null, "", location.pathname);
+    return localStorage.getItem("token") ?? "";
+  } catch {
+    return tokenInAddress() ?? ""; // this browser keeps no data
+  }
+}
+
+// A new token, pasted into this tab's address, does not load the page again by itself.
+addEventListener("hashchange", () => tokenInAddress() && location.reload());
+
+const post = (action, body) =>
+  fetch(`api/${action}`, { method: "POST", body, headers: { token: token() } });
 
 async function awaitServer() {
   server.isAway = true;
