@@ -118,7 +118,7 @@ $(VENV)/kernels.done: $(KERNELS) setup.py | $(VENV)/installed.done
 
 # mazeway itself is installed by now, so naming it only adds the extras.
 $(VENV)/extras.done: $(VENV)/installed.done
-	$(INSTALL) "mazeway[all]"
+	$(INSTALL) "mazeway[all,heic]"
 	touch $@
 
 $(VENV)/%.done: $(VENV)/installed.done

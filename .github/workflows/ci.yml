@@ -22,7 +22,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install "pip>=25.1"
-      - run: python -m pip install --editable ".[all]" --group test
+      - run: python -m pip install --editable ".[all,heic]" --group test
       - run: python -m pytest --numprocesses auto
 
   free-threaded:
