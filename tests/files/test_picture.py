@@ -1,5 +1,6 @@
 import pickle
 import struct
+import sys
 import threading
 import warnings
 import zlib
@@ -144,3 +145,18 @@ def test_silence_in_one_thread_leaves_the_programs_warnings_alone():
         reader.join()
         warnings.warn("set meanwhile", FutureWarning, stacklevel=1)
     assert [str(warning.message) for warning in seen] == ["the program's"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Pillow's libtiff is linked statically there")
+@pytest.mark.parametrize("compression", ["group4", "tiff_adobe_deflate", "tiff_lzw"])
+def test_a_tiff_with_damaged_rows_is_one_error_and_prints_nothing(compression, tmp_path, capfd):
+    walls = mazeway.generate(41, 41, seed=1).walls
+    Image.fromarray(~walls.repeat(5, 0).repeat(5, 1)).save(
+        path := tmp_path / "fax.tif", compression=compression
+    )
+    assert mazeway.solve(mazeway.read(path, start=(7, 7), goal=(197, 197)))
+    content = path.read_bytes()
+    path.write_bytes(content[:100] + b"\x02\xff\x02" * 20 + content[160:])
+    with pytest.raises(MazeError, match="cut off or damaged"):
+        mazeway.read(path)
+    assert capfd.readouterr().err == ""

@@ -13,6 +13,7 @@ from PIL.TiffImagePlugin import IMAGELENGTH, ROWSPERSTRIP, STRIPOFFSETS, TILEOFF
 from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, decoding
 from mazeway.files.child import run_in_child
+from mazeway.files.libtiff import checked_libtiff
 from mazeway.files.signatures import HEIC, PICTURE_KINDS, TIFF
 from mazeway.files.tiff import check_one_whole_page
 from mazeway.show import palette
@@ -55,7 +56,8 @@ def _decode(file: File) -> Image.Image:
             _check_strips(image)
         has_frames = not is_tiff and getattr(image, "is_animated", False)
         # A plain image, which can be pickled and holds no file.
-        plain = image.copy()
+        with checked_libtiff():
+            plain = image.copy()
         if not is_tiff:  # whose decoder has turned it already
             plain.getexif().update(image.getexif())
     plain.info[HAS_FRAMES] = has_frames

@@ -73,7 +73,10 @@ def _series(tiff: Any, page_count: int) -> list[Any]:
     )
     if has_channels or first.keyframe.samplesperpixel > 1:
         problem = "this TIFF has colours or channels, but a stack has one number for each cell."
-        raise MazeError(problem, "Save one channel alone, in grey, with its slices along Z.")
+        advice = "Save one channel alone, in grey, with its slices along Z."
+        if not has_channels and page_count > 1:
+            advice += f" If its {page_count:,} pages are pictures, save one page alone."
+        raise MazeError(problem, advice)
     # With no metadata, tifffile groups the pages by how they are encoded, which loses their order.
     are_regrouped = len(series) > 1 and first.kind == "generic" and first.ndim > 2
     if are_regrouped or len({(each.shape, each.dtype) for each in series}) > 1:
