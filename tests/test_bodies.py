@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import shapely
 from hypothesis import given
+from scipy.spatial.distance import pdist
 from shapely import affinity
 
 import mazeway
@@ -314,9 +315,20 @@ def test_a_queue_of_blocks_moves_up_together_and_stops_short():
         field.advance([(0, 8), (0, 0)])
 
 
-@pytest.mark.parametrize(
-    ("moves", "nearest"), [(4, 0.5**0.5), (8, 0.2**0.5), ("hex-odd-r", 0.5), (16, 0)]
-)
+def test_a_long_step_passes_through_no_other_agent():
+    floor, rng = Maze(np.zeros((12, 12)), moves=16), np.random.default_rng(0)
+    field = mazeway.distances(floor, (5, 6), toward=True)
+    crowd, longest = rng.permutation(np.argwhere(~floor.walls))[:50], 0
+    for _ in range(6):
+        after = field.advance(crowd)
+        assert min(pdist(at, "chebyshev").min() for at in np.linspace(crowd, after, 21)) > 0.499
+        crowd, longest = after, max(longest, np.abs(after - crowd).max())
+    assert longest == 2
+    with pytest.raises(MazeError, match=r"16 moves.*moves=8"):
+        mazeway.solve_agents(floor, [(0, 0)], [(1, 2)])
+
+
+@pytest.mark.parametrize(("moves", "nearest"), [(4, 0.5**0.5), (8, 0.2**0.5), ("hex-odd-r", 0.5)])
 def test_agents_are_scheduled_only_if_their_bodies_cannot_collide(moves, nearest):
     """`nearest` is how close one centre comes to another that it follows round a corner."""
     floor, ends = Maze(np.zeros((8, 8)), moves=moves), [(0, 0), (4, 4)]

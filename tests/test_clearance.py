@@ -77,8 +77,27 @@ def test_volumes_hexagons_floors_and_seams_close_as_brute_force_says(moves):
             apart = np.abs(cells[:, None] - copies(walls[0], wrap, 1)) - 0.5
             gaps = np.linalg.norm(apart.clip(0) * spacing, axis=2).min(axis=1)
         closed = Maze(walls, moves=moves, spacing=spacing, wrap=wrap).inflate(radius).walls
-        assert np.array_equal(closed[0], walls[0] | (gaps < radius).reshape(sides)), trial
+        most = radius
+        if moves in HEXAGONS and radius > spacing[-1] / 12**0.5:  # the middle of a step counts too
+            most = np.hypot(radius, spacing[-1] / 2)
+        assert (closed[0] >= walls[0] | (gaps < radius).reshape(sides)).all(), trial
+        assert (closed[0] <= walls[0] | (gaps < most).reshape(sides)).all(), trial
         assert not closed[1].any()
+
+
+@pytest.mark.parametrize("moves", HEXAGONS)
+@pytest.mark.parametrize("radius", [0.28, 0.3, 0.5, 1.2, 2, 2.05, 3.77])
+def test_a_disc_is_clear_between_hexagons_and_no_cell_closes_without_need(moves, radius):
+    walls = np.zeros((15, 15), bool)
+    walls[7, 7] = True
+    centres = hexagon_centres(moves, np.argwhere(np.ones_like(walls)))
+    tails, heads = np.nonzero(np.isclose(np.abs(centres[:, None] - centres), 1))
+    points = np.linspace(centres[tails], centres[heads], 11)
+    gaps = to_hexagons(points.ravel(), centres[walls.ravel()]).reshape(points.shape)
+    is_hit = gaps.min(axis=0) < radius - 1e-6
+    closed = Maze(walls, moves=moves, spacing=3).inflate(3 * radius).walls.ravel()
+    assert (closed[tails] | closed[heads])[is_hit].all()
+    assert set(np.flatnonzero(closed)) <= set(tails[is_hit])
 
 
 @given(rooms())

@@ -303,6 +303,8 @@ def fit(case):
     given = case.given | {"walls": walls}
     if allow := given.get("allow"):
         given["allow"] = lambda a, b: allow(a, b) & allow((a[0], a[1] + 1), (b[0], b[1] + 1))
+    if case.name == "16":  # a body's long step needs the other two corners of its box too
+        given["allow"] = lambda a, b: ~walls[a[0], b[1]] & ~walls[b[0], a[1]]
     assert_is_the_grid(fitted, type(case.graph)(**given), [case.start])
 
 
@@ -338,7 +340,7 @@ def two_agents(case):
     return mazeway.solve_agents(case.maze, starts, goals, seconds=0), starts, goals
 
 
-NO_AGENTS = {*PRICED, "step_cost", "turn", "slope"}
+NO_AGENTS = {*PRICED, "16", "step_cost", "turn", "slope"}
 
 
 @column(refuses=NO_AGENTS)

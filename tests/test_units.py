@@ -63,7 +63,13 @@ def test_a_soft_margin_falls_evenly_with_the_room_for_a_disc(seed, radius, soft)
     assert (factors >= 1 - 1e-9).all()
     for share in 0.13, 0.51, 0.97:
         is_nearer = maze.inflate(radius + share * soft).walls[is_priced]
-        assert np.array_equal(factors > 10 - 9 * share, is_nearer)
+        is_dearer = factors > 10 - 9 * share
+        if maze.lattice.moves.hexagons:  # where inflating also clears the middles of steps
+            assert (is_dearer <= is_nearer).all()
+            inner = max((radius + share * soft) ** 2 - maze.spacing[-1] ** 2 / 4, 0) ** 0.5
+            assert (maze.inflate(inner * 0.999).walls[is_priced] <= is_dearer).all()
+        else:
+            assert np.array_equal(is_dearer, is_nearer)
 
 
 def test_a_soft_margin_leads_down_the_middle():

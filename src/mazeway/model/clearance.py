@@ -47,6 +47,8 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     sides = walls.shape[-space:]
     if radius >= 2 * math.hypot(*np.multiply(sides, spacing)):
         return _turned(walls | walls.any(tuple(range(-space, 0)), keepdims=True), is_turned)
+    if hexagons:
+        radius = max(radius, _clear_between_hexagons(radius / spacing[-1]) * spacing[-1])
     stretch = 2 / math.sqrt(3) if hexagons else 1  # their rows are closer than a step
     reach = [math.ceil(min(stretch * radius / step, 4 * max(sides))) + 1 for step in spacing]
     seams = [
@@ -60,6 +62,16 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     closed = _dilate(walls, runs, 2 if hexagons else 1)
     inner = [slice(seam, seam + side) for seam, side in zip(seams, sides, strict=True)]
     return _turned(closed[(slice(None),) * (walls.ndim - space) + tuple(inner)], is_turned)
+
+
+def _clear_between_hexagons(radius: float) -> float:
+    """Return a radius that, if it is clear at both ends of a step, keeps this one clear between.
+
+    A step's middle is nearer than its ends only to the hexagons that point a corner at it. These
+    lie in the odd rows. Both radii are in steps.
+    """
+    rows = math.ceil((TOUCHING * radius + 1 / math.sqrt(3)) / (math.sqrt(3) / 2)) - 1
+    return float(_to_hexagon(np.array([rows, 1]))) / TOUCHING**2 if rows % 2 else 0
 
 
 def inflation_costs(

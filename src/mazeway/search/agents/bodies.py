@@ -1,7 +1,8 @@
-"""Agents that are larger than a point: when two collide, and one turn of a crowd of them.
+"""Agents that can collide between cells: when two do, and one turn of a crowd of them.
 
 In a turn all agents move at once, each in a straight line at its own even speed. So one is seen
 from another to move in a straight line too, and they collide if that line comes too near.
+With 16 moves even a point needs this, since a long step passes through two other cells.
 """
 
 from collections.abc import Iterator
@@ -56,9 +57,8 @@ def could_collide(maze: Maze) -> bool:
 
 def advanced_bodies(field: "Field", cells: Cells) -> Cells:
     """Do as `Field.advance` says. An agent waits until it has a step that collides with nobody."""
-    assert field.maze.body
     options, count = _options(field, cells), len(cells)
-    firsts, seconds = _collisions(field.maze.lattice, field.maze.body, options)
+    firsts, seconds = _collisions(field.maze.lattice, field.maze.body or Body(), options)
     if (overlaps := (firsts < count) & (seconds < count)).any():
         a, b = (describe(cells[each[overlaps][0]]) for each in (firsts, seconds))
         raise MazeError(f"the agents at {a} and {b} overlap, but each needs room for its body.")
@@ -128,7 +128,8 @@ def _collisions(
 def _overlap(lattice: Lattice, body: Body, cells: Cells, starts: Places, steps: Places) -> Mask:
     """Say whether a body that makes a step overlaps one that stands at the origin, at `cells`."""
     sides = np.array(body.sides(lattice))
-    is_hit = meets_box(starts, steps, TOUCHING * sides if body.size else 1e-9)
+    point = TOUCHING / 2 if lattice.rules.moves == 16 else 1e-9  # its whole cell, or its centre
+    is_hit = meets_box(starts, steps, TOUCHING * sides if body.size else point)
     if not body.radius:
         return is_hit
     space, scale = lattice.space, np.array(lattice.moves.scale)

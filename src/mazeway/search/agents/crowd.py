@@ -22,7 +22,8 @@ def advanced(field: "Field", given: Indices) -> Indices:
     if not field.toward and not is_two_way(maze):
         problem = "some steps of this maze go only one way, so a crowd needs a field"
         raise MazeError(problem, "with {}.", {"toward": True})
-    if maze.body and could_collide(maze):
+    if maze.moves == 16 or could_collide(maze):
+        check_distinct(maze.lattice, "cells of the crowd", given)
         return maze.lattice.flatten(advanced_bodies(field, maze.lattice.unflatten(given)))
     is_whole = tree.maze.shape == maze.shape
     cells = given if is_whole else tree.flatten(maze.lattice.unflatten(given))

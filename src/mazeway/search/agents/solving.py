@@ -49,7 +49,8 @@ def solve_agents(
     """Move many agents at once, each from its start to its own goal.
 
     In each turn an agent makes one move or waits. No two are ever in one cell, swap cells, or take
-    diagonals that cross. It is refused after `inflate` or `fit`, if such bodies could collide.
+    diagonals that cross. It is refused with 16 moves, and after `inflate` or `fit` if such bodies
+    could collide.
 
     Args:
         maze: a `Maze`, or bare walls.
@@ -109,6 +110,9 @@ def solve_agents(
 
 
 def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
+    if maze.moves == 16:
+        problem = "with 16 moves, an agent's long step could pass through other agents."
+        raise MazeError(problem, "Say {}.", {"moves": 8})
     if could_collide(maze):
         raise MazeError(
             "agents that move together are kept only one cell apart, so bodies of this size could "
