@@ -19,3 +19,15 @@ def test_other_gis_files_are_refused_with_a_way_to_convert_them(run, command, na
     status, _, err = run(command.format(name))
     assert status == 2
     assert f"{name}: sites are read only from GeoJSON and CSV. Convert" in err
+
+
+def test_a_waypoint_may_be_a_file_of_one_site(run):
+    Path("room.txt").write_text("S..G\n....\n....\n")
+    Path("one.csv").write_text("row,col\n2,1\n")
+    assert "steps: 7" in run("solve room.txt --via one.csv").out
+    Path("two.csv").write_text("row,col\n2,1\n2,2\n")
+    assert "marks 2 cells" in run("solve room.txt --via two.csv").err
+    Path("sites.gpkg").write_bytes(b"SQLite format 3\0")
+    assert "only from GeoJSON and CSV" in run("solve room.txt --via sites.gpkg").err
+    run("solve room.txt --via one.csv -o one.csv")
+    assert Path("one.csv").read_text() == "row,col\n2,1\n"

@@ -128,7 +128,6 @@ def test_web_mercator_and_the_moon():
     ("shape", "transform", "crs"),
     [
         ((181, 360), (1, 0, -0.5, 0, -1, 90.5), 4326),  # its first and last rows are the poles
-        ((181, 361), (1, 0, -180.5, 0, -1, 90.5), 4326),
         ((100, 432), (0.83333, 0, -180, 0, -0.83333, 45), 4326),
         ((64, 64), (40_075_016.686 / 64, 0, -20_037_508.343, 0, -5e5, 16e6), 3857),
     ],
@@ -223,3 +222,10 @@ def test_smoothing_never_lengthens_a_route_on_the_ground():
     marks = np.linspace(corners[:-1], corners[1:], 200)
     length = metres(WORLD, 4326, marks[:-1].reshape(-1, 2).T, marks[1:].reshape(-1, 2).T).sum()
     assert len(corners) < len(route.cells) / 2 and length < route.length
+
+
+def test_an_array_with_a_longitude_twice_is_refused_unless_it_does_not_wrap():
+    place = {"transform": (10, 0, -5, 0, -10, 85), "crs": 4326}
+    with pytest.raises(mazeway.MazeError, match="same longitude"):
+        mazeway.Maze(np.zeros((17, 37)), **place)
+    assert not mazeway.Maze(np.zeros((17, 37)), **place, wrap=False).wrap

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+import numpy as np
 from click.exceptions import Exit
 
 import mazeway
@@ -39,7 +40,7 @@ from mazeway.cli.options import (
     refuse_without,
 )
 from mazeway.cli.paths import PATH, open_input
-from mazeway.cli.sites import ENDS, NamedSites
+from mazeway.cli.sites import ENDS, GivenEnds, NamedSites, with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, number
 from mazeway.files import Frame, Options, atomic_write, check_output, locate
@@ -121,6 +122,8 @@ def command(
     avoided = corners = table = None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
+    waypoints = {stop: GivenEnds.of([stop], options.frame) for stop in via}
+    maze = with_site_files(maze, *waypoints.values())
     ends = _ends_on_map(maze, options)
     for path in outputs:
         check_output(path, maze.source.files)
@@ -128,7 +131,7 @@ def command(
     if isinstance(maze, Maze):
         if understood:
             _save_understood(understood, maze)
-        stops = [_waypoint(maze, stop, options.frame) for stop in via]
+        stops = [_waypoint(maze, stop, waypoints[stop], options.frame) for stop in via]
         trace = watch or any(path.suffix.lower() == ".gif" for path in outputs)
         with progress("Solving"):
             solver = Solver(maze, algorithm, shortest=not any_route, memory=memory, workers=workers)
@@ -184,8 +187,8 @@ def _advise_on_blocked_end(ends: list[NamedSites]) -> None:
         note("To move a blocked end to an open cell nearby, add --snap DISTANCE.")
 
 
-def _waypoint(maze: Header, stop: str, frame: Frame) -> Cells:
-    cells = cells_in(maze, "via", locate(maze, "via", stop, frame))
+def _waypoint(maze: Header, stop: str, ends: GivenEnds, frame: Frame) -> Cells:
+    cells = np.concatenate([cells_in(maze, "via", locate(maze, "via", end, frame)) for end in ends])
     if len(cells) != 1:
         problem = f"is {stop!r}, which marks {len(cells)} cells. Give one cell."
         raise MazeError(problem, subject="via")

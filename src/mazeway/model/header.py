@@ -27,7 +27,7 @@ from mazeway.model.kinds import Corners
 from mazeway.model.lattice import Lattice, lattice_of
 from mazeway.model.links import MAX_COST, Link, check_links
 from mazeway.model.marks import marked, marks_in
-from mazeway.model.metric import Metric, scale_of
+from mazeway.model.metric import Metric, repeats_first_column, scale_of
 from mazeway.model.rules import check_rules
 from mazeway.model.shapes import Sites, barriers_of_shapes, cells_of_shapes, is_shapes
 from mazeway.model.source import Source
@@ -244,6 +244,9 @@ def place(
     if not np.array_equal(spacing, 1):
         raise MazeError("sets the size of a cell.", "Leave out {spacing}.", subject="transform")
     scale = scale_of(world := world_of(transform, crs), shape)
+    if wrap is None and repeats_first_column(world, shape):
+        problem = "the last column is at the same longitude as the first, so it would count twice."
+        raise MazeError(problem, "Leave that column out, or say {}.", {"wrap": False})
     source = replace(source, unit=scale.unit, world=world, metric=scale.metric)
     return source, scale.spacing, (False, scale.wraps) if wrap is None else wrap
 

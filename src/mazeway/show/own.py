@@ -21,7 +21,7 @@ class OwnCells(Route):
 
 def as_route(shown: Shown, maze: Header) -> Route:
     """Check a route, or cells, against the maze that it is to be drawn on."""
-    if isinstance(shown, Route) or not isinstance(shown, Iterable):
+    if isinstance(shown, Route | str) or not isinstance(shown, Iterable):
         return check_route(shown, maze)
     given: Any = set(shown) if isinstance(shown, Mapping) else shown
     given = list(given) if isinstance(given, Iterator) else given

@@ -69,8 +69,9 @@ class Raster:
         if options.wrap is not False and repeats_first_column(band.world, band.shape):
             self.shape = band.shape[0], band.shape[1] - 1  # or the seam would cost an extra step
         self.dtype = band.packing.unpack(np.zeros(0, band.dtype)).dtype
+        wrap = False if options.wrap is False else None
         header = Header(self.shape, moves=8, charge="mean")
-        header = header.replace(transform=band.world.transform, crs=band.world.crs)
+        header = header.replace(transform=band.world.transform, crs=band.world.crs, wrap=wrap)
         unit = header.unit or band.map_unit or None
         if band.map_unit and (size := metres_in(band.map_unit)):
             header, unit = header.replace(spacing=np.multiply(header.spacing, size)), "m"
