@@ -1,5 +1,6 @@
 """Scenes as tensors, in an order that depends only on the seed and the step."""
 
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,7 +55,7 @@ def varied(dice: Dice, batch: Batch) -> Batch:
         planes, nearness = planes.transpose(1, 2), nearness.transpose(1, 2)
     axes = [axis for axis in (1, 2) if dice.chance(0.5)]
     if dice.chance(0.3):
-        planes = planes[..., [*dice.permutation(3).tolist(), 3, 4]]
+        planes = torch.stack([planes[..., plane] for plane in (*dice.permutation(3), 3, 4)], 3)
     return Batch(planes.flip(axes).contiguous(), nearness.flip(axes).contiguous(), pitch)
 
 
@@ -68,9 +69,18 @@ class _Drawings(Dataset):
         dice = Dice(self.seed, number, 0)
         shapes = USUAL, OTHERS[number % len(OTHERS)]
         return [
-            _batch([random_scene(dice, size) for _ in range(count * self.scale)])
+            _batch([_scene(dice, size) for _ in range(count * self.scale)])
             for size, count in shapes
         ]
+
+
+def _scene(dice: Dice, size: int) -> Scene:
+    """Draw again after one failure, or a rare shape would stop every resumed run at one step."""
+    try:
+        return random_scene(dice, size)
+    except (ValueError, IndexError, cv2.error) as error:
+        warnings.warn(f"a scene could not be drawn: {error!r}", stacklevel=1)
+        return random_scene(dice, size)
 
 
 def _batch(scenes: list[Scene]) -> Batch:

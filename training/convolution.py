@@ -4,11 +4,14 @@ On an Arm CPU, PyTorch's forward pass in bfloat16 is three times as fast as in f
 backward pass is a hundred times as slow. So here both gradients are made of forward operations.
 """
 
+import math
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+NARROW, CHUNK = 16, 512  # a product of so few channels is a third faster in chunks of pixels
 
 
 def convolve(planes: Tensor, kernel: Tensor, bias: Tensor) -> Tensor:
@@ -36,7 +39,9 @@ class _ByForwardOperations(torch.autograd.Function):
             of_planes = _plain(gradient, kernel.flip(1, 2).permute(3, 1, 2, 0).contiguous())
         # Three rows of the gradient times three columns of the input give all nine taps.
         rows, cols = _shifted(gradient, axis=1), _shifted(planes, axis=2)
-        taps = (rows.T @ cols).view(3, len(kernel), 3, -1)
+        chunk = math.gcd(len(rows), CHUNK) if len(kernel) <= NARROW else len(rows)
+        products = rows.unflatten(0, (-1, chunk)).mT @ cols.unflatten(0, (-1, chunk))
+        taps = products.sum(0).view(3, len(kernel), 3, -1)
         return of_planes, taps.flip(0).transpose(0, 1), gradient.sum((0, 1, 2))
 
 

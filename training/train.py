@@ -19,10 +19,10 @@ from training.model import Network
 from training.muon import Muon
 from training.scenes.dice import Dice
 
-WARM_UP = 200  # steps
+WARM_UP = 100  # steps
 DECAY = 0.6  # the last share of the steps, in which the learning rate falls to nothing
 ADAM_SHARE = 0.2  # of Muon's rate, for the biases and the last layers
-AVERAGED = 200  # the saved weights are a moving average over about this many steps
+AVERAGED = 100  # the saved weights are a moving average over about this many steps
 SAVE_EVERY = 250  # steps
 
 
@@ -76,7 +76,8 @@ class Trainer:
 
     def resume(self, folder: Path) -> None:
         if (checkpoint := folder / "checkpoint.pt").exists():
-            self.step, self.average, states = torch.load(checkpoint, self.device)
+            self.step, average, states = torch.load(checkpoint, "cpu")
+            self.average = {name: weight.to(self.device) for name, weight in average.items()}
             for part, state in zip((self.network, self.muon, self.adam), states, strict=True):
                 part.load_state_dict(state)
 
@@ -119,7 +120,7 @@ def _options() -> argparse.Namespace:
     add("--steps", type=int, required=True)
     add("--seed", type=int, default=0)
     add("--start", type=Path, help="weights to begin with, in place of random ones")
-    add("--rate", type=float, default=0.01, help="Muon's highest learning rate")
+    add("--rate", type=float, default=0.02, help="Muon's highest learning rate")
     add("--scale", type=int, default=1, help="multiplies the scenes in a step, about 7")
     add("--uses", type=int, default=3, help="how often a scene is used, on average")
     add("--workers", type=int, default=spare_cores, help="processes that draw scenes")

@@ -75,4 +75,4 @@ FLOORS_AND_WALLS = {
 def floor_and_wall(dice: Dice) -> tuple[np.ndarray, np.ndarray]:
     make_floor, make_wall = dice.weighted(FLOORS_AND_WALLS)
     floor = make_floor(dice)
-    return floor, unlike(dice, make_wall, floor)
+    return floor, unlike(dice, make_wall, floor, by=90)

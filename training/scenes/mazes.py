@@ -12,7 +12,7 @@ from training.scenes.plans import Plan, random_plan
 from training.scenes.tilings import straight
 
 # The reader enlarges a maze to the middle range. Of a finer one it needs only the pitch.
-PITCHES = {(2.5, 10): 9, (10, 26): 58, (26, 90): 33}
+PITCHES = {(2.5, 9): 7, (9, 26): 60, (26, 90): 33}
 THICKNESSES = {(0.03, 0.15): 48, (0.15, 0.5): 44, (0.5, 0.72): 8}  # of a wall, in pitches
 DOORS_AND_MARKS = {
     (2, 0): 52,
@@ -26,7 +26,7 @@ DOORS_AND_MARKS = {
     (4, 0): 3,
     (1, 0): 3,
 }
-THINNEST = 0.3  # pixels: a hairline in a reduced picture is a pixel wide, but faint
+THINNEST = 0.5  # pixels: a hairline in a reduced picture is a pixel wide, but faint
 
 
 def maze(dice: Dice, size: int, is_photo: bool) -> Layout:
