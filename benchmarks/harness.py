@@ -28,9 +28,9 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
     return best, result
 
 
-def best_time(work: Callable[[], object]) -> float:
-    """Return the least seconds of a call, over three rounds that each last 20 ms or one call."""
-    count = max(1, int(0.02 / timeit.timeit(work, number=1)))
+def best_time(work: Callable[[], object], seconds: float = 0.02) -> float:
+    """Return the least seconds of a call, in three rounds of this long or of one call."""
+    count = max(1, int(seconds / timeit.timeit(work, number=1)))
     return min(timeit.repeat(work, number=count, repeat=3)) / count
 
 

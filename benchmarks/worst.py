@@ -1,13 +1,12 @@
 """Draws random workloads, and prints the ten where mazeway stands worst.
 
 Against the fastest peer, whose own structure is ready, mazeway is timed from its `Maze`; the time
-to make that is given beside it. Against our best kernel, both it and `auto` are ready to search.
+to make that is given beside it.
 """
 
 import argparse
 import math
 import statistics
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -15,13 +14,9 @@ import numpy as np
 from scipy import ndimage
 
 import mazeway
-from benchmarks.harness import agree, best_time, print_table
+from benchmarks.harness import best_time, print_table
 from benchmarks.peers import PEERS, fastest_peer
 from benchmarks.workloads import COSTS, KINGS_MOVES, costs_of
-from mazeway.kernels.general.probing import GaveUp
-from mazeway.search.boards import board_of
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import traits_of
 
 PATTERNS = "open", "scattered", "cave", "rooms", "backtracker", "kruskal", "loops"
 RULES = {
@@ -34,10 +29,8 @@ RULES = {
 ENDS = "near", "far", "far", "unreachable"
 NEAR = 12
 """The most rows or columns between near ends."""
-SLOW = {"iddfs", "compact", "zero_one", "dijkstra", "pathfinding", "w9 BFS"}
-"""Kernels and peers that never lead."""
-PYTHON = 2e-6
-"""The seconds that a ready solver spends around its kernel."""
+SLOW = {"pathfinding", "w9 BFS"}
+"""Peers that never lead."""
 TCOD_CELLS = 100_000
 """Its older search takes the square of its frontier."""
 
@@ -48,9 +41,6 @@ class Result(NamedTuple):
     ours: float
     peers: float
     peer: str
-    auto: float
-    best: float
-    kernel: str
 
 
 def walls_of(pattern, shape, rng):
@@ -92,37 +82,16 @@ def draw(number):
     return name, given, *ends_of(ends, given["walls"], rng)
 
 
-def best_kernel(maze, cost):
-    board, times = board_of(maze), []
-    ends = maze.lattice.flatten(np.array([maze.start, maze.goal])).tolist()
-    for kernel in KERNELS.values():
-        if kernel.id not in SLOW and kernel.takes(traits_of(board)) and kernel.is_shortest(board):
-            find = partial(kernel.searcher(board).find, *ends, math.inf)
-            with suppress(GaveUp):
-                cells, total, *_ = find()
-                agree(kernel.id, math.inf if cells is None else total, cost)
-                times.append((best_time(find), kernel.id))
-    return min(times)
-
-
 def measure(number, peers):
     name, given, start, goal = draw(number)
     make = partial(mazeway.Maze, **given)
     call = partial(mazeway.solve, make(), start, goal, workers=1)
     maze = make(start=start, goal=goal)
-    solver, cost = mazeway.Solver(maze, workers=1), call().cost
-    solver.solve()
+    cost = call().cost
     is_small = math.prod(maze.shape) <= TCOD_CELLS
     peers = [each for each in peers if "spacing" not in given and (is_small or each != "tcod A*")]
     theirs = fastest_peer(maze, cost, peers, best_time)
-    return Result(
-        name,
-        best_time(make),
-        best_time(call),
-        *theirs,
-        best_time(solver.solve),
-        *best_kernel(maze, cost),
-    )
+    return Result(name, best_time(make), best_time(call), *theirs)
 
 
 def summary(results):
@@ -153,15 +122,6 @@ def main():
         )
         header = "ends", "workloads", "least", "geometric mean", "the same, with the Maze"
         print_table("Times faster than the fastest peer", header, summary(raced))
-    results.sort(key=lambda r: (r.best + PYTHON) / r.auto)
-    print_table(
-        "Against our best kernel, µs",
-        ["workload", "auto", "kernel", "its time", "times slower"],
-        (
-            [r.workload, 1e6 * r.auto, r.kernel, 1e6 * r.best, r.auto / (r.best + PYTHON)]
-            for r in results[: options.rows]
-        ),
-    )
 
 
 if __name__ == "__main__":

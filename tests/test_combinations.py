@@ -98,7 +98,7 @@ def algorithm(name, case):
 ZERO_ONE = {"4", "diagonal", "knight", *HEXAGONS, "6", "axes", "wrap", "allow"}
 ALGORITHM_REFUSES = {
     **dict.fromkeys(["parallel", "compact", "wall-follower"], (ALL - PLAIN, {})),
-    "jps": (ALL - {"4", "8"}, {"8 moves": {"4"}}),
+    "jps": (ALL - {"4", "8", "spacing"}, {"8 moves": {"4"}}),
     "zero-one": ({"turn"}, {"0 or 1": ALL - ZERO_ONE}),
 }
 for name in ALGORITHMS:

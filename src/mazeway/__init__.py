@@ -36,7 +36,7 @@ _HOMES = {
     "model": "Event Link Maze Route Schedule",
     "model.poses": "poses",
     "search.agents.solving": "solve_agents",
-    "search.algorithms": "ALGORITHMS",
+    "search.planner.algorithms": "ALGORITHMS",
     "search.api": "distances solve",
     "search.compare": "compare",
     "search.field": "Field",
@@ -55,10 +55,10 @@ if TYPE_CHECKING:
     from mazeway.model import Event, Link, Maze, Route, Schedule
     from mazeway.model.poses import poses
     from mazeway.search.agents.solving import solve_agents
-    from mazeway.search.algorithms import ALGORITHMS
     from mazeway.search.api import distances, solve
     from mazeway.search.compare import compare
     from mazeway.search.field import Field
+    from mazeway.search.planner.algorithms import ALGORITHMS
     from mazeway.search.smoothing import smooth
     from mazeway.search.solver import Solver
     from mazeway.show.text import draw, mark

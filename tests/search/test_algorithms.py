@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import ALGORITHMS, MazeError, Solver
-from mazeway.search.algorithms import HEEDLESS
+from mazeway.search.planner.algorithms import IGNORES_COST
 from tests.oracle import assert_walkable, edges, scipy_cost
 from tests.strategies import COSTS, cases, rules
 
@@ -92,7 +92,7 @@ def test_a_search_leaves_nothing_behind_for_the_next(algorithm, data):
         check(maze, start, goal, solver.solve(start, goal), ALGORITHMS[algorithm].finds)
 
 
-@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name not in HEEDLESS])
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name not in IGNORES_COST])
 @given(st.data(), st.sampled_from([0, 0.5, 0.999, 1, 1, 1.2, 3]), st.booleans())
 def test_a_route_within_the_limit_is_found_whenever_one_exists(algorithm, data, share, shortest):
     maze, start, goal = data.draw(cases_for(algorithm))

@@ -11,11 +11,9 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import ALGORITHMS, Link, Maze, MazeError, Solver
-from mazeway.search.boards import board_of
-from mazeway.search.plans import plan
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import traits_of
+from mazeway.search.planner.features import features_of
 from tests.graph_oracle import HEXAGONS, Graph
+from tests.search.forcing import FORCED, searcher_of, takes
 from tests.strategies import COSTS
 
 KINDS = [4, 8, 16, "knight", 6, 18, 26, *HEXAGONS, "own", "own"]
@@ -131,18 +129,18 @@ def test_every_algorithm_is_right_or_refuses(grid):
 @settings(max_examples=settings().max_examples * 3)
 @given(grids(extras=0.15, turns=0.1))
 def test_every_kernel_that_takes_a_grid_is_right(grid):
-    board, starts, goals = board_of(grid.maze), grid.cells(), grid.cells()
+    starts, goals = grid.cells(), grid.cells()
     assume(starts[0] in grid.graph.edges and goals[0] in grid.graph.edges)
     least, ends = (
         grid.graph.cost(starts, goals),
         grid.maze.lattice.flatten(np.array(starts + goals)),
     )
-    for kernel in KERNELS.values():
-        if kernel.takes(traits_of(board)) and kernel.is_shortest(board):
-            searcher = plan(kernel, board, "forced").make(2**40)
-            searcher.find(*ends[::-1], math.inf)
-            cells, cost, *_ = searcher.find(*ends, math.inf)
-            assert (math.inf if cells is None else cost) == close(least), kernel.id
+    for row in FORCED:
+        if takes(row, grid.maze) and row.is_shortest(features_of(grid.maze)):
+            searcher = searcher_of(row, grid.maze)
+            searcher.find(*ends.tolist()[::-1], math.inf)
+            cells, cost, *_ = searcher.find(*ends.tolist(), math.inf)
+            assert (math.inf if cells is None else cost) == close(least), row.name
 
 
 @settings(max_examples=settings().max_examples * 2)

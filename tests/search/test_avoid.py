@@ -12,11 +12,8 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, MazeError, Solver
-from mazeway.kernels.general.probing import GaveUp
-from mazeway.search.boards import board_of
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import traits_of
 from tests.graph_oracle import Graph
+from tests.search.forcing import FORCED, searcher_of, takes
 from tests.search.test_any_grid import grid_from
 
 SEEDS = st.integers(0, 2**32)
@@ -101,32 +98,27 @@ def plain_mazes():
     yield Maze(walls, turn=1)
 
 
-@pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
-def test_every_kernel_closes_cells_and_opens_them_again(kernel):
+@pytest.mark.parametrize("row", FORCED, ids=lambda row: row.name)
+def test_every_kernel_closes_cells_and_opens_them_again(row):
     rng, tried = np.random.default_rng(1), 0
     for maze in plain_mazes():
-        board, lattice, cells = board_of(maze), maze.lattice, np.argwhere(~maze.walls)
-        if not kernel.takes(traits_of(board)):
+        lattice, cells = maze.lattice, np.argwhere(~maze.walls)
+        if not takes(row, maze):
             continue
-        searcher = kernel.searcher(board)
+        searcher = searcher_of(row, maze)
         for share in [0.15, 0, 0.05, 0.3] * 3:
             avoid = cells[rng.random(len(cells)) < share]
-            ends = rng.choice(cells, (2, 4))
-            firsts, lasts = map(lattice.flatten, ends)
-            expected = []
-            try:
-                for pair in ends.swapaxes(0, 1):
-                    walls = maze.walls.copy()
-                    walls[*avoid.T], walls[*pair.T] = True, False
-                    other = kernel.searcher(board_of(maze.replace(walls=walls)))
-                    route, cost, *_ = other.find(*lattice.flatten(pair), math.inf)
-                    expected.append(math.inf if route is None else cost)
-                searcher.avoid(lattice.flatten(avoid))
-                figures, _ = searcher.find_each(firsts, lasts, False, math.inf)
-                tried += 1
-                assert figures[:, 0].tolist() == pytest.approx(expected)
-            except GaveUp:
-                searcher.avoid(firsts[:0])
+            ends, expected = rng.choice(cells, (2, 4)), []
+            for pair in ends.swapaxes(0, 1):
+                walls = maze.walls.copy()
+                walls[*avoid.T], walls[*pair.T] = True, False
+                other = searcher_of(row, maze.replace(walls=walls))
+                route, cost, *_ = other.find(*lattice.flatten(pair).tolist(), math.inf)
+                expected.append(math.inf if route is None else cost)
+            searcher.avoid(lattice.flatten(avoid))
+            figures, _ = searcher.find_each(*map(lattice.flatten, ends), False, math.inf)
+            tried += 1
+            assert figures[:, 0].tolist() == pytest.approx(expected)
             searcher.reopen()
     assert tried
 

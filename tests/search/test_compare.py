@@ -54,7 +54,7 @@ def test_the_table_tells_a_promise_from_luck():
     assert cells["bfs"].startswith("1 1 yes ")
     assert cells["guided-dfs"].startswith("1 1 by luck ")
     assert cells["dfs"].startswith("5 5 no, +400% ")
-    assert rows[rows.index("") + 1].startswith("auto chose astar: on open ground")
+    assert rows[rows.index("") + 1].startswith("auto chose bidirectional: every step costs")
 
 
 def test_bad_questions_get_a_message():

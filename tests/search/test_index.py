@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, MazeError, Solver
-from mazeway.search import index
+from mazeway.search.index import hierarchy
 from tests.oracle import assert_walkable, scipy_cost
 from tests.search.grounds import assert_exact, walls
 from tests.strategies import COSTS, cases, rules
+
+pytestmark = pytest.mark.filterwarnings("ignore:prepare.. built no index")
 
 
 def scattered(side, **rules):
@@ -130,7 +132,7 @@ def test_a_perfect_maze_looks_only_at_its_route(costs):
 )
 def test_an_index_that_is_cut_short_stays_exact(monkeypatch, limits):
     for name, value in limits.items():
-        monkeypatch.setattr(index, name, value)
+        monkeypatch.setattr(hierarchy, name, value)
     assert_exact(Solver(scattered(60, moves=8)).prepare())
 
 
@@ -141,7 +143,7 @@ def test_the_index_does_what_fits_the_memory():
     for memory in np.geomspace(200_000, 4_000_000, 8):
         solver = Solver(maze, memory=memory).prepare()
         assert_exact(solver, goals=3)
-        assert solver._index.memory <= memory
+        assert solver._planner.index.memory <= memory
         explored.append(solver.solve(start, goal).explored)
     assert explored[-1] < explored[0] / 3
     with pytest.raises(MazeError, match="memory"):

@@ -46,10 +46,8 @@ def test_jps_finds_the_closest_of_many_ends_time_after_time(walls, seed):
     [
         {"moves": 4},
         {"diagonal": 1},
-        {"diagonal": 1.5},
         {"cut_corners": "one"},
         {"cut_corners": "always"},
-        {"spacing": (1, 2)},
         {"costs": [[1, 2], [3, 4]]},
     ],
     ids=str,

@@ -13,67 +13,63 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze
-from mazeway.kernels.planar.census import take_census
+from mazeway.kernels.general.buckets import Buckets
+from mazeway.kernels.planar.census import count_cells
+from mazeway.kernels.support.features import Feature
 from mazeway.model.kinds import KINDS, Kind
 from mazeway.model.moves import Move
-from mazeway.search.answers import searched
 from mazeway.search.boards import board_of
 from mazeway.search.ends import end_of
-from mazeway.search.plans import plan
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import Trait, traits_of
+from mazeway.search.planner.answers import as_route
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.plans import plan_of
 from tests.oracle import OWN_MOVES, scipy_cost
+from tests.search.forcing import FORCED, searcher_of, takes
 from tests.search.test_algorithms import check
 from tests.strategies import COSTS, cases, rules
 
 
-def cases_for(kernel):
-    """Draw mazes that mostly suit a kernel. Its row has the last word."""
-    handles, costs, fixed = kernel.handles, tuple(COSTS), {}
-    if Trait.COSTS not in handles:
+def cases_for(row):
+    """Draw mazes that mostly suit a row, which has the last word."""
+    handles, costs, fixed = row.handles, tuple(COSTS), {}
+    if not handles & Feature.COSTS or row.needs & Feature.EQUAL_STEPS:
         costs = "none", "equal"
-    elif Trait.NOT_SMALL_BYTES not in handles:
+    elif row.needs & Feature.SMALL_COSTS:
         costs = ("whole",)
-    elif Trait.NOT_ZERO_ONE not in handles:
+    elif row.needs & Feature.ZERO_ONE:
         costs, fixed = ("none", "zero-one"), {"spacing": (1, 1), "diagonal": 1, "charge": "enter"}
-    if Trait.UNEQUAL_LENGTHS not in handles:
+    if not handles & Feature.UNEQUAL_LENGTHS or row.needs & Feature.EQUAL_STEPS:
         fixed |= {"spacing": (0.1, 0.1)}
-    if Trait.CUT_CORNERS not in handles:
+    if not handles & Feature.CUT_CORNERS:
         fixed |= {"cut_corners": "never"}
-    kinds = {Trait.FOUR_MOVES: [4], Trait.EIGHT_MOVES: [8], Trait.OTHER_MOVES: OWN_MOVES}
-    chosen = st.sampled_from([kind for trait in kinds if trait in handles for kind in kinds[trait]])
+    kinds = {Feature.FOUR_MOVES: [4], Feature.EIGHT_MOVES: [8], Feature.OTHER_MOVES: OWN_MOVES}
+    chosen = st.sampled_from([kind for each in kinds if handles & each for kind in kinds[each]])
     drawn = st.builds(lambda rules, kind: rules | fixed | {"moves": kind}, rules(), chosen)
-    return cases(costs, rules=drawn, ends=3 if Trait.SEVERAL_ENDS in handles else 1)
+    return cases(costs, rules=drawn, ends=3 if handles & Feature.SEVERAL_ENDS else 1)
 
 
 @pytest.mark.parametrize(
-    "kernel", [row for row in KERNELS.values() if not row.needs], ids=lambda row: row.id
+    "row", [row for row in FORCED if not row.needs & Feature.TURNS], ids=lambda row: row.name
 )
 @given(st.data())
-def test_a_kernel_finds_what_it_promises_again_and_again(kernel, data):
-    maze, start, goal = data.draw(cases_for(kernel))
-    board = board_of(maze)
-    if Trait.NOT_ROOMS not in kernel.handles:
+def test_a_kernel_finds_what_it_promises_again_and_again(row, data):
+    maze, start, goal = data.draw(cases_for(row))
+    if row.needs & Feature.ROOMS:
         maze = maze.replace(walls=maze.walls | (np.indices(maze.shape) % 2).all(axis=0))
-        board = board_of(maze)
-    assume(traits_of(board) <= kernel.handles)
-    forced = plan(kernel, board, "forced")
-    searcher = forced.make(2**40)
+    assume(takes(row, maze))
+    plan, searcher = plan_of(row, maze.lattice, features_of(maze)), searcher_of(row, maze)
     for first, last in (start, goal), (goal, start), (start, goal):
         starts, goals = end_of(maze, "start", first).open, end_of(maze, "goal", last).open
         assume(len(starts) and len(goals))
-        answer = searcher.find_among(starts, goals, math.inf)
-        route = searched(maze, starts, goals, forced, answer)
-        check(maze, first, last, route, kernel.finds)
-        if kernel.id != "rooms":  # which `auto` never asks for a trace
+        route = as_route(maze, starts, goals, plan, searcher.find(starts, goals, math.inf))
+        check(maze, first, last, route, row.finds)
+        if row.handles & Feature.TRACE:
             (_, cost, *_), events = searcher.trace(starts, goals, math.inf)
-            assert not route or cost == route.cost
+            assert not route or cost == pytest.approx(route.cost, rel=1e-12)
             assert not maze.wall_bits.at(maze.lattice.unflatten(events[:, 0])).any()
-        if route and route.shortest:
-            assert searcher.find_among(starts, goals, route.cost)[1] == pytest.approx(route.cost)
-            assert (
-                not route.cost or searcher.find_among(starts, goals, route.cost * 0.99)[0] is None
-            )
+        if route and route.shortest and row.handles & Feature.LIMIT:
+            assert searcher.find(starts, goals, route.cost)[1] == pytest.approx(route.cost)
+            assert not route.cost or searcher.find(starts, goals, route.cost * 0.99)[0] is None
 
 
 def test_a_kind_of_grid_is_added_in_one_place(monkeypatch):
@@ -93,7 +89,7 @@ def test_changing_the_moves_widens_the_border():
 def test_a_kernel_refuses_an_array_of_another_type():
     board = board_of(Maze([[0, 0]]))
     with pytest.raises(TypeError, match="int64"):
-        take_census(board._replace(walls=board.walls.view(np.int64)))
+        count_cells(board._replace(walls=board.walls.view(np.int64)))
 
 
 def test_a_route_of_many_pieces_comes_out_whole():
@@ -104,7 +100,7 @@ def test_a_route_of_many_pieces_comes_out_whole():
 def test_a_kernel_keeps_the_tables_that_another_thread_may_replace():
     """From Python 3.12 on, two threads can each fill a cached property, and one result is lost."""
     board = board_of(Maze(np.zeros((3, 701), bool), moves=8, diagonal=1.37))
-    searcher = KERNELS["buckets"].searcher(board)
+    searcher = Buckets(board)
     cached = (board.lattice, "offset_tables"), (board.moves, "planes"), (board.moves, "ranks")
     tables = [weakref.ref(vars(owner).pop(name)) for owner, name in cached]
     assert searcher and all(table() is not None for table in tables)

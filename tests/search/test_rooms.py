@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazeway import Maze, Solver
-from mazeway.search.boards import board_of
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import traits_of
+from mazeway.search.planner.table import METHOD_NAMED
+from tests.search.forcing import takes
 from tests.search.grounds import assert_exact
 
 
@@ -17,5 +16,5 @@ def test_routes_among_pillars_cost_what_scipy_says(seed, share, most):
     walls = rng.random(rng.permutation([rng.integers(1, 60), rng.integers(1, most)])) < share
     walls[rng.integers(2) :: 2, rng.integers(2) :: 2] = True
     maze = Maze(walls)
-    assert KERNELS["rooms"].takes(traits_of(board_of(maze)))
+    assert takes(METHOD_NAMED["rooms"], maze)
     assert_exact(Solver(maze), 6, 6)

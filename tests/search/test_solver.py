@@ -151,7 +151,7 @@ def test_a_dropped_solver_frees_its_tables_without_waiting_for_the_collector(pre
     solver = Solver(ROW).prepare() if prepared else Solver(ROW)
     solver.solve((0, 0), (0, 1))
     solver.cost_many((0, 0), (0, 1))
-    pool = weakref.ref(solver._pool)
+    pool = weakref.ref(solver._planner)
     gc.disable()
     try:
         del solver

@@ -1,7 +1,6 @@
 """The walls and costs that a user gives, checked and copied into the form that kernels read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeGuard
 
@@ -11,35 +10,18 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.model.cells import Shape, describe
 from mazeway.model.lattice import Bits, Lattice, Mask
+from mazeway.model.layout import Ground
 from mazeway.model.links import MAX_COST
 
 MAX_AXES = 6
+
+_PLAIN = np.ndarray, type(None)
 
 PLACE_ATTRIBUTES = ("crs", "crs_wkt", "spatial_ref", "grid_mapping", "transform", "GeoTransform")
 """How rioxarray, GDAL and the CF conventions give an array its place in the world."""
 
 UNSCALED = {"scale_factor": 1, "scales": 1, "add_offset": 0, "offsets": 0}
 """The attributes that scale an array's numbers, with the values that leave them as they are."""
-
-
-@dataclass(eq=False, slots=True)
-class Ground:
-    """A maze's cells. Nothing writes to it or to its arrays once they are made.
-
-    `walls` are those that were given, and `blocked` adds the cells whose cost blocks them.
-    `costs` is flat, with a border: uint8 if that is exact, or float32 or float64.
-    `dtype` is how it was given.
-    `least` and `greatest` are the extremes of the open cells' costs.
-    `heights` is flat too, as float32 or float64; cells that have none are `blocked`.
-    """
-
-    walls: Bits | None
-    blocked: Bits
-    costs: NDArray[Any] | None = None
-    dtype: np.dtype[Any] | None = None
-    least: float = 1.0
-    greatest: float = 1.0
-    heights: NDArray[Any] | None = None
 
 
 def as_grids(walls: Any, costs: Any, heights: Any = None) -> tuple[Shape, tuple[Any, ...]]:
@@ -72,10 +54,14 @@ def make_ground(lattice: Lattice, walls: Any, costs: Any, heights: Any = None) -
     """Check the values in arrays from `as_grids`, and copy them."""
     if heights is not None:
         return _with_heights(lattice, make_ground(lattice, walls, costs), heights)
-    if costs is None:
-        bits = _pack_walls(lattice, walls)
-        return Ground(bits, bits)
-    return _with_costs(lattice, None if walls is None else _pack_walls(lattice, walls), costs)
+    are_plain = type(walls) in _PLAIN and type(costs) in _PLAIN
+    ground = lattice.layout.ground_of(walls, costs) if are_plain else None
+    if ground is None:
+        bits = None if walls is None else _pack_walls(lattice, walls)
+        ground = Ground(bits, bits) if costs is None else _with_costs(lattice, bits, costs)
+    if costs is not None and not 0 < ground.least <= ground.greatest <= MAX_COST:
+        _check_costs(lattice, ground, lattice.inside(ground.costs))
+    return ground
 
 
 def check_grid(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
@@ -166,16 +152,13 @@ def _walls_in(grid: NDArray[Any], rows: slice) -> Mask:
 def _with_costs(lattice: Lattice, walls: Bits | None, given: NDArray[Any]) -> Ground:
     if type(given) is not np.ndarray:  # it is masked
         given = np.ma.filled(given.astype(np.result_type(given, np.float32)), np.inf)
-    layout = lattice.layout
-    flat = layout.copy_costs(given) if given.itemsize <= 8 else None
-    if flat is None:
-        flat = layout.copy_costs(np.require(given, _storage(given), ["C_CONTIGUOUS", "ALIGNED"]))
-        assert flat is not None
-    blocked, least, greatest = layout.survey(flat, layout.open_bits() if walls is None else walls)
-    ground = Ground(walls, blocked, flat, given.dtype, least, greatest)
-    if not 0 < least <= greatest <= MAX_COST:
-        _check_costs(lattice, ground, lattice.inside(flat))
-    return ground
+    ground = lattice.layout.with_costs(walls, given) if given.itemsize <= 8 else None
+    if ground is not None:
+        return ground
+    stored = np.require(given, _storage(given), ["C_CONTIGUOUS", "ALIGNED"])
+    ground = lattice.layout.with_costs(walls, stored)
+    assert ground is not None
+    return Ground(walls, ground.blocked, ground.costs, given.dtype, ground.least, ground.greatest)
 
 
 def _with_heights(lattice: Lattice, ground: Ground, given: NDArray[Any]) -> Ground:
@@ -189,7 +172,7 @@ def _with_heights(lattice: Lattice, ground: Ground, given: NDArray[Any]) -> Grou
         heights[np.isinf(heights)] = np.nan
         if np.nanmax(np.abs(flat)) > MAX_COST:
             raise MazeError("is past the limit of 1e100. Use NaN for no data.", subject="heights")
-    return replace(ground, blocked=blocked, heights=flat)
+    return ground.with_blocked(ground.walls, blocked, flat)
 
 
 def _storage(costs: NDArray[Any]) -> type[np.generic]:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 import numpy as np
@@ -30,6 +29,7 @@ from mazeway.model.marks import marked, marks_in
 from mazeway.model.metric import Metric, repeats_first_column, scale_of
 from mazeway.model.rules import check_rules
 from mazeway.model.shapes import Sites, barriers_of_shapes, cells_of_shapes, is_shapes
+from mazeway.model.shortcut import checked_rules
 from mazeway.model.source import Source
 from mazeway.model.world import World, world_of
 
@@ -195,12 +195,8 @@ class Header:
         goal: Any,
         source: Source,
     ) -> None:
-        try:
-            checked = _checked_before(shape, *rules)
-        except TypeError:
-            checked = None
         fields = self.__dict__
-        fields.update(checked or _checked(shape, *rules))
+        fields.update(checked_rules(shape, rules, _checked))
         fields["source"] = source
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self.lattice, source.metric)
@@ -348,16 +344,10 @@ def _checked(shape: Shape, *rules: Any) -> dict[str, Any]:
         "lattice": lattice_of(shape, check_rules(shape, *geometry)),
         "charge": one_of("charge", charge, _CHARGES),
         "turn": number("turn", turn, 0, MAX_COST),
+        "source": NO_SOURCE,
         "_start": None,
         "_goal": None,
     }
-
-
-@lru_cache(256, typed=True)
-def _checked_before(shape: Shape, *rules: Any) -> dict[str, Any] | None:
-    """Cache `_checked` for scalar rules. Collections are not cached, since `(1,) == (True,)`."""
-    are_single = all(isinstance(each, int | float | str | None) for each in rules)
-    return _checked(shape, *rules) if are_single else None
 
 
 def _end(maze: Header, name: str, value: Any, space: int | None = None) -> Cell | Cells | None:

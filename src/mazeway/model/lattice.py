@@ -112,6 +112,19 @@ class Lattice:
         return kind_of(self.rules.moves).axes
 
     @cached_property
+    def reach(self) -> tuple[float, ...]:
+        """For each axis, the most cells along it that a route covers for each unit of length."""
+        steps = np.abs(self.moves.cell_steps).max(axis=0)
+        return tuple((steps.T / self.moves.lengths).max(axis=1, initial=0).tolist())
+
+    @cached_property
+    def ball_share(self) -> float:
+        """About what share of its bounding box the cells within some distance of a cell fill."""
+        weights = self.moves.planes.max(axis=0)
+        corner = (self.moves.planes[:, weights > 0] / weights[weights > 0]).sum(axis=1).max()
+        return float(max(corner, 1) ** (-self.space / 2))
+
+    @cached_property
     def margins(self) -> tuple[int, ...]:
         """The border's width on both sides of each axis."""
         reach = np.minimum(np.abs(self.moves.cell_steps).max(axis=(0, 1), initial=0), self.shape)

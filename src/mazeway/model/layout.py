@@ -18,83 +18,101 @@ _contiguous, _INDEX, _LONG = np.ascontiguousarray, np.dtype(np.int32), np.dtype(
 _INTEGERS = _LONG, _INDEX
 
 
-@cython.final
+GIL_CELLS = cython.declare(cython.int, 4096)
+"""A pass over fewer cells keeps the GIL, since releasing it would take a noticeable share."""
+
+
+@cython.cclass
+class Ground:
+    """A maze's cells. Nothing writes to it or to its arrays once they are made.
+
+    Attributes:
+        walls: the walls that were given, at one bit a cell; or None.
+        blocked: those, and the cells whose cost or height blocks them.
+        costs: flat, with a border: uint8 if that is exact, or else float32 or float64.
+        dtype: the type in which the costs were given.
+        least, greatest: the extremes of the open cells' costs.
+        heights: flat too, as float32 or float64.
+    """
+
+    def __init__(
+        self,
+        walls: Any,
+        blocked: Any,
+        costs: Any = None,
+        dtype: Any = None,
+        least: cython.double = 1.0,
+        greatest: cython.double = 1.0,
+        heights: Any = None,
+    ) -> None:
+        self.walls, self.blocked, self.costs, self.heights = walls, blocked, costs, heights
+        self.dtype, self.least, self.greatest = dtype, least, greatest
+        self.blocked_bits = rows.bytes_of(blocked)
+        self.cost_items = cython.NULL if costs is None else rows.bytes_of(costs)
+        self.cost_size = 0 if costs is None else costs.itemsize
+
+    def with_blocked(self, walls: Any, blocked: Any, heights: Any) -> "Ground":
+        return Ground(walls, blocked, self.costs, self.dtype, self.least, self.greatest, heights)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        costs = self.costs, self.dtype, self.least, self.greatest
+        return Ground, (self.walls, self.blocked, *costs, self.heights)
+
+
 @cython.cclass
 class Layout:
     """Where the cells of one lattice lie in a flat array."""
 
-    axes: rows.Axes
-    origin: cython.longlong
-    size: cython.longlong
-
     def __init__(self, shape: Any, strides: Any, origin: int, size: int) -> None:
-        self.axes.count, self.origin, self.size = len(shape), origin, size
-        for axis in range(self.axes.count):
-            self.axes.sides[axis], self.axes.strides[axis] = shape[axis], strides[axis]
+        axes = cython.declare(rows.Axes)
+        axes.count = len(shape)
+        for axis in range(axes.count):
+            axes.sides[axis], axes.strides[axis] = shape[axis], strides[axis]
+        self.axes, self.origin, self.size = axes, origin, size
+
+    def ground_of(self, walls: Any, costs: Any) -> Ground | None:
+        """Lay out walls and costs of this lattice's shape. Either may be None.
+
+        Return None unless the walls are rows of bytes, each 0 or 1, and the costs are rows of
+        uint8, float32 or float64.
+        """
+        return cython.cast(Ground, self.lay_out(walls, costs))
+
+    @cython.cfunc
+    def lay_out(self, walls: Any, costs: Any) -> Any:
+        ground: Ground = Ground.__new__(Ground)
+        ground.least = ground.greatest = 1
+        if walls is None:
+            ground.blocked = self.open_bits()
+            ground.blocked_bits = rows.bytes_of(ground.blocked)
+        else:
+            ground.walls = ground.blocked = self.new_bits(cython.address(ground.blocked_bits))
+            if not _carve(self, ground.blocked_bits, walls, 0):
+                return None
+        return ground if costs is None or self.add_costs(ground, costs) else None
+
+    def with_costs(self, walls: Any, costs: Any) -> Ground | None:
+        """Do as `ground_of`, for walls that are packed already."""
+        ground = Ground(walls, self.open_bits() if walls is None else walls)
+        return ground if self.add_costs(ground, costs) else None
 
     def solid(self) -> NDArray[np.uint8]:
         """Return bits that are all wall: whole words, and at least one after the last cell."""
-        count = (self.size // 64 + 2) * 8
-        bits: NDArray[np.uint8] = _empty(count, _BYTE)
-        memset(rows.bytes_of(bits), 0xFF, count)
+        first: rows.Bytes = cython.NULL
+        bits: NDArray[np.uint8] = self.new_bits(cython.address(first))
         return bits
 
     def carve(self, bits: Any, walls: Any, top: cython.longlong) -> bool:
         """Open the cells that are 0 in `walls`, which begin at `top` along the first axis.
 
-        Say whether that was done: they must be rows of bytes, each 0 or 1.
+        Return True if that was done: they must be rows of bytes, each 0 or 1.
         """
-        row = rows.rows_of(walls, self.origin + top * self.axes.strides[0])
-        words = cython.cast(rows.Words, rows.bytes_of(bits))
-        is_done: cython.bint = row.code == ord("?") or row.code == ord("B") or row.code == ord("b")
-        with cython.nogil:
-            for _ in range(row.count if is_done else 0):
-                is_done &= rows.open_row(row.first, row.width, words, row.index)
-                rows.next_row(cython.address(row), self.axes.strides)
-        return bool(is_done)
+        return bool(_carve(self, rows.bytes_of(bits), walls, top))
 
-    def copy_costs(self, costs: Any) -> NDArray[Any] | None:
-        """Copy rows of uint8, float32 or float64: as uint8 if that is exact."""
-        row = rows.rows_of(costs, self.origin)
-        if not (row.code == ord("B") or row.code == ord("f") or row.code == ord("d")):
-            return None
-        flat: NDArray[Any] = _zeros(self.size, _BYTE)
-        if row.item_size > 1 and self.narrow(row, rows.bytes_of(flat)):
-            return flat
-        if row.item_size > 1:
-            flat = _zeros(self.size, costs.dtype)
-        copy = rows.bytes_of(flat)
-        with cython.nogil:
-            for _ in range(row.count):
-                memcpy(copy + row.index * row.item_size, row.first, row.width * row.item_size)
-                rows.next_row(cython.address(row), self.axes.strides)
-        return flat
-
-    def survey(self, costs: Any, walls: Any) -> tuple[Any, float, float]:
-        """Return the walls with the cells that cost inf or NaN, and the extremes of the rest."""
-        row, words = rows.rows_of(costs, 0), self.size // 64 + 1
-        blocked = cython.cast(rows.Words, rows.bytes_of(walls))
-        if row.item_size == 1:
-            found = rows.extremes_of(row.first, blocked, self.size)
-        elif row.item_size == 4:
-            found = rows.extremes_of(cython.cast(rows.FloatBits, row.first), blocked, self.size)
-        else:
-            found = rows.extremes_of(cython.cast(rows.Words, row.first), blocked, self.size)
-        if not found.greatest < INFINITY:
-            walls = walls.copy()
-            blocked = cython.cast(rows.Words, rows.bytes_of(walls))
-            if row.item_size == 4:
-                found = rows.block_unusable(cython.cast(rows.Floats, row.first), blocked, words)
-            else:
-                found = rows.block_unusable(cython.cast(rows.Doubles, row.first), blocked, words)
-        return (walls, found.least, found.greatest) if found.least < INFINITY else (walls, 1.0, 1.0)
-
-    def open_pair(self, walls: Any, start: Any, goal: Any) -> tuple[int, int] | None:
+    def open_pair(self, ground: Ground, start: Any, goal: Any) -> tuple[int, int] | None:
         """Return the flat indices of two open cells, or None for ends that need a closer look."""
-        bits, first, last = rows.bytes_of(walls), self.flatten(start), self.flatten(goal)
-        if (bits[first >> 3] >> (first & 7) | bits[last >> 3] >> (last & 7)) & 1:
-            return None
-        return first, last
+        first, last = self.open_index(ground, start), self.open_index(ground, goal)
+        return (first, last) if first and last else None
 
     def flatten_all(self, cells: Any) -> NDArray[np.int32] | None:
         """Return the flat indices of a plain collection of cells, or None for anything else."""
@@ -158,19 +176,103 @@ class Layout:
         return flat
 
     @cython.cfunc
+    @cython.exceptval(-1)
+    def open_index(self, ground: Ground, cell: Any) -> cython.longlong:
+        """Return a cell's index, or 0 if it is not plainly one open cell of the maze."""
+        flat = self.flatten(cell)
+        return 0 if ground.blocked_bits[flat >> 3] >> (flat & 7) & 1 else flat
+
+    @cython.cfunc
+    def new_bits(self, first: rows.BytesPointer) -> Any:
+        count = (self.size // 64 + 2) * 8
+        bits = _empty(count, _BYTE)
+        first[0] = rows.bytes_of(bits)
+        memset(first[0], 0xFF, count)
+        return bits
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def carve_rows(self, row: rows.Rows, bits: rows.Bytes) -> cython.bint:
+        is_done: cython.bint = True
+        for _ in range(row.count):
+            is_done &= rows.open_row(row.first, row.width, cython.cast(rows.Words, bits), row.index)
+            rows.next_row(cython.address(row), self.axes.strides)
+        return is_done
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def narrow(self, row: rows.Rows, copy: rows.Bytes) -> cython.bint:
-        with cython.nogil:
-            for _ in range(row.count):
-                if not (
-                    rows.narrow_row(
-                        cython.cast(rows.Floats, row.first), row.width, copy + row.index
-                    )
-                    if row.item_size == 4
-                    else rows.narrow_row(
-                        cython.cast(rows.Doubles, row.first), row.width, copy + row.index
-                    )
-                ):
+        """Copy costs to bytes. Return False at the first row for which that is not exact."""
+        for _ in range(row.count):
+            to = copy + row.index
+            if row.item_size == 1:
+                memcpy(to, row.first, row.width)
+            elif row.item_size == 4:
+                if not rows.narrow_row(cython.cast(rows.Floats, row.first), row.width, to):
                     return False
-                rows.next_row(cython.address(row), self.axes.strides)
+            elif not rows.narrow_row(cython.cast(rows.Doubles, row.first), row.width, to):
+                return False
+            rows.next_row(cython.address(row), self.axes.strides)
         return True
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_costs(self, ground: Ground, costs: Any) -> cython.int:
+        """Copy costs into a new ground, and block the cells that cost inf or NaN."""
+        row = rows.rows_of(costs, self.origin)
+        if not (row.code == ord("B") or row.code == ord("f") or row.code == ord("d")):
+            return False
+        ground.dtype, ground.costs, ground.cost_size = costs.dtype, _zeros(self.size, _BYTE), 1
+        copy = rows.bytes_of(ground.costs)
+        if self.size < GIL_CELLS:
+            is_narrow = self.narrow(row, copy)
+        else:
+            with cython.nogil:
+                is_narrow = self.narrow(row, copy)
+        if not is_narrow:
+            ground.costs, ground.cost_size = _zeros(self.size, ground.dtype), row.item_size
+            copy = rows.bytes_of(ground.costs)
+            with cython.nogil:
+                for _ in range(row.count):
+                    memcpy(copy + row.index * row.item_size, row.first, row.width * row.item_size)
+                    rows.next_row(cython.address(row), self.axes.strides)
+        ground.cost_items = copy
+        _find_extremes(ground, self.size)
+        return True
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _carve(layout: Layout, bits: rows.Bytes, walls: Any, top: cython.longlong) -> cython.int:
+    row = rows.rows_of(walls, layout.origin + top * layout.axes.strides[0])
+    if not (row.code == ord("?") or row.code == ord("B") or row.code == ord("b")):
+        return False
+    if layout.size < GIL_CELLS:
+        return layout.carve_rows(row, bits)
+    with cython.nogil:
+        is_done = layout.carve_rows(row, bits)
+    return is_done
+
+
+@cython.cfunc
+def _find_extremes(ground: Ground, size: cython.longlong) -> None:
+    """Find the least and the greatest cost, and block the cells that cost inf or NaN."""
+    costs, blocked = ground.cost_items, cython.cast(rows.Words, ground.blocked_bits)
+    if ground.cost_size == 1:
+        found = rows.extremes_of(cython.cast(rows.Bytes, costs), blocked, size)
+    elif ground.cost_size == 4:
+        found = rows.extremes_of(cython.cast(rows.FloatBits, costs), blocked, size)
+    else:
+        found = rows.extremes_of(cython.cast(rows.Words, costs), blocked, size)
+    if not found.greatest < INFINITY:
+        ground.blocked = ground.blocked.copy()
+        ground.blocked_bits = rows.bytes_of(ground.blocked)
+        blocked = cython.cast(rows.Words, ground.blocked_bits)
+        if ground.cost_size == 4:
+            found = rows.block_unusable(cython.cast(rows.Floats, costs), blocked, size // 64 + 1)
+        else:
+            found = rows.block_unusable(cython.cast(rows.Doubles, costs), blocked, size // 64 + 1)
+    if found.least < INFINITY:
+        ground.least, ground.greatest = found.least, found.greatest

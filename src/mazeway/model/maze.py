@@ -13,18 +13,22 @@ from mazeway.errors import MazeError, number, one_of
 from mazeway.model.body import Body, clearance_rule
 from mazeway.model.cells import Cells, Shape, read_only
 from mazeway.model.footprint import all_under, check_size
-from mazeway.model.ground import Ground, as_grids, make_ground
+from mazeway.model.ground import as_grids, make_ground
 from mazeway.model.header import GRID, NO_SOURCE, PLACE, RULES, Charge, Header, goes_round, place
 from mazeway.model.kinds import Corners
 from mazeway.model.lattice import Bitmap, Mask, bits_at, lattice_of
+from mazeway.model.layout import Ground
 from mazeway.model.links import MAX_COST
 from mazeway.model.marks import marked
-from mazeway.model.shore import Shore
+from mazeway.model.shore import Shore, land_of
+from mazeway.model.shortcut import fill_plain
 from mazeway.model.slopes import Slope, check_slope
 from mazeway.model.steps import Arcs, Setting, StepRule, arcs_of, step_rule
 from mazeway.model.units import in_metres
 
 _CELLS, _FUNCTIONS = ("walls", "costs", "heights"), ("slope", "allow", "step_cost")
+
+NO_LINKS = ()
 
 M = TypeVar("M", bound="Maze")
 
@@ -65,6 +69,7 @@ class Maze(Header):
     uninflated: Bitmap | None = None  # the walls before that
     _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
     _slope = None
+    _features = 0  # the planner's description of this maze, once it has made one
 
     def __init__(
         self,
@@ -77,7 +82,7 @@ class Maze(Header):
         charge: Charge = "enter",
         spacing: ArrayLike = 1,
         wrap: ArrayLike | None = None,
-        links: Iterable[Any] = (),
+        links: Iterable[Any] = NO_LINKS,
         allow: Callable[..., ArrayLike] | None = None,
         step_cost: Callable[..., ArrayLike] | None = None,
         turn: float = 0,
@@ -89,13 +94,20 @@ class Maze(Header):
         start: ArrayLike | None = None,
         goal: ArrayLike | None = None,
     ) -> None:
+        rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
+        if (
+            (start is goal is None and allow is step_cost is None and links is NO_LINKS)
+            and (transform is crs is heights is None and height_unit is slope is None)
+            and fill_plain(self.__dict__, walls, costs, rules)
+        ):
+            return
         if heights is not None or height_unit is not None:
             heights = in_metres(heights, height_unit, crs)
         shape, grids = as_grids(walls, costs, heights)
         source = NO_SOURCE
         if transform is not None or crs is not None:
             source, spacing, wrap = place(shape, source, transform, crs, spacing, wrap)
-        rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
+            rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
         self._describe(shape, rules, links, start, goal, source)
         fields = self.__dict__
         fields["ground"] = make_ground(self.lattice, *grids)
@@ -195,8 +207,9 @@ class Maze(Header):
     def inflate(self, radius: float, *, soft: float = 0, unknown: bool = True) -> Self:
         """Return the maze for a round robot: a disc of this radius, on a cell's centre.
 
-        Each cell is closed where the disc would overlap a wall; it may touch one. The maze
-        remembers the disc, and keeps it off avoided cells too. Inflating again adds to the radius.
+        Each cell is closed where the disc would overlap a wall; it may touch one. Among hexagons,
+        so is a cell from which a step would graze a wall. The maze remembers the disc, and
+        keeps it off avoided cells too. Inflating again adds to the radius.
 
         Args:
             radius: in the maze's units.
@@ -270,6 +283,16 @@ class Maze(Header):
         from mazeway.show.notebook import maze_png
 
         return maze_png(self)
+
+    @cached_property
+    def _land(self) -> "Maze | None":
+        return land_of(self)
+
+    def _set(self, **values: object) -> None:
+        """Change a copy that is still being made, and forget what was worked out for it."""
+        self.__dict__.update(values)
+        self.__dict__.pop("_features", None)
+        self.__dict__.pop("_land", None)
 
     def _narrowed(self, changes: dict[str, Any]) -> Self:
         """Close more positions, as a margin: the body does not grow them."""

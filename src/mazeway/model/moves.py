@@ -77,6 +77,11 @@ class MoveTable:
         return np.array(self.steps, np.int64).reshape(len(self), len(self.scale))
 
     @cached_property
+    def vectors_and_zero(self) -> NDArray[np.int32]:
+        """The vectors as kernels read them, with one more that stays in place."""
+        return np.pad(self.vectors, ((0, 1), (0, 0))).astype(np.int32)
+
+    @cached_property
     def cell_steps(self) -> NDArray[np.int64]:
         """What each move adds to a cell's coordinates, from an even line and from an odd one."""
         if not self.hexagons:

@@ -12,6 +12,7 @@ cdef extern from "intrinsics.h" nogil:
     int lowest_bit(uint64_t word)
 
 ctypedef uint8_t* Bytes
+ctypedef Bytes* BytesPointer
 ctypedef int* Ints
 ctypedef uint64_t* Words
 ctypedef float* Floats

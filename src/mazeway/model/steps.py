@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError
 from mazeway.model.cells import Cells, describe
-from mazeway.model.ground import Ground
 from mazeway.model.lattice import Indices, Lattice, Mask, bits_at
+from mazeway.model.layout import Ground
 from mazeway.model.links import MAX_COST
 from mazeway.model.moves import Step
 from mazeway.model.slopes import SLOPES

@@ -13,7 +13,7 @@ from mazeway.playground.opening import MAX_UPLOAD, Given, on_original, read_pack
 from mazeway.playground.packet import Packet
 from mazeway.playground.searches import search_packet
 from mazeway.playground.wording import READING
-from mazeway.search.algorithms import ALGORITHMS
+from mazeway.search.planner.algorithms import ALGORITHMS
 from mazeway.show import palette
 
 _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "COSTLY", "JUMP")

@@ -1,17 +1,15 @@
 """`solve` and `distances`, for one-off queries that need no `Solver` to be kept."""
 
-import math
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mazeway.errors import number
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 from mazeway.search.field import Field
-from mazeway.search.small import solve_at_once
+from mazeway.search.planner.planner import Planner, shared_planner
+from mazeway.search.query import NO_VIA, solve_with
 from mazeway.search.solver import Solver
-from mazeway.search.threads import thread_count
 
 
 def solve(
@@ -23,7 +21,7 @@ def solve(
     shortest: bool = True,
     limit: float | None = None,
     nearest: bool = False,
-    via: ArrayLike = (),
+    via: ArrayLike = NO_VIA,
     facing: ArrayLike | None = None,
     avoid: Any = None,
     snap: float | None = None,
@@ -55,27 +53,16 @@ def solve(
     [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
     """
     maze = maze if type(maze) is Maze else as_maze(maze)
-    is_plain = isinstance(via, tuple) and not (
-        via or nearest or trace or maze.turn or maze.step_rules
-    )
-    if is_plain and algorithm == "auto" and facing is memory is avoid is snap is None:
-        if workers is not None and (type(workers) is not int or workers < 1):
-            thread_count(workers)
-        lattice = maze.lattice
-        ends = lattice.is_planar and lattice.layout.open_pair(
-            maze.ground.blocked,
-            maze.start if start is None else start,
-            maze.goal if goal is None else goal,
-        )
-        if ends:
-            bound = math.inf if limit is None else number("limit", limit)
-            if (route := solve_at_once(maze, ends[0], ends[1], bound, bool(shortest))) is not None:
-                return route
-    solver = Solver(maze, algorithm, shortest=shortest, memory=memory, workers=workers)
-    return solver.solve(
-        start, goal, limit=limit, nearest=nearest, via=via, facing=facing,
-        avoid=avoid, snap=snap, trace=trace,
-    )  # fmt: skip
+    try:
+        planner = shared_planner(algorithm, shortest, workers) if memory is None else None
+    except TypeError:  # an argument is a list, say, which a new planner will refuse in words
+        planner = None
+    planner = planner or Planner(algorithm, shortest, memory, workers)
+    if limit is facing is avoid is snap is None and via is NO_VIA and not (nearest or trace):
+        route = planner.find_pair(maze, start, goal)
+        if route is not None:
+            return route
+    return solve_with(planner, maze, start, goal, limit, nearest, via, facing, avoid, snap, trace)
 
 
 def distances(

@@ -24,10 +24,10 @@ from mazeway.model.route import Route
 from mazeway.model.segments import ranges
 from mazeway.model.steps import Arcs, Setting
 from mazeway.search.boards import board_of
-from mazeway.search.plans import Facing
 
 if TYPE_CHECKING:
     from mazeway.search.field import Field, Tree
+    from mazeway.search.planner.planner import Facing
 
 NO_WAY_ROUND = "No route joins the start to the goal and keeps off the cells to avoid."
 
@@ -38,7 +38,7 @@ def with_closed(maze: Maze, cells: Indices) -> Maze:
         return maze
     walls = with_bits_set(maze.ground.blocked, cells)
     closed = copy(maze)
-    closed._set(ground=replace(maze.ground, walls=walls, blocked=walls), arcs=maze.arcs)
+    closed._set(ground=maze.ground.with_blocked(walls, walls, maze.ground.heights), arcs=maze.arcs)
     if rule := clearance_rule(maze.body, Setting(maze.lattice, closed.ground, maze.charge)):
         closed._set(step_rules=maze.step_rules | rule)
     if maze.arcs and closes_steps(maze):
@@ -112,7 +112,7 @@ def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
 
 
 def _onto_labels(
-    tree: "Tree", cells: Indices, steps: Listed, facing: Facing
+    tree: "Tree", cells: Indices, steps: Listed, facing: "Facing"
 ) -> tuple[NDArray[np.intp], NDArray[Any], NDArray[np.float64]]:
     """Pair each step with each label at its head. Return the steps, the labels and the totals."""
     assert tree.labels is not None

@@ -1,29 +1,34 @@
 """Many queries at once: in runs that kernels answer without the GIL, on a pool of threads."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, number
+from mazeway.kernels.general.searcher import OVER_BUDGET
 from mazeway.kernels.support.board import UNLIMITED
+from mazeway.kernels.support.features import Feature
 from mazeway.model.header import Header, cells_in
 from mazeway.model.lattice import Indices, bits_at
 from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Outcome, Route
-from mazeway.search.answers import searched, unsearched
 from mazeway.search.avoiding import closes_steps, with_avoided
-from mazeway.search.ends import end_at, indices_of
+from mazeway.search.ends import end_at, headings_of, indices_of
 from mazeway.search.field import compute_field
-from mazeway.search.obstacles import Obstacles
-from mazeway.search.plans import Finder, Query, Running
-from mazeway.search.pool import IdleSearchers, Pool
+from mazeway.search.obstacles import obstacles_of
+from mazeway.search.planner.answers import route_not_found, unsearched
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.planner import Planner
+from mazeway.search.planner.plans import Plan, field_plan
+from mazeway.search.planner.pool import Running, too_little
+from mazeway.search.query import solve_with
 from mazeway.search.snapping import snapped
-from mazeway.search.threads import Task, run_tasks
+from mazeway.search.threads import Task, run_tasks, thread_count
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -59,44 +64,48 @@ class BatchOptions(TypedDict, total=False):
     snap: float | None
 
 
-class Terms(NamedTuple):
-    """What all the queries of a batch share. `alone` answers one of them by itself."""
-
-    query: Query
-    limit: float
-    nearest: bool
-    obstacles: Obstacles
-    snap: float
-    alone: Callable[[ArrayLike, ArrayLike], Route]
-
-
 class Batch:
-    """Queries that pair starts with goals, to be answered once, in one of three forms."""
+    """Queries that pair starts with goals, to be answered once, in one of three forms.
+
+    `figures` has a row for each, as `Searcher.find_each` writes it.
+    """
 
     def __init__(
         self,
+        planner: Planner,
         maze: Maze,
-        pool: Pool,
-        terms: Terms,
-        threads: int,
         starts: ArrayLike,
         goals: ArrayLike,
+        *,
+        limit: float | None = None,
+        nearest: bool = False,
+        facing: ArrayLike | None = None,
+        avoid: Any = None,
+        snap: float | None = None,
     ) -> None:
-        self.maze, self.pool, self.terms, self.query = maze, pool, terms, terms.query
+        self.planner, self.maze, self.nearest = planner, maze, nearest
+        self.obstacles = obstacles = obstacles_of(maze, avoid)
+        self.limit = math.inf if limit is None else number("limit", limit)
+        within = 0 if snap is None else number("snap", snap)
+        self.facing, self.closed = headings_of(maze, facing), obstacles.closed_for(maze)
+        self.options = limit, nearest, (), facing, obstacles or None, snap, False
+        self.features = Feature.LIMIT * (self.limit < math.inf) | Feature.AVOID * bool(obstacles)
         self.goal_axes, *self.given = _paired(maze, starts, goals)
-        obstacles, walls = terms.obstacles, maze.ground.blocked
-        self.closed = obstacles.closed_for(maze)
-        within = 0 if obstacles.can_block_ends else terms.snap
+        within = 0 if obstacles.can_block_ends else within
         self.starts, self.goals = (snapped(maze, maze, x, within, obstacles) for x in self.given)
-        self.is_blocked = bits_at(walls, self.starts) | bits_at(walls, self.goals)
+        self.is_blocked = self._has_wall_at_an_end(maze)
+        land = maze._land
+        self.searched = land if land and not self._has_wall_at_an_end(land).any() else maze
+        self.stages = planner.stages(self.searched, self.features)
         # The rows that `solve` must answer: what is closed depends on their ends; or the goal is
         # several cells, one in each layer; or closed steps take a maze of their own.
         self.is_alone = np.zeros(len(self.starts), bool)
         if obstacles.can_block_ends:
             self.is_alone = self.is_blocked | np.isin(self.given, self.closed).any(axis=0)
         self.is_alone |= self.goal_axes < len(maze.shape)
-        self.is_alone |= self.query.avoiding and closes_steps(maze)
-        self.threads = threads if len(self.starts) * math.prod(maze.shape) >= THREADS_FROM else 1
+        self.is_alone |= bool(obstacles) and closes_steps(maze)
+        is_long = len(self.starts) * math.prod(maze.shape) >= THREADS_FROM
+        self.threads = thread_count(planner.workers) if is_long else 1
         self.figures = np.tile([math.inf, math.inf, 0, 0, 0], (len(self.starts), 1))
         self.found: list[Any] | None = None
         self.needs_steps = False
@@ -109,7 +118,7 @@ class Batch:
     def totals(self) -> list[Totals]:
         self.needs_steps = True
         alone = {row: _totals(route) for row, route in self._answer()}
-        shortest = self.pool.idle_for(self.query).plan.shortest
+        shortest = self.stages[0].plan.shortest
         return [
             Totals("found", int(count) - 1, cost, length, shortest)
             if count
@@ -128,42 +137,49 @@ class Batch:
         is_moved = (self.starts != self.given[0]) | (self.goals != self.given[1])
         for row in set(np.flatnonzero(is_moved).tolist()) - alone.keys():
             routes[row].snapped = True
-        has_margin = self.terms.obstacles.body is not None
-        for row in set(range(len(routes))) - alone.keys() if self.query.avoiding else ():
+        has_margin = self.obstacles.body is not None
+        for row in set(range(len(routes))) - alone.keys() if self.obstacles else ():
             with_avoided(routes[row], self.maze, self.closed, has_margin)
         return routes
+
+    def _has_wall_at_an_end(self, maze: Maze) -> NDArray[np.bool_]:
+        return bits_at(maze.ground.blocked, self.starts) | bits_at(maze.ground.blocked, self.goals)
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
         """Answer in runs, and then yield the rows that have to be answered by themselves."""
         if not self.is_alone.all():
             self._answer_all()
-        is_left = self.figures[:, 0] == math.inf if self.terms.nearest else self.is_alone
+        is_left = self.figures[:, 0] == math.inf if self.nearest else self.is_alone
         starts, goals = (self.maze.lattice.unflatten(ends[is_left]) for ends in self.given)
         for row, start, goal in zip(np.flatnonzero(is_left).tolist(), starts, goals, strict=True):
-            yield row, self.terms.alone(start, goal[-self.goal_axes :])
+            yield (
+                row,
+                solve_with(self.planner, self.maze, start, goal[-self.goal_axes :], *self.options),
+            )
 
     def _answer_all(self) -> None:
-        """Threads share the memory. Where that is too little, use one; and then a leaner plan."""
-        while True:
-            self.idle = self.pool.idle_for(self.query)
-            self.threads = max(1, min(self.threads, self.pool.memory // self.idle.plan.memory))
-            if self.threads > 1 and self.pool.memory != UNLIMITED:
-                self.idle = IdleSearchers(self.idle.plan, self.pool.memory // self.threads)
-            self.running = Running()
-            try:
-                return run_tasks(self._tasks(), self.threads, self.running.halt)
-            except MemoryError:
-                if self.threads == 1:
-                    self.pool.outgrow(self.query, self.idle)
-                self.threads = 1
+        """Threads share the memory. Where that proves too little, one thread has all of it."""
+        planner, self.running = self.planner, Running()
+        needed = next(stage.plan.memory for stage in self.stages if not stage.plan.may_give_up)
+        self.threads = max(1, min(self.threads, planner.memory // needed))
+        if self.threads > 1 and planner.memory != UNLIMITED:
+            self.planner = planner.changed(planner.memory // self.threads, planner.index)
+        try:
+            run_tasks(self._tasks(), self.threads, self.running.halt)
+        except MemoryError:
+            if self.threads == 1:
+                raise too_little(planner.memory) from None
+            self.planner, self.threads, self.figures[:, 2] = planner, 1, 0
+            self._answer_all()
+        self.planner = planner
 
     def _tasks(self) -> Iterator[Task]:
         rows = np.flatnonzero(~(self.is_blocked | self.is_alone))
         size = min(MAX_RUN, len(rows) // (RUNS_PER_THREAD * self.threads) + 1)
         if self.threads == 1:
             size = MAX_RUN
-        is_plain = not (self.maze.turn or self.query.limited or self.query.avoiding)
-        if self.idle.plan.effort and is_plain and self.pool.memory == UNLIMITED:
+        is_plain = not (self.maze.turn or self.features)
+        if is_plain and self.planner.algorithm == "auto" and self.planner.memory == UNLIMITED:
             for toward, ends in (False, self.starts), (True, self.goals):
                 groups, rows = _sharing(ends, rows)
                 for group in groups:
@@ -176,21 +192,32 @@ class Batch:
 
     def _repays_field(self, group: Rows) -> bool:
         """Answer a group's first few queries, to see whether one field is quicker for the rest."""
-        explored = self._search(group[:PROBES])
-        effort = self.idle.plan.effort * explored / PROBES * (len(group) - PROBES)
-        return effort > math.prod(self.maze.shape)
+        each = self._search(group[:PROBES]) / PROBES
+        flooding = field_plan(self.maze.lattice, features_of(self.maze)).time
+        return each * (len(group) - PROBES) > flooding * math.prod(self.maze.shape)
 
-    def _search(self, rows: Rows) -> int:
-        finder: Any = self.pool.borrow(self.idle, self.query)
-        plan = self.idle.plan
-        if self.query.avoiding:
-            finder.avoid(self.closed)
-        explored = self._ask(finder, rows, plan.algorithm, plan.shortest)
-        if self.query.avoiding:
-            finder.reopen()
-        if not self.running.halted:
-            self.idle.searchers.append(finder)
-        return explored
+    def _search(self, rows: Rows) -> float:
+        """Answer rows by each plan in turn. Return about how many nanoseconds that took."""
+        time = 0.0
+        for stage in self.planner.stages(self.searched, self.features):
+            try:
+                searcher = self.planner.borrow(stage, self.searched, self.facing)
+                if self.obstacles:
+                    searcher.avoid(self.closed)
+                plan: Plan = stage.plan
+                time += plan.time * self._ask(searcher, rows, plan.algorithm, plan.shortest)
+            except MemoryError:
+                if self.threads > 1:
+                    raise
+                searcher = None  # its memory is for the next stage
+                continue
+            if self.obstacles:
+                searcher.reopen()
+            if not self.running.halted:
+                stage.idle.append(searcher)
+            if not len(rows := rows[self.figures[rows, 4] == OVER_BUDGET]):
+                return time
+        raise MemoryError
 
     def _from_field(self, rows: Rows, toward: bool) -> None:
         shared, others = (self.goals, self.starts) if toward else (self.starts, self.goals)
@@ -205,12 +232,14 @@ class Batch:
         for first in range(0, len(rows), MAX_RUN):
             self._ask(reader, rows[first : first + MAX_RUN], field.algorithm, True)
 
-    def _ask(self, finder: Finder, rows: Rows, algorithm: str, shortest: bool) -> int:
+    def _ask(self, searcher: Any, rows: Rows, algorithm: str, shortest: bool) -> int:
         """Have a searcher answer these rows, and return how many cells it expanded."""
-        with self.running.watch(finder):
-            figures, cells = finder.find_each(
-                self.starts[rows], self.goals[rows], self.found is not None, self.terms.limit
+        with self.running.watch(searcher):
+            figures, cells = searcher.find_each(
+                self.starts[rows], self.goals[rows], self.found is not None, self.limit
             )
+        explored_now = int(figures[:, 2].sum())
+        figures[:, 2] += self.figures[rows, 2]  # by a plan that gave up
         self.figures[rows] = figures
         if self.found is not None:
             maze, stop = self.maze, 0
@@ -223,13 +252,17 @@ class Batch:
                         cells[first:stop], cost, length, "found",
                         shortest, algorithm, int(explored), maze,
                     )  # fmt: skip
-        return int(figures[:, 2].sum())
+        return explored_now
 
     def _failure(self, row: int) -> Route:
-        starts, goals, plan = self.starts[row : row + 1], self.goals[row : row + 1], self.idle.plan
+        starts, goals, plan = (
+            self.starts[row : row + 1],
+            self.goals[row : row + 1],
+            self.stages[0].plan,
+        )
         if not self.is_blocked[row]:
-            answer = None, math.inf, math.inf, int(self.figures[row, 2]), bool(self.figures[row, 4])
-            return searched(self.maze, starts, goals, plan, answer)
+            _, _, explored, _, status = self.figures[row].tolist()
+            return route_not_found(self.maze, starts, goals, plan, int(status), int(explored))
         ends = end_at(self.maze, "start", starts), end_at(self.maze, "goal", goals)
         return unsearched(self.maze, plan.algorithm, *ends)
 

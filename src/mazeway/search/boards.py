@@ -70,4 +70,8 @@ def is_two_way(maze: Maze) -> bool:
     """Say whether every step can surely be taken back, at whatever cost."""
     steps = set(maze.lattice.moves.steps)
     is_mirrored = steps == {tuple(-part for part in step) for step in steps}
-    return is_mirrored and not maze.step_rules and not any(np.any(x.one_way) for x in maze.links)
+    return (
+        is_mirrored
+        and not maze.step_rules.keys() - {"clearance"}
+        and not any(np.any(x.one_way) for x in maze.links)
+    )

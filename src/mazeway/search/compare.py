@@ -1,7 +1,6 @@
 """Every algorithm on one query, with the time and the memory that each took."""
 
 import math
-import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,14 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
+from mazeway.kernels.support.features import Feature
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 from mazeway.model.steps import Setting
-from mazeway.search.algorithms import ALGORITHMS, algorithm_named
-from mazeway.search.boards import board_of
-from mazeway.search.ends import end_of
+from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refusal
+from mazeway.search.planner.planner import Planner
+from mazeway.search.query import solve_with
 from mazeway.search.solver import Solver
-from mazeway.search.traits import traits_of
 
 REPEATS, REPEAT_SECONDS = 5, 0.05
 """A search is timed this many times, or until this long has been spent, and the best time kept."""
@@ -121,11 +120,10 @@ def compare(
     maze = maze.replace(**{name: end for name, end in ends.items() if end is not None})
     named = _names_in(algorithms)
     names = named or list(ALGORITHMS)
-    traits = traits_of(board_of(maze))
     trials, skipped = {"auto": run_trial(maze, "auto", facing=facing)}, {}
     for name in sorted(names, key=lambda name: name == "iddfs"):
-        if refusal := ALGORITHMS[name].refusal(maze, traits):
-            skipped[name] = refusal
+        if reason := refusal(maze, name):
+            skipped[name] = reason
         elif name not in trials:
             slowest = max(trial.seconds for trial in trials.values())
             try:
@@ -193,20 +191,14 @@ def run_trial(
 
 
 def _run(maze: Maze, name: str, patience: float, facing: ArrayLike | None) -> Trial:
-    ends = end_of(maze, "start", maze.start), end_of(maze, "goal", maze.goal)
-    alarm = threading.Timer(patience, lambda: finder.halt())
     began = time.perf_counter()
-    solver = Solver(maze, name)
-    finder, reason = solver._ready(*ends)
-    seconds = time.perf_counter() - began
+    planner = Planner(name, features=0 if name == "auto" else Feature.TEXTBOOK)
     if name == "iddfs":
-        alarm.start()
+        planner.max_time = 1e9 * patience
     try:
-        began = time.perf_counter()
-        route = solver.solve(facing=facing)
-        seconds += time.perf_counter() - began
-    except InterruptedError:
-        raise TooSlow(patience) from None
-    finally:
-        alarm.cancel()
-    return Trial(name, route, seconds, finder.memory, reason)
+        route = solve_with(planner, maze, None, None, None, False, (), facing, None, None, False)
+    except TimeoutError:
+        raise TooSlow(time.perf_counter() - began) from None
+    seconds = time.perf_counter() - began
+    memory, reason = planner.report()
+    return Trial(name, route, seconds, memory, reason)

@@ -15,7 +15,7 @@ from mazeway.search.boards import board_of, is_two_way
 from mazeway.search.ends import End, end_at, why_blocked
 from mazeway.search.field import Field, compute_field
 from mazeway.search.obstacles import without
-from mazeway.search.pool import too_little
+from mazeway.search.planner.pool import too_little
 
 
 def regions(maze: Maze) -> Indices:
@@ -37,7 +37,7 @@ def chokepoints(maze: Maze, start: End, goal: End, memory: int) -> Mask:
     try:
         found, cut_off = Connectivity(board, is_two_way(maze), memory).chokepoints(starts, goals)
     except MemoryError:
-        raise too_little(memory, None) from None
+        raise too_little(memory) from None
     if len(cut_off):
         cell = describe(lattice.unflatten(cut_off)[0])
         raise MazeError(f"the start {cell} is cut off already: no route joins it to a goal.")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
-from mazeway.kernels.planar.census import take_census
+from mazeway.kernels.planar.census import count_cells
 from mazeway.model.lattice import Mask
 from mazeway.model.maze import Maze
 from mazeway.search.boards import board_of
@@ -23,7 +23,7 @@ def cutting_would_join(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> bool:
     ends = [maze.lattice.unflatten(np.array(end, np.int32, ndmin=1)) for end in (starts, goals)]
     with suppress(MazeError, MemoryError):  # a rule's function may be gone, or memory short
         cutting = maze.replace(cut_corners="always", turn=0)
-        if not cutting.lattice.is_planar or take_census(board_of(cutting)).pinches:
+        if not cutting.lattice.is_planar or count_cells(board_of(cutting)).pinches:
             return Solver(cutting, shortest=False).solve(*ends).found
     return False
 

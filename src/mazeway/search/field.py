@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import MazeError
+from mazeway.errors import MazeError, counted
 from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.general.turning import follow_labels
+from mazeway.kernels.support.features import Feature
 from mazeway.model.cells import Cells, is_single, read_only
 from mazeway.model.labelled import as_labelled
 from mazeway.model.lattice import Indices, Mask
@@ -21,19 +22,18 @@ from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
 from mazeway.model.shapes import Sites, is_shapes
 from mazeway.search.agents.crowd import advanced
-from mazeway.search.answers import unreachable, unsearched
 from mazeway.search.avoiding import with_avoided, with_closed
 from mazeway.search.boards import board_of
 from mazeway.search.corners import CUTTING_WOULD_REACH, cutting_would_reach
 from mazeway.search.ends import End, end_at, indices_of, narrowed
-from mazeway.search.floods import flood_for
 from mazeway.search.obstacles import Obstacles
-from mazeway.search.plans import Facing, Finder
-from mazeway.search.pool import too_little
+from mazeway.search.planner.answers import unreachable, unsearched
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.planner import Facing
+from mazeway.search.planner.plans import field_plan
+from mazeway.search.planner.pool import too_little
 from mazeway.search.sources import Origins, nearest_sources, origins_at
-from mazeway.search.table import KERNELS
 from mazeway.search.ties import cells_on_routes, count_routes
-from mazeway.search.traits import traits_of
 from mazeway.search.windows import windows_around
 
 
@@ -232,7 +232,8 @@ class Field:
     def __repr__(self) -> str:
         reached = self.distance[self.distance < math.inf]
         return (
-            f"<Field {' x '.join(map(str, self.maze.shape))}, {len(reached):,} cells reached, "
+            f"<Field {' x '.join(map(str, self.maze.shape))}, "
+            f"{counted(len(reached), 'cell')} reached, "
             f"the farthest at {reached.max() if len(reached) else 0:g}"
             f"{'; ' * bool(self._hint)}{self._hint}>"
         )
@@ -257,7 +258,7 @@ def compute_field(
     memory: int,
     facing: Facing = None,
     via: Indices | None = None,
-    watch: Callable[[Finder], AbstractContextManager[object]] = nullcontext,
+    watch: Callable[[Any], AbstractContextManager[object]] = nullcontext,
     initial: NDArray[np.float64] | None = None,
 ) -> Field:
     """Flood a maze from its sources, while `watch` is entered.
@@ -266,20 +267,18 @@ def compute_field(
     `initial` has a distance, from 0 up, for each open source.
     """
     board = board_of(maze).reverse() if toward else board_of(maze)
-    kernel = flood_for(board, traits_of(board), field=True)
-    starts = sources.open
+    starts, features = sources.open, features_of(maze)
     if initial is not None:
         if board.turn:
             raise MazeError("does not go with a cost for turning.", subject="initial")
-        kernel, starts = KERNELS["buckets"], starts[initial <= limit]
-    table = 8 * board.size
-    needed = kernel.memory_for(board) + (table if kernel.bytes_per_cell < 8 else 0)
-    if needed > memory:
-        raise too_little(memory, needed)
+        starts, features = starts[initial <= limit], features | Feature.INITIAL_VALUES
+    plan, table = field_plan(maze.lattice, features), 8 * board.size
+    if plan.memory > memory:
+        raise too_little(memory, plan.memory)
     try:
         distance = np.full(board.size, math.inf)
         distance[starts] = 0 if initial is None else initial[initial <= limit]
-        searcher = kernel.searcher(board, memory - table)
+        searcher = plan.make(board, memory - table)
         with watch(searcher):
             if board.turn:
                 searcher.face(facing)
@@ -292,10 +291,10 @@ def compute_field(
                 clipped |= len(starts) < len(sources.open)
                 labels, parents = None, searcher.parents
     except MemoryError:
-        raise too_little(memory, None) from None
+        raise too_little(memory) from None
     corner = np.zeros(len(maze.shape), np.int32)
     tree = Tree(maze, corner, toward, distance, searcher.marks, parents, labels)
-    return Field(maze, toward, kernel.algorithm, explored, tree, clipped, sources, facing)
+    return Field(maze, toward, plan.algorithm, explored, tree, clipped, sources, facing)
 
 
 def small_field(maze: Maze, sources: End, limit: float, toward: bool, memory: int) -> Field | None:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from mazeway.model.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.shapes import Sites
-from mazeway.search.boards import board_of
 from mazeway.search.ends import end_at
 from mazeway.search.field import compute_field, small_field
-from mazeway.search.floods import flood_for
-from mazeway.search.plans import Facing, Running
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.planner import Facing
+from mazeway.search.planner.plans import field_plan
+from mazeway.search.planner.pool import Running
 from mazeway.search.threads import run_tasks
-from mazeway.search.traits import traits_of
 
 Costs = NDArray[np.float64]
 
@@ -47,8 +47,7 @@ class Matrix:
 
     def costs(self, threads: int, limit: float) -> Costs:
         if self.table.size:
-            board = board_of(self.maze)
-            each = flood_for(board, traits_of(board), field=True).memory_for(board) + 8 * board.size
+            each = field_plan(self.maze.lattice, features_of(self.maze)).memory
             limits = np.minimum(self._bounds(), limit)
             threads = max(1, min(threads, self.memory // each))
             self.memory //= threads

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
 from mazeway.kernels.general.follower import Walker
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
-from mazeway.search.answers import as_trace, explaining_long_trace, searched, unsearched
 from mazeway.search.boards import board_of
 from mazeway.search.ends import End
-from mazeway.search.plans import Facing, Plan
-from mazeway.search.pool import too_little
+from mazeway.search.planner.answers import as_route, empty_trace, traced_search, unsearched
+from mazeway.search.planner.planner import Facing
+from mazeway.search.planner.plans import Plan
+from mazeway.search.planner.pool import too_little
 
 
 def turning_through(
@@ -28,25 +28,24 @@ def turning_through(
 ) -> tuple[Route, int]:
     """Return the cheapest route through all the stops or, failing that, the leg that has none."""
     usable = [stop.open for stop in takewhile(lambda stop: len(stop.open), stops)]
-    route, leg, events = None, max(len(usable) - 1, 0), np.empty((0, 2), np.int32)
+    route, leg, trace = None, max(len(usable) - 1, 0), empty_trace(maze) if traced else None
     if len(usable) > 1:
         try:
-            searcher: Any = plan.make(memory)
+            searcher = plan.make(board_of(maze), memory)
             searcher.face(facing)
             searcher.pass_through(np.concatenate([usable[0][:0], *usable[1:-1]]))
             if traced:
-                with explaining_long_trace():
-                    answer, events = searcher.trace(usable[0], usable[-1], limit)
+                answer, trace = traced_search(searcher, maze, usable[0], usable[-1], limit)
             else:
-                answer = searcher.find_among(usable[0], usable[-1], limit)
+                answer = searcher.find(usable[0], usable[-1], limit)
         except MemoryError:
-            raise too_little(memory, None) from None
-        route = searched(maze, usable[0], usable[-1], plan, answer)
+            raise too_little(memory) from None
+        route = as_route(maze, usable[0], usable[-1], plan, answer)
         leg = leg if route else searcher.legs_done
     if route is None or (route and len(usable) < len(stops)):
         explored = route.explored if route else 0
         route = replace(unsearched(maze, plan.algorithm, *stops[leg : leg + 2]), explored=explored)
-    route.trace = as_trace(maze, events) if traced else None
+    route.trace = trace
     return route, leg
 
 

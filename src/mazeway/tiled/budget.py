@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mazeway.errors import MazeError, whole_number
-from mazeway.search.solver import check_memory
+from mazeway.search.planner.planner import check_memory
 from mazeway.search.threads import thread_count
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.tiling import Tiling

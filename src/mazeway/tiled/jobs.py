@@ -10,16 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
+from mazeway.kernels.general.buckets import Buckets
 from mazeway.kernels.general.follower import Follower
-from mazeway.kernels.support.board import UNLIMITED, Board
+from mazeway.kernels.support.board import Board
 from mazeway.kernels.tiles.network import Distances
 from mazeway.model import Cells, Indices, Lattice, Mask, Maze
 from mazeway.recognize.number_rules import Counts
-from mazeway.search.auto import choose
 from mazeway.search.boards import board_of
-from mazeway.search.plans import Query
-from mazeway.search.table import KERNELS
-from mazeway.search.traits import traits_of
+from mazeway.search.planner.planner import Planner
 from mazeway.tiled.reducing import reduce_tile, without_barriers
 from mazeway.tiled.tiling import ring_of
 
@@ -122,15 +120,14 @@ def retrace(tile: LoadedTile, starts: Cells, goals: Cells) -> Legs:
     """Find the cells of each leg that the route takes through this tile."""
     if not are_open(tile, np.concatenate([starts, goals])).all():
         raise MazeError(CHANGED)
-    board = board_of(tile.maze)
-    finder = next(choose(board, traits_of(board), Query(), True)).make(UNLIMITED)
-    moves, totals = [], np.zeros(3)
-    for start, goal in zip(tile.flatten(starts), tile.flatten(goals), strict=True):
-        cells, *figures, _ = finder.find(start, goal, np.inf)
-        if cells is None:
+    planner, moves, totals = Planner(workers=1), [], np.zeros(3)
+    for start, goal in zip(
+        tile.flatten(starts).tolist(), tile.flatten(goals).tolist(), strict=True
+    ):
+        if not (leg := planner.find(tile.maze, start, goal, np.inf)):
             raise MazeError(CHANGED)
-        moves.append((cells[1:] - cells[:-1]).astype(np.int8))
-        totals += figures
+        moves.append(np.diff(leg.cells, axis=0).astype(np.int8))
+        totals += leg.cost, leg.length, leg.explored
     cost, length, explored = totals.tolist()
     return Legs(np.concatenate(moves), list(map(len, moves)), cost, length, int(explored))
 
@@ -143,7 +140,7 @@ def fill(
     distance, is_reached = np.full(board.size, np.inf), known * GAIN < limit
     is_reached |= known == 0
     distance[ports[is_reached]] = known[is_reached]
-    searcher = KERNELS["buckets"].searcher(board)
+    searcher = Buckets(board)
     searcher.flood(np.unique(ports[is_reached]), distance, limit)
     if owners is None:
         return Filled(lattice.inside(distance), None)
@@ -169,7 +166,7 @@ def _flood(
     distance[kept] = before * GAIN
     distance[ports[fresh]] = known[fresh]
     sources = np.unique(ports[fresh])
-    searcher = KERNELS["buckets"].searcher(board)
+    searcher = Buckets(board)
     explored, clipped = searcher.flood(sources, distance, limit)
     after = np.where(distance[kept] < before * GAIN, distance[kept], before)
     del distance

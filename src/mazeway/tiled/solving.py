@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import ANY_CELL, MazeError, naming, number, refusing
 from mazeway.model import Cells, Header, Mask, Route, no_route
-from mazeway.search.answers import unsearched
 from mazeway.search.ends import End
+from mazeway.search.planner.answers import unsearched
 from mazeway.tiled import jobs
 from mazeway.tiled.budget import Budget, Resources, plan_budget
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader

@@ -17,10 +17,10 @@ from mazeway.formats.queries import Queries, column_names
 from mazeway.formats.report import write_report
 from mazeway.model import Maze, Route
 from mazeway.model.shore import Shore
-from mazeway.search.algorithms import ALGORITHMS
-from mazeway.search.batch import BatchOptions, Totals
-from mazeway.search.solver import Solver, batch_for
-from mazeway.search.table import MAY_MISS
+from mazeway.search.batch import Batch, BatchOptions, Totals
+from mazeway.search.planner.algorithms import ALGORITHMS
+from mazeway.search.planner.table import MAY_MISS
+from mazeway.search.solver import Solver
 
 TOLERANCE = 0.006
 """Some scenarios round their lengths to two decimals."""
@@ -80,7 +80,7 @@ def _write_lines(
             nonlocal done
             bar.close()
             with progress("Building an index"):
-                solver.prepare()
+                solver._prepare()
             done = bar.enter_context(solving())
 
         for index, route in enumerate(_solve_in_chunks(solver, queries, asked, as_json, prepare)):
@@ -118,7 +118,7 @@ def _solve_in_chunks(
         answers: Iterable[Route | Totals] = (
             solver.solve_many(*ends, **asked)
             if keep_routes
-            else batch_for(solver, *ends, **asked).totals()
+            else Batch(solver._planner, solver.maze, *ends, **asked).totals()
         )
         seconds = time.perf_counter() - began
         yield from answers

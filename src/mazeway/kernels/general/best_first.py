@@ -1,6 +1,6 @@
 """Best-first search on a binary heap: A*, for any costs and moves.
 
-Dijkstra's algorithm is A* with no estimate. An improved cell is pushed again, and its stale
+Dijkstra's algorithm is A* with no heuristic. An improved cell is pushed again, and its stale
 entries are skipped.
 
 A neighbour whose total is no higher than the current one goes on a stack and comes off first: that
@@ -12,7 +12,7 @@ diagonal. The heap's order alone would pick among them at random, and the route 
 """
 
 import cython
-from cython.cimports.mazeway.kernels.general import estimates, marks, state, steps
+from cython.cimports.mazeway.kernels.general import heuristics, marks, state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.support import heap, lists
 
@@ -23,7 +23,7 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 class Dijkstra(MarkingSearcher):
     frontier: lists.Entries
     ties: lists.Cells
-    estimate: estimates.Estimate
+    heuristic: heuristics.Heuristic
     guided: cython.bint
     straight_on_top: cython.bint
 
@@ -31,7 +31,7 @@ class Dijkstra(MarkingSearcher):
         super().__init__(board, memory)
         self.frontier = lists.new_entries(self.scratch)
         self.ties = lists.new_cells(self.scratch)
-        self.estimate = estimates.new_estimate(self.uncounted)
+        self.heuristic = heuristics.new_heuristic(self.uncounted)
         # Where a diagonal is as short as a straight move, taking it first would wander.
         self.straight_on_top = board.cheapest > 0 and board.moves.is_even and len(board.moves) > 4
 
@@ -43,14 +43,19 @@ class Dijkstra(MarkingSearcher):
         self.keep_distances()
         if self.mark_ends():
             return True
-        mark, distance, found, estimate = search.marks, search.distance, search.steps, self.estimate
-        estimates.aim(estimate, search, grid.least_price if self.guided else 0)
+        mark, distance, found, heuristic = (
+            search.marks,
+            search.distance,
+            search.steps,
+            self.heuristic,
+        )
+        heuristics.aim(heuristic, search, grid.least_price if self.guided else 0)
         is_level: cython.bint = grid.planar and not grid.costs
         tie = state.tie_share(grid) if is_level or self.guided else 0.0
         frontier.size = ties.size = 0
         for i in range(search.starts.size):
             cell = search.starts.items[i]
-            heap.push(frontier, distance[cell] + estimates.remaining(estimate, grid, cell), cell)
+            heap.push(frontier, distance[cell] + heuristics.remaining(heuristic, grid, cell), cell)
         total = 0.0
         head: cython.Py_ssize_t = 0
         while ties.size or frontier.size:
@@ -66,7 +71,7 @@ class Dijkstra(MarkingSearcher):
             mark[cell] |= state.CLOSED
             state.expand(search, cell)
             if self.guided and not is_level:
-                total = distance[cell] + estimates.remaining(estimate, grid, cell)
+                total = distance[cell] + heuristics.remaining(heuristic, grid, cell)
             slack = total * tie
             count, here = steps.list_steps(search, grid, cell, state.CLOSED), distance[cell]
             for i in range(count):
@@ -77,7 +82,7 @@ class Dijkstra(MarkingSearcher):
                     if is_tie & (here < cost) & (step.move + 1 < mark[near] & state.MOVE):
                         marks.set_parent(search, near, cell, step.move)
                     continue
-                key = cost + estimates.remaining(estimate, grid, near) if self.guided else cost
+                key = cost + heuristics.remaining(heuristic, grid, near) if self.guided else cost
                 if key > search.limit:
                     search.clipped = True
                     continue
@@ -88,7 +93,8 @@ class Dijkstra(MarkingSearcher):
                     lists.push(ties, near)
                 else:
                     heap.push(frontier, key, near)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return False
 
 

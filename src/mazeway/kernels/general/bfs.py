@@ -62,7 +62,8 @@ class Bfs(MarkingSearcher):
             else:
                 forward, following = following, forward
             self.forward, self.backward, self.following = forward, backward, following
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         search.clipped = True
         return False
 

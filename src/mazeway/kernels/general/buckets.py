@@ -71,8 +71,12 @@ class Buckets(MarkingSearcher):
             radix.push(later, search.distance[search.starts.items[i]], search.starts.items[i])
         while later.size:
             if self.farthest <= radix.lower_bound(later) or not search.partner:
-                state.settle(search)
+                search.unsettled = False
+                if state.is_halted(search):
+                    return False
             self.run_slice()
+            if search.stopped:
+                return False
             if self.goal and search.distance[self.goal] <= self.end:
                 return marks.arrive(search, self.goal)
         return False
@@ -86,7 +90,7 @@ class Buckets(MarkingSearcher):
         for i in range(batch.size):
             self.defer(batch.items[i].key, batch.items[i].cell)
         self.search.unsettled, cheapest = True, INFINITY
-        while self.busy:
+        while self.busy and not self.search.stopped:
             cheapest = min(cheapest, self.run_band(self.next_band()))
         radix.adapt(later, SLICE * cheapest)
         return 0
@@ -126,7 +130,8 @@ class Buckets(MarkingSearcher):
             # Over cheaper ground, a band that ran on might have many steps to take again.
             self.end, cheapest = min(self.end, frontier.least + SLICE * step), min(cheapest, step)
             radix.adapt(frontier, step)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                break
         return cheapest
 
     @cython.cfunc

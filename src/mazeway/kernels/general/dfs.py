@@ -8,7 +8,7 @@ whenever it comes by a shorter way.
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import estimates, marks, state, steps
+from cython.cimports.mazeway.kernels.general import heuristics, marks, state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.support import arrays, bits, lists
 
@@ -19,14 +19,14 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 class Dfs(MarkingSearcher):
     stack: lists.Cells
     depths: bits.Ints
-    guide: estimates.Estimate
+    heuristic: heuristics.Heuristic
     guided: cython.bint
     reached: cython.int
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.stack = lists.new_cells(self.scratch)
-        self.guide = estimates.new_estimate(self.uncounted)
+        self.heuristic = heuristics.new_heuristic(self.uncounted)
 
     @cython.cfunc
     @cython.nogil
@@ -44,7 +44,7 @@ class Dfs(MarkingSearcher):
         if bounded and not self.depths:
             with cython.gil:
                 self.depths = arrays.ints(self.allocate(grid.size, np.int32))
-        estimates.aim(self.guide, search, 1)
+        heuristics.aim(self.heuristic, search, 1)
         self.reached = 0
         for i in range(search.starts.size):
             stack.size = 0
@@ -65,7 +65,8 @@ class Dfs(MarkingSearcher):
                     if not prove:
                         return True
                     bound = depth - 1
-                state.poll(search)
+                if state.is_due(search) and self.must_stop():
+                    return False
         return search.route.size > 0
 
     @cython.cfunc
@@ -91,7 +92,7 @@ class Dfs(MarkingSearcher):
             rank = grid.ranks[move] if move < grid.moves else move
             if bounded and self.depths[near] <= depth and mark[near] & state.MOVE:
                 continue
-            left = estimates.remaining(self.guide, grid, near) if self.guided else 0
+            left = heuristics.remaining(self.heuristic, grid, near) if self.guided else 0
             if left < least or (left == least and rank < first):
                 best, least, first = found + i, left, rank
         return best
@@ -137,7 +138,7 @@ class Iddfs(Dfs):
                 break
             # A round that reaches nothing new has seen everything, even if it met the bound.
             search.clipped &= self.reached != reached_before
-            if not search.clipped or bound >= search.max_moves:
+            if search.stopped or not search.clipped or bound >= search.max_moves:
                 return False
             bound, reached_before = 2 * bound, self.reached
             self.wipe()

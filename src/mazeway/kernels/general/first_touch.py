@@ -63,6 +63,13 @@ class FirstTouch(MarkingSearcher):
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
+    def build_tables(self) -> cython.void:
+        marks.mark_walls(self.search)
+        self.patched = cython.NULL  # it holds the costs of the maze before
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1)
     def list_frontier(self, cells: lists.Cells) -> cython.int:
         if self.best < INFINITY:  # a goal is not queued, but only met
@@ -91,7 +98,8 @@ class FirstTouch(MarkingSearcher):
                 lead += self.advance(state.START)
             if not self.patched and search.explored > PATCH_AFTER + grid.size // 32:
                 self.patch()
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         if search.goals.size:
             self.meet_all(state.START, radix.take_all(forward))
             self.meet_all(state.GOAL, radix.take_all(backward))
@@ -268,7 +276,8 @@ class FirstTouch(MarkingSearcher):
             total = key + border.items[number].cost if number else INFINITY
             if total < self.best or (
                 total == self.best < INFINITY
-                and self.stray(cell, near) < self.stray(self.best_cell, self.best_near)
+                and self.distance_from_line(cell, near)
+                < self.distance_from_line(self.best_cell, self.best_near)
             ):
                 self.best, self.best_side, self.best_cell, self.best_near = total, side, cell, near
         return 0
@@ -277,8 +286,10 @@ class FirstTouch(MarkingSearcher):
     @cython.final
     @cython.nogil
     @cython.exceptval(check=False)
-    def stray(self, cell: cython.int, near: cython.int) -> cython.double:
-        return routes.stray(self.search, cell) + routes.stray(self.search, near)
+    def distance_from_line(self, cell: cython.int, near: cython.int) -> cython.double:
+        return routes.distance_from_line(self.search, cell) + routes.distance_from_line(
+            self.search, near
+        )
 
     @cython.cfunc
     @cython.final

@@ -1,10 +1,10 @@
-"""Greedy best-first search: always expand the cell that the estimate puts nearest the goal.
+"""Greedy best-first search: always expand the cell that the heuristic puts nearest the goal.
 
 It forgets what a cell cost to reach, so it is often quick, and its route is often not the shortest.
 """
 
 import cython
-from cython.cimports.mazeway.kernels.general import estimates, marks, state, steps
+from cython.cimports.mazeway.kernels.general import heuristics, marks, state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.support import heap, lists
 
@@ -15,25 +15,25 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 @cython.cclass
 class Greedy(MarkingSearcher):
     frontier: lists.Entries
-    estimate: estimates.Estimate
+    heuristic: heuristics.Heuristic
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.frontier = lists.new_entries(self.scratch)
-        self.estimate = estimates.new_estimate(self.uncounted)
+        self.heuristic = heuristics.new_heuristic(self.uncounted)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
-        search, grid, frontier, estimate = self.search, self.grid, self.frontier, self.estimate
+        search, grid, frontier, heuristic = self.search, self.grid, self.frontier, self.heuristic
         if self.mark_ends():
             return True
-        estimates.aim(estimate, search, 1)
+        heuristics.aim(heuristic, search, 1)
         frontier.size = 0
         for i in range(search.starts.size):
             start = search.starts.items[i]
-            heap.push(frontier, estimates.remaining(estimate, grid, start), start)
+            heap.push(frontier, heuristics.remaining(heuristic, grid, start), start)
         while frontier.size:
             cell = heap.pop(frontier).cell
             state.expand(search, cell)
@@ -45,6 +45,7 @@ class Greedy(MarkingSearcher):
                 state.record(search, near, state.QUEUED)
                 if search.marks[near] & state.GOAL:
                     return marks.arrive(search, near)
-                heap.push(frontier, estimates.remaining(estimate, grid, near), near)
-            state.poll(search)
+                heap.push(frontier, heuristics.remaining(heuristic, grid, near), near)
+            if state.is_due(search) and self.must_stop():
+                return False
         return False

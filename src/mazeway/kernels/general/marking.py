@@ -15,10 +15,8 @@ from numpy.typing import NDArray
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.lattice import Indices
 
-
-def needs_parents(board: Board) -> bool:
-    """Say whether some step does not fit a mark, so that a search keeps a table of parents too."""
-    return len(board.moves) > grids.MOVES_IN_MARK or board.arcs is not None
+MOVES_IN_MARK = int(grids.MOVES_IN_MARK)
+"""With more moves than this, or with arcs, a search keeps a table of parents too."""
 
 
 @cython.cclass
@@ -27,11 +25,11 @@ class MarkingSearcher(Searcher):
         super().__init__(board, memory)
         self.marks: NDArray[np.uint8] = self.allocate(board.size + 7, np.uint8)
         self.search.marks, self.parents = arrays.uint8s(self.marks), None
-        if needs_parents(board):
+        if len(board.moves) > MOVES_IN_MARK or board.arcs is not None:
             self.parents = self.allocate(board.size, np.int32)
             self.search.parents = arrays.ints(self.parents)
         with cython.nogil:
-            self.lay()
+            self.build_tables()
 
     def flood(
         self, sources: Indices, distance: NDArray[np.float64], limit: cython.double
@@ -50,6 +48,8 @@ class MarkingSearcher(Searcher):
                 self.run()
         finally:
             self.search.distance = own
+        if self.search.stopped:
+            raise InterruptedError
         return self.search.explored, bool(self.search.clipped)
 
     @cython.cfunc
@@ -97,13 +97,13 @@ class MarkingSearcher(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def lay(self) -> cython.void:
-        marks.lay_walls(self.search)
+    def build_tables(self) -> cython.void:
+        marks.mark_walls(self.search)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def lay_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+    def update_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
         mark, walls = self.search.marks, self.grid.walls
         for i in range(count):
             cell = cells[i]
@@ -139,10 +139,8 @@ def _wipe_around(search: state.Search, grid: grids.Grid, cell: cython.int) -> cy
     offsets = grids.offsets_at(grid, cell)
     for move in range(grid.moves):
         _wipe_cell(search, cell + offsets[move])
-    if steps.has_arcs(grid, cell):
-        firsts = grid.arcs.firsts + steps.arc_row(grid, cell)
-        for arc in range(firsts[0], firsts[1]):
-            _wipe_cell(search, grid.arcs.heads[arc])
+    for arc in range(steps.first_arc(grid, cell, 0), steps.first_arc(grid, cell, 1)):
+        _wipe_cell(search, grid.arcs.heads[arc])
 
 
 @cython.cfunc

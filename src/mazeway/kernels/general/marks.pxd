@@ -8,7 +8,7 @@ from mazeway.kernels.support.grids cimport Grid, parity
 from mazeway.kernels.support.lists cimport push, reverse
 
 
-cdef inline void lay_walls(Search search) noexcept nogil:
+cdef inline void mark_walls(Search search) noexcept nogil:
     """Set every mark to WALL or to 0, eight at a time."""
     cdef Words words = <Words>search.marks
     cdef Bytes walls = search.grid.walls

@@ -3,7 +3,9 @@
 from libc.math cimport INFINITY, fabs
 
 from mazeway.kernels.general.state cimport Search
-from mazeway.kernels.general.steps cimport cost_of, heading_of, length_of, list_steps, turn_cost
+from mazeway.kernels.general.steps cimport (
+    cost_of, heading_of, length_of, list_unseen_steps, turn_cost,
+)
 from mazeway.kernels.support.bits cimport Doubles, Ints
 from mazeway.kernels.support.grids cimport (
     DIAGONAL, DOWN, RIGHT, Grid, col_of, locate, parity, price, row_of, stride,
@@ -37,7 +39,7 @@ cdef inline void measure_any(Search search, Doubles cost, Doubles length) noexce
     cost[0] = length[0] = 0
     for i in range(search.route.size - 1):
         least, best = INFINITY, 0
-        for j in range(list_steps(search, grid, cells[i], 0)):
+        for j in range(list_unseen_steps(grid, NULL, cells[i], search.steps)):
             if search.steps[j].cell == cells[i + 1]:
                 each = cost_of(grid, cells[i], search.steps[j])
                 if grid.turns:
@@ -60,7 +62,7 @@ cdef inline double planar_length(Grid grid, Ints cells, Py_ssize_t steps) noexce
     return straight + (steps - downs - acrosses) * grid.lengths[<int>DIAGONAL]
 
 
-cdef inline double stray(Search search, int cell) noexcept nogil:
+cdef inline double distance_from_line(Search search, int cell) noexcept nogil:
     """Measure how far a cell lies from the straight line between the ends, to settle ties."""
     cdef Grid grid = search.grid
     cdef int start = search.starts.items[0], goal = search.goals.items[0]

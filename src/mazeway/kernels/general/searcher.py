@@ -10,15 +10,23 @@ from typing import Any, TypeAlias
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import pockets, routes, state
+from cython.cimports.libc.string import memcpy
+from cython.cimports.mazeway.kernels.general import enclosure, routes, state
+from cython.cimports.mazeway.kernels.general.budget import Budget
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interrupts, lists, pools
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
+from cython.cimports.mazeway.model import rows
+from cython.cimports.mazeway.model.layout import Ground
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.lattice import Indices
 
-Answer: TypeAlias = tuple[Indices | None, float, float, int, bool]
-"""The route's cells or None, its cost and length, the expansions, and `clipped`."""
+Answer: TypeAlias = tuple[Indices | None, float, float, int, int]
+"""The route's cells or None, its cost and length, the expansions, and a status."""
+
+UNREACHABLE, OVER_LIMIT = int(state.UNREACHABLE), int(state.OVER_LIMIT)
+OVER_BUDGET, HALTED = int(state.OVER_BUDGET), int(state.HALTED)
+"""The status of an answer says why it has no route. After the last two, there may be one."""
 
 FROM_GOAL = int(state.FROM_GOAL)
 """Added to an event of a trace, it says that the goal's side made it."""
@@ -28,7 +36,17 @@ ROUNDING = float(state.ROUNDING)
 
 MAX_EVENTS = 100_000_000
 
-_INDEX = np.dtype(np.int32)
+SIGNALS_FROM = cython.declare(cython.int, 1024)
+"""A search with fewer expansions than this does not look for Ctrl-C, which reads the clock."""
+
+FIRST_CHECK = cython.declare(cython.double, 1000)
+"""Nanoseconds. A search checks its budget after this long, and whenever a quarter is added."""
+
+GIL_CELLS = cython.declare(cython.int, 1024)
+"""A search of fewer cells keeps the GIL, since releasing it would take a noticeable share."""
+
+_NO_BUDGET: Any = None
+_INDEX, _empty = np.dtype(np.int32), np.empty
 
 
 @cython.cclass
@@ -38,7 +56,11 @@ class Searcher(Workspace):
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.cost = self.length = 0.0
+        self.budget: Budget = _NO_BUDGET
+        self.poll_every, self.last_check, self.last_progress = interrupts.POLL_EVERY, 0, 0.0
+        self.own_walls: bits.Bytes = cython.NULL
         self.avoided: lists.Cells = cython.NULL
+        self.goal_flood = enclosure.new_flood(self.uncounted)
         reverse = self.grid if board.is_reversible else self.describe(board.reverse())
         self.search = search = state.new_search(self.grid, reverse, self.uncounted)
         search.interrupt = self.interrupt
@@ -50,32 +72,38 @@ class Searcher(Workspace):
         """Set the heading at the start of later searches, on an even line and on an odd."""
         self.search.facing[0], self.search.facing[1] = headings
 
-    def mind_pockets(self) -> None:
-        """Have later searches on a planar board end early where their goal is walled in."""
-        self.search.pocket = pockets.new_pocket(self.uncounted)
+    def use_regions(self, labels: Any) -> None:
+        """Answer at once where a start and a goal have different labels, of 1, 2 or 4 bytes."""
+        self.label_size = labels.itemsize
+        self.regions = arrays.items(self.keep(labels), self.label_size, b"BHIiLl")
 
-    def avoid(self, cells: Indices, start: cython.int = 0, goal: cython.int = 0) -> None:
-        """Take these cells, but for the two ends, as walls until `reopen`.
+    def avoid(self, cells: Indices, starts: Any = 0, goals: Any = 0) -> None:
+        """Take these cells as walls until `reopen`, but for a single start or goal among them.
 
-        Other searchers share the board's walls, so from now on this one has its own copy.
+        Other searchers share the maze's walls, so from now on this one has its own copy.
         """
         self.reset(INFINITY)
-        if not self.avoided:
-            own = self.allocate(len(self.board.walls), np.uint8)
-            own[:] = self.board.walls
-            self.avoided, self.shared_walls = lists.new_cells(self.uncounted), self.grid.walls
-            self.grid.walls = self.search.reverse.walls = arrays.uint8s(own)
+        size: cython.Py_ssize_t = (self.grid.size // 64 + 2) * 8
+        if not self.own_walls:
+            self.own_walls = arrays.uint8s(self.allocate(size, np.uint8))
+            self.avoided = lists.new_cells(self.uncounted)
+        if self.grid.walls != self.own_walls:
+            self.shared_walls = self.grid.walls
+            memcpy(self.own_walls, self.shared_walls, size)
+            self.grid.walls = self.search.reverse.walls = self.own_walls
+        start: cython.int = starts if isinstance(starts, int) else 0
+        goal: cython.int = goals if isinstance(goals, int) else 0
         count: cython.Py_ssize_t = len(cells)
         lists.reserve(self.avoided, count + 1)
         given, walls, closed = arrays.ints(cells), self.grid.walls, self.avoided.items
-        size: cython.Py_ssize_t = 0
+        size = 0
         for i in range(count):
             closed[size] = cell = given[i]
             is_new: cython.int = (1 - bits.bit_at(walls, cell)) & (cell != start) & (cell != goal)
             walls[cell >> 3] |= is_new << (cell & 7)
             size += is_new
         self.avoided.size = size
-        self.lay_cells(closed, size)
+        self.update_tables(closed, size)
 
     def reopen(self) -> None:
         """Undo `avoid`."""
@@ -83,37 +111,19 @@ class Searcher(Workspace):
         closed, walls, shared = self.avoided.items, self.grid.walls, self.shared_walls
         for i in range(self.avoided.size):
             walls[closed[i] >> 3] = shared[closed[i] >> 3]
-        self.restore_cells(closed, self.avoided.size)
+        self.restore_tables(closed, self.avoided.size)
         self.avoided.size = 0
 
-    def find(self, start: cython.int, goal: cython.int, limit: cython.double) -> Answer:
-        """Search from one cell to another."""
-        self.set_pair(start, goal, limit)
-        return self.search_within(limit)
+    def find(self, starts: Any, goals: Any, limit: cython.double) -> Answer:
+        """Search from any start to any goal. Each is one flat index, or an array of them."""
+        return self.search_between(starts, goals, limit)
 
-    def find_on(
-        self, ground: Any, start: cython.int, goal: cython.int, limit: cython.double
-    ) -> Answer:
-        """Do as `find` does, on other cells that have the same lattice and the same `Pattern`."""
-        if self.search.marks and not self.search.distance:
-            self.search.starts.size = 0  # it has only marks to wipe, and they are laid anew
-        self.reset(limit)
-        self.take_cells(ground)
-        self.lay()
-        self.set_pair(start, goal, limit)
-        return self.search_within(limit)
-
-    def find_among(self, starts: Indices, goals: Indices, limit: cython.double) -> Answer:
-        """Search from any start to any goal."""
-        self.set_query(starts, goals, limit)
-        return self.search_within(limit)
-
-    def trace(self, starts: Indices, goals: Indices, limit: float) -> tuple[Answer, Indices]:
+    def trace(self, starts: Any, goals: Any, limit: float) -> tuple[Answer, Indices]:
         """Search, and also return rows of `(cell, event)`. Too many raise OverflowError."""
         pool = pools.new_memory(12 * MAX_EVENTS)
         try:
             self.search.trace = lists.new_cells(pool)
-            return self.find_among(starts, goals, limit), _copy(self.search.trace).reshape(-1, 2)
+            return self.find(starts, goals, limit), _copy(self.search.trace).reshape(-1, 2)
         except MemoryError:
             if pool.used > pool.allowed:
                 raise OverflowError from None
@@ -127,7 +137,7 @@ class Searcher(Workspace):
     ) -> tuple[Any, ...]:
         """Answer pair after pair without the GIL. Each may use its own ends, if they are avoided.
 
-        Returns rows of `(cost, length, expansions, cells, clipped)` and, if `keep`, every route's
+        Returns rows of `(cost, length, expansions, cells, status)` and, if `keep`, every route's
         cells, end to end.
         """
         count: cython.Py_ssize_t = len(starts)
@@ -139,27 +149,19 @@ class Searcher(Workspace):
         route, walls = self.search.route, self.grid.walls
         try:
             kept, exempt = lists.new_cells(pool), lists.new_cells(pool)
-            query: cython.Py_ssize_t = 0
-            while query < count:
-                try:
-                    with cython.nogil:
-                        while query < count:
-                            while exempt.size:
-                                self.set_avoided(lists.pop(exempt), True)
-                            for side in range(2 if self.avoided else 0):
-                                if bits.bit_at(walls, end := goal[query] if side else start[query]):
-                                    lists.push(exempt, end)
-                                    self.set_avoided(end, False)
-                            self.set_pair(start[query], goal[query], limit)
-                            self.run_within(limit)
-                            self.note(row + 5 * query)
-                            query += 1
-                            if keep:
-                                lists.extend(kept, route.items, route.size)
-                except StopIteration:
-                    route.size, self.search.clipped = 0, False
+            with cython.nogil:
+                for query in range(count):
+                    while exempt.size:
+                        self.set_avoided(lists.pop(exempt), True)
+                    for side in range(2 if self.avoided else 0):
+                        if bits.bit_at(walls, end := goal[query] if side else start[query]):
+                            lists.push(exempt, end)
+                            self.set_avoided(end, False)
+                    self.set_pair(start[query], goal[query], limit)
+                    self.run_within(limit)
                     self.note(row + 5 * query)
-                    query += 1
+                    if keep:
+                        lists.extend(kept, route.items, route.size)
             while exempt.size:
                 self.set_avoided(lists.pop(exempt), True)
             return figures, _coordinates(self.grid, kept)
@@ -169,23 +171,23 @@ class Searcher(Workspace):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def lay(self) -> cython.void:
-        """Fill whatever it keeps of the maze's cells."""
+    def build_tables(self) -> cython.void:
+        """Fill whatever tables it makes from the maze's cells."""
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def lay_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
-        """Do as `lay`, on a wiped searcher, when only these cells have closed or opened."""
-        self.lay()
+    def update_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+        """Do as `build_tables` on a wiped searcher, when only these cells have changed."""
+        self.build_tables()
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def restore_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
-        """Do as `lay_cells`, when these were the last that differed from the board's."""
-        return self.lay_cells(cells, count)
+    def restore_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+        """Do as `update_tables`, when these were the last that differed from the board's."""
+        return self.update_tables(cells, count)
 
     @cython.cfunc
     @cython.nogil
@@ -194,7 +196,7 @@ class Searcher(Workspace):
         self.reset(INFINITY)
         self.grid.walls[cell >> 3] &= ~(1 << (cell & 7))
         self.grid.walls[cell >> 3] |= is_closed << (cell & 7)
-        return self.lay_cells(cython.address(cell), 1)
+        return self.update_tables(cython.address(cell), 1)
 
     @cython.cfunc
     @cython.nogil
@@ -217,11 +219,13 @@ class Searcher(Workspace):
         if search.starts.size:
             self.wipe()
         search.starts.size = search.goals.size = search.route.size = 0
-        search.explored, search.clipped = 0, False
-        search.next_poll = 0 if search.partner else interrupts.POLL_EVERY
-        if search.pocket:
-            search.next_poll = pockets.FIRST_LOOK
-            pockets.clear(search.pocket)
+        search.explored, search.clipped, search.stopped, search.status = 0, False, False, 0
+        search.next_poll = 0 if search.partner else self.poll_every
+        if self.budget is not None:
+            search.next_poll = cython.cast(cython.int, FIRST_CHECK / max(self.budget.expansion, 1))
+            search.progress = search.budget = self.last_progress = 0
+            search.stalled = search.all_stalled = self.last_check = 0
+            enclosure.restart(self.goal_flood)
         search.limit = limit * state.DRIFT
         search.max_moves = search.grid.size
         if limit < search.grid.size * search.grid.cheapest:
@@ -233,8 +237,8 @@ class Searcher(Workspace):
     @cython.exceptval(-1)
     def set_query(self, starts: Any, goals: Any, limit: cython.double) -> cython.int:
         self.reset(limit)
-        lists.extend(self.search.starts, arrays.ints(starts), len(starts))
-        return lists.extend(self.search.goals, arrays.ints(goals), len(goals))
+        _add_ends(self.search.starts, starts)
+        return _add_ends(self.search.goals, goals)
 
     @cython.cfunc
     @cython.nogil
@@ -245,13 +249,27 @@ class Searcher(Workspace):
         return lists.push(self.search.goals, goal)
 
     @cython.cfunc
-    def search_within(self, limit: cython.double) -> tuple[Any, ...]:
-        try:
-            with cython.nogil:
-                found = self.run_within(limit)
-        except StopIteration:
-            found = self.search.clipped = False
+    def search_between(self, starts: Any, goals: Any, limit: cython.double) -> tuple[Any, ...]:
+        self.set_query(starts, goals, limit)
+        if self.grid.size < GIL_CELLS:
+            return self.answer(self.run_within(limit))
+        with cython.nogil:
+            found = self.run_within(limit)
         return self.answer(found)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def use_cells(self, ground: Ground) -> cython.void:
+        """Switch to the cells of another maze that has the same lattice and the same features.
+
+        The caller keeps the ground alive for as long as it searches.
+        """
+        if self.search.marks and not self.search.distance:
+            self.search.starts.size = 0  # no need to wipe the marks, which are filled anew
+        self.reset(INFINITY)
+        _point_at(self.grid, ground)
+        _point_at(self.search.reverse, ground)
+        self.build_tables()
 
     @cython.cfunc
     @cython.nogil
@@ -260,20 +278,72 @@ class Searcher(Workspace):
         """Write the last search's row of figures for `find_each`."""
         search, size = self.search, self.search.route.size
         row[0], row[1] = self.cost if size else INFINITY, self.length if size else INFINITY
-        row[2], row[3], row[4] = search.explored, size, search.clipped
+        row[2], row[3], row[4] = search.explored, size, search.status
         return interrupts.tick(self.interrupt, search.explored + size + 64)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def run_within(self, limit: cython.double) -> cython.bint:
-        if self.run():
+        if not self.are_apart() and self.run():
             self.measure()
             if self.cost <= limit * state.ROUNDING:
                 return True
             self.search.clipped = True
+        if not self.search.stopped:
+            self.search.status = state.OVER_LIMIT if self.search.clipped else state.UNREACHABLE
         self.search.route.size = 0
         return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def are_apart(self) -> cython.bint:
+        """Return True, and drop the query, if its two ends lie in different regions."""
+        starts, goals = self.search.starts, self.search.goals
+        if not self.regions or starts.size != 1 or goals.size != 1:
+            return False
+        first = arrays.label_at(self.regions, self.label_size, starts.items[0])
+        if first == arrays.label_at(self.regions, self.label_size, goals.items[0]):
+            return False
+        starts.size = 0  # so there is nothing to wipe
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def must_stop(self) -> cython.bint:
+        """Return True if `run` must return False at once. Raise KeyboardInterrupt on Ctrl-C.
+
+        Call it between expansions, whenever `state.is_due`.
+        """
+        search = self.search
+        search.next_poll = search.explored + self.poll_every
+        if search.explored >= SIGNALS_FROM:
+            interrupts.heed_signals(self.interrupt)
+        if search.partner:
+            search.next_poll = search.explored + min(state.MEET_EVERY, search.explored // 4)
+            if state.has_met(search):
+                interrupts.set_halted(self.interrupt, True)
+            return not search.unsettled and state.is_halted(search)
+        return state.is_halted(search) or (self.budget is not None and self.check_budget())
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def check_budget(self) -> cython.bint:
+        """Stop the search if its goal is enclosed or its budget is spent. Return True if so."""
+        search = self.search
+        search.next_poll = search.explored + min(self.poll_every, 1 + search.explored // 4)
+        if search.progress > self.last_progress:
+            search.stalled = 0
+        elif search.progress:
+            search.stalled += search.explored - self.last_check
+            search.all_stalled += search.explored - self.last_check
+        self.last_progress, self.last_check = search.progress, search.explored
+        if enclosure.is_enclosed(self.goal_flood, search, self.budget.goal_flood_cells(search)):
+            return state.stop(search, state.UNREACHABLE)
+        return self.budget.is_spent(search) and state.stop(search, state.OVER_BUDGET)
 
     @cython.cfunc
     @cython.nogil
@@ -286,7 +356,28 @@ class Searcher(Workspace):
     def answer(self, found: cython.bint) -> tuple[Any, ...]:
         search = self.search
         cells = _coordinates(search.grid, search.route) if found else None
-        return cells, self.cost, self.length, search.explored, search.clipped
+        return cells, self.cost, self.length, search.explored, search.status
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _point_at(grid: grids.Grid, ground: Ground) -> cython.void:
+    least, has_costs = ground.least, ground.least < ground.greatest
+    grid.walls, grid.least, grid.least_price = ground.blocked_bits, least, least
+    grid.costs = ground.cost_items if has_costs else cython.NULL
+    grid.cost_size = ground.cost_size if has_costs else 0
+    shortest, longest = INFINITY, 0.0
+    for move in range(grid.moves):
+        shortest, longest = min(shortest, grid.lengths[move]), max(longest, grid.lengths[move])
+    grid.cheapest, grid.dearest = least * min(shortest, longest), ground.greatest * longest
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _add_ends(ends: lists.Cells, given: Any) -> cython.int:
+    if isinstance(given, int):
+        return lists.push(ends, given)
+    return lists.extend(ends, arrays.ints(given), len(given))
 
 
 @cython.cfunc
@@ -302,8 +393,8 @@ def _copy(cells: lists.Cells) -> Any:
 def _coordinates(grid: grids.Grid, cells: lists.Cells) -> Any:
     """Empty a list into an `(n, axes)` array. A long one shrinks as the array fills, so that the
     two never take their full room together."""
-    array = np.empty((cells.size, grid.axes), _INDEX)
-    places = arrays.ints(array)
+    array = _empty((cells.size, grid.axes), _INDEX)
+    places = cython.cast(bits.Ints, rows.bytes_of(array))
     while cells.size:
         first = max(0, cells.size - (1 << 19))
         routes.unflatten(grid, cells.items + first, cells.size - first, places + first * grid.axes)

@@ -2,12 +2,9 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazeway.kernels.general.pockets cimport Pocket, is_walled_in
 from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, load_shared, store_shared
 from mazeway.kernels.support.grids cimport Grid
-from mazeway.kernels.support.interrupts cimport (
-    POLL_EVERY, Interrupt, heed_halt, heed_signals, set_halted,
-)
+from mazeway.kernels.support.interrupts cimport Interrupt
 from mazeway.kernels.support.lists cimport Cells, Step, new_cells, push
 from mazeway.kernels.support.pools cimport Memory, zeroed
 
@@ -24,6 +21,9 @@ cdef enum:  # events in a trace; a search from the goal adds FROM_GOAL
     QUEUED, EXPANDED, BACKED_OUT, RESTARTED
     FROM_GOAL = 4
 
+cdef enum:  # why a search has found no route
+    UNREACHABLE, OVER_LIMIT, OVER_BUDGET, HALTED
+
 cdef enum:  # the bits of a cell's mark
     MOVE = 15  # 1 + the move that reached it; 0 at an end and where nothing has
     ELSEWHERE = 15  # in place of a move that does not fit: the table of parents has the cell
@@ -35,7 +35,6 @@ cdef enum:  # the bits of a cell's mark
     SIDES = START | GOAL  # a search from both ends marks each cell with the end that reached it
 
 cdef enum:
-    SIGNALS_FROM = 1024  # expansions: a shorter search does not even read the clock
     MEET_EVERY = 16384  # the most expansions between looks for a partner
     MEETING_WINDOW = 256  # how many of the latest are shown to the partner
 
@@ -50,7 +49,12 @@ cdef struct SearchData:
     double limit
     int max_moves  # the limit, where every step costs the same
     bint clipped  # whether the limit hid anything
+    bint stopped  # whether the search ended early
+    int status  # why it did
     int64_t explored, next_poll
+    double progress  # the share of the way to the goal that a search with a heuristic has come
+    double progress_scale, budget  # for a `Budget`; the budget is 0 until it is worked out
+    int64_t stalled, all_stalled  # expansions with no progress: since the last, and in all
     Ints log  # the latest cells expanded, in a ring
     int log_mask
     Bytes marks  # a byte a cell; NULL in a search that keeps none
@@ -59,7 +63,6 @@ cdef struct SearchData:
     Doubles distance  # NULL in a search that keeps none
     int shown[256]  # some cells that it has expanded, or 0: all that another thread reads of it
     Ints partner  # those that a search from the other end shows; or NULL
-    Pocket pocket  # NULL unless it looks out for a goal that is walled in
     bint unsettled  # expanded cells may yet improve, so a partner could not rely on them
 
 ctypedef SearchData* Search
@@ -79,7 +82,7 @@ cdef inline Search new_search(Grid grid, Grid reverse, Memory memory) except NUL
 
 
 cdef inline double tie_share(Grid grid) noexcept nogil:
-    """Return the share of a total within which an estimate makes two keys equal."""
+    """Return the share of a total within which a heuristic makes two keys equal."""
     return ROUNDING - 1 if grid.planar and not grid.costs else LAST_BITS
 
 
@@ -129,36 +132,20 @@ cdef inline void count_expanded(Search search, int* cells, Py_ssize_t count) noe
     search.explored += count
 
 
-cdef inline int poll(Search search) except -1 nogil:
-    """Call between expansions. Raises KeyboardInterrupt on Ctrl-C, and InterruptedError when
-    another thread has halted the search or it has met its partner, and StopIteration when its goal
-    is walled in."""
-    return check_interrupt(search) if search.explored >= search.next_poll else 0
+cdef inline bint is_due(Search search) noexcept nogil:
+    """Return True if it is time to ask `Searcher.must_stop`."""
+    return search.explored >= search.next_poll
 
 
-cdef inline int check_interrupt(Search search) except -1 nogil:
-    search.next_poll = search.explored + POLL_EVERY
-    if search.pocket and search.starts.size == 1 and search.goals.size == 1:
-        search.next_poll = search.explored + min(<int64_t>POLL_EVERY, search.explored)
-        if is_walled_in(
-            search.pocket, search.grid, search.starts.items[0], search.goals.items[0],
-            search.explored,
-        ):
-            with gil:
-                raise StopIteration
-    if search.partner:
-        search.next_poll = search.explored + min(<int64_t>MEET_EVERY, search.explored // 4)
-    if search.partner and has_met(search):
-        set_halted(search.interrupt, True)
-    if not (search.partner and search.unsettled):
-        settle(search)
-    return heed_signals(search.interrupt) if search.explored >= SIGNALS_FROM else 0
+cdef inline bint stop(Search search, int status) noexcept nogil:
+    """End a search early, and return True."""
+    search.stopped, search.status = True, status
+    return True
 
 
-cdef inline int settle(Search search) except -1 nogil:
-    """Say that every cell expanded so far is final, and stop here if halted."""
-    search.unsettled = False
-    return heed_halt(search.interrupt)
+cdef inline bint is_halted(Search search) noexcept nogil:
+    """Stop the search if another thread has halted it. Return True if so."""
+    return load_shared(&search.interrupt.halted) and stop(search, HALTED)
 
 
 cdef inline bint has_met(Search search) noexcept nogil:

@@ -1,10 +1,12 @@
 """The steps out of a cell. This is all that a general search knows of its lattice."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from mazeway.kernels.general.state cimport WALL, Search
-from mazeway.kernels.support.bits cimport Bytes, Ints, count_bits, highest_bit, lowest_bit
-from mazeway.kernels.support.grids cimport FIRST_ARC, Grid, cost_at, offsets_at, price
+from mazeway.kernels.support.bits cimport Bytes, Ints, bit_at, count_bits, highest_bit, lowest_bit
+from mazeway.kernels.support.grids cimport (
+    FIRST_ARC, Grid, cost_at, legal_moves, moves_onto, offsets_at, parity, planar_moves_onto, price,
+)
 from mazeway.kernels.support.lists cimport Step
 from mazeway.kernels.support.terrain cimport level_length, sloped_length
 
@@ -13,7 +15,7 @@ cdef inline int list_steps(Search search, Grid grid, int cell, int barred) noexc
     """Fill `search.steps` with the legal steps to cells with no `barred` bit, and count them."""
     cdef Step* steps = search.steps
     cdef Bytes marks = search.marks
-    cdef int move, moves, near, count = 0
+    cdef int move, near, count = 0
     if not grid.planar:
         return list_any_steps(search, grid, cell, barred | WALL)
     if grid.moves == 4:
@@ -22,11 +24,41 @@ cdef inline int list_steps(Search search, Grid grid, int cell, int barred) noexc
             steps[count].cell, steps[count].move = near, move
             count += not marks[near] & (barred | WALL)
         return count
-    moves = planar_exits(grid, marks, cell, barred)
+    return list_planar_steps(grid, cell, planar_exits(grid, marks, cell, barred), steps)
+
+
+cdef inline int list_planar_steps(Grid grid, int cell, int moves, Step* steps) noexcept nogil:
+    cdef int move, count = 0
     while moves:
         move, moves = lowest_bit(moves), moves & moves - 1
         steps[count].cell, steps[count].move = cell + grid.offsets[move], move
         count += 1
+    return count
+
+
+cdef inline int list_unseen_steps(Grid grid, Bytes seen, int cell, Step* steps) noexcept nogil:
+    """Like `list_steps`, for a search with no marks. `seen` has a bit for each cell, or is NULL."""
+    cdef uint32_t moves, walls = 0
+    if grid.planar:
+        moves = legal_moves(grid, cell) & ~(planar_moves_onto(grid, seen, cell) if seen else 0)
+        return list_planar_steps(grid, cell, moves, steps)
+    cdef Ints offsets = offsets_at(grid, cell)
+    cdef int first, move, near, arc, count = 0, group = parity(grid, cell)
+    for first in range(0, grid.moves, 32):
+        walls = moves_onto(grid, grid.walls, cell, group)
+        moves = ~(walls | (moves_onto(grid, seen, cell, group) if seen else 0))
+        moves &= 0xFFFFFFFFU >> max(first + 32 - grid.moves, 0)
+        group += 2
+        while moves:
+            move, moves = first + lowest_bit(moves), moves & moves - 1
+            steps[count].cell, steps[count].move = cell + offsets[move], move
+            count += 1
+    if grid.allowed or (grid.set_count and walls):
+        count = keep_permitted(grid, cell, walls, steps, count)
+    for arc in range(first_arc(grid, cell, 0), first_arc(grid, cell, 1)):
+        near = grid.arcs.heads[arc]
+        steps[count].cell, steps[count].move = near, FIRST_ARC + arc
+        count += not (bit_at(grid.walls, near) or (seen and bit_at(seen, near)))
     return count
 
 
@@ -35,30 +67,36 @@ cdef inline int list_any_steps(Search search, Grid grid, int cell, int barred) n
     cdef Step* steps = search.steps
     cdef Bytes marks = search.marks
     cdef Ints offsets = offsets_at(grid, cell)
-    cdef int move, near, mark, arc, listed, moves = grid.moves, count = 0
-    cdef unsigned int walls = 0
+    cdef int move, near, mark, arc, moves = grid.moves, count = 0
+    cdef uint32_t walls = 0
     for move in range(moves):
         near = cell + offsets[move]
         mark = marks[near]
         steps[count].cell, steps[count].move = near, move
         count += not mark & barred
-        walls |= <unsigned int>(mark // WALL) << (move & 31)
+        walls |= <uint32_t>(mark // WALL) << (move & 31)
     if grid.allowed or (grid.set_count and walls):
-        listed, count = count, 0
-        for arc in range(listed):
-            near, move = steps[arc].cell, steps[arc].move
-            steps[count].cell, steps[count].move = near, move
-            count += has_room(grid, move, walls) & is_allowed(grid, cell, near, move)
-    if has_arcs(grid, cell):
-        listed = arc_row(grid, cell)
-        for arc in range(grid.arcs.firsts[listed], grid.arcs.firsts[listed + 1]):
-            steps[count].cell, steps[count].move = grid.arcs.heads[arc], FIRST_ARC + arc
-            count += not marks[grid.arcs.heads[arc]] & barred
+        count = keep_permitted(grid, cell, walls, steps, count)
+    for arc in range(first_arc(grid, cell, 0), first_arc(grid, cell, 1)):
+        steps[count].cell, steps[count].move = grid.arcs.heads[arc], FIRST_ARC + arc
+        count += not marks[grid.arcs.heads[arc]] & barred
+    return count
+
+
+cdef inline int keep_permitted(
+    Grid grid, int cell, int walls, Step* steps, int listed
+) noexcept nogil:
+    """Drop the steps that the corner rule or `allow` forbids, and count the rest."""
+    cdef int i, near, move, count = 0
+    for i in range(listed):
+        near, move = steps[i].cell, steps[i].move
+        steps[count].cell, steps[count].move = near, move
+        count += has_room(grid, move, walls) & is_allowed(grid, cell, near, move)
     return count
 
 
 cdef inline double cost_of(Grid grid, int cell, Step step) noexcept nogil:
-    if grid.planar:
+    if grid.has_plain_steps:
         return grid.lengths[step.move] * price(grid, cell, step.cell)
     return cost_of_any(grid, cell, step)
 
@@ -95,6 +133,11 @@ cdef inline double turn_cost(Grid grid, int heading, int onward) noexcept nogil:
 
 cdef inline bint has_arcs(Grid grid, int cell) noexcept nogil:
     return grid.arcs.tails and grid.arcs.tails[cell >> 6] >> (cell & 63) & 1
+
+
+cdef inline int first_arc(Grid grid, int cell, int following) noexcept nogil:
+    """Return the number of a cell's first arc or, with `following` 1, the one after its last."""
+    return grid.arcs.firsts[arc_row(grid, cell) + following] if has_arcs(grid, cell) else 0
 
 
 cdef inline int arc_row(Grid grid, int cell) noexcept nogil:

@@ -13,7 +13,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import estimates, labels, state, steps
+from cython.cimports.mazeway.kernels.general import heuristics, labels, state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists, pools, radix
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class TurningDijkstra(MarkingSearcher):
     frontier: radix.Radix
     arrivals: lists.Cells  # labels
     waypoints: lists.Cells
-    estimate: estimates.Estimate
+    heuristic: heuristics.Heuristic
     guided: cython.bint
     runs_backward: cython.bint
     right_angle: cython.double
@@ -53,7 +53,7 @@ class TurningDijkstra(MarkingSearcher):
             lists.new_cells(self.scratch),
             lists.new_cells(self.uncounted),
         )
-        self.estimate = estimates.new_estimate(self.uncounted)
+        self.heuristic = heuristics.new_heuristic(self.uncounted)
         self.right_angle = board.turn
 
     def pass_through(self, waypoints: Indices) -> None:
@@ -115,8 +115,8 @@ class TurningDijkstra(MarkingSearcher):
     ) -> cython.bint:
         """Search from the arrivals for new ones: the first, and those within `linger` of it."""
         search, made, frontier, arrivals = self.search, self.made, self.frontier, self.arrivals
-        estimates.aim_at(
-            self.estimate, self.grid, goals, count, self.grid.least_price * self.guided
+        heuristics.aim_at(
+            self.heuristic, self.grid, goals, count, self.grid.least_price * self.guided
         )
         self.first_of_leg = made.size
         radix.restart(frontier, 0, 0)
@@ -144,7 +144,9 @@ class TurningDijkstra(MarkingSearcher):
                     break
                 end = min(end, (label.cost + linger) * state.ROUNDING)
             self.expand(number)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                arrivals.size = 0
+                break
         for i in range(count):
             search.marks[goals[i]] &= ~state.GOAL
         return arrivals.size > 0
@@ -186,7 +188,7 @@ class TurningDijkstra(MarkingSearcher):
         heading: cython.int,
         parent: cython.int,
     ) -> cython.int:
-        key = cost + estimates.remaining(self.estimate, self.grid, cell) if self.guided else cost
+        key = cost + heuristics.remaining(self.heuristic, self.grid, cell) if self.guided else cost
         if key > self.search.limit:
             self.search.clipped = True
             return 0

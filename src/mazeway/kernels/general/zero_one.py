@@ -49,5 +49,6 @@ class ZeroOne(MarkingSearcher):
                 cost = steps.cost_of(grid, cell, step)
                 if marks.relax(search, cell, step.cell, step.move, distance[cell] + cost):
                     lists.push(back if cost else front, step.cell)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return False

@@ -82,7 +82,7 @@ class Hierarchy(Searcher):
             self.best = min(horizon, limit) if hidden else limit
             if self.climb():
                 return self.arrive(goal)
-            if not hidden or horizon >= limit:
+            if search.stopped or not hidden or horizon >= limit:
                 search.clipped = True
                 return False
             horizon *= 4
@@ -121,7 +121,8 @@ class Hierarchy(Searcher):
                 self.cross(label)
             else:
                 self.expand(label)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return self.forward != _END
 
     @cython.cfunc

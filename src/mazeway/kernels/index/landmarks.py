@@ -99,7 +99,8 @@ class LandmarkAStar(MarkingSearcher):
             self.expand(side, batch)
             lead += -batch.size if side else batch.size
             side = lead > 0
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         if not self.meeting:
             search.clipped = True
             return False

@@ -43,6 +43,7 @@ class OctileAStar(MarkingSearcher):
     rises: bits.Doubles
     queue_for: bits.Bytes
     onward: bits.Bytes
+    nearest: cython.int  # the fewest moves, with no walls, from an expanded cell to the goal
     level: cython.double  # the key of the cells on the stack
     ceiling: cython.double  # the greatest key that may be within the limit
 
@@ -65,7 +66,10 @@ class OctileAStar(MarkingSearcher):
             return True
         start, goal = search.starts.items[0], search.goals.items[0]
         down = grids.row_of(grid, goal) - grids.row_of(grid, start)
-        least = grid.least * grids.span(grid.planes, down, goal - start - down * grid.width)
+        across = goal - start - down * grid.width
+        least = grid.least * grids.span(grid.planes, down, across)
+        whole: cython.double = max(down, -down, across, -across)
+        self.nearest = cython.cast(cython.int, whole)
         # A nudged diagonal moves a key by less than a step.
         self.level, self.ceiling = 0, (search.limit - least) / (grid.least * grid.lengths[0]) + 1
         for rise in range(self.count):
@@ -77,7 +81,10 @@ class OctileAStar(MarkingSearcher):
             self.make_room()
             if not self.advance(goal):
                 break
-            state.poll(search)
+            if state.is_due(search):
+                search.progress = 1 - self.nearest / whole
+                if self.must_stop():
+                    return False
         if search.marks[goal] & state.MOVE:
             return marks.arrive(search, goal)
         search.clipped = self.level < INFINITY
@@ -108,9 +115,9 @@ class OctileAStar(MarkingSearcher):
             mark[cell] |= state.CLOSED
             state.expand(search, cell)
             row = grids.row_of(grid, cell)
-            queue_for = self.queue_for + 8 * _bearing(
-                goal_row - row, goal_col - cell + row * grid.width
-            )
+            down, across = goal_row - row, goal_col - cell + row * grid.width
+            queue_for = self.queue_for + 8 * _bearing(down, across)
+            self.nearest = min(self.nearest, max(down, -down, across, -across))
             moves: cython.int = self.onward[entry.move << 9 | lines.walls_around(grid, cell)]
             while moves:
                 move = bits.lowest_bit(moves)

@@ -1,107 +1,117 @@
-"""Counts of small patterns in the walls, 64 cells at a time, which tell what kind of maze it is."""
+"""Finds the features that depend on a maze's cells. It reads the walls 64 cells at a time."""
 
-from enum import IntFlag
 from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.mazeway.kernels.planar import squares
 from cython.cimports.mazeway.kernels.support import arrays, bits
+from cython.cimports.mazeway.model.layout import Ground
 
 from mazeway.kernels.support.board import Board
+from mazeway.kernels.support.features import Feature, Features
 
-OPEN_GROUND = cython.declare(cython.double, 0.1)
-"""With fewer clear 2 x 2 squares than this for each open cell, a maze is corridors."""
+MIN_CLEAR_SQUARES = cython.declare(cython.double, 0.1)
+"""Open ground has at least this many clear 2 x 2 squares for each open cell."""
 
-MANY_CORNERS = cython.declare(cython.double, 0.15)
-"""Walls are scattered if they stand alone, or have more corners than this for each open cell. On
-512 x 512 cells jumping was then up to 7 times slower than stepping; elsewhere, up to 70 quicker."""
+MAX_CORNERS = cython.declare(cython.double, 0.15)
+"""There is room to jump if walls have at most this many corners for each open cell, and do not
+stand alone. On 512 x 512 cells jumping was then up to 70 times as quick as stepping from cell to
+cell, and elsewhere up to 7 times as slow."""
 
-FLAT_WITHIN = 1.25
-"""With a mean cost within this factor of the least, an estimate prunes most of a search."""
+MAX_ROOMS_CELLS = cython.declare(cython.int, 1 << 29)
+"""`rooms` numbers a door as four times its room plus its move, in 32 bits."""
 
-WALKED_ROUND = cython.declare(cython.double, 5)
-"""A lone cell that is this many times as dear as the least is passed by, whatever it costs."""
-
-SAMPLES = cython.declare(cython.int, 400)
-"""Of the costs: enough for their mean within a few hundredths."""
-
-_FLAT_WITHIN = cython.declare(cython.double, FLAT_WITHIN)
-
-
-class Pattern(IntFlag):
-    """All that `auto` wants to know of a maze's cells."""
-
-    CORRIDORS = squares.CORRIDORS
-    SCATTERED = squares.SCATTERED
-    LONE_WALLS = squares.LONE_WALLS
-    FEW_WALLS = squares.FEW_WALLS
-    NO_DIAGONALS = squares.NO_DIAGONALS  # no diagonal step is legal anywhere
-    ROOMS = squares.ROOMS  # as `rooms` needs
-    COSTS = squares.COSTS
-    NEARLY_FLAT = squares.NEARLY_FLAT
-    MOSTLY_LEAST = squares.MOSTLY_LEAST  # most cells cost about the least
-    SMALL_BYTES = squares.SMALL_BYTES  # as `dial` needs
-    FREE = squares.FREE  # some cell costs nothing
+_COSTS = cython.declare(cython.longlong, Feature.COSTS)
+_FREE_STEPS = cython.declare(cython.longlong, Feature.FREE_STEPS)
+_EQUAL_STEPS = cython.declare(cython.longlong, Feature.EQUAL_STEPS)
+_HEURISTIC = cython.declare(cython.longlong, Feature.HEURISTIC)
+_ZERO_ONE = cython.declare(cython.longlong, Feature.ZERO_ONE)
+_SMALL_COSTS = cython.declare(cython.longlong, Feature.SMALL_COSTS)
+_ROOMS = cython.declare(cython.longlong, Feature.ROOMS)
+_OPEN_GROUND = cython.declare(cython.longlong, Feature.OPEN_GROUND)
+_ROOM_TO_JUMP = cython.declare(cython.longlong, Feature.ROOM_TO_JUMP)
+_UNUSABLE_DIAGONALS = cython.declare(cython.longlong, Feature.UNUSABLE_DIAGONALS)
 
 
-class Census(NamedTuple):
-    """How many cells are open, and how many squares of 2 x 2 have two walls that only touch."""
+class Counts(NamedTuple):
+    """How many cells are open, and how many 2 x 2 squares have two walls that meet at a corner."""
 
     open: int
     pinches: int
 
 
-def take_census(board: Board) -> Census:
+def count_cells(board: Board) -> Counts:
     found = squares.count(arrays.words(board.walls), board.lattice.strides[0], board.size)
-    return Census(found.open, found.pinches)
+    return Counts(found.open, found.pinches)
 
 
-def pattern_of(
-    lattice: Any, walls: Any, costs: Any, least: cython.double, greatest: cython.double
-) -> int:
-    """Return the bits of a `Pattern`. Those on walls are only for a planar lattice."""
-    words = arrays.words(walls)
-    size: cython.Py_ssize_t = lattice.size
-    pattern: cython.int = squares.FREE * (least == 0)
-    if least < greatest:
-        pattern |= squares.COSTS | _of_costs(words, size, costs, least, greatest)
-    if not lattice.is_planar:
-        return pattern
-    width: cython.Py_ssize_t = lattice.strides[0]
-    found = squares.count(words, width, size)
-    closed = (size // width - 2) * (width - 2) - found.open
-    is_lone: cython.bint = found.corners > 3 * closed
-    pattern |= squares.LONE_WALLS * is_lone | squares.FEW_WALLS * (closed < 0.1 * found.open)
-    pattern |= squares.SCATTERED * (is_lone or found.corners > MANY_CORNERS * found.open)
-    pattern |= squares.CORRIDORS * (found.clear < OPEN_GROUND * found.open)
-    if found.clear:
-        return pattern
-    table = lattice.moves.corner_table  # for a wall above, and then for one to the left too
-    if not (found.corners and table[0b0001] & 16) and not (found.pinches and table[0b0101] & 16):
-        pattern |= squares.NO_DIAGONALS
-    return pattern | squares.ROOMS * (squares.find_pillars(words, width, size) >= 0)
+@cython.final
+@cython.cclass
+class Census:
+    """Finds the features of mazes on one lattice, whose own features are `fixed`."""
 
+    fixed: cython.longlong
+    size: cython.Py_ssize_t
+    width: cython.Py_ssize_t  # 0 unless the lattice is planar
+    shortest: cython.double
+    longest: cython.double
+    has_diagonals: cython.bint
+    passes_corner: cython.bint  # whether a diagonal may pass one wall
+    passes_pinch: cython.bint  # and whether it may pass between two
 
-@cython.cfunc
-def _of_costs(
-    walls: bits.Words,
-    size: cython.Py_ssize_t,
-    costs: Any,
-    least: cython.double,
-    greatest: cython.double,
-) -> cython.int:
-    """The samples are spread by the golden ratio, which no width of a row is in step with."""
-    item_size: cython.int = costs.itemsize
-    items, total, count, cheap = arrays.items(costs, item_size, b"Bfd"), 0.0, 0.0, 0.0
-    for i in range(min(SAMPLES, size // 4)):
-        cell = cython.cast(cython.int, (i * 40503 & 65535) * size >> 16)
-        is_open = 1 - bits.bit_at(cython.cast(bits.Bytes, walls), cell)
-        cost = min(WALKED_ROUND * least, arrays.number_at(items, item_size, cell))
-        total, count = total + (cost if is_open else 0), count + is_open
-        cheap += is_open if cost < _FLAT_WITHIN * least else 0
-    is_small: cython.bint = item_size == 1 and greatest < 128
-    return (
-        squares.NEARLY_FLAT * (total < _FLAT_WITHIN * least * count)
-        | squares.MOSTLY_LEAST * (2 * cheap > count)
-        | squares.SMALL_BYTES * is_small
-    )
+    def __init__(self, lattice: Any, fixed: Features) -> None:
+        lengths = lattice.moves.lengths or [0]
+        self.fixed, self.size = fixed, lattice.size
+        self.shortest, self.longest = min(lengths), max(lengths)
+        if lattice.is_planar:
+            self.width, self.has_diagonals = lattice.strides[0], len(lengths) == 8
+            # These entries are for a wall above, and for one to the left too. Bit 4 is the move.
+            table = lattice.moves.corner_table
+            self.passes_corner, self.passes_pinch = table[0b0001] & 16, table[0b0101] & 16
+
+    def features(self, ground: Ground) -> int:
+        """Return the features of a maze with these cells, where a step costs the cell it enters."""
+        words, least, greatest = (
+            cython.cast(bits.Words, ground.blocked_bits),
+            ground.least,
+            ground.greatest,
+        )
+        cheapest, dearest = least * self.shortest, greatest * self.longest
+        features = self.fixed | (_HEURISTIC if cheapest else _FREE_STEPS)
+        features |= _EQUAL_STEPS * (cheapest == dearest)
+        features |= self.of_walls(words) if self.width else _OPEN_GROUND
+        is_zero_one: cython.bint = not dearest or greatest * self.shortest == dearest == 1
+        if least < greatest:
+            features |= _COSTS | _SMALL_COSTS * (ground.cost_size == 1 and greatest < 128)
+            is_zero_one = is_zero_one and not least and self.has_two_costs(ground)
+        return features | _ZERO_ONE * is_zero_one
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def of_walls(self, walls: bits.Words) -> cython.longlong:
+        found = squares.count(walls, self.width, self.size)
+        if not found.clear:
+            has_way_past: cython.bint = (found.corners and self.passes_corner) or (
+                found.pinches and self.passes_pinch
+            )
+            has_rooms: cython.bint = (
+                self.size < MAX_ROOMS_CELLS
+                and squares.find_pillars(walls, self.width, self.size) >= 0
+            )
+            unusable: cython.bint = self.has_diagonals and not has_way_past
+            return _UNUSABLE_DIAGONALS * unusable | _ROOMS * has_rooms
+        if found.clear < MIN_CLEAR_SQUARES * found.open:
+            return 0
+        closed = (self.size // self.width - 2) * (self.width - 2) - found.open
+        few_corners: cython.bint = found.corners <= min(3 * closed, MAX_CORNERS * found.open)
+        return _OPEN_GROUND | _ROOM_TO_JUMP * few_corners
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def has_two_costs(self, ground: Ground) -> cython.bint:
+        """Return True if every open cell costs 0 or the greatest cost."""
+        for cell in range(self.size):
+            cost = arrays.number_at(ground.cost_items, ground.cost_size, cell)
+            if 0 < cost < ground.greatest and not bits.bit_at(ground.blocked_bits, cell):
+                return False
+        return True

@@ -52,7 +52,8 @@ class Compact(Searcher):
                     if self.queue(cell + grid.offsets[bits.lowest_bit(moves)], depth):
                         return True
                     moves &= moves - 1
-                state.poll(search)
+                if state.is_due(search) and self.must_stop():
+                    return False
             if not self.following.size:
                 return False
         search.clipped = True

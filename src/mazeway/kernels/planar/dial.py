@@ -30,9 +30,9 @@ class Dial(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def lay(self) -> cython.void:
+    def build_tables(self) -> cython.void:
         grid, mark = self.grid, self.search.marks
-        marks.lay_walls(self.search)
+        marks.mark_walls(self.search)
         costs, size = cython.cast(bits.Bytes, grid.costs), grid.size
         for cell in range(size):
             mark[cell] |= costs[cell]
@@ -65,7 +65,8 @@ class Dial(MarkingSearcher):
             waiting, bucket.size = waiting + count - bucket.size, 0
             for i in range(count):
                 lists.push(buckets + (total + self.prices.items[i] & mask), touched[i])
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return marks.arrive(search, goal)
 
     @cython.cfunc
@@ -109,7 +110,7 @@ class Dial(MarkingSearcher):
     def wipe(self) -> cython.void:
         search, grid = self.search, self.grid
         if search.explored > search.log_mask:
-            self.lay()
+            self.build_tables()
             return
         _restore(search, search.starts.items[0])
         for i in range(search.explored):

@@ -9,7 +9,7 @@ too, to go on if its turn comes: that keeps a short query on a vast plain short.
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.general import estimates, state
+from cython.cimports.mazeway.kernels.general import heuristics, state
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
 from cython.cimports.mazeway.kernels.planar import lines
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, heap, lists, visits
@@ -37,14 +37,14 @@ class Jps(Searcher):
     onward: bits.Bytes
     reached: visits.Visits
     frontier: lists.Entries
-    estimate: estimates.Estimate
+    heuristic: heuristics.Heuristic
     reach: cython.int  # the most steps in a straight jump
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
-        grid, pool = self.grid, self.scratch
+        grid, pool, self.poll_every = self.grid, self.scratch, POLL_EVERY
         self.onward = arrays.uint8s(self.keep(onward_moves(board.moves.corner_table)))
-        self.estimate = estimates.new_estimate(self.uncounted)
+        self.heuristic = heuristics.new_heuristic(self.uncounted)
         self.raised, self.frontier = lists.new_cells(pool), lists.new_entries(pool)
         self.added = cython.cast(lists.Cells, lists.new_lists(pool, 4))
         self.reached, self.stops = visits.new_visits(pool), lines.new_stops(pool, grid)
@@ -52,18 +52,18 @@ class Jps(Searcher):
             for move in range(4):
                 self.stops.bits[move] = lines.new_bits(pool, grid, 0)
             self.goals = lines.new_bits(pool, grid, max(grid.width, self.stops.height))
-            self.lay()
+            self.build_tables()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def lay(self) -> cython.void:
+    def build_tables(self) -> cython.void:
         _find_stops(self.grid, self.stops, self.goals)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def lay_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+    def update_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
         """Stop at each cell and past its corners. A stop too many does no harm."""
         grid, height = self.grid, self.stops.height
         for move in range(4):
@@ -82,7 +82,7 @@ class Jps(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def restore_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+    def restore_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
         for move in range(4):
             stops, added = self.stops.bits[move], self.added + move
             for i in range(added.size):
@@ -95,7 +95,7 @@ class Jps(Searcher):
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
         search, grid, frontier = self.search, self.grid, self.frontier
-        estimates.aim(self.estimate, search, grid.least)
+        heuristics.aim(self.heuristic, search, grid.least)
         for i in range(search.goals.size):
             lists.push(self.raised, self.passing(search.goals.items[i]))
             self.flip_goal(search.goals.items[i], self.raised.items[i])
@@ -119,8 +119,8 @@ class Jps(Searcher):
             for move in range(4, 8):
                 if moves >> move & 1:
                     self.jump_diagonally(least.cell, here.cell, transposed, here.cost, move)
-            if search.explored % POLL_EVERY == 0:
-                state.check_interrupt(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return False
 
     @cython.cfunc
@@ -186,7 +186,7 @@ class Jps(Searcher):
         there = self.reached.items + number
         if cost * state.ROUNDING >= there[0].cost:
             return 0
-        total = cost + estimates.remaining(self.estimate, search.grid, cell)
+        total = cost + heuristics.remaining(self.heuristic, search.grid, cell)
         if total > search.limit:
             search.clipped = True
             return 0

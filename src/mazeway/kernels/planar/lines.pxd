@@ -6,7 +6,9 @@ consecutive bits. A cell's index there is its `transposed` index.
 
 from libc.stdint cimport int64_t, uint64_t
 
-from mazeway.kernels.support.bits cimport Bytes, Words, bit_at, highest_bit, lowest_bit, word_from
+from mazeway.kernels.support.bits cimport (
+    Words, bit_at, highest_bit, lowest_bit, three_bits, word_from,
+)
 from mazeway.kernels.support.grids cimport DIAGONAL, LEFT, UP, Grid, row_of
 from mazeway.kernels.support.lists cimport Cells, reserve
 from mazeway.kernels.support.pools cimport Memory, zeroed
@@ -56,11 +58,6 @@ cdef inline int walls_around(Grid grid, int cell) noexcept nogil:
         | three_bits(grid.walls, cell - 1) << 3
         | three_bits(grid.walls, cell + grid.width - 1) << 6
     )
-
-
-cdef inline int three_bits(Bytes bits, int index) noexcept nogil:
-    cdef Bytes pair = bits + (index >> 3)
-    return (pair[0] | pair[1] << 8) >> (index & 7) & 7
 
 
 cdef inline void transpose(Words bits, Words columns, int width, int height) noexcept nogil:

@@ -55,9 +55,10 @@ def join(forward: MarkingSearcher, backward: MarkingSearcher, limit: cython.doub
         kept.size = 0
         search.explored = max(before, search.log_mask + 1)  # so that the next wipe is of all
         before -= search.explored
+        search.stopped = False
         found = forward.run_within(limit)
-    cells, cost, length, count, clipped = forward.answer(found)
-    return cells, cost, length, count + before, clipped
+    cells, cost, length, count, status = forward.answer(found)
+    return cells, cost, length, count + before, status
 
 
 @cython.cfunc

@@ -17,9 +17,6 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
-MAX_CELLS = 1 << 29
-"""A door is four times its room, plus its move, in 32 bits."""
-
 ROUND = cython.declare(cython.int, 1024)
 """The fewest doors between looks at the queue's room, at Ctrl-C and at whether a side is spent."""
 
@@ -29,12 +26,6 @@ _MOVE_SHIFT = cython.declare(cython.int, 6)
 _ONWARD = np.array(
     [np.argsort(~doors >> np.arange(4) & 1, stable=True) for doors in range(16)], "i4"
 )
-
-
-def has_rooms(board: Board) -> bool:
-    """Say whether a planar board is one that `Rooms` can search."""
-    walls, width = arrays.words(board.walls), board.lattice.strides[0]
-    return board.size < MAX_CELLS and squares.find_pillars(walls, width, board.size) >= 0
 
 
 @cython.final
@@ -57,12 +48,12 @@ class Rooms(Searcher):
         self.onward, self.queue = arrays.ints(_ONWARD), lists.new_cells(self.scratch)
         self.offsets = arrays.ints(self.keep(np.array([-self.width, self.width, -1, 1], np.int32)))
         with cython.nogil:
-            self.lay()
+            self.build_tables()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def lay(self) -> cython.void:
+    def build_tables(self) -> cython.void:
         """Fill in the rooms, 32 at a time. What runs past a row's end is written over."""
         grid, walls = self.grid, cython.cast(bits.Words, self.grid.walls)
         pillar, last = (
@@ -88,7 +79,7 @@ class Rooms(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def lay_cells(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
+    def update_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
         for i in range(count):
             before, after = self.room_at(cells[i], 0), self.room_at(cells[i], 1)
             is_wall = bits.bit_at(self.grid.walls, cells[i])
@@ -118,7 +109,8 @@ class Rooms(Searcher):
                 room, near = door >> 2, (door >> 2) + self.offsets[door & 3]
                 is_ours: cython.bint = self.rooms[room] & state.START
                 return self.join(room, near) if is_ours else self.join(near, room)
-            state.poll(search)
+            if state.is_due(search) and self.must_stop():
+                return False
         return False
 
     @cython.cfunc

@@ -9,19 +9,6 @@ from mazeway.kernels.support.bits cimport Ints, Words, count_bits, lowest_bit, w
 cdef extern from *:
     const uint64_t EVEN "0x5555555555555555ULL"
 
-cdef enum:  # the bits of `census.Pattern`
-    CORRIDORS = 1
-    SCATTERED = 2
-    LONE_WALLS = 4
-    FEW_WALLS = 8
-    NO_DIAGONALS = 16
-    ROOMS = 32
-    COSTS = 64
-    NEARLY_FLAT = 128
-    SMALL_BYTES = 256
-    FREE = 512
-    MOSTLY_LEAST = 1024
-
 cdef struct Counts:
     int64_t open  # cells
     int64_t clear  # squares with no wall

@@ -1,6 +1,6 @@
 """A* for four moves of equal cost, from one start to one goal.
 
-A step changes the Manhattan estimate by one, so it raises f by 0 or by 2, and two stacks replace
+A step changes the Manhattan distance by one, so it raises f by 0 or by 2, and two stacks replace
 the heap. `now` holds the cells of the current f, and only their two moves toward the goal are
 tried. Then they wait in `later`: when `now` is empty, whatever is still new beside them has the
 next f. So a cell's first touch is final, and there is no table of distances.
@@ -24,6 +24,8 @@ class TwoStacks(MarkingSearcher):
     now: lists.Cells
     later: lists.Cells
     found: lists.Cells
+    whole: cython.int  # the Manhattan distance from the start to the goal
+    nearest: cython.int  # the least such distance from an expanded cell
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -43,6 +45,7 @@ class TwoStacks(MarkingSearcher):
         start, goal = search.starts.items[0], search.goals.items[0]
         total = grids.stride(grids.row_of(grid, start), grids.row_of(grid, goal))
         total += grids.stride(grids.col_of(grid, start), grids.col_of(grid, goal))
+        self.whole = self.nearest = total
         self.now.size = self.later.size = 0
         lists.push(self.now, start)
         while self.now.size:
@@ -51,6 +54,8 @@ class TwoStacks(MarkingSearcher):
                 break
             if self.advance(goal, total):
                 return marks.arrive(search, goal)
+            if search.stopped:
+                break
             self.step_aside()
             total += 2
         return False
@@ -70,6 +75,7 @@ class TwoStacks(MarkingSearcher):
                 self.prune()
             cells, waiting = now.items + now.size, later.items + later.size
             tail: cython.Py_ssize_t = 0
+            nearest = self.nearest
             for i in range(count):
                 cell = waiting[i] = cells[count - 1 - i]
                 state.expand(search, cell)
@@ -78,6 +84,7 @@ class TwoStacks(MarkingSearcher):
                 # In the goal's row or column a step is 0, and leads to a cell that is not new.
                 across: cython.int = max(-1, min(1, goal_col - col))
                 down: cython.int = max(-1, min(1, goal_row - row))
+                nearest = min(nearest, down * (goal_row - row) + across * (goal_col - col))
                 first = tail
                 found[tail] = cell + across
                 tail += _touch(mark, cell + across, grids.LEFT + (across > 0))
@@ -89,8 +96,11 @@ class TwoStacks(MarkingSearcher):
             lists.reserve(now, now.size + tail)
             for i in range(tail):
                 now.items[now.size + i] = found[tail - 1 - i]
-            now.size += tail
-            state.poll(search)
+            now.size, self.nearest = now.size + tail, nearest
+            if state.is_due(search) and not mark[goal] & state.MOVE:
+                search.progress = 1 - cython.cast(cython.double, nearest) / self.whole
+                if self.must_stop():
+                    return False
         return mark[goal] & state.MOVE != 0
 
     @cython.cfunc

@@ -24,6 +24,8 @@ class WallFollower(MarkingSearcher):
         for i in range(search.starts.size):
             if self.follow(search.starts.items[i]):
                 return True
+            if search.stopped:
+                break
             while search.route.size:
                 self.back_out()
         return False
@@ -43,6 +45,8 @@ class WallFollower(MarkingSearcher):
                 return True
         first_cell, first_hand = cell, hand & 3
         while True:
+            if state.is_due(self.search) and self.must_stop():
+                return False
             ahead = cell + self.offset(hand - 1)
             if self.is_wall(ahead):
                 hand -= 1
@@ -71,7 +75,6 @@ class WallFollower(MarkingSearcher):
             state.record(search, cell, state.QUEUED)
         lists.push(route, cell)
         state.expand(search, cell)
-        state.poll(search)
         return search.marks[cell] & state.GOAL != 0
 
     @cython.cfunc

@@ -1,6 +1,7 @@
 """Pointers to the items of contiguous arrays. The caller keeps the array alive."""
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport strchr
 
 from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, Words
@@ -44,3 +45,10 @@ cdef inline double number_at(void* numbers, int size, Py_ssize_t index) noexcept
     if size == 4:
         return (<float*>numbers)[index]
     return (<Bytes>numbers)[index] if size == 1 else (<double*>numbers)[index]
+
+
+cdef inline uint32_t label_at(void* labels, int size, Py_ssize_t index) noexcept nogil:
+    """Read an uint32_teger of 1, 2 or 4 bytes."""
+    if size == 4:
+        return (<uint32_t*>labels)[index]
+    return (<Bytes>labels)[index] if size == 1 else (<uint16_t*>labels)[index]

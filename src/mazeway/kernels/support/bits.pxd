@@ -12,6 +12,8 @@ ctypedef uint64_t* Words
 cdef extern from "intrinsics.h" nogil:
     int lowest_bit(uint64_t word)  # the word must not be 0
     int highest_bit(uint64_t word)  # the word must not be 0
+    double lesser(double one, double other)  # these two never branch; neither may be NaN
+    double greater(double one, double other)
     void prefetch(const void* address)
     int load_shared(const int* place)  # these two are atomic, for what another thread uses too
     void store_shared(int* place, int value)
@@ -19,6 +21,15 @@ cdef extern from "intrinsics.h" nogil:
 
 cdef inline int bit_at(Bytes bits, int index) noexcept nogil:
     return bits[index >> 3] >> (index & 7) & 1
+
+
+cdef inline void set_bit(Bytes bits, int index) noexcept nogil:
+    bits[index >> 3] |= 1 << (index & 7)
+
+
+cdef inline int three_bits(Bytes bits, int index) noexcept nogil:
+    cdef Bytes pair = bits + (index >> 3)
+    return (pair[0] | pair[1] << 8) >> (index & 7) & 7
 
 
 cdef inline int count_bits(uint64_t word) noexcept nogil:

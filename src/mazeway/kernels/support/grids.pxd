@@ -1,9 +1,9 @@
-"""The board in C: flat indices, the table of moves, the estimate and the price of a step."""
+"""The board in C: flat indices, the table of moves, the heuristic and the price of a step."""
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from mazeway.kernels.support.arrays cimport number_at
-from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, Words, bit_at
+from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, Words, greater, three_bits
 
 
 cdef enum:
@@ -33,9 +33,16 @@ cdef struct TerrainData:
     bint tobler  # or else a step costs its length over the ground
     Doubles bounds  # for each row, the least that each move can cost at a price of 1
 
+cdef struct MoveRun:  # up to three moves that lead to neighbouring cells of one row
+    int offset  # of the first
+    uint32_t moves[8]  # for each value of their three bits, the moves onto those that are set
+
+ctypedef MoveRun* MoveRuns
+
 cdef struct GridData:
     bint planar
     bint square  # the moves are those of a planar lattice, and none is forbidden
+    bint has_plain_steps  # each step costs its length times the price of its two cells
     bint simple  # every move fits a mark, and is legal wherever it finds no wall
     int width, size  # `width` is the stride from row to row
     uint64_t per_width  # 2 ** width_shift over the width, rounded up
@@ -51,7 +58,10 @@ cdef struct GridData:
     int periods[6]
     int hexagon_axis, hexagon_shift  # as in `Hexagons`; the axis is 0 where there are none
     Ints ahead, behind  # the moves' offsets, and those that undo them: on an even line, then an odd
-    Doubles planes  # of the estimate, each with a weight for each axis
+    MoveRun* runs  # for each group of 32 moves: on an even line, and then on an odd one
+    int first_runs[65]  # of each group
+    Ints vectors  # what each move adds to each coordinate of `find_place`
+    Doubles planes  # of the heuristic, each with a weight for each axis
     int plane_count
     Ints ranks  # each move's place in clockwise order
     uint8_t corner_table[16]
@@ -107,7 +117,7 @@ cdef inline void locate(Grid grid, int cell, Ints place) noexcept nogil:
     """Write a cell's coordinates."""
     cdef int axis, along
     for axis in range(grid.axes - 1):
-        along = cell // grid.strides[axis]
+        along = cell // grid.strides[axis] if axis < grid.axes - 2 else row_of(grid, cell)
         place[axis], cell = along - grid.margins[axis], cell - along * grid.strides[axis]
     place[grid.axes - 1] = cell - grid.margins[grid.axes - 1]
 
@@ -115,7 +125,7 @@ cdef inline void locate(Grid grid, int cell, Ints place) noexcept nogil:
 cdef inline double span(Doubles planes, int down, int across) noexcept nogil:
     """Return the length of a route that goes this far on a planar lattice with no walls."""
     cdef double rows = max(down, -down), cols = max(across, -across)
-    return max(planes[0] * rows + planes[1] * cols, planes[2] * rows + planes[3] * cols)
+    return greater(planes[0] * rows + planes[1] * cols, planes[2] * rows + planes[3] * cols)
 
 
 cdef inline int stride(int one, int other) noexcept nogil:
@@ -129,12 +139,34 @@ cdef inline double cost_at(Grid grid, int cell) noexcept nogil:
 
 cdef inline double price(Grid grid, int cell, int near) noexcept nogil:
     """Return what the step from `cell` to `near` costs for each unit of its length."""
+    if not grid.cost_size:
+        return grid.least
     return grid.leave * cost_at(grid, cell) + grid.enter * cost_at(grid, near)
 
 
 cdef inline int legal_moves(Grid grid, int cell) noexcept nogil:
     """Return the set of a planar lattice's moves that are legal, read from the bits."""
-    cdef int move, walls = 0
-    for move in range(grid.moves):
-        walls |= bit_at(grid.walls, cell + grid.offsets[move]) << move
-    return grid.corner_table[walls & 15] & ~walls
+    cdef int walls = planar_moves_onto(grid, grid.walls, cell)
+    return grid.corner_table[walls & 15] & ~walls & (1 << grid.moves) - 1
+
+
+cdef inline int planar_moves_onto(Grid grid, Bytes bits, int cell) noexcept nogil:
+    """Return the set of the eight planar moves that lead from a cell to a bit that is set.
+
+    Each constant is a table of eight bytes, with the set of moves for three bits of one row.
+    """
+    return 255 & (
+        0x5141504011011000ULL >> 8 * three_bits(bits, cell - grid.width - 1)
+        | 0x0C080C0804000400ULL >> 8 * three_bits(bits, cell - 1)
+        | 0xA222A02082028000ULL >> 8 * three_bits(bits, cell + grid.width - 1)
+    )
+
+
+cdef inline uint32_t moves_onto(Grid grid, Bytes bits, int cell, int group) noexcept nogil:
+    """Do the same for one group of moves of any lattice, by reading three bits at a time."""
+    cdef uint32_t moves = 0
+    cdef MoveRun* run
+    for i in range(grid.first_runs[group], grid.first_runs[group + 1]):
+        run = grid.runs + i
+        moves |= run.moves[three_bits(bits, cell + run.offset)]
+    return moves

@@ -1,10 +1,20 @@
 /* The few things that C, as every compiler takes it, has no word for. */
 #pragma once
 #include <Python.h>
+#include <math.h>
 #include <stdint.h>
 
 #if PY_BIG_ENDIAN
 #error "mazeway needs a little-endian machine: its kernels read the same bits as bytes and as words"
+#endif
+
+/* Each form is one instruction on its processor, where the other would be a branch or a call. */
+#if defined(__aarch64__)
+static inline double lesser(double a, double b) { return fmin(a, b); }
+static inline double greater(double a, double b) { return fmax(a, b); }
+#else
+static inline double lesser(double a, double b) { return a < b ? a : b; }
+static inline double greater(double a, double b) { return a > b ? a : b; }
 #endif
 
 #if defined(_MSC_VER)

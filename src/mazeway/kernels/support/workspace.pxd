@@ -5,7 +5,6 @@ from mazeway.kernels.support.pools cimport Memory
 
 cdef class Workspace:
     cdef readonly object board
-    cdef object ground
     cdef list arrays
     cdef Memory scratch, uncounted
     cdef Interrupt interrupt
@@ -14,4 +13,3 @@ cdef class Workspace:
     cdef object keep(self, object array)
     cdef object allocate(self, Py_ssize_t count, object dtype)
     cdef Grid describe(self, object board) except *
-    cdef int take_cells(self, object ground) except? -1

@@ -5,6 +5,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.mazeway.kernels.support import arrays, grids, interrupts, pools
 from numpy.typing import NDArray
 
@@ -18,7 +19,7 @@ class Workspace:
     """A board in C, and scratch memory within `memory` bytes that is freed with the object."""
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
-        self.board, self.ground = board, None
+        self.board = board
         self.arrays: list[Any] = []
         self.scratch, self.uncounted = pools.new_memory(memory), pools.new_memory(UNLIMITED)
         self.interrupt = cython.cast(
@@ -37,7 +38,10 @@ class Workspace:
         return self.scratch.used
 
     def halt(self) -> None:
-        """From any thread, make the running work and all later work raise InterruptedError."""
+        """From any thread, end the running work and all later work.
+
+        A search then has the status HALTED, and other work raises InterruptedError.
+        """
         interrupts.set_halted(self.interrupt, True)
 
     @cython.cfunc
@@ -53,24 +57,13 @@ class Workspace:
         return self.keep(np.zeros(count, dtype))
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def take_cells(self, ground: Any) -> cython.int:
-        """Go on with the `Ground` of another maze, on the same planar lattice."""
-        grid, self.ground = self.grid, ground
-        least: cython.double = ground.least
-        greatest: cython.double = ground.greatest
-        _describe_cells(grid, ground.blocked, ground.costs if least < greatest else None, least)
-        shortest = longest = grid.lengths[0]
-        for move in range(grid.moves):
-            shortest, longest = min(shortest, grid.lengths[move]), max(longest, grid.lengths[move])
-        grid.cheapest, grid.dearest, grid.least_price = least * shortest, greatest * longest, least
-        return 0
-
-    @cython.cfunc
     def describe(self, board: Any) -> grids.Grid:
         grid = cython.cast(grids.Grid, pools.zeroed(self.uncounted, cython.sizeof(grids.GridData)))
         _describe_lattice(self, grid, board.lattice, board.backward)
-        _describe_cells(grid, board.walls, board.costs, board.least)
+        grid.walls, grid.least = arrays.uint8s(board.walls), board.least
+        if board.costs is not None:
+            grid.cost_size = board.costs.itemsize
+            grid.costs = arrays.items(board.costs, grid.cost_size, b"Bfd")
         grid.planar, grid.leave, grid.enter = board.is_planar, 1 - board.enter, board.enter
         grid.cheapest, grid.dearest = board.cheapest, board.dearest
         grid.least_price, grid.most_steps = board.least_price, grid.moves
@@ -78,8 +71,12 @@ class Workspace:
         grid.simple = (
             not grid.set_count and board.allowed is None and grid.moves <= grids.MOVES_IN_MARK
         )
+        grid.has_plain_steps = grid.first_crossing == grid.moves and (
+            board.arcs is None and board.step_costs is None and not board.on_terrain
+        )
         if grid.planar:
             return grid
+        _describe_runs(grid, self.uncounted)
         if grid.set_count:
             grid.beside = arrays.ints(self.keep(_beside(board.moves)))
         if board.allowed is not None:
@@ -94,14 +91,6 @@ class Workspace:
         if board.turn:
             grid.turns = arrays.doubles(self.keep(board.turn * board.moves.angles))
         return grid
-
-
-@cython.cfunc
-def _describe_cells(grid: grids.Grid, walls: Any, costs: Any, least: cython.double) -> None:
-    grid.walls, grid.least, grid.cost_size, grid.costs = arrays.uint8s(walls), least, 0, cython.NULL
-    if costs is not None:
-        grid.cost_size = costs.itemsize
-        grid.costs = arrays.items(costs, grid.cost_size, b"Bfd")
 
 
 @cython.cfunc
@@ -122,6 +111,7 @@ def _describe_lattice(
     grid.ahead = tables + 2 * grid.moves * backward
     grid.behind = tables + 2 * grid.moves * (not backward)
     grid.planes, grid.plane_count = arrays.doubles(owner.keep(moves.planes)), len(moves.planes)
+    grid.vectors = arrays.ints(owner.keep(moves.vectors_and_zero))
     grid.ranks = arrays.ints(owner.keep(moves.ranks))
     grid.set_count, grid.first_crossing = moves.most_sets, moves.first_crossing
     lengths, table = moves.lengths, moves.corner_table
@@ -129,6 +119,32 @@ def _describe_lattice(
         grid.offsets[move], grid.lengths[move] = grid.ahead[move], lengths[move]
     for walls in range(16):
         grid.corner_table[walls] = table[walls]
+
+
+@cython.cfunc
+def _describe_runs(grid: grids.Grid, memory: pools.Memory) -> None:
+    """Sort the moves into runs. Each begins with the least offset that no run has yet."""
+    size = (2 * grid.moves + 1) * cython.sizeof(grids.MoveRun)
+    grid.runs = cython.cast(grids.MoveRuns, pools.zeroed(memory, size))
+    count: cython.int = 0
+    for group in range(2 * ((grid.moves + 31) // 32)):
+        first = group // 2 * 32
+        offsets, moves = grid.ahead + group % 2 * grid.moves + first, min(32, grid.moves - first)
+        begin: cython.int = -INT_MAX
+        while True:
+            least: cython.int = INT_MAX
+            for move in range(moves):
+                least = min(least, offsets[move]) if offsets[move] >= begin else least
+            if least == INT_MAX:
+                break
+            run, count, begin = grid.runs + count, count + 1, least + 3
+            run.offset = least
+            for move in range(moves):
+                for pattern in range(8 if least <= offsets[move] < begin else 0):
+                    run.moves[pattern] |= (
+                        cython.cast(cython.ulonglong, pattern >> offsets[move] - least & 1) << move
+                    )
+        grid.first_runs[group + 1] = count
 
 
 @cython.cfunc

@@ -22,7 +22,7 @@ from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.boards import board_of
 from mazeway.search.ends import end_at, indices_of, why_blocked
-from mazeway.search.pool import too_little
+from mazeway.search.planner.pool import too_little
 
 MAX_DISTANCES = 1 << 30
 """Agents times open cells. Each agent may need its distance from every cell, in four bytes."""

@@ -14,12 +14,11 @@ from mazeway.kernels.index.landmarks import (
     LandmarkAStar,
     metric_of,
 )
-from mazeway.kernels.support.board import Board
+from mazeway.kernels.support.board import UNLIMITED, Board
+from mazeway.kernels.support.features import Features
 from mazeway.model.lattice import Indices
-from mazeway.search.component_filter import Labels
-from mazeway.search.floods import flood_for
-from mazeway.search.plans import Plan
-from mazeway.search.traits import traits_of
+from mazeway.search.index.tables import Labels, NoIndex, Tables
+from mazeway.search.planner.plans import field_plan
 
 MAX_LANDMARKS, MAX_TABLE = 192, 1 << 28
 """On smooth 512 x 512 costs, 64 leave a query a quarter slower, and 256 make it no quicker."""
@@ -30,15 +29,17 @@ FINE = 1 / 4
 BUILDING = 70
 """Bytes a cell beside the table, while it is built."""
 
+EXPANSION_TIME = 130
+"""Nanoseconds."""
 
-def landmark_plan(board: Board, labels: Labels | None, floods: int, memory: int) -> Plan | None:
-    """Index a board with at most this many floods. Return None if that cannot be done."""
+
+def landmarks_of(board: Board, features: Features, labels: Labels | None, memory: int) -> Tables:
     (rows, cols), (tall, wide) = board.lattice.padded, PATCH
     down, across = math.ceil(rows / tall), math.ceil(cols / wide)
     room = min(MAX_TABLE, memory - BUILDING * board.size) // (down * tall * across * wide)
-    if min(room // 2, floods) < MIN_LANDMARKS:
-        return None
-    fields = _fields(metric_of(board), labels)
+    if room // 2 < MIN_LANDMARKS:
+        raise MemoryError
+    fields = _fields(metric_of(board), features, labels)
     farthest = (first := next(fields)).max()
     fine = (
         each
@@ -46,33 +47,31 @@ def landmark_plan(board: Board, labels: Labels | None, floods: int, memory: int)
         if farthest / np.iinfo(each).max <= FINE * board.cheapest
     )
     if not farthest or not (dtype := next(fine, None)):
-        return None
-    count = min(floods, room // np.dtype(dtype).itemsize, MAX_LANDMARKS)
+        raise NoIndex("the costs span too wide a range for landmarks")
+    count = min(room // np.dtype(dtype).itemsize, MAX_LANDMARKS)
     if count < MIN_LANDMARKS:
-        return None
+        raise MemoryError
     unit, table = farthest / np.iinfo(dtype).max, np.empty((down, across, count, *PATCH), dtype)
     units = np.zeros((down * tall, across * wide), dtype)
     for landmark, field in zip(range(count), chain([first], fields), strict=False):
         # Cutting a distance short keeps every difference a lower bound.
         units[:rows, :cols] = np.minimum(field / unit, np.iinfo(dtype).max).reshape(rows, cols)
         table[:, :, landmark] = units.reshape(down, tall, across, wide).swapaxes(1, 2)
-    return Plan(
-        "landmarks",
-        "index",
+    return Tables(
         lambda allowed: LandmarkAStar(board, table, unit, allowed - table.nbytes),
         table.nbytes + (BYTES_PER_CELL + 1) * board.size + 32_768,
-        shortest=True,
-        reason="the solver was prepared",
-        effort=3,
+        EXPANSION_TIME,
     )
 
 
-def _fields(board: Board, labels: Labels | None) -> Iterator[NDArray[np.float64]]:
+def _fields(
+    board: Board, features: Features, labels: Labels | None
+) -> Iterator[NDArray[np.float64]]:
     """Yield the distances from one landmark after another, with 0 at walls.
 
     A landmark is a cell in each region: the farthest there from all before it.
     """
-    searcher = flood_for(board, traits_of(board), field=True).searcher(board)
+    searcher = field_plan(board.lattice, features).make(board, UNLIMITED)
     cells = np.flatnonzero(board.lattice.open_among(board.walls)).astype(np.int32)
     regions = np.zeros_like(cells) if labels is None else labels[cells]
     cells = cells[np.argsort(regions, kind="stable")]

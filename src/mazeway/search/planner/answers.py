@@ -1,35 +1,50 @@
 """From a kernel's answer to a `Route`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
-from mazeway.kernels.general.searcher import FROM_GOAL, MAX_EVENTS, Answer
+from mazeway.kernels.general.searcher import FROM_GOAL, MAX_EVENTS, OVER_LIMIT, Answer
 from mazeway.model.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.route import REASONS, TRACE, Route, Trace, no_route
 from mazeway.search.corners import cutting_would_join
 from mazeway.search.ends import End, why_blocked
-from mazeway.search.plans import Plan
+from mazeway.search.planner.plans import Plan
 
 CUTTING_WOULD_JOIN = (
     'No route joins the start to the goal, but cutting corners "always" would give one.'
 )
 
 
-def searched(maze: Maze, starts: ArrayLike, goals: ArrayLike, plan: Plan, answer: Answer) -> Route:
-    cells, cost, length, explored, clipped = answer
-    if cells is not None:
-        return Route(cells, cost, length, "found", plan.shortest, plan.algorithm, explored, maze)
+def as_route(maze: Maze, starts: Any, goals: Any, plan: Plan, answer: Answer) -> Route:
+    """Make the route for a search between open cells."""
+    cells, cost, length, explored, status = answer
+    if cells is None:
+        return route_not_found(maze, starts, goals, plan, status, explored)
+    return Route(cells, cost, length, "found", plan.shortest, plan.algorithm, explored, maze)
+
+
+def route_not_found(
+    maze: Maze,
+    starts: ArrayLike,
+    goals: ArrayLike,
+    plan: Plan,
+    status: int,
+    explored: int,
+    trace: Trace | None = None,
+) -> Route:
     if plan.may_miss:
-        return no_route("gave-up", plan.algorithm, explored, maze)
-    if clipped:
-        return no_route("over-limit", plan.algorithm, explored, maze)
-    return unreachable(maze, plan.algorithm, explored, starts, goals)
+        route = no_route("gave-up", plan.algorithm, explored, maze)
+    elif status == OVER_LIMIT:
+        route = no_route("over-limit", plan.algorithm, explored, maze)
+    else:
+        route = unreachable(maze, plan.algorithm, explored, starts, goals)
+    route.trace = trace
+    return route
 
 
 def unreachable(
@@ -50,15 +65,21 @@ def unsearched(maze: Maze | None, algorithm: str, start: End, goal: End) -> Rout
     return no_route("unreachable", algorithm, 0, maze, f"No {missing} was given.")
 
 
-@contextmanager
-def explaining_long_trace() -> Iterator[None]:
+def traced_search(
+    searcher: Any, maze: Maze, starts: ArrayLike, goals: ArrayLike, limit: float
+) -> tuple[Answer, Trace]:
     try:
-        yield
+        answer, events = searcher.trace(starts, goals, limit)
     except OverflowError:
         raise MazeError(f"this trace is past the limit of {MAX_EVENTS:,} events.") from None
+    return answer, _as_trace(maze, events)
 
 
-def as_trace(maze: Maze, events: Indices) -> Trace:
+def empty_trace(maze: Maze) -> Trace:
+    return _as_trace(maze, np.empty((0, 2), np.int32))
+
+
+def _as_trace(maze: Maze, events: Indices) -> Trace:
     """Turn a kernel's rows of `(cell, event)` into the records of `Route.trace`."""
     cells = maze.lattice.unflatten(events[:, 0])
     side, event = np.divmod(events[:, 1], FROM_GOAL)

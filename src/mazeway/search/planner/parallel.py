@@ -1,28 +1,20 @@
 """One query on two threads: a search from the start, and a flood from the goal to meet it."""
 
 import math
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mazeway.kernels.general.marking import MarkingSearcher
-from mazeway.kernels.general.searcher import FROM_GOAL, Answer
+from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer
 from mazeway.kernels.planar import meeting
 from mazeway.kernels.support.board import Board
 from mazeway.model.lattice import Indices
 from mazeway.model.route import Event
-from mazeway.search.floods import flood_for
-from mazeway.search.plans import Plan
 from mazeway.search.threads import run_tasks
-from mazeway.search.traits import Traits
 
-
-def parallel_plan(board: Board, traits: Traits, reason: str) -> Plan:
-    kernel = flood_for(board, traits)
-    make = partial(Parallel, kernel.searcher, board)
-    return Plan("parallel", "parallel", make, 2 * kernel.memory_for(board), True, reason)
+_NO_GOALS = np.empty(0, np.int32)
 
 
 class Parallel:
@@ -45,7 +37,10 @@ class Parallel:
         self.forward.halt()
         self.backward.halt()
 
-    def avoid(self, cells: Indices, *ends: int) -> None:
+    def use_regions(self, labels: Any) -> None:
+        self.forward.use_regions(labels)
+
+    def avoid(self, cells: Indices, *ends: Any) -> None:
         self.forward.avoid(cells, *ends)
         self.backward.avoid(cells, *ends)
 
@@ -53,37 +48,30 @@ class Parallel:
         self.forward.reopen()
         self.backward.reopen()
 
-    def find(self, start: int, goal: int, limit: float) -> Answer:
-        return self.find_among(np.array([start], np.int32), np.array([goal], np.int32), limit)
-
-    def find_among(self, starts: Indices, goals: Indices, limit: float) -> Answer:
+    def find(self, starts: int | Indices, goals: int | Indices, limit: float) -> Answer:
         forward, backward = self.forward, self.backward
-        answer = None
+        answers: list[Answer] = []
 
         def go_out() -> None:
-            nonlocal answer
-            with suppress(InterruptedError):
-                answer = forward.find_among(starts, goals, limit)
+            answers.append(forward.find(starts, goals, limit))
             backward.halt()
 
         def come_back() -> None:
-            with suppress(InterruptedError):
-                backward.find_among(goals, goals[:0], math.inf)
-                # Under a limit the forward side alone decides, or the quicker thread would
-                # choose between "unreachable" and "over-limit".
-                if limit < math.inf:
-                    return
-            forward.halt()
+            status = backward.find(goals, _NO_GOALS, math.inf)[4]
+            # Under a limit the forward side alone decides that there is no route, or the quicker
+            # thread would choose between "unreachable" and "over-limit".
+            if status == HALTED or limit == math.inf:
+                forward.halt()
 
         pairs = (forward, backward), (backward, forward)
         run_tasks([partial(meeting.ready, *pair) for pair in pairs], 2)
         run_tasks([go_out, come_back], 2, self.halt)
         meeting.part(forward)
         meeting.part(backward)
-        if answer is None:
+        cells, cost, length, explored, status = answers[0]
+        if status == HALTED:
             return meeting.join(forward, backward, limit)
-        cells, cost, length, explored, clipped = answer
-        return cells, cost, length, explored + meeting.explored(backward), clipped
+        return cells, cost, length, explored + meeting.explored(backward), status
 
     def find_each(
         self, starts: Indices, goals: Indices, keep: bool, limit: float
@@ -91,14 +79,14 @@ class Parallel:
         """In a batch the threads already have a query each, so one side is enough."""
         return self.forward.find_each(starts, goals, keep, limit)
 
-    def trace(self, starts: Indices, goals: Indices, limit: float) -> tuple[Answer, Indices]:
+    def trace(self, starts: Any, goals: Any, limit: float) -> tuple[Answer, Indices]:
         """Trace each side alone, then show both at one pace until they meet: a trace that
         depended on how the threads happened to be scheduled would teach nothing."""
-        (cells, cost, length, _, clipped), ahead = self.forward.trace(starts, goals, limit)
-        _, back = self.backward.trace(goals, goals[:0], math.inf)
+        (cells, cost, length, _, status), ahead = self.forward.trace(starts, goals, limit)
+        _, back = self.backward.trace(goals, _NO_GOALS, math.inf)
         events = _side_by_side(ahead, back)
         explored = np.count_nonzero(events[:, 1] % FROM_GOAL == Event.EXPANDED)
-        return (cells, cost, length, int(explored), clipped), events
+        return (cells, cost, length, int(explored), status), events
 
 
 def _side_by_side(ahead: Indices, back: Indices) -> Indices:

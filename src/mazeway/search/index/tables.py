@@ -1,0 +1,34 @@
+"""What each kind of index returns."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.kernels.support.board import Board
+
+Labels: TypeAlias = NDArray[np.integer[Any]]
+
+
+class NoIndex(Exception):
+    """This kind of index cannot serve the maze. The message says why."""
+
+
+class Tables(NamedTuple):
+    """An index that has been built.
+
+    Attributes:
+        make: makes a searcher, from the bytes that it and the index may use together.
+        memory: about how many bytes that is.
+        time: the nanoseconds of one of its expansions.
+    """
+
+    make: Callable[[int], Any]
+    memory: int
+    time: float
+
+
+def scratch_bytes(board: Board) -> int:
+    """Estimate a searcher's log and its short lists."""
+    return board.size // 64 + 16_384

@@ -1,0 +1,111 @@
+"""The named algorithms, as help, `compare`, the playground and the tests list them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Literal, TypeAlias
+
+from mazeway.errors import MazeError, one_of
+from mazeway.kernels.support.features import Feature as F
+from mazeway.model.maze import Maze, beyond_plain
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.plans import methods_for
+from mazeway.search.planner.table import METHODS, Promise
+
+AlgorithmName: TypeAlias = Literal[
+    "auto", "bfs", "bidirectional", "parallel", "compact", "iddfs", "dfs", "guided-dfs",
+    "wall-follower", "greedy", "astar", "dijkstra", "zero-one", "jps",
+]  # fmt: skip
+
+IGNORES_COST = "greedy", "wall-follower"
+"""If one of these finds a route past a limit, that says nothing of the other routes."""
+
+PLAIN_GRID = "a plain grid of rows and columns, with 4 or 8 moves"
+
+_SUMMARIES: dict[AlgorithmName, str] = {
+    "auto": "picks by the maze's size, pattern and costs",
+    "bfs": "a queue: spreads evenly, one level at a time",
+    "bidirectional": "BFS from both ends",
+    "parallel": "a search from each end, each on its own thread",
+    "compact": "BFS on bitsets, for the least memory",
+    "iddfs": "DFS under a bound that doubles",
+    "dfs": "a stack: goes deep, and backs out of dead ends",
+    "guided-dfs": "DFS that tries the goal's direction first",
+    "wall-follower": "keeps its right hand on a wall; gives up round an island",
+    "greedy": "nearest the goal first, whatever it has cost",
+    "astar": "cheapest first, counting an estimate of the rest",
+    "dijkstra": "cheapest first, for any costs from 0 up",
+    "zero-one": "a deque, for steps of 0 or 1",
+    "jps": "A* that jumps from corner to corner",
+}
+
+_NEEDS = {
+    "zero-one": "every step to cost 0 or 1, and free turns",
+    "jps": "8 moves, no costs, the default corner rule, and a diagonal of between 1 and 2 steps",
+}
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """One entry of `ALGORITHMS`: its name, the kind of route that it `finds`, and a summary."""
+
+    name: str
+    finds: Promise
+    summary: str
+
+
+def _promise_of(name: str) -> Promise:
+    """The last row with a name is the textbook's kernel, which promises the least."""
+    return next((row.finds for row in reversed(METHODS) if row.algorithm == name), "shortest")
+
+
+ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType(
+    {name: Algorithm(name, _promise_of(name), summary) for name, summary in _SUMMARIES.items()}
+)
+"""Every algorithm by name, with what it `finds` and a `summary`."""
+
+_SPELLINGS = {name.replace("-", ""): name for name in ALGORITHMS} | {
+    "a*": "astar",
+    "breadthfirst": "bfs",
+    "depthfirst": "dfs",
+    "bestfirst": "greedy",
+    "greedybestfirst": "greedy",
+    "dijkstras": "dijkstra",
+    "uniformcost": "dijkstra",
+    "01bfs": "zero-one",
+    "jumppoint": "jps",
+}
+
+
+def algorithm_named(name: str) -> str:
+    """Return an algorithm's name in `ALGORITHMS`, from one as people type it: `BFS`, `A*`."""
+    letters = re.sub(r"[^a-z0-9*]|search$", "", name.lower()) if isinstance(name, str) else ""
+    return _SPELLINGS.get(letters) or one_of("algorithm", name, ALGORITHMS)
+
+
+def refusal(maze: Maze, name: str) -> str | None:
+    """Say why an algorithm cannot search a maze, or return None if it can."""
+    if methods_for(features_of(maze), name):
+        return None
+    takes_any_grid = any(row.handles & F.OTHER_MOVES for row in METHODS if row.algorithm == name)
+    if features_of(maze) & F.OTHER_MOVES and not takes_any_grid:
+        return f"needs {PLAIN_GRID}, and this maze has {beyond_plain(maze)}"
+    return f"needs {_NEEDS[name]}"
+
+
+def check_algorithm(maze: Maze, name: str, is_limited: bool = False) -> None:
+    """Raise an error if an algorithm cannot search a maze, or cannot keep to a limit there."""
+    if reason := refusal(maze, name):
+        raise MazeError(f"{name} {reason}. Use auto, which suits every maze.")
+    if is_limited and name in IGNORES_COST:
+        raise MazeError(
+            f"{name} never looks at what a route costs, so it cannot keep to a limit. "
+            "Use auto, bfs, astar or dijkstra."
+        )
+    counts_moves = ALGORITHMS[name].finds != "shortest"
+    if is_limited and counts_moves and not features_of(maze) & F.EQUAL_STEPS:
+        raise MazeError(
+            f"{name} counts moves, so it cannot keep to a limit where steps differ in "
+            "cost. Use auto, astar or dijkstra."
+        )

@@ -1,0 +1,1 @@
+INT_MAX: int
