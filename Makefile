@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet
-LAYOUT = $(addprefix src/mazeway/model/,layout.py layout.pxd rows.pxd shortcut.py)
+LAYOUT = $(addprefix src/mazeway/model/grid/,layout.py layout.pxd rows.pxd shortcut.py)
 KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*/*.,py pxd h)) $(LAYOUT)
 TESTING = $(VENV)/extras.done $(VENV)/test.done
 KERNEL_TESTS = tests/search tests/generators tests/terrain tests/tiled/test_solving.py \
@@ -87,7 +87,7 @@ site: $(VENV)/kernels.done $(VENV)/site.done
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
 
 clean:
-	rm -rf $(VENV) .venv-free-threaded build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*.so
+	rm -rf $(VENV) .venv-free-threaded build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*/*.so
 
 build/%/python:
 	micromamba create --quiet --yes --no-deps --channel conda-forge --platform $* \

@@ -157,7 +157,7 @@ def test_avoided_cells_close_what_walls_there_would_on_any_grid(seed):
     grid = grid_from(seed, turns=0)
     bare = Maze(**{k: v for k, v in grid.given.items() if k not in ("allow", "step_cost")})
     radius = grid.rng.choice([0.3, 0.8, 1.6, 40]) * bare.spacing[-1]
-    size = 1 if bare.lattice.moves.hexagons else grid.rng.choice([1, 2])
+    size = 1 if bare._lattice.moves.hexagons else grid.rng.choice([1, 2])
     bare = bare.replace(walls=bare.walls & (grid.rng.random(bare.shape) < 0.1))
     mask = grid.rng.random(bare.shape) < grid.rng.choice([0.02, 0.1])
     mask[grid.cells()[0]] = True

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, MazeError
-from mazeway.model.header import RULES, with_source
+from mazeway.model.geo.world import World
 from mazeway.model.source import Source
-from mazeway.model.world import World
+from mazeway.model.spec import RULES, with_source
 from tests.strategies import cases
 
 OPEN = np.zeros((2, 3))

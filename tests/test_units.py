@@ -21,7 +21,7 @@ SEEDS = st.integers(0, 2**32)
 def test_a_unit_fits_where_all_its_cells_are_open(seed):
     grid = grid_from(seed)
     maze, walls = grid.maze, grid.given["walls"]
-    size = grid.rng.integers(1, 4, maze.lattice.space)
+    size = grid.rng.integers(1, 4, maze._lattice.space)
     if isinstance(maze.moves, str) and maze.moves in HEXAGONS:
         with pytest.raises(MazeError, match="hexagons"):
             maze.fit(2)
@@ -64,7 +64,7 @@ def test_a_soft_margin_falls_evenly_with_the_room_for_a_disc(seed, radius, soft)
     for share in 0.13, 0.51, 0.97:
         is_nearer = maze.inflate(radius + share * soft).walls[is_priced]
         is_dearer = factors > 10 - 9 * share
-        if maze.lattice.moves.hexagons:  # where inflating also clears the middles of steps
+        if maze._lattice.moves.hexagons:  # where inflating also clears the middles of steps
             assert (is_dearer <= is_nearer).all()
             inner = max((radius + share * soft) ** 2 - maze.spacing[-1] ** 2 / 4, 0) ** 0.5
             assert (maze.inflate(inner * 0.999).walls[is_priced] <= is_dearer).all()

@@ -34,12 +34,12 @@ _HOMES = {
     "formats.saving": "save",
     "generators": "generate",
     "model": "Event Link Maze Route Schedule",
-    "model.poses": "poses",
+    "model.bodies.poses": "poses",
     "search.agents.solving": "solve_agents",
     "search.planner.algorithms": "ALGORITHMS",
     "search.api": "distances solve",
     "search.compare": "compare",
-    "search.field": "Field",
+    "search.fields.field": "Field",
     "search.smoothing": "smooth",
     "search.solver": "Solver",
     "show.text": "draw mark",
@@ -53,11 +53,11 @@ if TYPE_CHECKING:
     from mazeway.formats.saving import save
     from mazeway.generators import generate
     from mazeway.model import Event, Link, Maze, Route, Schedule
-    from mazeway.model.poses import poses
+    from mazeway.model.bodies.poses import poses
     from mazeway.search.agents.solving import solve_agents
     from mazeway.search.api import distances, solve
     from mazeway.search.compare import compare
-    from mazeway.search.field import Field
+    from mazeway.search.fields.field import Field
     from mazeway.search.planner.algorithms import ALGORITHMS
     from mazeway.search.smoothing import smooth
     from mazeway.search.solver import Solver

@@ -19,7 +19,7 @@ import mazeway
 from mazeway.cli.app import COMMANDS, _group
 from mazeway.cli.loading import check_rules_used, describe_maze
 from mazeway.files import Options
-from mazeway.model import Header
+from mazeway.model import MazeSpec
 
 COMMAND = [sys.executable, "-m", "mazeway.cli"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and signals")
@@ -96,7 +96,7 @@ def test_a_rule_for_diagonals_needs_8_moves_in_tiles_too(run, rule):
 
 
 def test_another_kind_of_grid_is_not_taken_for_4_or_8_moves():
-    header = Header((3, 3), moves="knight")
+    header = MazeSpec((3, 3), moves="knight")
     assert "knight moves" in describe_maze(header)
     with pytest.raises(mazeway.MazeError, match="rules for diagonal steps"):
         check_rules_used(header, Options(cut_corners="one"))

@@ -15,7 +15,7 @@ from mazeway import Maze, MazeError
 from mazeway.cli.wording import as_flags
 from mazeway.formats.losses import how_to_read
 from mazeway.formats.saving import writer
-from mazeway.model.header import RULES
+from mazeway.model.spec import RULES
 from tests.strategies import cases
 
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 
 import mazeway
 from mazeway import Maze, MazeError, tiled
-from mazeway.model.header import RULES
+from mazeway.model.spec import RULES
 from tests.strategies import cases
 
 zarr = pytest.importorskip("zarr")

@@ -10,9 +10,9 @@ import pytest
 
 import mazeway
 from mazeway import Maze
-from mazeway.model.header import with_source
+from mazeway.model.geo.world import World
 from mazeway.model.source import Source
-from mazeway.model.world import World
+from mazeway.model.spec import with_source
 from tests.formats.test_samples import index
 from tests.oracle import scipy_cost
 

@@ -33,7 +33,7 @@ def test_every_kind_of_hexagon_opens_and_is_hit_where_it_is_shown(play, tmp_path
         play.drop("hex.json", path.read_bytes())
         cells = [(0, 0), (1, 0), (0, 1), (5, 6)]
         shown = np.array([play.at(*cell)[::-1] for cell in cells])
-        true = maze.lattice.centres(cells)
+        true = maze._lattice.centres(cells)
         assert (shown - shown[0]) / np.hypot(*(shown[1] - shown[0])) == pytest.approx(true)
         play.drag((3, 3))
         play.drag((4, 5))

@@ -2,7 +2,7 @@
 
 from mazeway.kernels.support.board import UNLIMITED
 from mazeway.kernels.support.features import Feature
-from mazeway.search.boards import board_of
+from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.table import METHODS
 

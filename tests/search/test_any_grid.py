@@ -133,7 +133,7 @@ def test_every_kernel_that_takes_a_grid_is_right(grid):
     assume(starts[0] in grid.graph.edges and goals[0] in grid.graph.edges)
     least, ends = (
         grid.graph.cost(starts, goals),
-        grid.maze.lattice.flatten(np.array(starts + goals)),
+        grid.maze._lattice.flatten(np.array(starts + goals)),
     )
     for row in FORCED:
         if takes(row, grid.maze) and row.is_shortest(features_of(grid.maze)):

@@ -102,7 +102,7 @@ def plain_mazes():
 def test_every_kernel_closes_cells_and_opens_them_again(row):
     rng, tried = np.random.default_rng(1), 0
     for maze in plain_mazes():
-        lattice, cells = maze.lattice, np.argwhere(~maze.walls)
+        lattice, cells = maze._lattice, np.argwhere(~maze.walls)
         if not takes(row, maze):
             continue
         searcher = searcher_of(row, maze)

@@ -16,13 +16,13 @@ from mazeway import Maze
 from mazeway.kernels.general.buckets import Buckets
 from mazeway.kernels.planar.census import count_cells
 from mazeway.kernels.support.features import Feature
-from mazeway.model.kinds import KINDS, Kind
-from mazeway.model.moves import Move
-from mazeway.search.boards import board_of
-from mazeway.search.ends import end_of
+from mazeway.model.grid.kinds import KINDS, Kind
+from mazeway.model.grid.moves import Move
 from mazeway.search.planner.answers import as_route
+from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import plan_of
+from mazeway.search.queries.ends import end_of
 from tests.oracle import OWN_MOVES, scipy_cost
 from tests.search.forcing import FORCED, searcher_of, takes
 from tests.search.test_algorithms import check
@@ -57,7 +57,7 @@ def test_a_kernel_finds_what_it_promises_again_and_again(row, data):
     if row.needs & Feature.ROOMS:
         maze = maze.replace(walls=maze.walls | (np.indices(maze.shape) % 2).all(axis=0))
     assume(takes(row, maze))
-    plan, searcher = plan_of(row, maze.lattice, features_of(maze)), searcher_of(row, maze)
+    plan, searcher = plan_of(row, maze._lattice, features_of(maze)), searcher_of(row, maze)
     for first, last in (start, goal), (goal, start), (start, goal):
         starts, goals = end_of(maze, "start", first).open, end_of(maze, "goal", last).open
         assume(len(starts) and len(goals))
@@ -66,7 +66,7 @@ def test_a_kernel_finds_what_it_promises_again_and_again(row, data):
         if row.handles & Feature.TRACE:
             (_, cost, *_), events = searcher.trace(starts, goals, math.inf)
             assert not route or cost == pytest.approx(route.cost, rel=1e-12)
-            assert not maze.wall_bits.at(maze.lattice.unflatten(events[:, 0])).any()
+            assert not maze._wall_bits.at(maze._lattice.unflatten(events[:, 0])).any()
         if route and route.shortest and row.handles & Feature.LIMIT:
             assert searcher.find(starts, goals, route.cost)[1] == pytest.approx(route.cost)
             assert not route.cost or searcher.find(starts, goals, route.cost * 0.99)[0] is None

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, Solver
-from mazeway.search import windows
+from mazeway.search.fields import windows
 from tests.oracle import scipy_cost, scipy_distances
 from tests.search.test_algorithms import check
 from tests.strategies import COSTS, cases, rules
@@ -62,7 +62,7 @@ def test_a_short_query_explores_little_and_does_not_keep_the_maze():
     route = mazeway.solve(maze, (250, 250), (250, 260))
     assert route.cells.tolist() == [[250, col] for col in range(250, 261)]
     assert route.explored <= 20
-    walls = weakref.ref(maze.ground.blocked)
+    walls = weakref.ref(maze._ground.blocked)
     del maze, route
     assert walls() is None
 

@@ -10,7 +10,7 @@ import shapely
 
 import mazeway
 from mazeway import Maze, MazeError
-from mazeway.model.header import barrier_cells
+from mazeway.model.spec import barrier_cells
 
 UTM = (30, 0, 500_000, 0, -30, 5_000_000)
 
@@ -238,7 +238,7 @@ def test_a_meridian_is_a_barrier_in_the_gap_that_a_rounded_cell_size_leaves():
 
 
 def test_a_shape_far_larger_than_a_huge_map_takes_only_the_cells_on_it():
-    maze = mazeway.model.Header((10**6, 10**6)).replace(
+    maze = mazeway.model.MazeSpec((10**6, 10**6)).replace(
         transform=(0.01, *UTM[1:4], -0.01, UTM[5]), crs=32633
     )
     corner = pyproj.Transformer.from_crs(32633, 4326, always_xy=True).transform(500_001, 4_999_999)

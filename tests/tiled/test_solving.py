@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mazeway
 from mazeway import Maze, MazeError, tiled
-from mazeway.model.header import rules_of
+from mazeway.model.spec import rules_of
 from mazeway.recognize.numbers import as_numbers
 from mazeway.tiled import budget, solving
 from tests.oracle import assert_walkable, scipy_cost

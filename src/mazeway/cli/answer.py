@@ -17,8 +17,8 @@ from mazeway.formats.csv import write_pose_table
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.report import write_report
 from mazeway.formats.saving import suffixes, write, write_as
-from mazeway.model import Cells, Header, Maze, Route, describe
-from mazeway.model.geodesy import LONLAT
+from mazeway.model import Cells, Maze, MazeSpec, Route, describe
+from mazeway.model.geo.geodesy import LONLAT
 from mazeway.show.text import ROUTE, draw, drawn_size
 
 LISTED = 40
@@ -42,7 +42,7 @@ def holds_poses(path: Path) -> bool:
 class Answer(NamedTuple):
     """A route, with its smoothed `corners` and its `poses` if they were asked for."""
 
-    maze: Header
+    maze: MazeSpec
     route: Route
     corners: Cells | None
     poses: NDArray[np.float64] | None
@@ -78,7 +78,7 @@ class Answer(NamedTuple):
             write_pose_table(sys.stdout, self.poses)
 
 
-def _print_route(maze: Header, route: Route, corners: Cells | None) -> None:
+def _print_route(maze: MazeSpec, route: Route, corners: Cells | None) -> None:
     """Print the steps, the cost and length where they differ, and the cells."""
     unit = f" {maze.unit}" if maze.unit else ""
     print(f"steps: {route.steps}")
@@ -92,7 +92,7 @@ def _print_route(maze: Header, route: Route, corners: Cells | None) -> None:
     if route.found and not route.shortest:
         print(f"This may not be the shortest route: {route.algorithm} does not ensure that here.")
     if corners is not None:
-        metric, gaps = maze.lattice.metric, np.diff(corners, axis=0) * maze.spacing
+        metric, gaps = maze._lattice.metric, np.diff(corners, axis=0) * maze.spacing
         legs = metric.lines(corners) if metric else np.hypot(*gaps.T)
         print(f"smoothed length: {legs.sum():.10g}{unit}")
         print(f"corners: {_listed(corners)}")

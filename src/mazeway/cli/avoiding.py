@@ -12,7 +12,7 @@ from mazeway.files import Frame, Options, locate
 from mazeway.formats.reading import read_file
 from mazeway.formats.table import is_ros_map
 from mazeway.model import Maze
-from mazeway.search.obstacles import Obstacles, obstacles_of
+from mazeway.search.queries.obstacles import Obstacles, obstacles_of
 
 
 def cells_to_avoid(
@@ -32,8 +32,8 @@ def cells_to_avoid(
                 raise MazeError("this is no ROS map.")
             zones = read_file(file, Options(unknown="open"))
             found.append(obstacles_of(maze, zones))
-        walls = maze.uninflated or maze.wall_bits
-        covered = np.count_nonzero(~walls.at(maze.lattice.unflatten(found[-1].zones)))
+        walls = maze._uninflated or maze._wall_bits
+        covered = np.count_nonzero(~walls.at(maze._lattice.unflatten(found[-1].zones)))
         note(f"{file.name}: keep-out map over {covered:,} open cells")
         maze = with_inputs(maze, zones.source.files)
     return maze, reduce(Obstacles.joined, found) if found else None

@@ -40,8 +40,8 @@ from mazeway.formats.saving import suffixes, write_as, writer
 from mazeway.formats.table import PICTURES
 from mazeway.model import Maze
 from mazeway.model.route import blocked_reason
-from mazeway.search.ends import headings_of, why_blocked
-from mazeway.search.field import Field
+from mazeway.search.fields.field import Field
+from mazeway.search.queries.ends import headings_of, why_blocked
 from mazeway.search.solver import Solver
 from mazeway.show.labels import draw_labels, has_prices
 

@@ -135,7 +135,7 @@ def _whole_bytes(maze: "LargeMaze", options: Options) -> float:
     from mazeway.tiled.budget import HEIGHT_BYTES
 
     (rows, cols), size = maze.grid.shape, maze.grid.dtype.itemsize
-    if maze.header.lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
+    if maze.header._lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
         return math.inf
     each = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
     return rows * cols * (each + HEIGHT_BYTES * (options.heights is not None))

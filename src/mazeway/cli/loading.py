@@ -13,7 +13,7 @@ from mazeway.formats.arrays import check_memory, reading_within
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.formats.sites import has_sites
-from mazeway.model import Header, Maze, describe, extras_of, goes_round, name_of_moves
+from mazeway.model import Maze, MazeSpec, describe, extras_of, goes_round, name_of_moves
 
 SMALL = 64_000_000
 """Bytes. A maze that needs fewer is no larger than the program itself, and may be read whole."""
@@ -54,13 +54,13 @@ def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
     return queries
 
 
-def check_rules_used(maze: Header, options: Options) -> None:
+def check_rules_used(maze: MazeSpec, options: Options) -> None:
     """Refuse a rule that would have no effect."""
-    if not maze.lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
+    if not maze._lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
         raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
 
 
-def describe_maze(maze: Header) -> str:
+def describe_maze(maze: MazeSpec) -> str:
     """Say in a line how a maze was read."""
     parts = [f"{' x '.join(map(str, maze.shape))} cells", maze.source.summary]
     if maze.moves != 4:
@@ -73,7 +73,7 @@ def describe_maze(maze: Header) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _describe_rule(maze: Header, name: str) -> str:
+def _describe_rule(maze: MazeSpec, name: str) -> str:
     if name == "links":
         return counted(sum(np.size(link.cost) for link in maze.links), "link")
     return f"turns at {maze.turn:g}" if name == "turn" else RULE_WORDS[name]

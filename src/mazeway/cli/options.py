@@ -9,8 +9,8 @@ import click
 
 from mazeway.cli.paths import PATH
 from mazeway.errors import MazeError
-from mazeway.search.ends import DIRECTIONS
 from mazeway.search.planner.algorithms import ALGORITHMS
+from mazeway.search.queries.ends import DIRECTIONS
 
 Callback = Callable[..., None]
 

@@ -12,8 +12,8 @@ from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
 from mazeway.files import File, Frame, locate
 from mazeway.formats.sites import SUFFIXES, UNREAD_SUFFIXES, Shapes, SiteFile, read_sites
-from mazeway.model import H, Header, Sites, describe, sites_in, with_source
-from mazeway.model.geodesy import LONLAT
+from mazeway.model import H, MazeSpec, Sites, describe, sites_in, with_source
+from mazeway.model.geo.geodesy import LONLAT
 
 ENDS = "start", "goal"
 
@@ -77,7 +77,7 @@ class NamedSites:
     positions, in the system `crs`.
     """
 
-    maze: Header
+    maze: MazeSpec
     role: str
     sites: Sites
     names: list[str]
@@ -85,9 +85,9 @@ class NamedSites:
     crs: Any
 
     @classmethod
-    def of(cls, maze: Header, role: str, ends: Any, frame: Frame) -> "NamedSites":
+    def of(cls, maze: MazeSpec, role: str, ends: Any, frame: Frame) -> "NamedSites":
         """Take an option's values or, if it was not given, the maze's own end."""
-        space = maze.lattice.space if role == "goal" else None
+        space = maze._lattice.space if role == "goal" else None
         crs = LONLAT if frame == "lonlat" else None
         if not isinstance(ends, GivenEnds):
             sites = sites_in(maze, role, getattr(maze, role), space)

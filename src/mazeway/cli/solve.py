@@ -46,8 +46,8 @@ from mazeway.errors import MazeError, number
 from mazeway.files import Frame, Options, atomic_write, check_output, locate
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.saving import suffixes, writer
-from mazeway.model import Cells, Header, Maze, Route, cells_in
-from mazeway.search.ends import headings_of
+from mazeway.model import Cells, Maze, MazeSpec, Route, cells_in
+from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
 
 
@@ -166,7 +166,7 @@ def command(
         raise Exit(GAVE_UP if route.outcome == "gave-up" else NO_ROUTE)
 
 
-def _ends_on_map(maze: Header, options: Options) -> list[NamedSites]:
+def _ends_on_map(maze: MazeSpec, options: Options) -> list[NamedSites]:
     """Return the ends that were given on a map, and name any that lie off it."""
     ends = [
         NamedSites.of(maze, role, given, options.frame)
@@ -187,7 +187,7 @@ def _advise_on_blocked_end(ends: list[NamedSites]) -> None:
         note("To move a blocked end to an open cell nearby, add --snap DISTANCE.")
 
 
-def _waypoint(maze: Header, stop: str, ends: GivenEnds, frame: Frame) -> Cells:
+def _waypoint(maze: MazeSpec, stop: str, ends: GivenEnds, frame: Frame) -> Cells:
     cells = np.concatenate([cells_in(maze, "via", locate(maze, "via", end, frame)) for end in ends])
     if len(cells) != 1:
         problem = f"is {stop!r}, which marks {len(cells)} cells. Give one cell."

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, axis_names
-from mazeway.model import Cells, Header, cells_in, is_shapes
-from mazeway.model.geodesy import LONLAT
+from mazeway.model import Cells, MazeSpec, cells_in, is_shapes
+from mazeway.model.geo.geodesy import LONLAT
 from mazeway.model.marks import marked
 
 End: TypeAlias = str | Sequence[str] | ArrayLike
@@ -26,9 +26,9 @@ def marks_of(end: End | None) -> list[str]:
     return [text for text in _texts(end) if isinstance(text, str) and not _POSITION.fullmatch(text)]
 
 
-def locate(maze: Header, name: str, end: End, frame: Frame = None) -> ArrayLike:
+def locate(maze: MazeSpec, name: str, end: End, frame: Frame = None) -> ArrayLike:
     """Turn an end into cells: marks in the file, `"row,col"`, cells, shapes, or positions."""
-    space = maze.lattice.space if name in _IN_ANY_LAYER else None
+    space = maze._lattice.space if name in _IN_ANY_LAYER else None
     found = [
         _locate_text(maze, name, part, frame) if isinstance(part, str) else part
         for part in _texts(end)
@@ -40,7 +40,7 @@ def locate(maze: Header, name: str, end: End, frame: Frame = None) -> ArrayLike:
     return cells_at(maze, end, frame) if frame and not is_shapes(end) else end
 
 
-def cells_at(maze: Header, points: ArrayLike, frame: Frame) -> Cells:
+def cells_at(maze: MazeSpec, points: ArrayLike, frame: Frame) -> Cells:
     """Return the cells of positions that are given under the option `world` or `lonlat`."""
     if maze.source.world is None:
         return maze.to_cell(points)
@@ -61,14 +61,14 @@ def _texts(end: End | None) -> list[Any]:
     return list({part if isinstance(part, str) else id(part): part for part in parts}.values())
 
 
-def _locate_text(maze: Header, name: str, end: str, frame: Frame) -> ArrayLike:
+def _locate_text(maze: MazeSpec, name: str, end: str, frame: Frame) -> ArrayLike:
     if not (position := _POSITION.fullmatch(end)):
         return _marked(maze, name, end)
     parts, axes = "".join(position[1].split()).split(","), len(maze.shape)
     if frame:
         return cells_at(maze, [float(part) for part in parts], frame)
     problem = f"is {end!r}, but a cell is {cell_form(axes)}."
-    if len(parts) != axes and (name not in _IN_ANY_LAYER or len(parts) != maze.lattice.space):
+    if len(parts) != axes and (name not in _IN_ANY_LAYER or len(parts) != maze._lattice.space):
         raise MazeError(problem, subject=name)
     try:
         return [int(part) for part in parts]
@@ -80,7 +80,7 @@ def _locate_text(maze: Header, name: str, end: str, frame: Frame) -> ArrayLike:
         raise MazeError(problem, advice, frames, subject=name) from None
 
 
-def _marked(maze: Header, name: str, mark: str) -> ArrayLike:
+def _marked(maze: MazeSpec, name: str, mark: str) -> ArrayLike:
     marks = maze.source.marks
     mark = mark.swapcase() if mark not in marks and mark.swapcase() in marks else mark
     cells = marked(marks, name, mark, len(maze.shape))

@@ -175,7 +175,7 @@ def apply_options(maze: H, options: Options) -> H:
     if "links" in rules:
         rules["links"] = maze.links + check_links(rules["links"], maze.shape)
     for name in FUNCTIONS:
-        if name in rules and isinstance(maze, Maze) and name in maze.step_rules:
+        if name in rules and isinstance(maze, Maze) and name in maze._step_rules:
             problem = "would undo the rule that this file sets. To do that, use maze.replace."
             raise MazeError(problem, subject=name)
     maze = maze.replace(**rules) if rules else maze

@@ -10,7 +10,7 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.files import MAX_BYTES
-from mazeway.model import MAX_AXES, Header, Shape, check_grid
+from mazeway.model import MAX_AXES, MazeSpec, Shape, check_grid
 
 IN_TILES = "Solve it tile by tile, with mazeway solve or mazeway.tiled.solve."
 
@@ -51,5 +51,5 @@ def check_readable(shape: Shape, dtype: np.dtype[Any], moves: Any) -> None:
         cells = " x ".join(f"{side:,}" for side in shape)
         problem = f"its {cells} cells are past the limit of {MAX_BYTES:,} bytes for reading whole."
         raise MazeError(problem, IN_TILES if len(shape) == 2 else "")
-    Header(shape, moves=moves).lattice.check_size()
+    MazeSpec(shape, moves=moves)._lattice.check_size()
     check_memory(shape, dtype)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, axis_names
 from mazeway.files import create_text
 from mazeway.formats.report import in_blocks
-from mazeway.model import Cells, Header, Maze, Route, Schedule
+from mazeway.model import Cells, Maze, MazeSpec, Route, Schedule
 from mazeway.recognize.numbers import as_numbers, can_number_ends, with_numbered_ends
 
 
@@ -36,7 +36,7 @@ def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
 
 
 def write_poses(
-    path: Path, maze: Header, route: Route, corners: Cells | None, poses: NDArray[np.float64]
+    path: Path, maze: MazeSpec, route: Route, corners: Cells | None, poses: NDArray[np.float64]
 ) -> None:
     """Write the poses alone."""
     with create_text(path) as out:
@@ -61,11 +61,11 @@ def write_schedule_table(out: TextIO, maze: Maze, schedule: Schedule) -> None:
         _write_cells(out, maze, cells, [turn] * len(cells), range(len(cells)))
 
 
-def _cell_names(maze: Header) -> list[str]:
+def _cell_names(maze: MazeSpec) -> list[str]:
     return axis_names(len(maze.shape)) + (["x", "y"] if maze.source.world else [])
 
 
-def _write_cells(out: TextIO, maze: Header, cells: Cells, *leading: Iterable[int]) -> None:
+def _write_cells(out: TextIO, maze: MazeSpec, cells: Cells, *leading: Iterable[int]) -> None:
     columns = [*leading, *cells.T.tolist()]
     if maze.source.world:
         columns += maze.to_world(cells).T.tolist()

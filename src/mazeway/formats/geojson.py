@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.files import create_text
 from mazeway.formats.report import totals
-from mazeway.model import Cells, Header, Mask, Maze, Route, World, goes_round
-from mazeway.model.geodesy import LONLAT, Points, lap
-from mazeway.model.shapes import as_line
+from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, World, goes_round
+from mazeway.model.geo.geodesy import LONLAT, Points, lap
+from mazeway.model.geo.shapes import as_line
 from mazeway.show.line import jumps_in
 
 TOLERANCE = 1e-3
@@ -20,7 +20,7 @@ TOLERANCE = 1e-3
 NO_DEGREES = "this raster's coordinates do not convert to longitude and latitude."
 
 
-def write(path: Path, maze: Header, route: Route | None, corners: Cells | None) -> None:
+def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None) -> None:
     """Write one feature: the line through the cells, or through the corners if smoothed."""
     world = maze.source.world
     if route is None:
@@ -34,7 +34,7 @@ def write(path: Path, maze: Header, route: Route | None, corners: Cells | None) 
         down, across = np.abs(np.diff(cells, axis=0)).T
         reach = 2 if maze.moves == 16 else 1
         seams = (down <= reach) & (across >= maze.shape[1] - reach)
-    if corners is None and isinstance(maze, Maze) and maze.arcs:
+    if corners is None and isinstance(maze, Maze) and maze._arcs:
         jumps = jumps_in(maze, cells) & ~seams  # a step round the globe is like any other
     geometry = None
     if route:

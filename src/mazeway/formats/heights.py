@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.formats.raster.detection import UNPLACED
-from mazeway.model import H, Header, World, geodesy, with_source
-from mazeway.model.units import height_scale
+from mazeway.model import H, MazeSpec, World, with_source
+from mazeway.model.geo import geodesy
+from mazeway.model.geo.units import height_scale
 
 ALIGNED_WITHIN = 0.01
 """Two grids are the same if their corners are no further apart than this, in cells."""
@@ -21,7 +22,7 @@ READ_AT_ONCE = 1 << 22
 """The most heights that are read for them, where the heights' grid is much the finer."""
 
 
-def on_grid_of(maze: H, heights: Header, grid: Any) -> tuple[H, Any]:
+def on_grid_of(maze: H, heights: MazeSpec, grid: Any) -> tuple[H, Any]:
     """Return the maze, and the `grid` of heights on its cells.
 
     A maze with no place in the world takes that of the heights.
@@ -43,7 +44,7 @@ def on_grid_of(maze: H, heights: Header, grid: Any) -> tuple[H, Any]:
     return with_source(maze, replace(maze.source, files=files, summary=summary)), grid
 
 
-def to_metres(maze: H, heights: Header, height_unit: str | None) -> tuple[H, float]:
+def to_metres(maze: H, heights: MazeSpec, height_unit: str | None) -> tuple[H, float]:
     """Return the maze, whose summary tells of it, and the factor that makes its heights metres."""
     worlds = heights.source.world, maze.source.world
     crs = next((world.crs for world in worlds if world and world.crs), None)
@@ -61,7 +62,7 @@ class Resampled:
 
     dtype = np.dtype(np.float64)
 
-    def __init__(self, grid: Any, heights: Header, maze: Header) -> None:
+    def __init__(self, grid: Any, heights: MazeSpec, maze: MazeSpec) -> None:
         own, other = maze.source.world, heights.source.world
         assert own and other
         self.grid, self.shape, self.own, self.other = grid, maze.shape, own, other
@@ -129,12 +130,12 @@ class Resampled:
         return np.where(np.isnan(at(places.astype(np.int64))), np.nan, means)
 
 
-def _place_of(maze: Header) -> World | None:
+def _place_of(maze: MazeSpec) -> World | None:
     world = maze.source.world
     return world if world and world.transform != UNPLACED else None
 
 
-def _is_same_grid(own: World, other: World, maze: Header, heights: Header) -> bool:
+def _is_same_grid(own: World, other: World, maze: MazeSpec, heights: MazeSpec) -> bool:
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * maze.shape
     points = own.own(other.corners(heights.shape), own.crs and other.crs)
     is_aligned = np.allclose(own.places(points), corners, 0, ALIGNED_WITHIN)

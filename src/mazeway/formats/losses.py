@@ -6,24 +6,24 @@ import numpy as np
 
 from mazeway.errors import Choice, MazeError
 from mazeway.formats.table import GRID_DRAWING, Format
-from mazeway.model import Header, Maze, extras_of, name_of_moves
+from mazeway.model import Maze, MazeSpec, extras_of, name_of_moves
 from mazeway.recognize.numbers import can_number_ends
 from mazeway.show.original import picture_of
 
 
-def _beyond_plain(maze: Header, holds: Collection[str] = ()) -> list[str]:
+def _beyond_plain(maze: MazeSpec, holds: Collection[str] = ()) -> list[str]:
     """Name what makes a maze more than rows and columns with 4 or 8 moves, unless it is held.
 
     Layers cannot be read without their kind of moves being named, so that is never lost unseen.
     """
-    has_layers, moves = len(maze.shape) > 2, maze.lattice.rules.moves
+    has_layers, moves = len(maze.shape) > 2, maze._lattice.rules.moves
     is_asked_for = has_layers and "layers" in holds and not isinstance(moves, tuple)
     axes = [f"{len(maze.shape)} dimensions"] * (has_layers and "layers" not in holds)
     kind = [name_of_moves(maze)] * (moves not in (4, 8) and not ("rules" in holds or is_asked_for))
     return [] if "any grid" in holds else axes + kind + extras_of(maze)
 
 
-def check_held(row: Format, maze: Header) -> None:
+def check_held(row: Format, maze: MazeSpec) -> None:
     """Refuse to write a maze that would read back as another kind of grid."""
     if row.holds is not None and (lost := _beyond_plain(maze, row.holds)):
         raise MazeError(
@@ -31,7 +31,7 @@ def check_held(row: Format, maze: Header) -> None:
         )
 
 
-def drawing_tag(maze: Header) -> str:
+def drawing_tag(maze: MazeSpec) -> str:
     """Return what marks a drawing that must not be read back as a plain maze, or nothing."""
     return GRID_DRAWING if _beyond_plain(maze) and not picture_of(maze) else ""
 
@@ -44,7 +44,7 @@ def how_to_read(row: Format, maze: Maze, say: Callable[[Choice], str]) -> str | 
     lost = ["the costs"] if maze.cost_range and "costs" not in row.holds else []
     if "scale" not in row.holds and (set(maze.spacing) != {1} or maze.source.world):
         lost.append("the size of a cell" + (" or its place" if maze.source.world else ""))
-    if maze.body and "any grid" not in row.holds:
+    if maze._body and "any grid" not in row.holds:
         lost.append("the radius or size that its walls were grown by")
     if "rules" not in row.holds:
         if maze.cost_range and "costs" in row.holds:

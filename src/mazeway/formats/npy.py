@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, refusing
 from mazeway.files import File, Options, create_binary, quietly
 from mazeway.formats.arrays import check_array, check_memory
-from mazeway.model import Cells, Header, Maze, Route, Shape
+from mazeway.model import Cells, Maze, MazeSpec, Route, Shape
 from mazeway.recognize.numbers import as_numbers, read_numbers
 from mazeway.show.text import mark
 
@@ -20,7 +20,7 @@ from mazeway.show.text import mark
 def read(file: File, options: Options) -> Maze:
     """Read an array as a number grid."""
     with file.open() as stream:
-        Header(check_header(stream, file.size), moves=options.moves).lattice.check_size()
+        MazeSpec(check_header(stream, file.size), moves=options.moves)._lattice.check_size()
         stream.seek(0)
         with quietly():  # NumPy warns of a header that Python 2 wrote
             array = np.load(stream, allow_pickle=False)

@@ -29,7 +29,7 @@ from mazeway.formats.columns import (
     read_table,
     without_comments,
 )
-from mazeway.model import Cells, Header, as_cells
+from mazeway.model import Cells, MazeSpec, as_cells
 from mazeway.recognize.symbols import listing
 
 _START, _GOAL = "start|source|src|from|s|1", "goal|end|target|dest|destination|dst|to|g|e|t|2"
@@ -52,7 +52,7 @@ class Queries:
     summary: str = ""
 
 
-def read_queries(file: File, maze: Header, frame: Frame = None) -> Queries:
+def read_queries(file: File, maze: MazeSpec, frame: Frame = None) -> Queries:
     """Read the queries for a maze. With a `frame`, a CSV holds positions in place of `row,col`."""
     with naming(file.name):
         lines = lines_of(file)
@@ -72,7 +72,7 @@ def column_names(start_axes: int, goal_axes: int) -> list[str]:
     return [f"start_{name}" for name in names] + [f"goal_{name}" for name in names[-goal_axes:]]
 
 
-def _scenario(lines: Lines, maze: Header) -> Queries:
+def _scenario(lines: Lines, maze: MazeSpec) -> Queries:
     problems = without_comments(lines)
     comments = len(lines) - len(problems)
     if version := _VERSION.fullmatch(problems[min(problems)]):
@@ -110,7 +110,7 @@ def _scenario(lines: Lines, maze: Header) -> Queries:
     return Queries(starts, goals, list(rows), table[:, -1], summary)
 
 
-def _table(lines: Lines, maze: Header, frame: Frame) -> Queries:
+def _table(lines: Lines, maze: MazeSpec, frame: Frame) -> Queries:
     axes = len(maze.shape)
     wanted = _NAMES if axes == 2 else ", ".join(column_names(axes, axes))
     table = read_table(lines, lambda names: _columns(names, maze, frame), 2 * axes, wanted)
@@ -122,7 +122,7 @@ def _table(lines: Lines, maze: Header, frame: Frame) -> Queries:
     return Queries(starts, goals, list(table.rows), None, describe_skipped(table.skipped, other))
 
 
-def _columns(names: list[str], maze: Header, frame: Frame) -> list[int] | None:
+def _columns(names: list[str], maze: MazeSpec, frame: Frame) -> list[int] | None:
     """Find the columns of both ends, in the order row,col or, with a `frame`, x,y."""
     bare = [name.strip().lower() for name in names]
     if len(bare) == 4 and bare[:2] == bare[2:]:
@@ -133,7 +133,7 @@ def _columns(names: list[str], maze: Header, frame: Frame) -> list[int] | None:
         return find_columns(names, starts + goals[-goal_axes:])
 
     if layers := [LAYER if name == "layer" else name for name in axis_names(len(maze.shape))[:-2]]:
-        axes, space = (*layers, f"{ROW}|y", f"{COL}|x"), maze.lattice.space
+        axes, space = (*layers, f"{ROW}|y", f"{COL}|x"), maze._lattice.space
         patterns = [_either_way(_GOAL, axis) for axis in axes[:-space]]
         has_layer = any(find_columns([name], [each]) for name in names for each in patterns)
         return find(*axes, goal_axes=0 if has_layer else space)
@@ -155,7 +155,7 @@ def _either_way(end: str, axis: str) -> str:
 
 
 def _ends(
-    table: NDArray[np.float64], lines: list[int], maze: Header, frame: Frame = None
+    table: NDArray[np.float64], lines: list[int], maze: MazeSpec, frame: Frame = None
 ) -> tuple[Cells, Cells]:
     """Turn the numbers into cells all at once; if that fails, find the line at fault."""
     try:
@@ -167,7 +167,7 @@ def _ends(
         raise
 
 
-def _as_cells(table: NDArray[np.float64], maze: Header, frame: Frame) -> tuple[Cells, Cells]:
+def _as_cells(table: NDArray[np.float64], maze: MazeSpec, frame: Frame) -> tuple[Cells, Cells]:
     if frame:
         return cells_at(maze, table[:, :2], frame), cells_at(maze, table[:, 2:], frame)
     if (table % 1).any():

@@ -14,8 +14,8 @@ from mazeway.files.options import check_taken
 from mazeway.formats.heights import on_grid_of, to_metres
 from mazeway.formats.raster.opening import open_raster
 from mazeway.formats.table import FORMATS, UNREAD, Format
-from mazeway.model import Header, Maze, with_source
-from mazeway.model.slopes import check_slope
+from mazeway.model import Maze, MazeSpec, with_source
+from mazeway.model.grid.slopes import check_slope
 from mazeway.recognize.ends import ask_for_ends
 
 
@@ -109,7 +109,7 @@ def _read_with_options(
         return maze.inflate(options.radius or 0, soft=options.soft or 0)
 
 
-def _open_heights(heights: Any) -> tuple[Header, Any] | None:
+def _open_heights(heights: Any) -> tuple[MazeSpec, Any] | None:
     """Return the header and the grid of heights that are a file or a raster."""
     source = File.at(heights) if isinstance(heights, os.PathLike) else heights
     options = Options(slope="surface")
@@ -128,7 +128,7 @@ def _open_heights(heights: Any) -> tuple[Header, Any] | None:
 
 
 def _with_heights_in_metres(
-    maze: Maze, terrain: tuple[Header, Any] | None, options: Options
+    maze: Maze, terrain: tuple[MazeSpec, Any] | None, options: Options
 ) -> tuple[Maze, Options]:
     """Put the heights that were read among the options, in metres and on the maze's grid."""
     if terrain:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, Header, Route, Schedule
+from mazeway.model import Cells, MazeSpec, Route, Schedule
 from mazeway.show.own import OwnCells
 
 BLOCK = 1 << 16
@@ -16,7 +16,7 @@ BLOCK = 1 << 16
 
 
 def write_report(
-    out: TextIO, maze: Header, route: Route, corners: Cells | None = None, **more: Any
+    out: TextIO, maze: MazeSpec, route: Route, corners: Cells | None = None, **more: Any
 ) -> None:
     """Write a route as a line of JSON. Its ends are the cells that it joins, or else the maze's."""
     start = plain(route.cells[0] if route else maze.start)
@@ -31,7 +31,7 @@ def write_report(
     _write_object(out, facts | more, lists)
 
 
-def write_schedule_report(out: TextIO, maze: Header, schedule: Schedule) -> None:
+def write_schedule_report(out: TextIO, maze: MazeSpec, schedule: Schedule) -> None:
     """Write a schedule as a line of JSON, with its attributes as the keys."""
     names = "found", "outcome", "reason", "cost", "lower_bound", "makespan"
     facts = {name: None if (own := getattr(schedule, name)) == math.inf else own for name in names}
@@ -64,7 +64,7 @@ def in_blocks(cells: Cells) -> Iterator[Cells]:
     return (cells[first : first + BLOCK] for first in range(0, len(cells), BLOCK))
 
 
-def totals(maze: Header, route: Route) -> dict[str, Any]:
+def totals(maze: MazeSpec, route: Route) -> dict[str, Any]:
     """Describe a route, without its cells."""
     if isinstance(route, OwnCells):
         raise MazeError("cells of your own have no cost to report. Use .csv, .txt or a picture.")

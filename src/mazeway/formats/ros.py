@@ -15,7 +15,7 @@ from mazeway.errors import MazeError, number, one_of
 from mazeway.files import File, Options, as_path
 from mazeway.files.picture import open_picture
 from mazeway.model import Mask, Maze, Source, World, with_source
-from mazeway.model.clearance import MAX_INFLATION_COST
+from mazeway.model.bodies.clearance import MAX_INFLATION_COST
 from mazeway.model.maze import with_unknown
 
 MAX_YAML_BYTES = 1 << 16

@@ -12,8 +12,8 @@ from mazeway.formats.losses import check_held
 from mazeway.formats.table import FORMATS, Format, Output
 from mazeway.model import (
     Cells,
-    Header,
     Maze,
+    MazeSpec,
     Route,
     Schedule,
     as_cells,
@@ -21,9 +21,9 @@ from mazeway.model import (
     cells_in,
     check_route,
 )
-from mazeway.model.poses import poses as poses_along
+from mazeway.model.bodies.poses import poses as poses_along
 from mazeway.search.compare import Comparison
-from mazeway.search.field import Field
+from mazeway.search.fields.field import Field
 from mazeway.show.own import Shown, as_route
 
 RESULTS: dict[type, Output] = {Field: "field", Schedule: "schedule", Comparison: "comparison"}
@@ -81,7 +81,7 @@ def save(
 
 def write(
     path: FilePath,
-    maze: Header,
+    maze: MazeSpec,
     route: Route | None,
     corners: Cells | None,
     drawing: DrawingOptions = NO_OPTIONS,
@@ -97,7 +97,7 @@ def write(
 def write_as(
     output: Output,
     path: FilePath,
-    maze: Header,
+    maze: MazeSpec,
     *content: Any,
     drawing: DrawingOptions = NO_OPTIONS,
 ) -> None:

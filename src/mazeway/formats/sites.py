@@ -23,8 +23,8 @@ from mazeway.formats.columns import (
     without_comments,
 )
 from mazeway.model import MAX_AXES
-from mazeway.model.geodesy import LONLAT
-from mazeway.model.shapes import system_of
+from mazeway.model.geo.geodesy import LONLAT
+from mazeway.model.geo.shapes import system_of
 
 SUFFIXES = (".geojson", ".json", ".csv", ".tsv")
 

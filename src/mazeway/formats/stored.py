@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from mazeway.model import MAX_COST, H, Header, World, geodesy, rules_of, with_source
-from mazeway.model.metric import scale_of
+from mazeway.model import MAX_COST, H, MazeSpec, World, rules_of, with_source
+from mazeway.model.geo import geodesy
+from mazeway.model.geo.metric import scale_of
 
 DAMAGE = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 """What reading stored values raises where they are not as mazeway wrote them."""
@@ -20,7 +21,7 @@ MEAN_RADIUS = 6_371_008.8
 """Metres. Release 0.1.0 measured degrees on this sphere, at a raster's middle latitude."""
 
 
-def plain_rules(maze: Header) -> dict[str, Any]:
+def plain_rules(maze: MazeSpec) -> dict[str, Any]:
     """Return a maze's rules. Jumps that have lengths become pairs of a step and a length."""
     rules = rules_of(maze)
     return rules | ({"moves": list(maze.moves.items())} if isinstance(maze.moves, dict) else {})
@@ -42,7 +43,7 @@ def parse_world(transform: Any, crs: str | None) -> World:
     return World((a, b, c, d, e, f), crs)
 
 
-def ground_facts(maze: Header) -> dict[str, Any]:
+def ground_facts(maze: MazeSpec) -> dict[str, Any]:
     """Return the keys that say how a maze with a coordinate system is measured."""
     world, metric = maze.source.world, maze.source.metric
     if not (world and world.crs):
@@ -66,7 +67,7 @@ def on_ground(maze: H, stored: dict[str, Any]) -> H:
     return maze
 
 
-def _spacing_in_0_1(world: World, maze: Header) -> tuple[float, float]:
+def _spacing_in_0_1(world: World, maze: MazeSpec) -> tuple[float, float]:
     """Return the spacing that release 0.1.0 gave a raster."""
     assert world.crs
     a, b, _, d, e, f = world.transform

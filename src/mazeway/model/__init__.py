@@ -1,30 +1,45 @@
 """The data: lattices, mazes, routes and world positions, and the checks on them."""
 
-from mazeway.model.cells import Cell, Cells, Shape, as_cells, describe, keys_of
-from mazeway.model.ground import MAX_AXES, check_bare, check_grid
-from mazeway.model.header import (
+from mazeway.model.geo.shapes import Sites, is_shapes
+from mazeway.model.geo.world import World
+from mazeway.model.grid.cells import Cell, Cells, Shape, as_cells, describe, keys_of
+from mazeway.model.grid.ground import MAX_AXES, check_bare, check_grid
+from mazeway.model.grid.kinds import KINDS, Corners
+from mazeway.model.grid.lattice import (
+    MAX_CELLS,
+    Bitmap,
+    Indices,
+    Lattice,
+    Mask,
+    bits_at,
+    lattice_of,
+)
+from mazeway.model.grid.links import MAX_COST, Link, check_links
+from mazeway.model.grid.moves import SQUARE
+from mazeway.model.grid.slopes import SLOPES, Slope
+from mazeway.model.maze import (
+    Maze,
+    as_maze,
+    check_plain,
+    extras_of,
+    name_of_moves,
+    unsupported_features,
+)
+from mazeway.model.route import TRACE, Event, Route, check_route, no_route
+from mazeway.model.schedule import Schedule
+from mazeway.model.source import Source
+from mazeway.model.spec import (
     GRID,
     RULES,
     Charge,
     H,
-    Header,
+    MazeSpec,
     cells_in,
     goes_round,
     rules_of,
     sites_in,
     with_source,
 )
-from mazeway.model.kinds import KINDS, Corners
-from mazeway.model.lattice import MAX_CELLS, Bitmap, Indices, Lattice, Mask, bits_at, lattice_of
-from mazeway.model.links import MAX_COST, Link, check_links
-from mazeway.model.maze import Maze, as_maze, beyond_plain, check_plain, extras_of, name_of_moves
-from mazeway.model.moves import SQUARE
-from mazeway.model.route import TRACE, Event, Route, check_route, no_route
-from mazeway.model.schedule import Schedule
-from mazeway.model.shapes import Sites, is_shapes
-from mazeway.model.slopes import SLOPES, Slope
-from mazeway.model.source import Source
-from mazeway.model.world import World
 
 __all__ = [
     "GRID",
@@ -43,12 +58,12 @@ __all__ = [
     "Corners",
     "Event",
     "H",
-    "Header",
     "Indices",
     "Lattice",
     "Link",
     "Mask",
     "Maze",
+    "MazeSpec",
     "Route",
     "Schedule",
     "Shape",
@@ -58,7 +73,6 @@ __all__ = [
     "World",
     "as_cells",
     "as_maze",
-    "beyond_plain",
     "bits_at",
     "cells_in",
     "check_bare",
@@ -76,5 +90,6 @@ __all__ = [
     "no_route",
     "rules_of",
     "sites_in",
+    "unsupported_features",
     "with_source",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, axis_names
-from mazeway.model.cells import Cells
+from mazeway.model.grid.cells import Cells
 
 
 class Symbols(NamedTuple):

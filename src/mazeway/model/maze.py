@@ -10,21 +10,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, number, one_of
-from mazeway.model.body import Body, clearance_rule
-from mazeway.model.cells import Cells, Shape, read_only
-from mazeway.model.footprint import all_under, check_size
-from mazeway.model.ground import as_grids, make_ground
-from mazeway.model.header import GRID, NO_SOURCE, PLACE, RULES, Charge, Header, goes_round, place
-from mazeway.model.kinds import Corners
-from mazeway.model.lattice import Bitmap, Mask, bits_at, lattice_of
-from mazeway.model.layout import Ground
-from mazeway.model.links import MAX_COST
+from mazeway.model.bodies.body import Body, clearance_rule
+from mazeway.model.bodies.footprint import all_under, check_size
+from mazeway.model.geo.units import in_metres
+from mazeway.model.grid.cells import Cells, Shape, read_only
+from mazeway.model.grid.ground import as_grids, make_ground
+from mazeway.model.grid.kinds import Corners
+from mazeway.model.grid.lattice import Bitmap, Mask, bits_at, lattice_of
+from mazeway.model.grid.layout import Ground
+from mazeway.model.grid.links import MAX_COST
+from mazeway.model.grid.shortcut import fill_plain
+from mazeway.model.grid.slopes import Slope, check_slope
+from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of, step_rule
 from mazeway.model.marks import marked
 from mazeway.model.shore import Shore, land_of
-from mazeway.model.shortcut import fill_plain
-from mazeway.model.slopes import Slope, check_slope
-from mazeway.model.steps import Arcs, Setting, StepRule, arcs_of, step_rule
-from mazeway.model.units import in_metres
+from mazeway.model.spec import GRID, NO_SOURCE, PLACE, RULES, Charge, MazeSpec, goes_round, place
 
 _CELLS, _FUNCTIONS = ("walls", "costs", "heights"), ("slope", "allow", "step_cost")
 
@@ -34,7 +34,7 @@ M = TypeVar("M", bound="Maze")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Maze(Header):
+class Maze(MazeSpec):
     """A grid of walls or costs, with its rules and its ends. It is immutable and owns its data.
 
     Args:
@@ -63,10 +63,10 @@ class Maze(Header):
     <Maze 2 x 3, 8 moves, start (0, 0)>
     """
 
-    ground: Ground
-    step_rules: dict[str, StepRule]
-    body: Body | None = None  # what `inflate` and `fit` have grown the walls by
-    uninflated: Bitmap | None = None  # the walls before that
+    _ground: Ground
+    _step_rules: dict[str, StepRule]
+    _body: Body | None = None  # what `inflate` and `fit` have grown the walls by
+    _uninflated: Bitmap | None = None  # the walls before that
     _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
     _slope = None
     _features = 0  # the planner's description of this maze, once it has made one
@@ -110,66 +110,66 @@ class Maze(Header):
             rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
         self._describe(shape, rules, links, start, goal, source)
         fields = self.__dict__
-        fields["ground"] = make_ground(self.lattice, *grids)
-        fields["step_rules"] = {}
+        fields["_ground"] = make_ground(self._lattice, *grids)
+        fields["_step_rules"] = {}
         if not (allow is step_cost is slope is heights is None):
             self._set_step_rules({"slope": slope, "allow": allow, "step_cost": step_cost})
 
     @property
     def walls(self) -> Mask:
         """True at each cell that cannot be entered, for a wall or for its cost."""
-        return read_only(self.wall_bits.unpack())
+        return read_only(self._wall_bits.unpack())
 
     @property
-    def wall_bits(self) -> Bitmap:
+    def _wall_bits(self) -> Bitmap:
         """`walls` as it is stored, to look up a few cells or to keep."""
-        return Bitmap(self.lattice, self.ground.blocked)
+        return Bitmap(self._lattice, self._ground.blocked)
 
     @property
     def costs(self) -> NDArray[Any] | None:
         """The price of each cell, or None where only walls were given."""
-        if self.ground.costs is None:
+        if self._ground.costs is None:
             return None
-        stored = self.lattice.inside(self.ground.costs)
-        return read_only(stored.astype(self.ground.dtype, copy=False))
+        stored = self._lattice.inside(self._ground.costs)
+        return read_only(stored.astype(self._ground.dtype, copy=False))
 
     @property
     def cost_range(self) -> tuple[float, float] | None:
         """The least and the greatest cost of an open cell, or None where only walls were given."""
-        return None if self.ground.costs is None else (self.ground.least, self.ground.greatest)
+        return None if self._ground.costs is None else (self._ground.least, self._ground.greatest)
 
     @property
     def heights(self) -> NDArray[Any] | None:
         """The height of each cell, or None."""
-        heights = self.ground.heights
-        return None if heights is None else read_only(self.lattice.inside(heights))
+        heights = self._ground.heights
+        return None if heights is None else read_only(self._lattice.inside(heights))
 
     @property
     def slope(self) -> Slope | None:
         """What slopes cost: a name, or a function. Pickling keeps only a function's results."""
-        return self.step_rules["slope"].function if "slope" in self.step_rules else self._slope
+        return self._step_rules["slope"].function if "slope" in self._step_rules else self._slope
 
     @property
     def allow(self) -> Callable[..., ArrayLike] | None:
         """The function that says which moves may be made. Saving keeps only its results."""
-        return self.step_rules["allow"].function if "allow" in self.step_rules else None
+        return self._step_rules["allow"].function if "allow" in self._step_rules else None
 
     @property
     def step_cost(self) -> Callable[..., ArrayLike] | None:
         """The function that says what moves cost. Saving keeps only its results."""
-        return self.step_rules["step_cost"].function if "step_cost" in self.step_rules else None
+        return self._step_rules["step_cost"].function if "step_cost" in self._step_rules else None
 
     @cached_property
-    def arcs(self) -> Arcs | None:
+    def _arcs(self) -> Arcs | None:
         """The steps by links and across seams that can be made."""
-        setting = Setting(self.lattice, self.ground, self.charge, self._slope)
-        return arcs_of(setting, list(self.step_rules.values()))
+        setting = Setting(self._lattice, self._ground, self.charge, self._slope)
+        return arcs_of(setting, list(self._step_rules.values()))
 
     @property
     def nbytes(self) -> int:
         """The memory that its cells take."""
-        arrays = self.ground.blocked, self.ground.costs, self.ground.heights
-        tables = (each for rule in self.step_rules.values() for each in (rule.allowed, rule.costs))
+        arrays = self._ground.blocked, self._ground.costs, self._ground.heights
+        tables = (each for rule in self._step_rules.values() for each in (rule.allowed, rule.costs))
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
 
     def replace(self, **changes: Any) -> Self:
@@ -187,21 +187,21 @@ class Maze(Header):
             {name: changes.pop(name) for name in names if name in changes}
             for names in (_CELLS, _FUNCTIONS)
         )
-        maze = None if cells else self._with_header(self.shape, changes)
-        regrows = bool(self.body and (maze is None or _geometry(maze) != _geometry(self)))
-        if maze is None or regrows or maze.lattice.padded != self.lattice.padded:
+        maze = None if cells else self._with_spec(self.shape, changes)
+        regrows = bool(self._body and (maze is None or _geometry(maze) != _geometry(self)))
+        if maze is None or regrows or maze._lattice.padded != self._lattice.padded:
             walls = cells["walls"] if "walls" in cells else self._given_walls()
             shape, grids = as_grids(
                 walls, cells.get("costs", self.costs), cells.get("heights", self.heights)
             )
-            maze = maze or self._with_header(shape, changes)
-            maze._set(ground=make_ground(maze.lattice, *grids))
+            maze = maze or self._with_spec(shape, changes)
+            maze._set(_ground=make_ground(maze._lattice, *grids))
         if cells and self._unknown:
             is_same = maze.shape == self.shape
             maze._set(_unknown=Bitmap.of(self._unknown.unpack() & maze.walls) if is_same else None)
-        if self.body and regrows:
-            maze._grow(self.body, self._without_margin(maze))
-        maze._set_step_rules({"slope": self._slope} | self.step_rules | functions)
+        if self._body and regrows:
+            maze._grow(self._body, self._without_margin(maze))
+        maze._set_step_rules({"slope": self._slope} | self._step_rules | functions)
         return maze
 
     def inflate(self, radius: float, *, soft: float = 0, unknown: bool = True) -> Self:
@@ -221,19 +221,19 @@ class Maze(Header):
         if not isinstance(unknown, bool | np.bool_):
             problem = "says whether to keep clear of unexplored cells too: give True or False."
             raise MazeError(problem, subject="unknown")
-        maze, body = self, self.body or Body()
+        maze, body = self, self._body or Body()
         if radius:
             to_unknown = body.unknown_radius + (radius if unknown else 0)
             body = replace(body, radius=body.radius + radius, unknown_radius=to_unknown)
             maze = self._with_body(body)
         if not soft or body.radius == np.inf:
             return maze
-        walls = (self.uninflated or self.wall_bits).unpack()
+        walls = (self._uninflated or self._wall_bits).unpack()
         if self._unknown and not unknown:
             walls = walls & ~self._unknown.unpack()
         if not walls.any():
             return maze
-        factors = body.soft_costs(self.lattice, walls, soft)
+        factors = body.soft_costs(self._lattice, walls, soft)
         return maze.replace(costs=factors if self.costs is None else factors * self.costs)
 
     def fit(self, size: ArrayLike) -> Self:
@@ -242,15 +242,15 @@ class Maze(Header):
         The unit is placed by its first corner, whose costs it pays, and lies wholly on the map.
         The maze remembers the unit, and keeps all of it off avoided cells too.
         """
-        lattice, body = self.lattice, self.body or Body()
+        lattice, body = self._lattice, self._body or Body()
         sides = check_size(lattice, size)
         if max(sides) == 1:
             return self
         total = tuple(a + b - 1 for a, b in zip(body.sides(lattice), sides, strict=True))
         maze = self._with_body(replace(body, size=total[-lattice.space :]))
-        if rule := self.step_rules.get("allow"):
-            allow = _for_block(rule, sides, Setting(maze.lattice, maze.ground, maze.charge))
-            maze._set(step_rules=maze.step_rules | {"allow": allow})
+        if rule := self._step_rules.get("allow"):
+            allow = _for_block(rule, sides, Setting(maze._lattice, maze._ground, maze.charge))
+            maze._set(_step_rules=maze._step_rules | {"allow": allow})
         return maze
 
     def find(self, mark: str) -> Cells:
@@ -272,8 +272,8 @@ class Maze(Header):
 
     def __repr__(self) -> str:
         parts = [" x ".join(map(str, self.shape)), name_of_moves(self), *extras_of(self)]
-        if self.ground.costs is not None:
-            parts.append(f"costs {self.ground.least:g} to {self.ground.greatest:g}")
+        if self._ground.costs is not None:
+            parts.append(f"costs {self._ground.least:g} to {self._ground.greatest:g}")
         for name, end in ("start", self._start), ("goal", self._goal):
             if end is not None:
                 parts.append(f"{name} {end}" if isinstance(end, tuple) else f"{len(end)} {name}s")
@@ -297,23 +297,23 @@ class Maze(Header):
     def _narrowed(self, changes: dict[str, Any]) -> Self:
         """Close more positions, as a margin: the body does not grow them."""
         maze = with_body(self, None, None).replace(**changes)
-        return with_body(maze, self.body, self.uninflated or self.wall_bits)
+        return with_body(maze, self._body, self._uninflated or self._wall_bits)
 
     def _with_body(self, body: Body) -> Self:
         maze = copy(self)
-        maze._grow(body, self.uninflated or self.wall_bits)
-        maze._set_step_rules({"slope": self._slope} | self.step_rules)
+        maze._grow(body, self._uninflated or self._wall_bits)
+        maze._set_step_rules({"slope": self._slope} | self._step_rules)
         return maze
 
     def _grow(self, body: Body, obstacles: Bitmap) -> None:
         """Close the positions that these true walls leave no room at, and only those."""
-        lattice, ground, walls = self.lattice, self.ground, obstacles.unpack()
+        lattice, ground, walls = self._lattice, self._ground, obstacles.unpack()
         closed = body.closed_by(lattice, walls, self._unknown and self._unknown.unpack())
         if ground.walls is not ground.blocked:  # what only its cost blocks, new costs may open
             given = self._given_walls()
             closed = closed & (~walls if given is None else given | ~walls)
         ground = make_ground(lattice, closed, self.costs, self.heights)
-        self._set(ground=ground, body=body, uninflated=obstacles)
+        self._set(_ground=ground, _body=body, _uninflated=obstacles)
 
     def _without_margin(self, changed: "Maze") -> Bitmap:
         """Find the true walls of a changed copy.
@@ -321,9 +321,9 @@ class Maze(Header):
         Walls that include all of this maze's margin were made from its `walls`, and so were costs
         that block all of it. There the margin is no true wall.
         """
-        if changed.shape != self.shape or self.uninflated is None:
-            return changed.wall_bits
-        margin = self.walls & ~self.uninflated.unpack()
+        if changed.shape != self.shape or self._uninflated is None:
+            return changed._wall_bits
+        margin = self.walls & ~self._uninflated.unpack()
         walls = np.zeros(self.shape, bool)
         numbers = (each for each in (changed.costs, changed.heights) if each is not None)
         for part in changed._given_walls(), *(~np.isfinite(each) for each in numbers):
@@ -332,14 +332,14 @@ class Maze(Header):
         return Bitmap.of(walls)
 
     def _set_step_rules(self, given: dict[str, Any]) -> None:
-        slope, lattice = given["slope"], self.lattice
-        check_slope(slope, self.ground.heights is not None)
+        slope, lattice = given["slope"], self._lattice
+        check_slope(slope, self._ground.heights is not None)
         if slope is not None:
             if len(self.shape) > 2 or not (self.moves in (4, 8, 16) or lattice.moves.hexagons):
                 problem = "needs rows and columns with 4, 8 or 16 moves, or hexagons."
                 raise MazeError(problem, subject="slope")
             lattice = lattice.with_extras(lattice.links, lattice.metric, has_slopes=True)
-        level = Setting(lattice, self.ground, self.charge)
+        level = Setting(lattice, self._ground, self.charge)
         named = slope if isinstance(slope, str) else None
         rules: dict[str, StepRule | None] = {
             "slope": None if named else step_rule("slope", slope, level),
@@ -347,28 +347,28 @@ class Maze(Header):
         }
         sloped = level._replace(slope=named or rules["slope"])
         rules["step_cost"] = step_rule("step_cost", given.get("step_cost"), sloped)
-        rules |= clearance_rule(self.body, level)
-        self._set(step_rules={name: rule for name, rule in rules.items() if rule})
-        self._set(lattice=lattice, _slope=named)
-        self.__dict__.pop("arcs", None)
+        rules |= clearance_rule(self._body, level)
+        self._set(_step_rules={name: rule for name, rule in rules.items() if rule})
+        self._set(_lattice=lattice, _slope=named)
+        self.__dict__.pop("_arcs", None)
 
     def _allow_rule(self, given: Any, level: Setting) -> StepRule | None:
         """Work out `allow` for these cells. A block takes a step only if all its cells may."""
         function = given.function if isinstance(given, StepRule) else given
         is_known = isinstance(given, StepRule) and given.holds_on(level)
-        walls = self.uninflated or self.wall_bits
+        walls = self._uninflated or self._wall_bits
         if isinstance(function, Shore):
-            shore = function.among(walls, self.lattice)
+            shore = function.among(walls, self._lattice)
             if shore is not function:
                 given, is_known = shore, False
-        if given is None or is_known or not (self.body and self.body.size):
+        if given is None or is_known or not (self._body and self._body.size):
             return step_rule("allow", given, level)
-        bare = level._replace(ground=make_ground(self.lattice, walls.unpack(), None))
+        bare = level._replace(ground=make_ground(self._lattice, walls.unpack(), None))
         rule = step_rule("allow", given, bare)
-        return rule and _for_block(rule, self.body.sides(self.lattice), level)
+        return rule and _for_block(rule, self._body.sides(self._lattice), level)
 
     def _given_walls(self) -> Mask | None:
-        return None if self.ground.walls is None else self.lattice.unpack(self.ground.walls)
+        return None if self._ground.walls is None else self._lattice.unpack(self._ground.walls)
 
 
 def as_maze(maze: Maze | ArrayLike) -> Maze:
@@ -379,8 +379,8 @@ def as_maze(maze: Maze | ArrayLike) -> Maze:
 def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
     """Say what a maze's walls have been grown by already, and from which true walls."""
     maze = copy(maze)
-    maze._set(body=body, uninflated=uninflated)
-    maze._set_step_rules({"slope": maze._slope} | maze.step_rules)
+    maze._set(_body=body, _uninflated=uninflated)
+    maze._set_step_rules({"slope": maze._slope} | maze._step_rules)
     return maze
 
 
@@ -393,7 +393,7 @@ def with_unknown(maze: Maze, cells: Mask) -> Maze:
 
 def _geometry(maze: Maze) -> tuple[Any, ...]:
     """Return all that decides which positions a wall closes to a body."""
-    lattice = maze.lattice
+    lattice = maze._lattice
     return maze.spacing, maze.wrap, lattice.space, lattice.moves.hexagons, lattice.metric
 
 
@@ -406,7 +406,7 @@ def _for_block(rule: StepRule, sides: Shape, setting: Setting) -> StepRule:
 
 def cropped(maze: Maze, corner: Sequence[int], shape: tuple[int, ...]) -> Maze:
     """Return a rectangle of a plain grid's cells, under the same rules."""
-    lattice, ground, (top, left), (rows, cols) = maze.lattice, maze.ground, corner, shape
+    lattice, ground, (top, left), (rows, cols) = maze._lattice, maze._ground, corner, shape
     firsts = np.arange(top, top + rows, dtype=np.int32) * lattice.strides[0] + lattice.origin
     walls = bits_at(
         ground.blocked, np.add.outer(firsts, np.arange(left, left + cols, dtype=np.int32))
@@ -416,34 +416,36 @@ def cropped(maze: Maze, corner: Sequence[int], shape: tuple[int, ...]) -> Maze:
         costs = lattice.inside(costs)[top : top + rows, left : left + cols]
     part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
     part._set(**maze.__dict__)
-    part._set(lattice=smaller, source=NO_SOURCE, _start=None, _goal=None)
-    part._set(ground=make_ground(smaller, walls, costs), body=None, uninflated=None, _unknown=None)
+    part._set(_lattice=smaller, source=NO_SOURCE, _start=None, _goal=None)
+    part._set(
+        _ground=make_ground(smaller, walls, costs), _body=None, _uninflated=None, _unknown=None
+    )
     return part
 
 
-def name_of_moves(maze: Header) -> str:
+def name_of_moves(maze: MazeSpec) -> str:
     """Name a maze's kind of grid: `8 moves`, `hex-odd-r moves`, `12 jumps`."""
-    moves = maze.lattice.rules.moves
+    moves = maze._lattice.rules.moves
     return f"{len(moves)} jumps" if isinstance(moves, tuple) else f"{moves} moves"
 
 
-def extras_of(maze: Header) -> list[str]:
+def extras_of(maze: MazeSpec) -> list[str]:
     """Name the arguments beyond `RULES` that a maze uses, but for what its place implies."""
     used = [name for name in GRID if getattr(maze, name)][goes_round(maze) :]
     if isinstance(maze, Maze):
-        used += ["slope"] * bool(maze._slope) + [x for x in maze.step_rules if x in _FUNCTIONS]
+        used += ["slope"] * bool(maze._slope) + [x for x in maze._step_rules if x in _FUNCTIONS]
     return used
 
 
-def beyond_plain(maze: Header, globe_is_plain: bool = False) -> str:
+def unsupported_features(maze: MazeSpec, globe_is_plain: bool = False) -> str:
     """Name what makes a maze more than rows and columns with 4 or 8 moves, if anything does."""
     axes = [f"{len(maze.shape)} dimensions"] * (len(maze.shape) > 2)
-    moves = [name_of_moves(maze)] * (maze.lattice.rules.moves not in (4, 8))
-    globe = ["lengths on the globe"] * bool(maze.lattice.metric and not globe_is_plain)
+    moves = [name_of_moves(maze)] * (maze._lattice.rules.moves not in (4, 8))
+    globe = ["lengths on the globe"] * bool(maze._lattice.metric and not globe_is_plain)
     return " and ".join(axes + moves + extras_of(maze) + globe)
 
 
-def check_plain(maze: Header, what: str) -> None:
+def check_plain(maze: MazeSpec, what: str) -> None:
     """Refuse a maze that is beyond plain, other than by lying on the globe."""
-    if beyond := beyond_plain(maze, globe_is_plain=True):
+    if beyond := unsupported_features(maze, globe_is_plain=True):
         raise MazeError(f"{what} cannot take a maze with {beyond}.")

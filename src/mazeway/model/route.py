@@ -9,13 +9,13 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.model.cells import Cell, Cells, as_cells, describe
-from mazeway.model.geodesy import Points
-from mazeway.model.header import Header
-from mazeway.model.lattice import Indices, Lattice
+from mazeway.model.geo.geodesy import Points
+from mazeway.model.geo.shapes import line_through
+from mazeway.model.geo.world import World
+from mazeway.model.grid.cells import Cell, Cells, as_cells, describe
+from mazeway.model.grid.lattice import Indices, Lattice
 from mazeway.model.maze import Maze
-from mazeway.model.shapes import line_through
-from mazeway.model.world import World
+from mazeway.model.spec import MazeSpec
 
 Outcome: TypeAlias = Literal[
     "found", "unreachable", "start-blocked", "goal-blocked", "over-limit", "nearest", "gave-up"
@@ -162,7 +162,7 @@ def no_route(
     return Route(cells, math.inf, math.inf, outcome, False, algorithm, explored, maze, None, reason)
 
 
-def check_route(route: object, maze: Header) -> Route:
+def check_route(route: object, maze: MazeSpec) -> Route:
     """Return `route` if it is a route whose cells lie in the maze."""
     if not isinstance(route, Route):
         raise MazeError(

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.cells import Cells
+from mazeway.model.grid.cells import Cells
 from mazeway.model.route import Route, no_route
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.lattice import Bitmap, Lattice, Mask
+from mazeway.model.grid.lattice import Bitmap, Lattice, Mask
 
 if TYPE_CHECKING:
     from mazeway.model.maze import Maze
@@ -54,8 +54,8 @@ class Shore:
 def land_of(maze: "Maze") -> "Maze | None":
     """If a shore is all that keeps a maze from being a plain grid, return its land as one."""
     shore = maze.allow
-    if not isinstance(shore, Shore) or not maze.lattice.is_planar:
+    if not isinstance(shore, Shore) or not maze._lattice.is_square_2d:
         return None
-    if len(maze.step_rules) > 1 or maze.body:
+    if len(maze._step_rules) > 1 or maze._body:
         return None
     return maze.replace(walls=maze.walls | shore.water, allow=None)

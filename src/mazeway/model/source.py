@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mazeway.errors import MazeError
-from mazeway.model.cells import Cells
+from mazeway.model.geo.metric import Metric
+from mazeway.model.geo.world import World
+from mazeway.model.grid.cells import Cells
 from mazeway.model.marks import Symbols
-from mazeway.model.metric import Metric
-from mazeway.model.world import World
 
 Axes: TypeAlias = tuple[tuple[str, Any], ...]
 """The name and the coordinates of each axis, where a maze was read from a labelled array."""

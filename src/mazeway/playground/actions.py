@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mazeway.errors import naming
 from mazeway.formats.table import FORMATS
 from mazeway.generators import KINDS, generate
-from mazeway.model.kinds import KINDS as GRIDS
+from mazeway.model.grid.kinds import KINDS as GRIDS
 from mazeway.playground.downloads import download, offers_for
 from mazeway.playground.mazes import check_shape, from_page, to_page
 from mazeway.playground.opening import MAX_UPLOAD, Given, on_original, read_packet

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, whole_number
 from mazeway.formats.stored import parse_moves
 from mazeway.model import RULES, Link, Maze, Source, extras_of, with_source
-from mazeway.model.metric import scale_of
-from mazeway.model.world import world_of
+from mazeway.model.geo.metric import scale_of
+from mazeway.model.geo.world import world_of
 from mazeway.playground.packet import Packet
 from mazeway.playground.wording import question_fields
 from mazeway.recognize.numbers import float_type
@@ -42,7 +42,7 @@ def check_grid(maze: Maze) -> None:
     """Refuse a maze that the page would show, and so solve, as another."""
     beyond = [f"{len(maze.shape)} dimensions"] * (len(maze.shape) > 2)
     beyond += [name for name in extras_of(maze) if name in ("slope", "step_cost")]
-    if "allow" in maze.step_rules and len(maze.lattice.moves) > 8:
+    if "allow" in maze._step_rules and len(maze._lattice.moves) > 8:
         beyond.append("forbidden steps among more than 8 moves")
     if sum(np.size(link.cost) for link in maze.links) > MAX_LINKS:
         beyond.append(f"more than {MAX_LINKS:,} portals")
@@ -62,9 +62,9 @@ def to_page(maze: Maze, name: str) -> Packet:
         "name": name,
         "rows": maze.shape[0],
         "cols": maze.shape[1],
-        "rules": maze.lattice.rules._asdict()
+        "rules": maze._lattice.rules._asdict()
         | {"charge": maze.charge, "turn": maze.turn}
-        | ({"place": asdict(metric.world)} if (metric := maze.lattice.metric) else {}),
+        | ({"place": asdict(metric.world)} if (metric := maze._lattice.metric) else {}),
         "links": [each._asdict() for link in maze.links for each in _pairs(link)],
         "ends": {"start": starts.tolist(), "goal": goals.tolist()},
         "least": least,
@@ -77,7 +77,7 @@ def to_page(maze: Maze, name: str) -> Packet:
     arrays: dict[str, Any] = {"walls": maze.walls.astype(np.uint8)}
     if maze.costs is not None:
         arrays["costs"] = _costs_everywhere(maze, maze.costs, least, greatest)
-    if maze.step_rules:
+    if maze._step_rules:
         arrays |= {"forbidden": _forbidden(maze), "barriers": barriers_of(maze)}
     if picture := picture_of(maze):
         arrays["picture"] = np.asarray(picture.image.convert("RGBA"))
@@ -104,7 +104,7 @@ def from_page(packet: Packet) -> Maze:
         maze = _on_ground(maze, place)
     if "forbidden" not in arrays:
         return maze
-    allowed, steps = ~arrays["forbidden"].reshape(shape), maze.lattice.moves.steps
+    allowed, steps = ~arrays["forbidden"].reshape(shape), maze._lattice.moves.steps
     return maze.replace(allow={step: allowed >> move & 1 for move, step in enumerate(steps)})
 
 
@@ -116,9 +116,9 @@ def _on_ground(maze: Maze, place: dict[str, Any]) -> Maze:
 
 def _forbidden(maze: Maze) -> NDArray[np.uint8]:
     """Give each cell a bit for each move that `allow` forbids. An erased wall will allow all."""
-    rule, bits = maze.step_rules["allow"], np.zeros(maze.shape, np.uint8)
+    rule, bits = maze._step_rules["allow"], np.zeros(maze.shape, np.uint8)
     for move, steps in rule.setting.all_steps():
-        tails = steps.tails[~rule.allows(maze.lattice.flatten(steps.tails), move)]
+        tails = steps.tails[~rule.allows(maze._lattice.flatten(steps.tails), move)]
         bits[tuple(tails.T)] |= 1 << move
     return bits
 

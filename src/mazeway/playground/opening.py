@@ -23,7 +23,7 @@ from mazeway.files.picture import as_seen, open_picture
 from mazeway.files.signatures import PICTURE
 from mazeway.formats.raster.detection import is_raster_picture
 from mazeway.formats.reading import read_file
-from mazeway.model import Header, Maze, as_cells, with_source
+from mazeway.model import Maze, MazeSpec, as_cells, with_source
 from mazeway.playground.mazes import LIMIT, MAX_CELLS, MAX_SIDE, to_page
 from mazeway.playground.packet import Packet
 from mazeway.show.original import corridor_of, picture_of
@@ -131,7 +131,7 @@ def _scaled_down(file: File, options: Options) -> tuple[File, Options, str] | No
     image, factor = as_seen(stored), math.floor(excess) + 1
     shape = image.height, image.width
     changes: dict[str, Any] = {
-        name: as_cells(name, locate(Header(shape), name, end), shape) // factor
+        name: as_cells(name, locate(MazeSpec(shape), name, end), shape) // factor
         for name, end in (("start", options.start), ("goal", options.goal))
         if end is not None
     }

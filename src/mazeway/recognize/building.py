@@ -90,7 +90,7 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
     drawing = grid.drawing and replace(
         grid.drawing,
         floor="".join(floor),
-        blocked=maze.wall_bits,
+        blocked=maze._wall_bits,
         ends=(start.cells if start else None, goal.cells if goal else None),
         end_marks="".join(place.mark for place in drawn_ends.values()),
         is_framed=grid.is_framed(walls),

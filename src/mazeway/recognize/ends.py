@@ -13,7 +13,7 @@ import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cell, Cells, Header, Mask
+from mazeway.model import Cell, Cells, Mask, MazeSpec
 from mazeway.recognize.conventions import EITHER, END_MARKS, GOAL, GOALS, START, end_role, meaning
 from mazeway.recognize.readings import MAX_OFFERED
 from mazeway.recognize.symbols import MAX_LISTED, border, is_framed, listing
@@ -135,7 +135,7 @@ def clear_ends(pairs: list[Ends]) -> dict[str, Place]:
 
 
 def ask_for_ends(
-    maze: Header, options: Options, offers: Sequence[Choice] = (), marks: Sequence[str] = ()
+    maze: MazeSpec, options: Options, offers: Sequence[Choice] = (), marks: Sequence[str] = ()
 ) -> MazeError:
     """Make the question for the ends that neither the file nor the options give."""
     missing = [n for n in NAMES if getattr(maze, n) is None and getattr(options, n) is None]

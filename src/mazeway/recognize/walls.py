@@ -8,7 +8,7 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.files import End, Options, locate, marks_of
-from mazeway.model import Header, Mask, as_cells
+from mazeway.model import Mask, MazeSpec, as_cells
 from mazeway.recognize.conventions import (
     EMPTY_TILE,
     END_MARKS,
@@ -114,7 +114,7 @@ def given_cells(grid: Grid, ends: Iterable[End | None]) -> Mask:
     for end in ends:
         with suppress(MazeError):
             if end is not None:
-                cells = locate(Header(found.shape, moves=4), "end", end)
+                cells = locate(MazeSpec(found.shape, moves=4), "end", end)
                 found[tuple(as_cells("end", cells, found.shape).T)] = True
     return found
 

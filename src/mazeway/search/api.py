@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
-from mazeway.search.field import Field
+from mazeway.search.fields.field import Field
 from mazeway.search.planner.planner import Planner, shared_planner
-from mazeway.search.query import NO_VIA, solve_with
+from mazeway.search.queries.query import NO_VIA, solve_with
 from mazeway.search.solver import Solver
 
 

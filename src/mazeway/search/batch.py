@@ -12,23 +12,23 @@ from mazeway.errors import MazeError, number
 from mazeway.kernels.general.searcher import OVER_BUDGET
 from mazeway.kernels.support.board import UNLIMITED
 from mazeway.kernels.support.features import Feature
-from mazeway.model.header import Header, cells_in
-from mazeway.model.lattice import Indices, bits_at
+from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Outcome, Route
-from mazeway.search.avoiding import closes_steps, with_avoided
-from mazeway.search.ends import end_at, headings_of, indices_of
-from mazeway.search.field import compute_field
-from mazeway.search.obstacles import obstacles_of
+from mazeway.model.spec import MazeSpec, cells_in
+from mazeway.search.fields.field import compute_field
 from mazeway.search.planner.answers import route_not_found, unsearched
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Planner
 from mazeway.search.planner.plans import Plan, field_plan
 from mazeway.search.planner.pool import Running, too_little
-from mazeway.search.query import solve_with
-from mazeway.search.snapping import snapped
-from mazeway.search.threads import Task, run_tasks, thread_count
+from mazeway.search.planner.threads import Task, run_tasks, thread_count
+from mazeway.search.queries.avoiding import closes_steps, with_avoided
+from mazeway.search.queries.ends import end_at, headings_of, indices_of
+from mazeway.search.queries.obstacles import obstacles_of
+from mazeway.search.queries.query import solve_with
+from mazeway.search.queries.snapping import snapped
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -143,14 +143,16 @@ class Batch:
         return routes
 
     def _has_wall_at_an_end(self, maze: Maze) -> NDArray[np.bool_]:
-        return bits_at(maze.ground.blocked, self.starts) | bits_at(maze.ground.blocked, self.goals)
+        return bits_at(maze._ground.blocked, self.starts) | bits_at(
+            maze._ground.blocked, self.goals
+        )
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
         """Answer in runs, and then yield the rows that have to be answered by themselves."""
         if not self.is_alone.all():
             self._answer_all()
         is_left = self.figures[:, 0] == math.inf if self.nearest else self.is_alone
-        starts, goals = (self.maze.lattice.unflatten(ends[is_left]) for ends in self.given)
+        starts, goals = (self.maze._lattice.unflatten(ends[is_left]) for ends in self.given)
         for row, start, goal in zip(np.flatnonzero(is_left).tolist(), starts, goals, strict=True):
             yield (
                 row,
@@ -193,7 +195,7 @@ class Batch:
     def _repays_field(self, group: Rows) -> bool:
         """Answer a group's first few queries, to see whether one field is quicker for the rest."""
         each = self._search(group[:PROBES]) / PROBES
-        flooding = field_plan(self.maze.lattice, features_of(self.maze)).time
+        flooding = field_plan(self.maze._lattice, features_of(self.maze)).time
         return each * (len(group) - PROBES) > flooding * math.prod(self.maze.shape)
 
     def _search(self, rows: Rows) -> float:
@@ -273,9 +275,9 @@ def _totals(route: Route) -> Totals:
 
 def _paired(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> tuple[int, Indices, Indices]:
     """Also return how many axes the goals have: a `(row, col)` may stand for every layer."""
-    axes, space = len(maze.shape), maze.lattice.space
+    axes, space = len(maze.shape), maze._lattice.space
     if space < axes and np.shape(goals)[-1:] == (space,) and not marks_in(goals):
-        places = cells_in(Header(maze.shape[-space:], moves=maze.moves), "goal", goals)
+        places = cells_in(MazeSpec(maze.shape[-space:], moves=maze.moves), "goal", goals)
         goals, axes = np.pad(places, ((0, 0), (axes - space, 0))), space
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):

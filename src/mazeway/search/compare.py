@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.support.features import Feature
+from mazeway.model.grid.steps import Setting
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
-from mazeway.model.steps import Setting
 from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refusal
 from mazeway.search.planner.planner import Planner
-from mazeway.search.query import solve_with
+from mazeway.search.queries.query import solve_with
 from mazeway.search.solver import Solver
 
 REPEATS, REPEAT_SECONDS = 5, 0.05
@@ -162,7 +162,7 @@ def _has_one_route(maze: Maze) -> bool:
         return False
     reached = np.isfinite(Solver(maze).distances(maze.start).distance)
     spare = 2 * (np.count_nonzero(reached) - 1)  # a tree's steps, there and back
-    for _, steps in Setting(maze.lattice, maze.ground, maze.charge).all_steps():
+    for _, steps in Setting(maze._lattice, maze._ground, maze.charge).all_steps():
         spare -= np.count_nonzero(reached[tuple(steps.tails.T)])
         if spare < 0:
             return False

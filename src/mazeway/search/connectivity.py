@@ -7,15 +7,15 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.kernels.general.connectivity import Connectivity
 from mazeway.kernels.support.board import Board
-from mazeway.model.cells import describe
-from mazeway.model.lattice import Indices, Mask
+from mazeway.model.grid.cells import describe
+from mazeway.model.grid.lattice import Indices, Mask
 from mazeway.model.maze import Maze
-from mazeway.search.avoiding import with_closed
-from mazeway.search.boards import board_of, is_two_way
-from mazeway.search.ends import End, end_at, why_blocked
-from mazeway.search.field import Field, compute_field
-from mazeway.search.obstacles import without
+from mazeway.search.fields.field import Field, compute_field
+from mazeway.search.planner.boards import board_of, is_two_way
 from mazeway.search.planner.pool import too_little
+from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.ends import End, end_at, why_blocked
+from mazeway.search.queries.obstacles import without
 
 
 def regions(maze: Maze) -> Indices:
@@ -33,7 +33,7 @@ def chokepoints(maze: Maze, start: End, goal: End, memory: int) -> Mask:
         raise MazeError(f"a start is cut off already. {why_blocked(maze, end)}")
     board = _simplest(maze)
     lattice = board.lattice
-    starts, goals = (lattice.flatten(maze.lattice.unflatten(end.open)) for end in (start, goal))
+    starts, goals = (lattice.flatten(maze._lattice.unflatten(end.open)) for end in (start, goal))
     try:
         found, cut_off = Connectivity(board, is_two_way(maze), memory).chokepoints(starts, goals)
     except MemoryError:
@@ -52,8 +52,8 @@ def _simplest(maze: Maze) -> Board:
 
     A rule for steps may forbid that way, though.
     """
-    if maze.lattice.moves.most_sets and not maze.step_rules:
-        straight = 4 if maze.lattice.space == 2 else 6
+    if maze._lattice.moves.most_sets and not maze._step_rules:
+        straight = 4 if maze._lattice.space == 2 else 6
         maze = maze.replace(moves=8 if maze.cut_corners == "always" else straight)
     return board_of(maze)._replace(turn=0.0)
 
@@ -70,7 +70,7 @@ def _add_corners(maze: Maze, start: End, goal: End, found: Mask, memory: int) ->
     def cuts(cells: Indices) -> bool:
         return bool(np.isinf(field_without(cells)._tree.distance[start.open]).any())
 
-    lattice, field = maze.lattice, field_without(start.open[:0])
+    lattice, field = maze._lattice, field_without(start.open[:0])
     routes = (field.route(cell).cells for cell in lattice.unflatten(start.open))
     passed = np.zeros(lattice.size, bool)
     for cells in routes:

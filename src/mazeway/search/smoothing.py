@@ -7,17 +7,17 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
-from mazeway.model.cells import Cells, as_cells
-from mazeway.model.header import with_source
-from mazeway.model.lattice import Indices, Lattice, Mask, bits_at
+from mazeway.model.geo.metric import MAX_ERROR, Metric
+from mazeway.model.grid.cells import Cells, as_cells
+from mazeway.model.grid.lattice import Indices, Lattice, Mask, bits_at
 from mazeway.model.maze import Maze, as_maze, check_plain, extras_of, with_body
-from mazeway.model.metric import MAX_ERROR, Metric
 from mazeway.model.route import Route, check_route
 from mazeway.model.shore import land_of
 from mazeway.model.source import Source
-from mazeway.search.avoiding import with_closed
-from mazeway.search.boards import board_of
-from mazeway.search.obstacles import without
+from mazeway.model.spec import with_source
+from mazeway.search.planner.boards import board_of
+from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.obstacles import without
 
 
 def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
@@ -37,7 +37,7 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
     cells = as_cells("the route's cell", check_route(route, maze).cells, maze.shape)
     if not len(cells):
         return cells
-    if (land := land_of(maze)) and not land.wall_bits.at(cells).any():
+    if (land := land_of(maze)) and not land._wall_bits.at(cells).any():
         maze = land
     if maze.moves != 16 or len(maze.shape) > 2 or extras_of(maze):
         check_plain(maze, "smooth draws straight lines on plain ground, so it")
@@ -49,11 +49,11 @@ def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
     ground = with_source(with_body(maze, None, None), Source()).replace(moves=8, wrap=False)
     if route._avoided:
         avoided = as_cells("avoid", Lattice.unflatten(*route._avoided), maze.shape)
-        ground = with_closed(ground, without(*map(ground.lattice.flatten, (avoided, cells))))
-    smoother = Smoother(board_of(ground), keep_clear=maze.body is not None or route._has_margin)
+        ground = with_closed(ground, without(*map(ground._lattice.flatten, (avoided, cells))))
+    smoother = Smoother(board_of(ground), keep_clear=maze._body is not None or route._has_margin)
     stops = sorted({0, *route._waypoints, len(cells) - 1})
-    flat = ground.lattice.flatten(cells)
-    return cells[_corners(smoother, flat, cells, stops, maze.lattice.metric)]
+    flat = ground._lattice.flatten(cells)
+    return cells[_corners(smoother, flat, cells, stops, maze._lattice.metric)]
 
 
 def _corners(
@@ -79,14 +79,14 @@ def _corners(
 
 def _is_walkable(maze: Maze, cells: Cells) -> bool:
     """Say whether a route's cells are open, and its diagonals keep to the corner rule."""
-    lattice = maze.lattice.with_rules(moves=max(maze.moves, 8))
+    lattice = maze._lattice.with_rules(moves=max(maze.moves, 8))
     route = lattice.flatten(cells)
 
     def is_open(move: int) -> Mask:
-        return ~bits_at(maze.ground.blocked, route[:-1] + lattice.offsets[move])
+        return ~bits_at(maze._ground.blocked, route[:-1] + lattice.offsets[move])
 
     legal = (
         (np.diff(route) == offset) & lattice.can_make(move, is_open)
         for move, offset in enumerate(lattice.offsets)
     )
-    return bool(not maze.wall_bits.at(cells[:1])[0] and sum(legal, np.zeros(len(cells) - 1)).all())
+    return bool(not maze._wall_bits.at(cells[:1])[0] and sum(legal, np.zeros(len(cells) - 1)).all())

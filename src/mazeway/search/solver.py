@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import number
-from mazeway.model.lattice import Mask, bits_at
+from mazeway.model.grid.lattice import Mask, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
-from mazeway.search.avoiding import stepping_off, with_closed
 from mazeway.search.batch import Batch, BatchOptions
 from mazeway.search.connectivity import chokepoints
-from mazeway.search.ends import end_of, headings_of
-from mazeway.search.field import Avoided, Field, compute_field, small_field
-from mazeway.search.matrix import Matrix
-from mazeway.search.obstacles import obstacles_of, without
+from mazeway.search.fields.field import Avoided, Field, compute_field, small_field
+from mazeway.search.fields.matrix import Matrix
+from mazeway.search.fields.sources import grouped, limit_of, origins_at, sites_of, warn_of_skipped
 from mazeway.search.planner.algorithms import check_algorithm
 from mazeway.search.planner.planner import Planner
-from mazeway.search.query import NO_VIA, solve_with
-from mazeway.search.snapping import open_ends
-from mazeway.search.sources import grouped, limit_of, origins_at, sites_of, warn_of_skipped
-from mazeway.search.threads import thread_count
+from mazeway.search.planner.threads import thread_count
+from mazeway.search.queries.avoiding import stepping_off, with_closed
+from mazeway.search.queries.ends import end_of, headings_of
+from mazeway.search.queries.obstacles import obstacles_of, without
+from mazeway.search.queries.query import NO_VIA, solve_with
+from mazeway.search.queries.snapping import open_ends
 
 
 class Solver:
@@ -112,7 +112,7 @@ class Solver:
         given = end_of(maze, "source", sites.cells if sites else sources, any_layer=toward)
         headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
         avoided = obstacles.closed_for(maze, given.given)
-        avoided = avoided[~bits_at(maze.ground.blocked, avoided)]
+        avoided = avoided[~bits_at(maze._ground.blocked, avoided)]
         closed = with_closed(maze, avoided)
         (cells,) = open_ends(maze, closed, [given], within, obstacles)
         warn_of_skipped(closed, "source", sources, sites, cells.given)
@@ -129,7 +129,7 @@ class Solver:
         if not len(avoided):
             return field
         # A disc that is wider than its cell may stand in the margin of another obstacle.
-        if toward and not (maze.body and maze.body.leaves_cell(maze.lattice)):
+        if toward and not (maze._body and maze._body.leaves_cell(maze._lattice)):
             own = np.intersect1d(obstacles.listed, avoided)
             field = stepping_off(field, without(own, obstacles.closed_by_zones), bound)
         return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
@@ -192,7 +192,7 @@ class Solver:
         lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
         for name, given, sites in ("start", starts, firsts), ("goal", goals, lasts):
             if given is not None:
-                cells = maze.lattice.flatten(sites.cells)
+                cells = maze._lattice.flatten(sites.cells)
                 warn_of_skipped(maze, name, given, sites, cells, in_matrix=True)
         matrix = Matrix(maze, firsts, lasts, headings_of(maze, facing), self._planner.memory)
         return matrix.costs(thread_count(self.workers), bound)

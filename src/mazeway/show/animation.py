@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from mazeway.errors import MazeError
-from mazeway.model import Header, Maze, Route
+from mazeway.model import Maze, MazeSpec, Route
 from mazeway.show import palette
 from mazeway.show.frames import TINTS, Frames
 from mazeway.show.layout import Pair, layout_of
@@ -84,7 +84,7 @@ def at_speed(count: int, time: int, speed: float) -> tuple[int, int]:
 
 def write_gif(
     out: BinaryIO,
-    maze: Header,
+    maze: MazeSpec,
     frames: Iterable[tuple[Image.Image, int]],
     bare: Image.Image,
     last: Image.Image,
@@ -103,7 +103,7 @@ def save_frames(out: BinaryIO, images: list[Image.Image], times: list[int]) -> N
     images[0].save(out, "GIF", save_all=True, append_images=images[1:], duration=times, loop=0)
 
 
-def _colours(maze: Header, *images: Image.Image) -> Image.Image:
+def _colours(maze: MazeSpec, *images: Image.Image) -> Image.Image:
     """Choose one palette for all the frames, so that what does not change does not flicker."""
     pixels = np.vstack([np.asarray(image) for image in images])
     if picture_of(maze):

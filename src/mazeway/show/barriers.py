@@ -17,15 +17,15 @@ def barriers_of(maze: Maze) -> Points:
 
     Where it can still be entered, the stroke is an arrowhead. Elsewhere it runs along the side.
     """
-    layout, lattice, strokes = layout_of(maze), maze.lattice, [np.empty((0, 3, 2))]
-    if not maze.step_rules or layout.is_projected:
+    layout, lattice, strokes = layout_of(maze), maze._lattice, [np.empty((0, 3, 2))]
+    if not maze._step_rules or layout.is_projected:
         return strokes[0]
     is_open, steps = ~maze.walls, lattice.moves.vectors
     half_side = np.linalg.norm(layout.outline[0] - layout.outline[1]) / 2
 
     def is_allowed(step: Points) -> Mask:
         moves = np.flatnonzero((steps == step).all(axis=1)).tolist()
-        masks = [rule.of_move(move) for move in moves for rule in maze.step_rules.values()]
+        masks = [rule.of_move(move) for move in moves for rule in maze._step_rules.values()]
         return np.asarray(np.logical_and.reduce(masks or [np.zeros(maze.shape, bool)]))
 
     for move, step in enumerate(steps):

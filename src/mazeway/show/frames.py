@@ -47,7 +47,7 @@ class Frames:
         # Where a pixel is part wall, a tint in proportion would be lost in the grey.
         self._cover = (np.sqrt(np.asarray(floor) / 255) * 255 * strength).astype(np.uint8)
         self._rules = None
-        if maze.links or maze.step_rules:
+        if maze.links or maze._step_rules:
             self._rules = draw_rules(Image.new("RGBA", (width, height)), maze)
 
     def tinted(self, step: int) -> Image.Image:

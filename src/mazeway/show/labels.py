@@ -5,26 +5,26 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import Header, Maze
+from mazeway.model import Maze, MazeSpec
 from mazeway.show.layout import Layout
 
 COLUMNS = 80
 """Layers are set side by side as far as they fit in this width."""
 
 
-def text_layout(maze: Header, width: int = 1) -> Layout:
+def text_layout(maze: MazeSpec, width: int = 1) -> Layout:
     """Characters cannot show depth, so a volume is set out slice by slice."""
-    return Layout(maze.lattice, (math.inf, COLUMNS), width, project=False)
+    return Layout(maze._lattice, (math.inf, COLUMNS), width, project=False)
 
 
-def draw_labels(maze: Header, labels: NDArray[np.str_]) -> str:
+def draw_labels(maze: MazeSpec, labels: NDArray[np.str_]) -> str:
     """Set out the labels flush right, and a space apart."""
     length = int(np.char.str_len(labels).max())
     width = length // text_layout(maze).span[1] + 1
     return set_out(maze, np.char.rjust(labels, length).astype(f"U{length}"), width)
 
 
-def set_out(maze: Header, labels: NDArray[np.str_], width: int) -> str:
+def set_out(maze: MazeSpec, labels: NDArray[np.str_], width: int) -> str:
     """Write each cell's label at its first spot, where a spot is `width` characters wide."""
     layout, length = text_layout(maze, width), labels.itemsize // 4
     chars = np.ascontiguousarray(labels).view(np.uint32).reshape(*labels.shape, length)
@@ -43,6 +43,6 @@ def has_prices(maze: Maze) -> bool:
     return (
         maze.costs is not None
         or bool(maze.turn or maze.links)
-        or "step_cost" in maze.step_rules
+        or "step_cost" in maze._step_rules
         or maze.heights is not None
     )

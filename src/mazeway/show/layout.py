@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.model import Header, Lattice, lattice_of
+from mazeway.model import Lattice, MazeSpec, lattice_of
 
 Points: TypeAlias = NDArray[np.float64]
 """Positions `(down, across)` from the top left of a drawing, in widths of a cell."""
@@ -221,9 +221,9 @@ class Layout:
             yield self.lattice.places(plane) - self._least[-2:] + view.corner
 
 
-def layout_of(maze: Header) -> Layout:
+def layout_of(maze: MazeSpec) -> Layout:
     """Return the layout of a maze's pictures."""
-    return _for_pictures(lattice_of(maze.shape, maze.lattice.rules))
+    return _for_pictures(lattice_of(maze.shape, maze._lattice.rules))
 
 
 _for_pictures = lru_cache(1)(Layout)

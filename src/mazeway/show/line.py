@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.model import Cells, Header, Mask, Maze, Route, keys_of
+from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, keys_of
 from mazeway.show.layout import Points, Room, layout_of
 from mazeway.show.original import corridor_of
 from mazeway.show.own import OwnCells
@@ -71,27 +71,27 @@ def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)
         gaps[1::2] |= not route.is_ordered
         return Line(layout.centres(cells), gaps, has_arcs=False)
-    is_plain = maze.lattice.is_planar and not (maze.step_rules or maze.turn)
+    is_plain = maze._lattice.is_square_2d and not (maze._step_rules or maze.turn)
     if is_plain and corridor_of(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
         from mazeway.show.middle import down_the_middle
 
         middle = down_the_middle(maze, route.cells, corridor_of(maze), route.shortest)
         return Line(layout.centres_at(middle)[None], np.zeros(len(middle) - 1, bool))
     jumps, keep = jumps_in(maze, route.cells), np.ones(len(route.cells), bool)
-    turns = np.diff(maze.lattice.places(route.cells), 2, axis=0).any(axis=1)
+    turns = np.diff(maze._lattice.places(route.cells), 2, axis=0).any(axis=1)
     keep[1:-1] = turns | jumps[:-1] | jumps[1:]
     return Line(layout.centres(route.cells[keep]), jumps[keep[:-1]])
 
 
 def jumps_in(maze: Maze, cells: Cells) -> Mask:
     """Say which steps do not pass over the ground: by links, seams, other layers and leaps."""
-    lattice = maze.lattice
-    if lattice.is_planar:
+    lattice = maze._lattice
+    if lattice.is_square_2d:
         return np.zeros(len(cells[1:]), bool)
     steps = np.abs(np.diff(cells, axis=0))
     reach = 2 if maze.moves == 16 else 1
     jumps = np.asarray((steps > reach).any(axis=1) | steps[:, : -lattice.space].any(axis=1))
-    if arcs := maze.arcs:
+    if arcs := maze._arcs:
         flat = lattice.flatten(cells)
         pairs = np.column_stack([arcs.tails, arcs.heads])[np.isin(arcs.tails, flat)]
         is_arc = np.isin(keys_of(np.column_stack([flat[:-1], flat[1:]])), keys_of(pairs))
@@ -105,7 +105,7 @@ def cells_crossed(maze: Maze, route: Route) -> Cells:
     if maze.moves != 16 or isinstance(route, OwnCells):
         return cells
     steps = np.diff(cells, axis=0)
-    is_seam = (np.abs(steps) > 2) & maze.lattice.rules.wrap
+    is_seam = (np.abs(steps) > 2) & maze._lattice.rules.wrap
     steps -= is_seam * np.sign(steps) * maze.shape
     is_long = (np.square(steps).sum(axis=1) == 5) & ~steps[:, :-2].any(axis=1)
     at = np.flatnonzero(is_long & (is_seam.any(axis=1) | ~jumps_in(maze, cells)))
@@ -114,7 +114,7 @@ def cells_crossed(maze: Maze, route: Route) -> Cells:
     return np.insert(cells, (at + 1).repeat(2), between.reshape(-1, cells.shape[1]) % maze.shape, 0)
 
 
-def ends_of(maze: Header, route: Route | None) -> tuple[Cells, Cells]:
+def ends_of(maze: MazeSpec, route: Route | None) -> tuple[Cells, Cells]:
     """Return the starts and the goals to mark: the route's own, or else the maze's."""
     starts, goals = (
         np.reshape(() if end is None else end, (-1, len(maze.shape))).astype(np.int32)
@@ -125,7 +125,7 @@ def ends_of(maze: Header, route: Route | None) -> tuple[Cells, Cells]:
     return starts, goals
 
 
-def link_ends(maze: Header) -> Points:
+def link_ends(maze: MazeSpec) -> Points:
     """Return the centres of the cells to mark as portals and stairs."""
     axes = len(maze.shape)
     ends = [np.reshape(end, (-1, axes)) for link in maze.links for end in link[:2]]
@@ -134,7 +134,7 @@ def link_ends(maze: Header) -> Points:
     return layout_of(maze).centres(np.concatenate(ends)).reshape(-1, 2)
 
 
-def line_width(maze: Header) -> float:
+def line_width(maze: MazeSpec) -> float:
     """Scale the line to the corridor, but keep it visible on a large open map."""
     corridor = corridor_of(maze)
     if corridor < WIDE_CORRIDOR:
@@ -142,7 +142,7 @@ def line_width(maze: Header) -> float:
     return max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
 
 
-def mark_radius(maze: Header, bold: bool) -> float:
+def mark_radius(maze: MazeSpec, bold: bool) -> float:
     """Unless bold, a mark hides no wall, so that the picture can be read as a maze again."""
     layout = layout_of(maze)
     side = max(layout.size)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mazeway.model import Bitmap, Header, Mask, Maze
+from mazeway.model import Bitmap, Mask, Maze, MazeSpec
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,10 +25,10 @@ class Picture:
     outside: Bitmap | None = None
 
 
-def picture_of(maze: Header) -> Picture | None:
+def picture_of(maze: MazeSpec) -> Picture | None:
     """Return the picture that the maze was read from, if it was and its cells are still squares."""
     original = maze.source.original
-    return original if isinstance(original, Picture) and not maze.lattice.moves.hexagons else None
+    return original if isinstance(original, Picture) and not maze._lattice.moves.hexagons else None
 
 
 def outside_of(maze: Maze) -> Mask:
@@ -39,7 +39,7 @@ def outside_of(maze: Maze) -> Mask:
     return np.broadcast_to(False, maze.shape)
 
 
-def corridor_of(maze: Header) -> float:
+def corridor_of(maze: MazeSpec) -> float:
     """Return the width of the maze's corridors, in cells."""
     picture = picture_of(maze)
     return picture.corridor if picture else 1.0

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mazeway.model import Header, Route, cells_in, check_route
+from mazeway.model import MazeSpec, Route, cells_in, check_route
 
 Shown: TypeAlias = Route | Iterable[Any]
 """A route; or cells, in order as a list or an array, or in none as a set, a dict or a mask."""
@@ -19,7 +19,7 @@ class OwnCells(Route):
     is_ordered: bool
 
 
-def as_route(shown: Shown, maze: Header) -> Route:
+def as_route(shown: Shown, maze: MazeSpec) -> Route:
     """Check a route, or cells, against the maze that it is to be drawn on."""
     if isinstance(shown, Route | str) or not isinstance(shown, Iterable):
         return check_route(shown, maze)

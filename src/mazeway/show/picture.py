@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
-from mazeway.model import Header, Lattice, Maze, Route
-from mazeway.search.avoiding import walls_with
+from mazeway.model import Lattice, Maze, MazeSpec, Route
+from mazeway.search.queries.avoiding import walls_with
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.layout import Layout, Points, layout_of
@@ -67,7 +67,7 @@ def ground_image(maze: Maze) -> Image.Image:
     """Draw the maze at one pixel a spot, keeping its picture wherever nothing has changed."""
     if not (picture := picture_of(maze)):
         return grid_image(maze)
-    if picture.blocked.bits is maze.wall_bits.bits and not maze.cost_range:
+    if picture.blocked.bits is maze._wall_bits.bits and not maze.cost_range:
         return picture.image
     changed = picture.blocked.unpack() != maze.walls
     if maze.cost_range:
@@ -88,8 +88,8 @@ def grid_image(maze: Maze, layout: Layout | None = None) -> Image.Image:
         image.paste(palette.WALL, mask=Image.fromarray(depth))
         return with_gaps(image, layout)
     np.copyto(indices, WALL, where=walls)
-    if maze.uninflated is not None:
-        np.copyto(indices, CLOSED, where=walls & ~maze.uninflated.unpack())
+    if maze._uninflated is not None:
+        np.copyto(indices, CLOSED, where=walls & ~maze._uninflated.unpack())
     return with_gaps(paint(layout.arrange(indices, 0), colours), layout)
 
 
@@ -105,7 +105,7 @@ def draw_rules(image: Image.Image, maze: Maze) -> Image.Image:
     return image
 
 
-def draw_line(image: Image.Image, maze: Header, line: Line) -> None:
+def draw_line(image: Image.Image, maze: MazeSpec, line: Line) -> None:
     """Draw a line, and its jumps as dotted arcs, on an image of the whole maze."""
     if not len(line.jumps):
         return
@@ -113,7 +113,7 @@ def draw_line(image: Image.Image, maze: Header, line: Line) -> None:
     corridor, area = scale * corridor_of(maze), image.width * image.height
     zoom = SMOOTH_ZOOM if corridor > 4 and area * SMOOTH_ZOOM**2 <= SMOOTH_PIXELS else 1
     least = min(3, corridor)
-    if scale < 1 or maze.lattice.has_diagonals:  # reduced, or a map with room for the line
+    if scale < 1 or maze._lattice.has_diagonals:  # reduced, or a map with room for the line
         least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
     stencil = Image.new("L", (image.width * zoom, image.height * zoom))
@@ -131,7 +131,7 @@ def draw_line(image: Image.Image, maze: Header, line: Line) -> None:
 
 
 def draw_ends(
-    image: Image.Image, maze: Header, route: Route | None = None, *, bold: bool = False
+    image: Image.Image, maze: MazeSpec, route: Route | None = None, *, bold: bool = False
 ) -> None:
     """Mark the start with a disc and the goal with a square, on an image of the whole maze.
 

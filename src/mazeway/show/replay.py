@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import TRACE, Cell, Cells, Event, Header, Route, Shape
+from mazeway.model import TRACE, Cell, Cells, Event, MazeSpec, Route, Shape
 from mazeway.show.layout import Layout, layout_of
 
 MOST_EVENTS = 30_000_000
@@ -39,7 +39,7 @@ class Replay:
     """
 
     def __init__(
-        self, maze: Header, route: Route, shape: Shape | None = None, layout: Layout | None = None
+        self, maze: MazeSpec, route: Route, shape: Shape | None = None, layout: Layout | None = None
     ) -> None:
         trace = np.empty(0, TRACE) if route.trace is None else np.asarray(route.trace)
         events = np.ascontiguousarray(trace["event"])

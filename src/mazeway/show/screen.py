@@ -137,7 +137,7 @@ def _layout_in(maze: Maze, room: Shape) -> Layout:
     """Set out the layers for the first way of drawing that fits: wide, narrow, or half blocks."""
     lines, columns = room
     for height, width in (lines, 2), (lines, 1), (2 * lines, 1):
-        layout = Layout(maze.lattice, (height, columns), width)
+        layout = Layout(maze._lattice, (height, columns), width)
         if layout.shape[0] <= height and layout.shape[1] * width <= columns:
             break
     return layout

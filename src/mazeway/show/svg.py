@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.model import Header, Mask, Maze, Route
+from mazeway.model import Mask, Maze, MazeSpec, Route
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.layout import Layout, Points, layout_of
@@ -55,7 +55,7 @@ def _ground(maze: Maze, layout: Layout) -> list[str]:
     if layout.hexagons and count <= MOST_VECTOR_HEXAGONS:
         return [sheet, *_hexagons(maze, layout)]
     has_values = maze.costs is not None or maze.heights is not None
-    has_shades = has_values or maze.uninflated is not None or layout.is_projected
+    has_shades = has_values or maze._uninflated is not None or layout.is_projected
     if not (has_shades or layout.hexagons or picture_of(maze)) and count <= MOST_VECTOR_CELLS:
         floor = [] if layout.is_plain else [_squares(layout.inside, palette.FLOOR)]
         return [sheet, *floor, _squares(layout.arrange(maze.walls, False), palette.WALL)]
@@ -119,7 +119,7 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterato
         yield f'<polyline {pen} points="{points}"/>'
 
 
-def _ends(maze: Header, route: Route | None) -> Iterator[str]:
+def _ends(maze: MazeSpec, route: Route | None) -> Iterator[str]:
     radius = mark_radius(maze, bold=route is not None)
     starts, goals = map(layout_of(maze).centres, ends_of(maze, route))
     yield from _circles(starts, radius, f'fill="{css(palette.START)}"')

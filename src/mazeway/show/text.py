@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.model import Bitmap, Cell, Cells, Header, Maze, Route, as_maze, check_route, keys_of
+from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, check_route, keys_of
 from mazeway.show.labels import set_out, text_layout
 from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, Shown, as_route
@@ -133,7 +133,7 @@ def _own_drawing(maze: Maze, route: Route | None) -> Drawing | None:
     drawing = maze.source.original
     if not isinstance(drawing, Drawing) or drawing.blocked is None:
         return None
-    if not drawing.blocked.equals(maze.wall_bits) or not text_layout(maze).is_plain:
+    if not drawing.blocked.equals(maze._wall_bits) or not text_layout(maze).is_plain:
         return None
     ends = _ends(maze, route)
     has_moved = any(
@@ -162,10 +162,10 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
     return replace(drawing, sheet=sheet, floor=drawing.floor + floor, erased=drawing.end_marks)
 
 
-def _ends(maze: Header, route: Route | None) -> tuple[Cells, Cells]:
+def _ends(maze: MazeSpec, route: Route | None) -> tuple[Cells, Cells]:
     """Return the maze's own start and goal, but the route's where it has others."""
     own, used = ends_of(maze, None), ends_of(maze, route and check_route(route, maze))
-    flatten = maze.lattice.flatten
+    flatten = maze._lattice.flatten
     start, goal = (
         a if np.isin(flatten(b), flatten(a)).all() else b for a, b in zip(own, used, strict=True)
     )
@@ -180,10 +180,10 @@ def _cells(maze: Maze, route: Route | None) -> Cells:
 def _strays(maze: Maze, route: Route | None) -> Cells:
     """Return those of a user's own cells that lie on walls."""
     cells = _cells(maze, route if isinstance(route, OwnCells) else None)
-    return cells[maze.wall_bits.at(cells)]
+    return cells[maze._wall_bits.at(cells)]
 
 
-def _on_marks(maze: Header, drawing: Drawing, cells: Cells) -> NDArray[np.bool_]:
+def _on_marks(maze: MazeSpec, drawing: Drawing, cells: Cells) -> NDArray[np.bool_]:
     """Say which cells bear a mark. In a wide room, it need not stand in the middle."""
     shown = [at for char, at in maze.source.marks.items() if char not in drawing.erased]
     return np.isin(keys_of(cells), keys_of(np.concatenate([cells[:0], *shown])))

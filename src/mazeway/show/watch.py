@@ -104,7 +104,7 @@ def _play(fitted: Callable[[Console], Playback], delay: float | None, console: C
 
 def _screen(console: Console, maze: Maze, route: Route, width: int, lines: int) -> Screen:
     room = max(1, lines), max(1, width)
-    rows, cols = Layout(maze.lattice, (math.inf, room[1])).shape
+    rows, cols = Layout(maze._lattice, (math.inf, room[1])).shape
     if not console.is_terminal and cols <= width:
         room = max(room[0], min(rows, console.width)), room[1]  # a pipe has no bottom
     return Screen(maze, route, room, bool(console.color_system) and not console.no_color)
@@ -112,7 +112,7 @@ def _screen(console: Console, maze: Maze, route: Route, width: int, lines: int) 
 
 def _panels(console: Console, maze: Maze, count: int) -> tuple[int, int, int]:
     """Return the panels in a row, and each one's columns and lines, that show the maze largest."""
-    rows, cols = Layout(maze.lattice, (console.height, console.width)).shape
+    rows, cols = Layout(maze._lattice, (console.height, console.width)).shape
 
     def room(across: int) -> tuple[int, int]:
         width = (console.width + PANEL_GAP) // across - PANEL_GAP

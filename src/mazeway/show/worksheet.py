@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, Mask, Maze, beyond_plain
+from mazeway.model import Cells, Mask, Maze, unsupported_features
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
 from mazeway.show.mosaic import runs_of
@@ -169,7 +169,7 @@ class Worksheet:
 def refusal(maze: Maze) -> str | None:
     """Say why a maze cannot be a worksheet, if it cannot."""
     least, greatest = maze.cost_range or (1, 1)
-    if beyond := beyond_plain(maze):
+    if beyond := unsupported_features(maze):
         return f"a worksheet cannot show a maze with {beyond}"
     if least < greatest:
         return "a worksheet cannot show costs"
@@ -179,7 +179,7 @@ def refusal(maze: Maze) -> str | None:
         return "a worksheet has room for {} cells a side, not {:,} x {:,}".format(
             LONGEST, *maze.shape
         )
-    if any(len(cells) != 1 or maze.wall_bits.at(cells).any() for cells in ends_of(maze, None)):
+    if any(len(cells) != 1 or maze._wall_bits.at(cells).any() for cells in ends_of(maze, None)):
         return "a worksheet needs one start and one goal, and neither on a wall"
     return None
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mazeway.errors import MazeError, whole_number
 from mazeway.search.planner.planner import check_memory
-from mazeway.search.threads import thread_count
+from mazeway.search.planner.threads import thread_count
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.tiling import Tiling
 

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, naming
 from mazeway.files import FilePath, atomic_write, check_store, uninterrupted
-from mazeway.model import Cell, Cells, Header
+from mazeway.model import Cell, Cells, MazeSpec
 from mazeway.recognize.number_rules import GOAL, START, Counts
 from mazeway.recognize.numbers import float_type
-from mazeway.search.threads import thread_count
+from mazeway.search.planner.threads import thread_count
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown, thread_pool
 from mazeway.tiled.windows import SIDE, CountChecker, all_corners, used_corners, window_at
@@ -113,7 +113,7 @@ def _copy(
             checker.add(future.result())
 
 
-def _with_marked_ends(maze: Header, marks: dict[int, list[Cells]]) -> Header:
+def _with_marked_ends(maze: MazeSpec, marks: dict[int, list[Cells]]) -> MazeSpec:
     """Take a 2 for the start and the 3s for the goals, as in a number grid, unless given."""
     starts, goals = (np.concatenate([np.empty((0, 2), int), *marks[n]]) for n in (START, GOAL))
     if maze.start is None and len(starts) == 1 and len(goals):

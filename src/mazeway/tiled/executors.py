@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.model import Maze, Source, rules_of, with_source
-from mazeway.model.metric import Metric
+from mazeway.model.geo.metric import Metric
 from mazeway.recognize.number_rules import Counts, NumberRules
 from mazeway.tiled.budget import Budget
 from mazeway.tiled.cache import TileCache
@@ -78,7 +78,7 @@ class TileReader:
             tuple(Unrolled(each.grid) if tiling.seam else each.grid for each in layers),
             tuple(each.numbers for each in layers),
             rules_of(maze.header) | {"slope": maze.slope},
-            maze.header.lattice.metric,
+            maze.header._lattice.metric,
             toward,
             tiling,
             TileCache(budget.tile_cache),

@@ -15,7 +15,7 @@ from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options
 from mazeway.formats.fields import FIELD_FILES, Kind
 from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
-from mazeway.search.sources import Origins, limit_of, origins_of
+from mazeway.search.fields.sources import Origins, limit_of, origins_of
 from mazeway.tiled import jobs
 from mazeway.tiled.budget import Resources, plan_budget
 from mazeway.tiled.executors import OnJob, TileExecutor

@@ -18,7 +18,7 @@ from mazeway.errors import MazeError, number, whole_number
 from mazeway.files import FilePath, check_output, check_store
 from mazeway.formats.saving import save
 from mazeway.generators import PERFECT
-from mazeway.model import MAX_CELLS, Header, Shape
+from mazeway.model import MAX_CELLS, MazeSpec, Shape
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.tiled.converting import Progress, write_store
 from mazeway.tiled.sources import LargeMaze
@@ -55,7 +55,7 @@ def generate(
     check_output(path)
     kind = generators.kind_named(kind)
     is_perfect = kind in PERFECT
-    if not is_perfect and Header(shape).lattice.size > MAX_CELLS:
+    if not is_perfect and MazeSpec(shape)._lattice.size > MAX_CELLS:
         raise MazeError(
             f"{kind} is made whole, in at most {MAX_CELLS:,} cells. "
             f"These kinds can be larger: {', '.join(PERFECT)}."
@@ -65,7 +65,7 @@ def generate(
         return
     seed = secrets.randbits(64) if seed is None else whole_number("seed", seed)
     goal = [(cells - 1) // 2 * 2 - 1 for cells in shape]
-    header = Header(shape, start=(1, 1), goal=goal)
+    header = MazeSpec(shape, start=(1, 1), goal=goal)
     blocks = Blocks(shape, kind, seed, number("loops", loops, 0, 1))
     write_store(LargeMaze(header, blocks, NumberRules(False, None)), path, progress)
 

@@ -16,7 +16,7 @@ from mazeway.kernels.support.board import Board
 from mazeway.kernels.tiles.network import Distances
 from mazeway.model import Cells, Indices, Lattice, Mask, Maze
 from mazeway.recognize.number_rules import Counts
-from mazeway.search.boards import board_of
+from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import Planner
 from mazeway.tiled.reducing import reduce_tile, without_barriers
 from mazeway.tiled.tiling import ring_of
@@ -43,10 +43,10 @@ class LoadedTile(NamedTuple):
         return board_of(self.maze).reverse() if self.toward else board_of(self.maze)
 
     def flatten(self, cells: Cells) -> Indices:
-        return self.maze.lattice.flatten(cells - self.corner)
+        return self.maze._lattice.flatten(cells - self.corner)
 
     def unflatten(self, indices: Indices) -> Cells:
-        return self.maze.lattice.unflatten(indices) + self.corner
+        return self.maze._lattice.unflatten(indices) + self.corner
 
 
 class Reduced(NamedTuple):
@@ -93,7 +93,7 @@ class Legs(NamedTuple):
 
 
 def are_open(tile: LoadedTile, cells: Cells) -> Mask:
-    return ~tile.maze.wall_bits.at(cells - tile.corner)
+    return ~tile.maze._wall_bits.at(cells - tile.corner)
 
 
 def visit(
@@ -109,7 +109,7 @@ def visit(
     The ports are its border and then `ends`; `known` holds their distances so far.
     """
     ports = _ports(tile, ends)
-    if arcs and not tile.maze.step_rules and not (board := tile.board).backward:
+    if arcs and not tile.maze._step_rules and not (board := tile.board).backward:
         is_kept, beyond = without_barriers(board, tile.flatten(ends))
         if graph := reduce_tile(board, is_kept, np.unique(ports[is_kept[ports]]), arcs):
             return Reduced(tile.unflatten(graph[0]), graph[1], int(is_kept.sum()), beyond)
@@ -136,7 +136,7 @@ def fill(
     tile: LoadedTile, ends: Cells, known: Distances, owners: Indices | None, limit: float
 ) -> Filled:
     """Find every cell's distance from the ports' final ones; and its source, given theirs."""
-    board, ports, lattice = tile.board, _ports(tile, ends), tile.maze.lattice
+    board, ports, lattice = tile.board, _ports(tile, ends), tile.maze._lattice
     distance, is_reached = np.full(board.size, np.inf), known * GAIN < limit
     is_reached |= known == 0
     distance[ports[is_reached]] = known[is_reached]
@@ -151,13 +151,13 @@ def fill(
 
 
 def _ports(tile: LoadedTile, ends: Cells) -> Indices:
-    return np.append(tile.maze.lattice.flatten(ring_of(tile.maze.shape)), tile.flatten(ends))
+    return np.append(tile.maze._lattice.flatten(ring_of(tile.maze.shape)), tile.flatten(ends))
 
 
 def _flood(
     tile: LoadedTile, ports: Indices, known: Distances, lines: Distances | None, limit: float
 ) -> Flooded:
-    board, kept = tile.board, np.append(ports, _grid_lines(tile.maze.lattice))
+    board, kept = tile.board, np.append(ports, _grid_lines(tile.maze._lattice))
     before = np.full(len(kept), np.inf) if lines is None else lines
     fresh = np.flatnonzero(known < before[: len(ports)] * GAIN)
     if not len(fresh):

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import ANY_CELL, MazeError, naming, number, refusing
-from mazeway.model import Cells, Header, Mask, Route, no_route
-from mazeway.search.ends import End
+from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
+from mazeway.search.queries.ends import End
 from mazeway.tiled import jobs
 from mazeway.tiled.budget import Budget, Resources, plan_budget
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
@@ -86,7 +86,7 @@ def solve_maze(
             return _search(maze, executor, budget, (start.open, goal.open), bound)
 
 
-def _cells_of(header: Header, name: str) -> Cells:
+def _cells_of(header: MazeSpec, name: str) -> Cells:
     if (cells := getattr(header, name)) is None:
         raise MazeError(f"where is the {name}?", "Say {}.", {name: ANY_CELL})
     return np.array(cells, np.int32).reshape(-1, 2)

@@ -18,9 +18,9 @@ from mazeway.formats.heights import on_grid_of, to_metres
 from mazeway.formats.npy import check_header
 from mazeway.formats.raster.opening import is_a, open_raster
 from mazeway.formats.table import has_windows
-from mazeway.model import Header, Slope, Source, check_bare, check_plain, with_source
-from mazeway.model.slopes import check_slope
-from mazeway.model.units import stated_unit
+from mazeway.model import MazeSpec, Slope, Source, check_bare, check_plain, with_source
+from mazeway.model.geo.units import stated_unit
+from mazeway.model.grid.slopes import check_slope
 from mazeway.recognize.building import describe_walls
 from mazeway.recognize.number_rules import NumberRules, names_of, wall_numbers
 from mazeway.recognize.prices import price_type
@@ -34,7 +34,7 @@ class LargeMaze:
     With a `slope`, the heights are those numbers themselves, or else another maze's.
     """
 
-    header: Header
+    header: MazeSpec
     grid: Grid
     numbers: NumberRules
     name: str = ""
@@ -145,7 +145,7 @@ def _of_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
     walls = describe_walls(names_of(rules.walls))
     kind = "heights" if rules.are_heights else "costs" if rules.has_costs else "numbers"
     source = Source(f"{kind}, {walls}{note}", value_unit=stated_unit(grid))
-    return LargeMaze(Header(grid.shape, moves=4, source=source), grid, rules)
+    return LargeMaze(MazeSpec(grid.shape, moves=4, source=source), grid, rules)
 
 
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:

@@ -182,8 +182,8 @@ class Wavefront:
 
     def _estimate(self, cells: Cells) -> Distances | float:
         """Return a lower bound on the cost to a goal. Among costs, a tile not read may be free."""
-        maze, lattice = self._maze, self._maze.header.lattice
+        maze, lattice = self._maze, self._maze.header._lattice
         if maze.numbers.has_costs or maze.slope or self._tiling.seam or not self._box:
             return 0.0
         gaps = np.maximum(np.maximum(self._box[0] - cells, cells - self._box[1]), 0)
-        return lattice.estimate(gaps) * lattice.stretch[0] * TIE_BREAK
+        return lattice.heuristic(gaps) * lattice.stretch[0] * TIE_BREAK

@@ -34,7 +34,7 @@ from mazeway.errors import MazeError
 from mazeway.files import Options, check_output
 from mazeway.formats.saving import writer
 from mazeway.search.batch import BatchOptions
-from mazeway.search.ends import headings_of
+from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
 
 SINGLE_ROUTE = "--algorithm", "--any", "--nearest", "--snap"

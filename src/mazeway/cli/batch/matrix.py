@@ -54,14 +54,14 @@ def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites,
         with naming(file.name):
             named = NamedSites.of(maze, "site", ends, frame)
         sites = named.sites
-        usable = sites.owners[~maze.wall_bits.at(sites.cells)]
+        usable = sites.owners[~maze._wall_bits.at(sites.cells)]
         named.note_skipped(np.setdiff1d(range(sites.total), usable).tolist())
         return named, named
     queries = load_queries(file, maze, frame)
     names = [f"line {at}" for at in queries.lines]
     starts, goals = (
         NamedSites(
-            maze, "site", sites_in(maze, "goal", cells, maze.lattice.space), names, False, None
+            maze, "site", sites_in(maze, "goal", cells, maze._lattice.space), names, False, None
         )
         for cells in (queries.starts, queries.goals)
     )

@@ -132,8 +132,8 @@ def _solve_in_chunks(
 
 def _has_benchmark_rules(maze: Maze) -> bool:
     rules = maze.moves, maze.diagonal, maze.cut_corners, maze.spacing
-    others = maze.cost_range, maze.body, maze.wrap, maze.links, maze.turn
-    if maze.step_rules and not isinstance(maze.allow, Shore):
+    others = maze.cost_range, maze._body, maze.wrap, maze.links, maze.turn
+    if maze._step_rules and not isinstance(maze.allow, Shore):
         return False
     return rules == (8, None, "never", (1, 1)) and not any(others)
 

@@ -15,8 +15,8 @@ from mazeway.formats.report import write_schedule_report
 from mazeway.formats.saving import write_as
 from mazeway.model import Maze
 from mazeway.search.agents.solving import solve_agents
-from mazeway.search.avoiding import with_closed
-from mazeway.search.obstacles import Obstacles
+from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.obstacles import Obstacles
 
 
 def write_schedule(
@@ -39,7 +39,7 @@ def write_schedule(
         raise MazeError("agents that move together need a goal each, so name the goal's layer.")
     if avoid is not None:
         maze = with_closed(
-            maze, avoid.closed_for(maze, *map(maze.lattice.flatten, (starts, goals)))
+            maze, avoid.closed_for(maze, *map(maze._lattice.flatten, (starts, goals)))
         )
     with progress("Scheduling"):
         schedule = solve_agents(maze, starts, goals, **settings)

@@ -12,7 +12,7 @@ from mazeway.files import File, Options, create_text
 from mazeway.formats.json import foreign, own
 from mazeway.formats.report import write_report, write_schedule_report
 from mazeway.formats.table import MARKS
-from mazeway.model import Cells, Header, Maze, Route, Schedule
+from mazeway.model import Cells, Maze, MazeSpec, Route, Schedule
 from mazeway.recognize.symbols import listing
 
 
@@ -47,7 +47,7 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
 
 
 def write_poses(
-    path: Path, maze: Header, route: Route, corners: Cells | None, poses: NDArray[np.float64]
+    path: Path, maze: MazeSpec, route: Route, corners: Cells | None, poses: NDArray[np.float64]
 ) -> None:
     """Write a route, with its poses as one more key."""
     with create_text(path) as out:

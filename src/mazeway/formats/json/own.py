@@ -47,7 +47,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
 def as_object(maze: Maze) -> dict[str, Any]:
     """Return everything that defines a maze, as values that JSON can hold."""
     walls, world = maze.walls, maze.source.world
-    solid = (maze.uninflated or maze.wall_bits).unpack()
+    solid = (maze._uninflated or maze._wall_bits).unpack()
     facts = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
     facts |= {"unit": maze.unit} | (asdict(world) if world else {}) | ground_facts(maze)
     links = [dict(zip(Link._fields, map(plain, link), strict=True)) for link in maze.links]
@@ -58,7 +58,7 @@ def as_object(maze: Maze) -> dict[str, Any]:
         facts["costs"] = np.where(solid, 0, maze.costs).tolist()
     if isinstance(maze.slope, str) and maze.heights is not None:
         facts |= {"slope": maze.slope, "heights": np.where(solid, 0, maze.heights).tolist()}
-    for name, rule in maze.step_rules.items():
+    for name, rule in maze._step_rules.items():
         if name == "clearance":  # it follows from the body
             continue
         # A slope function cannot be stored, so the step costs that it gave are stored instead.

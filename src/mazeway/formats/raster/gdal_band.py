@@ -22,7 +22,7 @@ from mazeway.formats.raster.gdal import (
 )
 from mazeway.formats.raster.raster import Band, check_band
 from mazeway.model import World
-from mazeway.model.metric import NO_RECTANGLES
+from mazeway.model.geo.metric import NO_RECTANGLES
 from mazeway.recognize.symbols import equal_to
 
 with needs_extra("geo", "a raster"):

@@ -13,7 +13,7 @@ from mazeway.errors import MazeError, needs_extra
 from mazeway.files import uninterrupted
 from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.raster.gdal import explaining
-from mazeway.model import Cell, Header
+from mazeway.model import Cell, MazeSpec
 
 with needs_extra("geo", "a GeoTIFF"):
     import rasterio
@@ -24,13 +24,13 @@ CACHE_BYTES = 64 << 20
 """A window that is not whole blocks waits here for the rest of them."""
 
 
-def write_field(path: Path, maze: Header, values: NDArray[Any]) -> None:
+def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
     """Write a whole field."""
     write_in_strips(field_writer(path, maze, values.dtype), values)
 
 
 @contextmanager
-def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
+def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Open a file for distances or sources. What is left out, or was not reached, is nodata."""
     if (world := maze.source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .zarr or .npy.")

@@ -12,10 +12,10 @@ from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.formats.arrays import check_readable
 from mazeway.formats.packing import Packing
-from mazeway.model import Header, Maze, Shape, World, rules_of, with_source
-from mazeway.model.metric import repeats_first_column
+from mazeway.model import Maze, MazeSpec, Shape, World, rules_of, with_source
+from mazeway.model.geo.metric import repeats_first_column
+from mazeway.model.geo.units import metres_in
 from mazeway.model.source import Axes
-from mazeway.model.units import metres_in
 from mazeway.recognize.building import describe_costs
 from mazeway.recognize.number_rules import NumberRules, wall_numbers
 from mazeway.recognize.prices import price_numbers
@@ -70,7 +70,7 @@ class Raster:
             self.shape = band.shape[0], band.shape[1] - 1  # or the seam would cost an extra step
         self.dtype = band.packing.unpack(np.zeros(0, band.dtype)).dtype
         wrap = False if options.wrap is False else None
-        header = Header(self.shape, moves=8, charge="mean")
+        header = MazeSpec(self.shape, moves=8, charge="mean")
         header = header.replace(transform=band.world.transform, crs=band.world.crs, wrap=wrap)
         unit = header.unit or band.map_unit or None
         if band.map_unit and (size := metres_in(band.map_unit)):

@@ -13,10 +13,11 @@ from mazeway.files import decoding
 from mazeway.formats.packing import packing_of
 from mazeway.formats.raster.detection import UNPLACED
 from mazeway.formats.raster.raster import Band, check_band
-from mazeway.model import World, check_grid, geodesy
-from mazeway.model.ground import PLACE_ATTRIBUTES
-from mazeway.model.metric import NO_RECTANGLES
-from mazeway.model.units import SAME_WITHIN, metres_in, stated_unit
+from mazeway.model import World, check_grid
+from mazeway.model.geo import geodesy
+from mazeway.model.geo.metric import NO_RECTANGLES
+from mazeway.model.geo.units import SAME_WITHIN, metres_in, stated_unit
+from mazeway.model.grid.ground import PLACE_ATTRIBUTES
 
 LONGITUDE = {"lon", "long", "longitude", "degrees_east", "degree_east", "degrees_e", "degree_e"}
 LATITUDE = {"lat", "latitude", "degrees_north", "degree_north", "degrees_n", "degree_n"}

@@ -12,7 +12,7 @@ from mazeway.formats.store.fields import field_writer, write_field
 from mazeway.formats.store.groups import store_of
 from mazeway.formats.store.writer import Writer
 from mazeway.model import Cells, Maze, Route, rules_of, with_source
-from mazeway.model.units import stated_unit
+from mazeway.model.geo.units import stated_unit
 from mazeway.recognize.numbers import as_numbers, read_numbers
 
 __all__ = ["field_writer", "read", "write", "write_field"]

@@ -13,16 +13,16 @@ from mazeway.files import uninterrupted
 from mazeway.files.output import FIELD_KEY
 from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.store.writer import create_array
-from mazeway.model import Cell, Header
+from mazeway.model import Cell, MazeSpec
 
 
-def write_field(path: Path, maze: Header, values: NDArray[Any]) -> None:
+def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
     """Write a whole field."""
     write_in_strips(field_writer(path, maze, values.dtype), values)
 
 
 @contextmanager
-def field_writer(path: Path, maze: Header, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
+def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Open a file for distances or sources. What is left out, or was not reached, is inf or -1."""
     attributes: dict[str, Any] = {FIELD_KEY: "distance" if dtype.kind == "f" else "source"}
     if world := maze.source.world:

@@ -10,7 +10,7 @@ from mazeway.formats.raster.raster import Band
 from mazeway.formats.raster.xarray_band import band_of_array, is_placed, only_raster
 from mazeway.formats.store.manifest import KEY
 from mazeway.formats.store.reader import Store, folder_of, open_folder, parent_of
-from mazeway.model.ground import PLACE_ATTRIBUTES
+from mazeway.model.grid.ground import PLACE_ATTRIBUTES
 
 with needs_extra("big", "a Zarr store"):
     import zarr

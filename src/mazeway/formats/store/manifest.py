@@ -17,7 +17,7 @@ from mazeway.formats.stored import (
     parse_world,
     plain_rules,
 )
-from mazeway.model import RULES, Header, Shape, Source
+from mazeway.model import RULES, MazeSpec, Shape, Source
 
 KEY = "mazeway"
 VERSION = 2
@@ -31,7 +31,7 @@ UNFINISHED = {"version": 1, "stored": None}
 class Manifest:
     """`stored` has a row `(first, count)` for each run of chunks that must exist, row by row."""
 
-    header: Header
+    header: MazeSpec
     has_costs: bool
     stored: NDArray[np.int64]
 
@@ -45,7 +45,7 @@ class Manifest:
         """Return the plain values that JSON holds."""
         header, world = self.header, self.header.source.world
         return {
-            "version": 1 if header.lattice.is_planar else VERSION,
+            "version": 1 if header._lattice.is_square_2d else VERSION,
             "cells": "costs" if self.has_costs else "walls",
             "rules": plain_rules(header),
             "start": plain(header.start),
@@ -92,7 +92,7 @@ def runs_of(chunks: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.stack([chunks[firsts], np.diff(firsts, append=len(chunks))], axis=1)
 
 
-def _header(given: Any, shape: Shape) -> Header:
+def _header(given: Any, shape: Shape) -> MazeSpec:
     place = given.get("world")
     world = parse_world(place["transform"], _text(place.get("crs"))) if place else None
     source = Source(f"store of {given['cells']}", unit=_text(given.get("unit")), world=world)
@@ -101,7 +101,7 @@ def _header(given: Any, shape: Shape) -> Header:
     rules["moves"] = parse_moves(rules["moves"])
     rules["wrap"] = given.get("wrap", False)
     ends = {name: given.get(name) for name in ("start", "goal")}
-    return on_ground(Header(shape, **rules, **ends, source=source), given)
+    return on_ground(MazeSpec(shape, **rules, **ends, source=source), given)
 
 
 def _text(value: Any) -> str | None:

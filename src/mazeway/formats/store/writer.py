@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mazeway.errors import axis_names, needs_extra
 from mazeway.files import uninterrupted
 from mazeway.formats.store.manifest import KEY, UNFINISHED, Manifest, runs_of
-from mazeway.model import Header, Shape
+from mazeway.model import MazeSpec, Shape
 from mazeway.recognize.numbers import float_type
 
 with needs_extra("big", "a Zarr store"):
@@ -67,7 +67,7 @@ class Writer:
         self.stored = list(range(self.array.nchunks))
 
     @uninterrupted()
-    def finish(self, maze: Header) -> None:
+    def finish(self, maze: MazeSpec) -> None:
         """Record the maze's rules and ends and the chunks written, which completes the store."""
         manifest = Manifest(maze, self.has_costs, runs_of(np.array(self.stored, np.int64)))
         self.array.attrs[KEY] = manifest.as_attribute(self.array.chunks)

@@ -15,7 +15,7 @@ from cython.cimports.mazeway.kernels.general import steps
 from cython.cimports.mazeway.kernels.support import arrays, bits, interrupts, lists, visits
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 @cython.final

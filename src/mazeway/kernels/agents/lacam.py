@@ -17,7 +17,7 @@ from cython.cimports.mazeway.kernels.agents.pibt import Pibt
 from cython.cimports.mazeway.kernels.agents.roads import Roads
 from cython.cimports.mazeway.kernels.support import arrays, bits, lists, random
 
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 RESTART_ODDS = cython.declare(cython.int, 1000)
 """On one in this many returns to a known configuration, go on from the start instead."""

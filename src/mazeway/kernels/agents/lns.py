@@ -23,7 +23,7 @@ from cython.cimports.mazeway.kernels.support import (
 )
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
 
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 SIZES = cython.declare(cython.int, 4)
 """A group has 2, 4, 8 or 16 agents."""

@@ -9,7 +9,7 @@ from cython.cimports.mazeway.kernels.support import arrays, lists, pools
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 class Adjacency(NamedTuple):

@@ -16,7 +16,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interru
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 @cython.final

@@ -9,7 +9,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, lists
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 @cython.final

@@ -11,7 +11,7 @@ from cython.cimports.mazeway.kernels.support import arrays, interrupts
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 class Listed(NamedTuple):

@@ -13,7 +13,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interru
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 MOVES_IN_MARK = int(grids.MOVES_IN_MARK)
 """With more moves than this, or with arcs, a search keeps a table of parents too."""

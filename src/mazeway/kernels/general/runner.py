@@ -11,10 +11,10 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import state
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.model.layout import Ground, Layout
+from cython.cimports.mazeway.model.grid.layout import Ground, Layout
 
 from mazeway.kernels.support.features import EXTRAS, Feature
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 
@@ -74,9 +74,9 @@ class Runner:
 
         Return None unless each is plainly one open cell, and the maze needs no other preparation.
         """
-        lattice = maze.lattice
+        lattice = maze._lattice
         layout: Layout = lattice.layout
-        ground: Ground = maze.ground
+        ground: Ground = maze._ground
         first, last = layout.open_index(ground, start), layout.open_index(ground, goal)
         features: cython.longlong = maze._features or self.features_of(maze)
         if not first or not last or features & (_TURNS | _FORBIDDEN_STEPS):
@@ -103,7 +103,7 @@ class Runner:
         """
         features |= maze._features or self.features_of(maze)
         features |= _LIMIT * (limit < INFINITY) | _AVOID * (closed is not None)
-        lattice, ground = maze.lattice, maze.ground
+        lattice, ground = maze._lattice, maze._ground
         route: Route = self.run(
             maze, lattice, ground, starts, goals, limit, features, closed, facing
         )
@@ -111,7 +111,7 @@ class Runner:
 
     def borrow(self, stage: Stage, maze: Maze, facing: tuple[int, int] | None = None) -> Any:
         """Take an idle searcher, or make one. Append it to `stage.idle` if its search succeeds."""
-        return self.take(stage, maze, maze.ground, facing)
+        return self.take(stage, maze, maze._ground, facing)
 
     def features_of(self, maze: Maze) -> int:
         """Work out a maze's features, and store them in the maze."""

@@ -6,7 +6,7 @@ from mazeway.kernels.general.state cimport Search
 from mazeway.kernels.support.bits cimport Bytes, Ints
 from mazeway.kernels.support.lists cimport Cells
 from mazeway.kernels.support.workspace cimport Workspace
-from mazeway.model.layout cimport Ground
+from mazeway.model.grid.layout cimport Ground
 
 
 cdef class Searcher(Workspace):

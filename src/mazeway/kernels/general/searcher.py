@@ -15,11 +15,11 @@ from cython.cimports.mazeway.kernels.general import enclosure, routes, state
 from cython.cimports.mazeway.kernels.general.budget import Budget
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interrupts, lists, pools
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
-from cython.cimports.mazeway.model import rows
-from cython.cimports.mazeway.model.layout import Ground
+from cython.cimports.mazeway.model.grid import rows
+from cython.cimports.mazeway.model.grid.layout import Ground
 
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 Answer: TypeAlias = tuple[Indices | None, float, float, int, int]
 """The route's cells or None, its cost and length, the expansions, and a status."""

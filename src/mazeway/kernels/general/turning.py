@@ -19,7 +19,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists, 
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 LABEL = np.dtype(
     [

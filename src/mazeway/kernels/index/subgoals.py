@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mazeway.kernels.planar.pruning import tie_broken, turning_points
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.estimate import estimate_planes
+from mazeway.model.grid.heuristic import heuristic_planes
 
 _NODE = np.dtype("i4, i4, i4, i4")
 
@@ -28,7 +28,7 @@ class Subgoals(Workspace):
         super().__init__(board, memory)
         self.graph = graph = graphs.new_graph(self.scratch)
         lengths = tie_broken(board)
-        graph.planes = arrays.doubles(self.keep(estimate_planes(board.moves.steps, lengths)))
+        graph.planes = arrays.doubles(self.keep(heuristic_planes(board.moves.steps, lengths)))
         graph.down, graph.across = lengths[grids.DOWN], lengths[grids.RIGHT]
         self.mark(turning_points(board.moves.corner_table, len(lengths)))
         if graph.size > most:

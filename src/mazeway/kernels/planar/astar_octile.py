@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 
 from mazeway.kernels.planar.pruning import AT_START, onward_moves, tie_broken
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.estimate import estimate_planes
-from mazeway.model.moves import SQUARE
+from mazeway.model.grid.heuristic import heuristic_planes
+from mazeway.model.grid.moves import SQUARE
 
 ROUND = cython.declare(cython.int, 64)
 """Expansions between checks that every queue has room."""
@@ -182,7 +182,7 @@ def _bearing(down: cython.int, across: cython.int) -> cython.int:
 @lru_cache
 def _queues(lengths: tuple[float, ...]) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
     """Return the rises, least first, and for each bearing and move the queue for its rise."""
-    planes, rises = estimate_planes(SQUARE, lengths), np.zeros((45, 8))
+    planes, rises = heuristic_planes(SQUARE, lengths), np.zeros((45, 8))
     for down, across in product(range(-3, 4), repeat=2):
         before = (planes @ np.abs([down, across])).max()
         after = (planes @ np.abs(np.subtract((down, across), SQUARE)).T).max(axis=0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import cython
 from cython.cimports.mazeway.kernels.planar import squares
 from cython.cimports.mazeway.kernels.support import arrays, bits
-from cython.cimports.mazeway.model.layout import Ground
+from cython.cimports.mazeway.model.grid.layout import Ground
 
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature, Features
@@ -63,7 +63,7 @@ class Census:
         lengths = lattice.moves.lengths or [0]
         self.fixed, self.size = fixed, lattice.size
         self.shortest, self.longest = min(lengths), max(lengths)
-        if lattice.is_planar:
+        if lattice.is_square_2d:
             self.width, self.has_diagonals = lattice.strides[0], len(lengths) == 8
             # These entries are for a wall above, and for one to the left too. Bit 4 is the move.
             table = lattice.moves.corner_table

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.moves import SQUARE
+from mazeway.model.grid.moves import SQUARE
 
 AT_START = 8
 """Stands for the move that reached a start."""

@@ -17,7 +17,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interru
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 
 @cython.final

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.lattice import Bits, Lattice
-from mazeway.model.moves import MoveTable
-from mazeway.model.steps import Arcs
+from mazeway.model.grid.lattice import Bits, Lattice
+from mazeway.model.grid.moves import MoveTable
+from mazeway.model.grid.steps import Arcs
 
 UNLIMITED = 2**62
 """Bytes of memory."""
@@ -53,8 +53,8 @@ class Board(NamedTuple):
         return self.lattice.moves
 
     @property
-    def is_planar(self) -> bool:
-        return self.lattice.is_planar and self.allowed is None and not self.turn
+    def is_square_2d(self) -> bool:
+        return self.lattice.is_square_2d and self.allowed is None and not self.turn
 
     @property
     def on_terrain(self) -> bool:

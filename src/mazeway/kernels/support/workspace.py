@@ -10,8 +10,8 @@ from cython.cimports.mazeway.kernels.support import arrays, grids, interrupts, p
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.moves import MoveTable
-from mazeway.model.slopes import SLOPES
+from mazeway.model.grid.moves import MoveTable
+from mazeway.model.grid.slopes import SLOPES
 
 
 @cython.cclass
@@ -64,7 +64,7 @@ class Workspace:
         if board.costs is not None:
             grid.cost_size = board.costs.itemsize
             grid.costs = arrays.items(board.costs, grid.cost_size, b"Bfd")
-        grid.planar, grid.leave, grid.enter = board.is_planar, 1 - board.enter, board.enter
+        grid.planar, grid.leave, grid.enter = board.is_square_2d, 1 - board.enter, board.enter
         grid.cheapest, grid.dearest = board.cheapest, board.dearest
         grid.least_price, grid.most_steps = board.least_price, grid.moves
         grid.square = board.lattice.rules.moves in (4, 8) and board.allowed is None

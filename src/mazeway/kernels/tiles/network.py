@@ -17,7 +17,7 @@ from cython.cimports.mazeway.kernels.tiles import records
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 Distances: TypeAlias = NDArray[np.float64]
 

@@ -14,7 +14,7 @@ from cython.cimports.mazeway.kernels.support.workspace import Workspace
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 
 Table: TypeAlias = NDArray[np.uint8]
 

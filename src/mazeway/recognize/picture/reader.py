@@ -5,7 +5,7 @@ from PIL import Image
 from mazeway.errors import one_of
 from mazeway.files import End, Options, locate
 from mazeway.files.picture import PLAN, as_seen
-from mazeway.model import Bitmap, Cell, Header, Maze, Shape, Source, as_cells, with_source
+from mazeway.model import Bitmap, Cell, Maze, MazeSpec, Shape, Source, as_cells, with_source
 from mazeway.recognize.picture.choosing import reading_of, readings_of
 from mazeway.recognize.picture.exact import is_shaded, read_box, read_plan
 from mazeway.recognize.picture.ink import SHADES
@@ -49,14 +49,14 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
         summary += ", its shading of costs or margins skipped"
     closed = layout.outside & layout.blocked if layout.outside.any() else None
     outside = None if closed is None else Bitmap.of(enlarge(closed, zoom, shape))
-    original = Picture(image, maze.wall_bits, layout.corridor * zoom, outside)
+    original = Picture(image, maze._wall_bits, layout.corridor * zoom, outside)
     return with_source(maze, Source(summary=summary, original=original, question=question))
 
 
 def _given(name: str, end: End | None, options: Options, shape: Shape) -> list[Cell]:
     if end is None or options.world:
         return []
-    cells = as_cells(name, locate(Header(shape), name, end), shape)
+    cells = as_cells(name, locate(MazeSpec(shape), name, end), shape)
     return [(row, col) for row, col in cells.tolist()] if len(cells) <= MOST_POINTED_AT else []
 
 

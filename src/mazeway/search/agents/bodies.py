@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.listing import StepLister
-from mazeway.model.body import Body, Places
-from mazeway.model.cells import Cells, describe
-from mazeway.model.clearance import TOUCHING
-from mazeway.model.lattice import Lattice, Mask
+from mazeway.model.bodies.body import Body, Places
+from mazeway.model.bodies.clearance import TOUCHING
+from mazeway.model.geo.segments import gaps_to_box, meets_box, ranges
+from mazeway.model.grid.cells import Cells, describe
+from mazeway.model.grid.lattice import Lattice, Mask
 from mazeway.model.maze import Maze
-from mazeway.model.segments import gaps_to_box, meets_box, ranges
-from mazeway.search.boards import board_of
+from mazeway.search.planner.boards import board_of
 
 if TYPE_CHECKING:
-    from mazeway.search.field import Field
+    from mazeway.search.fields.field import Field
 
 
 class Options(NamedTuple):
@@ -42,7 +42,7 @@ def could_collide(maze: Maze) -> bool:
 
     Those rules forbid only that two centres meet, and not even that in a step beyond a diagonal.
     """
-    body, lattice = maze.body, maze.lattice
+    body, lattice = maze._body, maze._lattice
     if body is None or body.size or np.abs(lattice.moves.cell_steps).max(initial=0) > 1:
         return body is not None
     steps = np.vstack([lattice.moves.vectors, [0] * len(maze.shape)])[:, -lattice.space :]
@@ -58,7 +58,7 @@ def could_collide(maze: Maze) -> bool:
 def advanced_bodies(field: "Field", cells: Cells) -> Cells:
     """Do as `Field.advance` says. An agent waits until it has a step that collides with nobody."""
     options, count = _options(field, cells), len(cells)
-    firsts, seconds = _collisions(field.maze.lattice, field.maze.body or Body(), options)
+    firsts, seconds = _collisions(field.maze._lattice, field.maze._body or Body(), options)
     if (overlaps := (firsts < count) & (seconds < count)).any():
         a, b = (describe(cells[each[overlaps][0]]) for each in (firsts, seconds))
         raise MazeError(f"the agents at {a} and {b} overlap, but each needs room for its body.")
@@ -91,7 +91,7 @@ def advanced_bodies(field: "Field", cells: Cells) -> Cells:
 def _options(field: "Field", cells: Cells) -> Options:
     """Offer the steps that lead nearer, by the cost of the whole way; the parent's first."""
     tree = field._tree
-    lattice, tails = tree.maze.lattice, tree.flatten(cells)
+    lattice, tails = tree.maze._lattice, tree.flatten(cells)
     reached = np.flatnonzero(tree.distance[tails] < np.inf)
     tails = tails[reached]
     steps = StepLister(board_of(tree.maze), tree.marks).steps_from(tails)

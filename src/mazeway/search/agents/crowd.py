@@ -7,13 +7,13 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.kernels.agents.crowd import Crowd
-from mazeway.model.cells import describe
-from mazeway.model.lattice import Indices, Lattice
+from mazeway.model.grid.cells import describe
+from mazeway.model.grid.lattice import Indices, Lattice
 from mazeway.search.agents.bodies import advanced_bodies, could_collide
-from mazeway.search.boards import board_of, is_two_way
+from mazeway.search.planner.boards import board_of, is_two_way
 
 if TYPE_CHECKING:
-    from mazeway.search.field import Field
+    from mazeway.search.fields.field import Field
 
 
 def advanced(field: "Field", given: Indices) -> Indices:
@@ -23,21 +23,21 @@ def advanced(field: "Field", given: Indices) -> Indices:
         problem = "some steps of this maze go only one way, so a crowd needs a field"
         raise MazeError(problem, "with {}.", {"toward": True})
     if maze.moves == 16 or could_collide(maze):
-        check_distinct(maze.lattice, "cells of the crowd", given)
-        return maze.lattice.flatten(advanced_bodies(field, maze.lattice.unflatten(given)))
+        check_distinct(maze._lattice, "cells of the crowd", given)
+        return maze._lattice.flatten(advanced_bodies(field, maze._lattice.unflatten(given)))
     is_whole = tree.maze.shape == maze.shape
-    cells = given if is_whole else tree.flatten(maze.lattice.unflatten(given))
+    cells = given if is_whole else tree.flatten(maze._lattice.unflatten(given))
     # Nobody steps to a cell that was not reached, so those who stand there are in nobody's way.
     is_reached = tree.distance[cells] < math.inf
-    check_distinct(maze.lattice, "cells of the crowd", given[~is_reached])
+    check_distinct(maze._lattice, "cells of the crowd", given[~is_reached])
     cells = cells[is_reached]
     parents = tree.follower().parents_of(cells)
     moved = Crowd(board_of(tree.maze), tree.distance, tree.marks, cells, parents).advance()
     if moved is None:
-        check_distinct(maze.lattice, "cells of the crowd", given)
+        check_distinct(maze._lattice, "cells of the crowd", given)
     assert moved is not None
     if not is_whole:
-        moved = maze.lattice.flatten(tree.maze.lattice.unflatten(moved) + tree.corner)
+        moved = maze._lattice.flatten(tree.maze._lattice.unflatten(moved) + tree.corner)
     after = given.copy()
     after[is_reached] = moved
     return after

@@ -14,15 +14,15 @@ from mazeway.kernels.agents.roads import Adjacency, Roads
 from mazeway.kernels.general.listing import StepLister
 from mazeway.kernels.general.marking import MarkingSearcher
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.cells import describe
-from mazeway.model.lattice import Indices, bits_at
+from mazeway.model.grid.cells import describe
+from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.schedule import Schedule
 from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
-from mazeway.search.boards import board_of
-from mazeway.search.ends import end_at, indices_of, why_blocked
+from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.pool import too_little
+from mazeway.search.queries.ends import end_at, indices_of, why_blocked
 
 MAX_DISTANCES = 1 << 30
 """Agents times open cells. Each agent may need its distance from every cell, in four bytes."""
@@ -72,7 +72,7 @@ def solve_agents(
         return Schedule(cells, outcome, reason, bound)
 
     for name, ends in ("start", firsts), ("goal", lasts):
-        if (is_wall := bits_at(maze.ground.blocked, ends)).any():
+        if (is_wall := bits_at(maze._ground.blocked, ends)).any():
             why = why_blocked(maze, end_at(maze, name, ends[is_wall][:1]))
             return failed("unreachable", f"Agent {is_wall.argmax()} has no route. {why}", math.inf)
     late = f"No schedule was found in {timeout:g} s; there may be one all the same."
@@ -85,7 +85,7 @@ def solve_agents(
             least[agent] = graph.roads.distance(agent)
             if least[agent] < 0:
                 a, b = map(
-                    describe, maze.lattice.unflatten(np.array([firsts[agent], lasts[agent]]))
+                    describe, maze._lattice.unflatten(np.array([firsts[agent], lasts[agent]]))
                 )
                 return failed(
                     "unreachable", f"Agent {agent} has no route from {a} to {b}.", math.inf
@@ -105,7 +105,7 @@ def solve_agents(
             places = _improved(Lns(graph.roads, least, seed), places, crossed, seconds)
     except MemoryError:
         raise too_little(UNLIMITED, None) from None
-    cells = maze.lattice.unflatten(graph.cells[places])
+    cells = maze._lattice.unflatten(graph.cells[places])
     return Schedule(cells, "found", "Every agent reaches its goal.", bound, graph.lengths(places))
 
 
@@ -122,7 +122,7 @@ def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
     least, greatest = maze.cost_range or (1, 1)
     priced = {"cells of unequal cost": least < greatest, "turn": maze.turn}
     priced["slope"] = maze.slope is not None
-    priced |= {name: rule.costs is not None for name, rule in maze.step_rules.items()}
+    priced |= {name: rule.costs is not None for name, rule in maze._step_rules.items()}
     if names := [name for name, is_there in priced.items() if is_there]:
         raise MazeError(
             "agents that move together take one turn for every move, so their maze cannot have "
@@ -132,9 +132,9 @@ def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
         raise MazeError(
             f"there are {len(starts)} starts and {len(goals)} goals, but an agent has one of each."
         )
-    check_distinct(maze.lattice, "starts", starts)
-    check_distinct(maze.lattice, "goals", goals)
-    cells = int(np.bitwise_count(~maze.ground.blocked).sum())
+    check_distinct(maze._lattice, "starts", starts)
+    check_distinct(maze._lattice, "goals", goals)
+    cells = int(np.bitwise_count(~maze._ground.blocked).sum())
     if cells > MAX_OPEN_CELLS or cells * len(starts) > MAX_DISTANCES:
         raise MazeError(
             f"{len(starts):,} agents on {cells:,} open cells are past the limit: at most "

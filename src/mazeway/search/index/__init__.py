@@ -13,11 +13,11 @@ from mazeway.kernels.index.forest import Forest, HasLoop, TreeQuery
 from mazeway.kernels.planar.census import count_cells
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.maze import Maze, beyond_plain
-from mazeway.search.boards import board_of, is_two_way
+from mazeway.model.maze import Maze, unsupported_features
 from mazeway.search.index.hierarchy import hierarchy_of
 from mazeway.search.index.landmarks import landmarks_of
 from mazeway.search.index.tables import Labels, NoIndex, Tables, scratch_bytes
+from mazeway.search.planner.boards import board_of, is_two_way
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Index
 from mazeway.search.planner.table import METHOD_NAMED
@@ -52,7 +52,9 @@ def build_index(maze: Maze, memory: int) -> Index:
 def _tables(maze: Maze, board: Board, labels: Labels | None, memory: int) -> Tables:
     features = features_of(maze)
     if not METHOD_NAMED["index"].takes(features | F.PREPARED):
-        raise NoIndex(f"an index needs a plain grid, and this maze has {beyond_plain(maze)}")
+        raise NoIndex(
+            f"an index needs a plain grid, and this maze has {unsupported_features(maze)}"
+        )
     with suppress(MemoryError, HasLoop):
         forest = Forest(board, count_cells(board).open, memory)
         return Tables(

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from mazeway.errors import MazeError, one_of
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.maze import Maze, beyond_plain
+from mazeway.model.maze import Maze, unsupported_features
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import methods_for
 from mazeway.search.planner.table import METHODS, Promise
@@ -90,7 +90,7 @@ def refusal(maze: Maze, name: str) -> str | None:
         return None
     takes_any_grid = any(row.handles & F.OTHER_MOVES for row in METHODS if row.algorithm == name)
     if features_of(maze) & F.OTHER_MOVES and not takes_any_grid:
-        return f"needs {PLAIN_GRID}, and this maze has {beyond_plain(maze)}"
+        return f"needs {PLAIN_GRID}, and this maze has {unsupported_features(maze)}"
     return f"needs {_NEEDS[name]}"
 
 

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.searcher import FROM_GOAL, MAX_EVENTS, OVER_LIMIT, Answer
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.route import REASONS, TRACE, Route, Trace, no_route
-from mazeway.search.corners import cutting_would_join
-from mazeway.search.ends import End, why_blocked
 from mazeway.search.planner.plans import Plan
+from mazeway.search.queries.corners import cutting_would_join
+from mazeway.search.queries.ends import End, why_blocked
 
 CUTTING_WOULD_JOIN = (
     'No route joins the start to the goal, but cutting corners "always" would give one.'
@@ -81,7 +81,7 @@ def empty_trace(maze: Maze) -> Trace:
 
 def _as_trace(maze: Maze, events: Indices) -> Trace:
     """Turn a kernel's rows of `(cell, event)` into the records of `Route.trace`."""
-    cells = maze.lattice.unflatten(events[:, 0])
+    cells = maze._lattice.unflatten(events[:, 0])
     side, event = np.divmod(events[:, 1], FROM_GOAL)
     dtype = [*TRACE.descr, ("cell", np.int32, (len(maze.shape),))]
     return np.rec.fromarrays([cells[:, -2], cells[:, -1], event, side, cells], np.dtype(dtype))

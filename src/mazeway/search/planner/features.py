@@ -10,9 +10,9 @@ from mazeway.kernels.planar.pruning import has_clear_gains, is_tied
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature as F
 from mazeway.kernels.support.features import Features
-from mazeway.model.lattice import Lattice
+from mazeway.model.grid.lattice import Lattice
 from mazeway.model.maze import Maze
-from mazeway.search.boards import board_of
+from mazeway.search.planner.boards import board_of
 
 CACHE_CELLS = 3_000_000
 """With more cells, a field is filled quicker band by band than by first touch: 43 against 50 to
@@ -34,11 +34,11 @@ def features_of(maze: Maze) -> Features:
     """Return a maze's features. The maze keeps them, so only the first call reads its cells."""
     if features := maze._features:
         return features
-    lattice = maze.lattice
-    features = _census(lattice).features(maze.ground)
+    lattice = maze._lattice
+    features = _census(lattice).features(maze._ground)
     if features & _COSTS and maze.charge == "mean":
         features = features & ~F.ZERO_ONE | F.BOTH_CELLS_CHARGED
-    if not lattice.is_planar or maze.step_rules or maze.turn:
+    if not lattice.is_square_2d or maze._step_rules or maze.turn:
         features = _with_extras(features, board_of(maze))
     maze.__dict__["_features"] = features
     return features
@@ -64,7 +64,7 @@ def _of_lattice(lattice: Lattice) -> Features:
         features |= F.LARGE
     if not lattice.moves.is_even:
         features |= F.UNEQUAL_LENGTHS
-    if not lattice.is_planar:
+    if not lattice.is_square_2d:
         return features
     if len(lengths) == 4:
         return features | F.FOUR_MOVES
@@ -81,8 +81,8 @@ def _with_extras(features: Features, board: Board) -> Features:
     """Add what the census of the cells cannot see, and correct what it says of the steps."""
     has_crossings = board.moves.first_crossing < len(board.moves)
     extras = {
-        F.OTHER_MOVES: not board.is_planar,
-        F.OPEN_GROUND: not board.is_planar,
+        F.OTHER_MOVES: not board.is_square_2d,
+        F.OPEN_GROUND: not board.is_square_2d,
         F.ARCS: board.arcs is not None,
         F.FORBIDDEN_STEPS: board.allowed is not None,
         F.STEP_COSTS: board.step_costs is not None or board.on_terrain or has_crossings,

@@ -10,9 +10,9 @@ from mazeway.kernels.general.marking import MarkingSearcher
 from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer
 from mazeway.kernels.planar import meeting
 from mazeway.kernels.support.board import Board
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 from mazeway.model.route import Event
-from mazeway.search.threads import run_tasks
+from mazeway.search.planner.threads import run_tasks
 
 _NO_GOALS = np.empty(0, np.int32)
 

@@ -13,15 +13,15 @@ from mazeway.kernels.general.runner import MAX_KEPT_BYTES, Runner, Stage
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.kernels.support.features import Feature as F
 from mazeway.kernels.support.features import Features
-from mazeway.model.lattice import Indices
+from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
-from mazeway.search.boards import board_of
 from mazeway.search.planner.algorithms import algorithm_named, check_algorithm
 from mazeway.search.planner.answers import route_not_found, traced_search
+from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import plans_for
 from mazeway.search.planner.pool import Pool, too_little
-from mazeway.search.threads import thread_count
+from mazeway.search.planner.threads import thread_count
 
 Facing: TypeAlias = tuple[int, int] | None
 """Where turning costs, the heading at a start on an even line and on an odd line."""
@@ -98,7 +98,7 @@ class Planner(Runner):
 
     def stages(self, maze: Maze, features: Features) -> list[Stage]:
         own = features_of(maze)
-        if stages := self.known.get(key := (maze.lattice, features | own)):
+        if stages := self.known.get(key := (maze._lattice, features | own)):
             return stages
         features |= own | self.features
         if features & F.LIMIT:
@@ -106,17 +106,17 @@ class Planner(Runner):
         if self.algorithm != "auto":
             check_algorithm(maze, self.algorithm, is_limited=bool(features & F.LIMIT))
             features |= F.TEXTBOOK * bool(features & F.TRACE)
-        plans = list(plans_for(maze.lattice, features, self.algorithm))
+        plans = list(plans_for(maze._lattice, features, self.algorithm))
         if (index := self.index) and index.make and plans[0].algorithm == "index":
             plans[0] = plans[0]._replace(make=index.make, memory=index.memory, time=index.time)
         if self.max_time is not None:
             most = self.max_time / plans[0].time
-            plans = [plans[0]._replace(budget=Budget(maze.lattice, 0, max_explored=most))]
+            plans = [plans[0]._replace(budget=Budget(maze._lattice, 0, max_explored=most))]
         if features & F.ONE_OFF:
             self._made += sum(min(plan.memory, MAX_KEPT_BYTES) for plan in plans[:2])
             if self._made > MAX_SHARED_BYTES:
                 self._forget()
-        stages = self.known[key] = self._pool.stages(plans, maze.lattice, (maze.lattice, own))
+        stages = self.known[key] = self._pool.stages(plans, maze._lattice, (maze._lattice, own))
         return stages
 
     def report(self) -> tuple[int, str]:
@@ -137,7 +137,7 @@ class Planner(Runner):
     def far_ends(self, maze: Maze, start: Any, goal: Any, features: Features) -> Features:
         if features & (F.SEVERAL_ENDS | F.TRACE):
             return 0
-        lattice, width = maze.lattice, maze.lattice.strides[-2]
+        lattice, width = maze._lattice, maze._lattice.strides[-2]
         apart = abs(start // width - goal // width) + abs(start % width - goal % width)
         if apart < (FAR_WITHOUT if features & F.EQUAL_STEPS else FAR_WITH_COSTS):
             return 0

@@ -1,0 +1,1 @@
+"""Robots and large units: the space that they take, and their poses."""

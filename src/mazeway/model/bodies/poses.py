@@ -1,0 +1,58 @@
+"""A route as a robot's controller takes it."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.errors import MazeError, number
+from mazeway.model.geo.segments import ranges
+from mazeway.model.grid.cells import Cells
+from mazeway.model.maze import name_of_moves
+from mazeway.model.route import Route, check_route
+from mazeway.model.spec import MazeSpec, cells_in
+
+MAX_POSES = 10_000_000
+
+ROUNDING = 1 - 1e-9
+"""So that a leg of 0.3 has three parts of 0.1, and not four."""
+
+
+def poses(
+    maze: MazeSpec, route: Route, spacing: float, *, corners: ArrayLike | None = None
+) -> NDArray[np.float64]:
+    """Return rows of `(x, y, yaw)` along a route, at most `spacing` apart.
+
+    Both ends, every waypoint and every corner are among them, so the straight line from each pose
+    to the next is part of the route. The yaw is the direction of travel, in radians anticlockwise
+    from the x axis. With `corners`, from `smooth`, the poses lie on that line.
+    """
+    if not isinstance(maze, MazeSpec) or maze.source.world is None:
+        raise MazeError("poses need a maze with world positions, such as a robot map.")
+    has = {"lengths on the globe": maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
+    has[name_of_moves(maze)] = maze.moves not in (4, 8, 16)
+    if names := [name for name, is_there in has.items() if is_there]:
+        problem = "poses lie on straight lines over a flat map, so it cannot have"
+        raise MazeError(f"{problem} {' or '.join(names)}.")
+    spacing, route = number("spacing", spacing, 1e-9), check_route(route, maze)
+    line = _corners(route) if corners is None else cells_in(maze, "a corner", corners)
+    points = maze.to_world(line)
+    legs = np.diff(points, axis=0)
+    is_move = legs.any(axis=1)
+    if not is_move.any():
+        return np.pad(points[:1], ((0, 0), (0, 1)))
+    firsts, legs = points[:-1][is_move], legs[is_move]
+    parts = np.ceil(np.hypot(*legs.T) / spacing * ROUNDING).clip(1)
+    if parts.sum() >= MAX_POSES:
+        problem = f"{parts.sum() + 1:,.0f} poses are past the limit of {MAX_POSES:,}"
+        raise MazeError(f"{problem}: space them wider.")
+    leg, part = ranges(np.zeros(len(legs), np.int64), parts.astype(np.int64))
+    places = np.vstack([firsts[leg] + legs[leg] * (part / parts[leg])[:, None], points[-1]])
+    yaws = np.arctan2(legs[:, 1] + 0.0, legs[:, 0])
+    return np.column_stack([places, np.append(yaws[leg], yaws[-1])])
+
+
+def _corners(route: Route) -> Cells:
+    """Return a route's ends, its waypoints, and the cells where it turns."""
+    is_kept = np.ones(len(route.cells), bool)
+    is_kept[1:-1] = np.diff(route.cells, 2, axis=0).any(axis=1)
+    is_kept[list(route._waypoints)] = True
+    return route.cells[is_kept]

@@ -1,0 +1,1 @@
+"""Places in the world: coordinate systems, units, and shapes as cells."""

@@ -1,0 +1,299 @@
+"""Steps worked out in NumPy: what `allow` and `step_cost` say of each, and those across seams."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.errors import MazeError
+from mazeway.model.grid.cells import Cells, describe
+from mazeway.model.grid.lattice import Indices, Lattice, Mask, bits_at
+from mazeway.model.grid.layout import Ground
+from mazeway.model.grid.links import MAX_COST
+from mazeway.model.grid.moves import Step
+from mazeway.model.grid.slopes import SLOPES
+
+BLOCK = 1 << 20
+"""A function is asked about one move from the open cells among this many."""
+
+
+class Steps(NamedTuple):
+    """One move, from many cells."""
+
+    tails: Cells
+    heads: Cells
+    costs: NDArray[np.float64]
+    lengths: NDArray[np.float64]
+
+
+class Setting(NamedTuple):
+    """All that the steps depend on, before `allow` and `step_cost` have their say.
+
+    `slope` is a name in `SLOPES`, or what a function for slopes made of each step.
+    """
+
+    lattice: Lattice
+    ground: Ground
+    charge: str
+    slope: "str | StepRule | None" = None
+
+    def steps_from(self, tails: Cells, move: int) -> Steps:
+        """Find the legal steps that a move makes from these open cells."""
+        lattice = self.lattice
+
+        def is_open(move: int) -> Mask:
+            heads, inside = lattice.wrapped(lattice.step(tails, move))
+            return inside & ~bits_at(self.ground.blocked, lattice.flatten(heads))
+
+        def ahead(move: int) -> Cells:
+            return lattice.wrapped(lattice.step(tails, move))[0]
+
+        tails = tails[lattice.can_make(move, is_open) & (ahead(move) != tails).any(axis=1)]
+        if isinstance(self.slope, StepRule):
+            tails = tails[self.slope.allows(lattice.flatten(tails), move)]
+        paid = [heads := ahead(move), *[tails] * (self.charge == "mean")]
+        if lattice.moves.rows[move].crosses:
+            crossed = lattice.moves.beside[move][0]
+            paid += [ahead(bit) for bit in range(crossed.bit_length()) if crossed >> bit & 1]
+        price = np.full(len(tails), self.ground.least)
+        if (costs := self.ground.costs) is not None:
+            price = np.mean([costs[lattice.flatten(cells)] for cells in paid], axis=0, dtype=float)
+        lengths = lattice.lengths_from(tails, move)
+        steps = Steps(tails, heads, lengths * price, lengths)
+        if isinstance(self.slope, str):
+            steps.costs[:] *= SLOPES[self.slope].of(self.grades(steps))
+        elif self.slope and self.slope.costs is not None:
+            steps.costs[:] = self.slope.costs[lattice.flatten(tails), move]
+        return steps
+
+    def grades(self, steps: Steps) -> NDArray[np.float64]:
+        """Return each step's rise over its run."""
+        heights = self.ground.heights
+        assert heights is not None
+        low, high = (heights[self.lattice.flatten(ends)].astype(float) for ends in steps[:2])
+        return np.asarray((high - low) / steps.lengths)
+
+    def all_steps(self) -> Iterator[tuple[int, Steps]]:
+        for first in range(0, self.lattice.size, BLOCK):
+            walls = self.ground.blocked[first // 8 : (first + BLOCK) // 8]
+            indices = np.flatnonzero(np.unpackbits(~walls, bitorder="little")) + first
+            tails = self.lattice.unflatten(indices.astype(np.int32))
+            for move in range(len(self.lattice.moves)):
+                if len((steps := self.steps_from(tails, move)).tails):
+                    yield move, steps
+
+    def seam_steps(self) -> Iterator[tuple[int, Steps]]:
+        lattice = self.lattice
+        edges = [np.empty(0, np.int32)]
+        for axis in np.flatnonzero(lattice.rules.wrap):
+            spans = [np.arange(side, dtype=np.int32) for side in lattice.shape]
+            reach = lattice.margins[axis]
+            spans[axis] = np.union1d(spans[axis][:reach], spans[axis][::-1][:reach])
+            cells = np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1)
+            edges.append(lattice.flatten(cells.reshape(-1, len(spans))))
+        indices = np.unique(np.concatenate(edges))
+        tails = lattice.unflatten(indices[~bits_at(self.ground.blocked, indices)])
+        for move in range(len(lattice.moves) if len(tails) else 0):
+            beyond = lattice.step(tails, move)
+            leaves = ((beyond < 0) | (beyond >= lattice.shape)).any(axis=1)
+            yield move, self.steps_from(tails[leaves], move)
+
+
+@dataclass(frozen=True, eq=False)
+class StepRule:
+    """What `allow`, `step_cost` or `slope` said of each step, which outlasts the function.
+
+    Attributes:
+        allowed: for each flat index, a bit for each move.
+        costs: for each flat index, the cost of each move; None for `allow`.
+        cheapest, dearest: the extremes of those costs.
+        least_price: the least of them for a unit of length.
+    """
+
+    name: str
+    function: Callable[..., ArrayLike] | None
+    setting: Setting
+    allowed: NDArray[np.uint8]
+    costs: NDArray[np.float64] | None = None
+    cheapest: float = math.inf
+    dearest: float = 0.0
+    least_price: float = math.inf
+
+    def allows(self, tails: Indices, move: int) -> Mask:
+        return np.asarray(self.allowed[tails, move // 8] >> move % 8 & 1, bool)
+
+    def of_move(self, move: int) -> Mask:
+        """Say for each cell of the maze whether this move may be made from it."""
+        return np.asarray(
+            self.setting.lattice.inside(self.allowed[:, move // 8]) >> move % 8 & 1, bool
+        )
+
+    def by_step(self) -> dict[Step, NDArray[Any]]:
+        """Return an array in the maze's shape for each move. `Maze` takes this for the function."""
+        lattice, tables = self.setting.lattice, {}
+        for move, step in enumerate(lattice.moves.steps):
+            tables[step] = self.of_move(move)
+            if self.costs is not None:
+                tables[step] = np.where(tables[step], lattice.inside(self.costs[:, move]), np.inf)
+        return tables
+
+    def holds_on(self, setting: Setting) -> bool:
+        """Say whether every step of another setting was asked about, on the same terms."""
+        (lattice, ground, charge, _), (own_lattice, own, own_charge, _) = setting, self.setting
+        rules, own_rules = lattice.rules, own_lattice.rules
+        if self.costs is None:
+            rules = rules._replace(diagonal=own_rules.diagonal, spacing=own_rules.spacing)
+        if (lattice.shape, rules) != (own_lattice.shape, own_rules):
+            return False
+        if ground is not own and (own.blocked & ~ground.blocked).any():
+            return False
+        if self.costs is not None and not _is_same_terrain(setting, self.setting):
+            return False
+        if self.costs is None or ground is own:
+            return self.costs is None or charge == own_charge
+        is_open = lattice.open_among(ground.blocked)
+        before, after = (1 if each.costs is None else each.costs[is_open] for each in (own, ground))
+        return charge == own_charge and bool(np.all(before == after))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StepRule, tuple(vars(replace(self, function=None)).values())
+
+
+def _is_same_terrain(one: Setting, other: Setting) -> bool:
+    if (one.lattice.metric, one.slope) != (other.lattice.metric, other.slope):
+        return False
+    first, second = one.ground.heights, other.ground.heights
+    if first is None or second is None or first is second:
+        return first is second
+    return np.array_equal(first, second, equal_nan=True)
+
+
+def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
+    """Take `allow` or `step_cost` as a function, as its arrays `by_step`, or as an earlier rule."""
+    if isinstance(given, StepRule):
+        if given.holds_on(setting):
+            return given
+        if (given := given.function) is None:
+            raise MazeError(
+                f"this change makes steps that {name} was never asked about, and its function was "
+                f"not saved with the maze. Give {name} again."
+            )
+    if given is None:
+        return None
+    if name == "slope" and not callable(given):
+        raise MazeError(f"is {given!r:.60}, but must be a name or a function.", subject=name)
+    if not callable(given) and not isinstance(given, Mapping):
+        raise MazeError(f"{name} is {given!r:.60}, but must be a function of the cells a and b.")
+    lattice, is_allow = setting.lattice, name == "allow"
+    allowed = np.zeros((lattice.size, (len(lattice.moves) + 7) // 8), np.uint8)
+    table = None if is_allow else np.zeros((lattice.size, len(lattice.moves)))
+    cheapest, dearest, least_price = math.inf, 0.0, math.inf
+    for move, steps in setting.all_steps():
+        tails = lattice.flatten(steps.tails)
+        with _explaining_truth(name):
+            said = _ask(name, given, setting, move, steps)
+        is_legal = said if is_allow else said < np.inf
+        allowed[tails[is_legal], move // 8] |= 1 << move % 8
+        if table is not None and len(costs := said[is_legal]):
+            table[tails, move] = said
+            cheapest, dearest = min(cheapest, float(costs.min())), max(dearest, float(costs.max()))
+            if length := lattice.moves.lengths[move]:
+                least_price = min(least_price, float(costs.min()) / length)
+    function = given if callable(given) else None
+    return StepRule(name, function, setting, allowed, table, cheapest, dearest, least_price)
+
+
+@contextmanager
+def _explaining_truth(name: str) -> Iterator[None]:
+    """NumPy has no exception of its own for an array that is taken as True or False."""
+    try:
+        yield
+    except ValueError as error:
+        if "truth value" not in str(error):
+            raise
+        raise MazeError(
+            f"{name} is asked about many steps at once, in arrays. So write (x) | (y) for or, "
+            "(x) & (y) for and, ~ for not, and np.where for if."
+        ) from error
+
+
+def _ask(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> NDArray[Any]:
+    lattice, (a, b) = setting.lattice, (tuple(np.array(ends.T, np.intp)) for ends in steps[:2])
+    if name == "slope":
+        answer = given(setting.grades(steps))
+    elif callable(given):
+        answer = given(a, b) if name == "allow" else given(a, b, steps.costs)
+    elif np.shape(table := given.get(step := lattice.moves.steps[move])) == lattice.shape:
+        answer = np.asarray(table)[a]
+    else:
+        raise MazeError(f"{name} has no array of the maze's shape for the move {step}.")
+    said = np.asarray(answer)
+    if said.shape not in ((), steps.costs.shape) or said.dtype.kind not in "biuf":
+        raise MazeError(
+            f"{name} returned {answer!r:.60} for {len(steps.costs):,} steps, but must return "
+            f"{'True or False' if name == 'allow' else 'a cost'} for each."
+        )
+    said = np.broadcast_to(said, steps.costs.shape).astype(float)
+    is_sound = (
+        (said == 0) | (said == 1)
+        if name == "allow"
+        else (said >= 0) & ((said <= MAX_COST) | (said == np.inf))
+    )
+    if not is_sound.all():
+        wrong = is_sound.argmin()
+        right = "True or False" if name == "allow" else "a cost from 0 to 1e100, or inf"
+        raise MazeError(
+            f"{name} returned {said[wrong]:g} for the step from {describe(steps.tails[wrong])} to "
+            f"{describe(steps.heads[wrong])}, but must return {right}."
+        )
+    if name == "slope":
+        np.multiply(said, steps.costs, out=said, where=said < np.inf)
+    return said > 0 if name == "allow" else said
+
+
+class Arcs(NamedTuple):
+    """The steps that are no fixed offset, by flat index: links, and moves across a seam.
+
+    `headings` holds the move that each is, or one past the last move for a link.
+    """
+
+    tails: Indices
+    heads: Indices
+    costs: NDArray[np.float64]
+    lengths: NDArray[np.float64]
+    headings: Indices
+
+
+def arcs_of(setting: Setting, rules: list[StepRule]) -> Arcs | None:
+    """List the arcs that can be used, if there are any."""
+    lattice = setting.lattice
+    parts: list[tuple[NDArray[Any], ...]] = []
+    for link in lattice.links:
+        a, b = (lattice.flatten(np.reshape(end, (-1, len(lattice.shape)))) for end in link[:2])
+        cost, one_way, length = (np.atleast_1d(value) for value in link[2:])
+        heading, back = np.full(len(a), len(lattice.moves)), ~one_way
+        parts.append((a, b, cost, length, heading))
+        parts.append((b[back], a[back], cost[back], length[back], heading[back]))
+    for move, steps in setting.seam_steps() if any(lattice.rules.wrap) else ():
+        tails, heads, costs = (
+            lattice.flatten(steps.tails),
+            lattice.flatten(steps.heads),
+            steps.costs,
+        )
+        is_legal = np.ones(len(tails), bool)
+        for rule in rules:
+            is_legal &= rule.allows(tails, move)
+            costs = costs if rule.costs is None else rule.costs[tails, move]
+        lengths, heading = steps.lengths, np.full(len(tails), move)
+        parts.append(tuple(each[is_legal] for each in (tails, heads, costs, lengths, heading)))
+    if not parts:
+        return None
+    tails, heads, costs, lengths, headings = map(np.concatenate, zip(*parts, strict=True))
+    walls = setting.ground.blocked
+    usable = (tails != heads) & ~bits_at(walls, tails) & ~bits_at(walls, heads)
+    columns = tails, heads, costs.astype(float), lengths.astype(float), headings.astype(np.int32)
+    return Arcs(*(column[usable] for column in columns)) if usable.any() else None

@@ -1,0 +1,358 @@
+"""Everything about a maze except its cells. A maze that is solved in tiles keeps only this."""
+
+import copy
+import math
+from collections.abc import Iterable, Iterator
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.errors import MazeError, number, one_of
+from mazeway.model.geo import geodesy
+from mazeway.model.geo.metric import Metric, repeats_first_column, scale_of
+from mazeway.model.geo.shapes import Sites, barriers_of_shapes, cells_of_shapes, is_shapes
+from mazeway.model.geo.world import World, world_of
+from mazeway.model.grid.cells import (
+    Cell,
+    Cells,
+    Shape,
+    as_array,
+    as_cells,
+    is_route,
+    is_single,
+    read_only,
+)
+from mazeway.model.grid.kinds import Corners
+from mazeway.model.grid.lattice import Lattice, lattice_of
+from mazeway.model.grid.links import MAX_COST, Link, check_links
+from mazeway.model.grid.rules import check_rules
+from mazeway.model.grid.shortcut import checked_rules
+from mazeway.model.marks import marked, marks_in
+from mazeway.model.source import Source
+
+Charge: TypeAlias = Literal["enter", "mean"]
+
+RULES = ("moves", "diagonal", "cut_corners", "charge", "spacing")
+"""The arguments of `Maze` that say how one may move, and what a step costs, on any plain grid."""
+
+GRID = ("wrap", "links", "turn")
+"""The other arguments that a header holds."""
+
+PLACE = ("transform", "crs")
+"""The arguments that give it a place in the world."""
+
+MAX_SIDE = 2_000_000_000
+"""Coordinates are 32-bit."""
+
+NO_SOURCE = Source()
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class MazeSpec:
+    """A maze's lattice, its way of charging, its ends and its source."""
+
+    _lattice: Lattice
+    charge: Charge
+    turn: float
+    source: Source
+    _start: Cell | Cells | None
+    _goal: Cell | Cells | None
+
+    def __init__(
+        self,
+        shape: Shape,
+        *,
+        moves: Any = None,
+        diagonal: float | None = None,
+        cut_corners: Corners = "never",
+        charge: Charge = "enter",
+        spacing: ArrayLike = 1,
+        wrap: ArrayLike = False,
+        links: Iterable[Any] = (),
+        turn: float = 0,
+        start: ArrayLike | None = None,
+        goal: ArrayLike | None = None,
+        source: Source = NO_SOURCE,
+    ) -> None:
+        rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
+        self._describe(shape, rules, links, start, goal, source)
+
+    @property
+    def shape(self) -> Shape:
+        """The number of cells along each axis; the last two are rows and columns."""
+        return self._lattice.shape
+
+    @property
+    def moves(self) -> Any:
+        """The kind of grid, or its own jumps: a list or, where lengths differ from 1, a dict."""
+        if not isinstance(moves := self._lattice.rules.moves, tuple):
+            return moves
+        return list(dict(moves)) if all(length == 1 for _, length in moves) else dict(moves)
+
+    @property
+    def diagonal(self) -> float | None:
+        """A diagonal's length in straight steps, or None for its true length."""
+        return self._lattice.rules.diagonal
+
+    @property
+    def cut_corners(self) -> Corners:
+        """How many walls may stand beside a diagonal step."""
+        return self._lattice.rules.cut_corners
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        """The length of a step along each axis."""
+        return self._lattice.rules.spacing
+
+    @property
+    def wrap(self) -> tuple[bool, ...] | bool:
+        """False if no edges meet, or else a flag for each axis."""
+        return any(self._lattice.rules.wrap) and self._lattice.rules.wrap
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """The portals and stairs."""
+        return self._lattice.links
+
+    @property
+    def start(self) -> Cell | Cells | None:
+        """The default start: a cell, an array of several, or None."""
+        return read_only(self._start) if isinstance(self._start, np.ndarray) else self._start
+
+    @property
+    def goal(self) -> Cell | Cells | None:
+        """The default goal: a cell, an array of several, or None."""
+        return read_only(self._goal) if isinstance(self._goal, np.ndarray) else self._goal
+
+    @property
+    def unit(self) -> str | None:
+        """What lengths are measured in, where the maze's file says."""
+        return self.source.unit
+
+    @property
+    def transform(self) -> tuple[float, ...] | None:
+        """The affine `(a, b, c, d, e, f)` from a cell's corner to the world, as in rasterio."""
+        return self.source.world.transform if self.source.world else None
+
+    @property
+    def crs(self) -> Any:
+        """The coordinate system, as pyproj's `CRS`; or None."""
+        return self.source.world and self.source.world.crs and geodesy.system(self.source.world.crs)
+
+    def to_world(self, cells: ArrayLike, crs: Any = None) -> NDArray[np.float64]:
+        """Return the world position `(x, y)` of the centre of a cell, or of each of several.
+
+        `crs` asks for another coordinate system than the maze's, such as 4326.
+        """
+        points = self._world().to_world(as_cells("cell", cells, self.shape), crs)
+        return points[0] if is_single(cells) else points
+
+    def to_cell(self, points: ArrayLike, crs: Any = None) -> Cells:
+        """Return the cell that holds a world position `(x, y)`, or each of several.
+
+        `crs` is their coordinate system, if it is not the maze's.
+        """
+        return self._world().to_cell(points, self.shape, crs, {"crs": 4326})
+
+    def mask(self, shapes: Any, crs: Any = None) -> NDArray[np.bool_]:
+        """Return True at the cells of points, lines and polygons. `crs` is their system."""
+        mask = np.zeros(self.shape, bool)
+        found = cells_of_shapes("shapes", shapes, self._world(), self.shape, crs, may_miss=True)
+        mask[tuple(found.cells.T)] = True
+        return mask
+
+    def replace(self, **changes: Any) -> Self:
+        """Return a copy with other rules or ends."""
+        return self._with_spec(self.shape, changes)
+
+    def _with_spec(self, shape: Shape, changes: dict[str, Any]) -> Self:
+        kept = {name: getattr(self, name) for name in (*RULES, *GRID, "start", "goal")}
+        if len(shape) != len(self.shape) and len(set(self.spacing)) == 1:
+            kept["spacing"] = self.spacing[0]
+        other = copy.copy(self)
+        source = self.source if shape == self.shape else NO_SOURCE
+        if changes.keys() & PLACE:
+            own = self.transform, source.world and source.world.crs
+            transform, crs = map(changes.pop, PLACE, own)
+            spacing, wrap = changes.pop("spacing", 1), changes.pop("wrap", None)
+            if wrap is None and not goes_round(self):
+                wrap = self.wrap or None
+            source, kept["spacing"], kept["wrap"] = place(
+                shape, source, transform, crs, spacing, wrap
+            )
+        MazeSpec.__init__(other, shape, source=source, **(kept | changes))
+        return other
+
+    def _describe(
+        self,
+        shape: Shape,
+        rules: tuple[Any, ...],
+        links: Any,
+        start: Any,
+        goal: Any,
+        source: Source,
+    ) -> None:
+        fields = self.__dict__
+        fields.update(checked_rules(shape, rules, _checked))
+        fields["source"] = source
+        if type(links) is not tuple or links or source.metric:
+            metric = _metric_for(self._lattice, source.metric)
+            fields["_lattice"] = self._lattice.with_extras(check_links(links, shape), metric)
+        if start is not None or goal is not None:
+            fields["_start"] = _end(self, "start", start)
+            fields["_goal"] = _end(self, "goal", goal, self._lattice.space)
+
+    def _set(self, **values: object) -> None:
+        self.__dict__.update(values)
+
+    def _world(self) -> World:
+        if self.source.world is None:
+            raise MazeError(
+                "this maze has no world positions: only robot maps, rasters and mazes with a "
+                "transform do."
+            )
+        return self.source.world
+
+
+H = TypeVar("H", bound=MazeSpec)
+
+_CHARGES = get_args(Charge)
+
+
+def with_source(maze: H, source: Source) -> H:
+    """Return the maze, remembering the file that it was read from."""
+    maze, before = copy.copy(maze), maze.source
+    maze._set(source=source)
+    return maze if source.metric == before.metric else maze.replace()
+
+
+def place(
+    shape: Shape, source: Source, transform: Any, crs: Any, spacing: Any, wrap: Any
+) -> tuple[Source, Any, Any]:
+    """Return the source, the spacing and the wrap of a maze that is given a place in the world."""
+    if transform is None and crs is None:
+        return replace(source, unit=None, world=None, metric=None), spacing, wrap
+    if len(shape) != 2:
+        raise MazeError(f"places rows and columns, not {len(shape)} axes.", subject="transform")
+    if not np.array_equal(spacing, 1):
+        raise MazeError("sets the size of a cell.", "Leave out {spacing}.", subject="transform")
+    scale = scale_of(world := world_of(transform, crs), shape)
+    if wrap is None and repeats_first_column(world, shape):
+        problem = "the last column is at the same longitude as the first, so it would count twice."
+        raise MazeError(problem, "Leave that column out, or say {}.", {"wrap": False})
+    source = replace(source, unit=scale.unit, world=world, metric=scale.metric)
+    return source, scale.spacing, (False, scale.wraps) if wrap is None else wrap
+
+
+def goes_round(maze: MazeSpec) -> bool:
+    """Say whether a maze's only seam is the one that it has for going round the globe."""
+    world = maze.source.world
+    return maze.wrap == (False, True) and world is not None and scale_of(world, maze.shape).wraps
+
+
+def cells_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Cells:
+    """Like `as_cells`, but also accepts marks, routes, shapes and whole floats."""
+    if is_shapes(value):
+        return sites_in(maze, name, value).cells
+    return as_cells(name, _as_plain_cells(maze, name, value), maze.shape, space)
+
+
+def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Sites:
+    """Like `cells_in`, but also says which of the given cells or features each cell came from."""
+    if isinstance(value, Sites):
+        return value
+    if is_shapes(value):
+        return cells_of_shapes(name, value, maze._world(), maze.shape, may_miss=name == "avoid")
+    value = _as_plain_cells(maze, name, value)
+    cells = as_cells(name, value, maze.shape, space)
+    total, given = len(cells), np.asarray(value)
+    if total and (given.ndim if given.dtype == bool else given.shape[-1]) < len(maze.shape):
+        total //= math.prod(maze.shape[: -maze._lattice.space])  # they stand in every layer
+    return Sites(cells, np.arange(len(cells)) % max(total, 1), total)
+
+
+def barrier_cells(maze: MazeSpec, shapes: Any) -> tuple[Cells, Cells]:
+    """Return the cells of points, and the cells that lines and polygons close as a barrier.
+
+    A polygon closes each cell whose interior it overlaps, and a line each cell that it touches.
+    No step can then cross either, under any corner rule. A jump could, and so it is refused.
+    """
+    points, closed = barriers_of_shapes(shapes, maze._world(), maze.shape)
+    if len(closed) and maze.moves != 16 and (np.abs(maze._lattice.moves.cell_steps) > 1).any():
+        raise MazeError(
+            "has a line or a polygon, which this maze's moves could jump over. To keep them "
+            "only from landing on it, avoid maze.mask(shapes).",
+            subject="avoid",
+        )
+    return points, closed
+
+
+def _as_plain_cells(maze: MazeSpec, name: str, value: Any) -> Any:
+    """Turn marks, routes and whole floats into arrays of integers. `as_cells` checks the rest."""
+    axes, world = len(maze.shape), maze.source.world
+    value = as_array(name, value, axes) if isinstance(value, Iterator | AbstractSet) else value
+    if marks := marks_in(value):
+        return np.concatenate([marked(maze.source.marks, name, mark, axes) for mark in marks])
+    routes = value if isinstance(value, list | tuple) else [value]
+    if routes and all(map(is_route, routes)):
+        return np.concatenate([_cells_of_route(maze, name, route) for route in routes])
+    array = as_array(name, value, axes)
+    if array.dtype.kind != "f" or not array.size:
+        return value
+    if world:  # even whole numbers may be positions
+        raise MazeError(
+            "holds floats, but cells are integers, (row, col). If these are world positions, "
+            "convert them with maze.to_cell(); if they are cells, with int().",
+            subject=name,
+        )
+    is_whole = (np.abs(array) < 2**53).all() and (array == array.round()).all()
+    return array.astype(np.int64) if is_whole else array
+
+
+def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
+    """Return a route's cells or, if it was found on another map, those that it passes over."""
+    ours, theirs = maze.source.world, route._place
+    if route and ours and theirs and ours != theirs:
+        return cells_of_shapes(name, route, ours, maze.shape, theirs.crs, name == "avoid").cells
+    return as_cells(name, route.cells if route else [], maze.shape)
+
+
+def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
+    """Return the lengths on the ground, unless the user gave a spacing or other kinds of moves."""
+    rules = lattice.rules
+    if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16):
+        return None
+    if rules.diagonal is not None:
+        problem = "does not go with lengths on the ground."
+        raise MazeError(problem, "For cells of one size, give {spacing}.", subject="diagonal")
+    return metric
+
+
+def rules_of(maze: MazeSpec) -> dict[str, Any]:
+    """Return a maze's rules as keywords of `Maze`."""
+    return {name: getattr(maze, name) for name in RULES}
+
+
+def _checked(shape: Shape, *rules: Any) -> dict[str, Any]:
+    *geometry, charge, turn = rules
+    if max(shape) > MAX_SIDE:
+        raise MazeError(f"a side of {max(shape):,} cells is past the limit of {MAX_SIDE:,}.")
+    return {
+        "_lattice": lattice_of(shape, check_rules(shape, *geometry)),
+        "charge": one_of("charge", charge, _CHARGES),
+        "turn": number("turn", turn, 0, MAX_COST),
+        "source": NO_SOURCE,
+        "_start": None,
+        "_goal": None,
+    }
+
+
+def _end(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Cell | Cells | None:
+    if value is None:
+        return None
+    cells = cells_in(maze, name, value, space)
+    is_one = len(cells) == 1 and (isinstance(value, str) or is_shapes(value) or is_single(value))
+    return tuple(cells[0].tolist()) if is_one else cells

@@ -1,0 +1,1 @@
+"""Distance fields, and what is computed from them."""

@@ -1,0 +1,309 @@
+"""Distances from some cells to all the others."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mazeway.errors import MazeError, counted
+from mazeway.kernels.general.follower import Follower
+from mazeway.kernels.general.turning import follow_labels
+from mazeway.kernels.support.features import Feature
+from mazeway.model.geo.labelled import as_labelled
+from mazeway.model.geo.shapes import Sites, is_shapes
+from mazeway.model.grid.cells import Cells, is_single, read_only
+from mazeway.model.grid.lattice import Indices, Mask
+from mazeway.model.marks import marks_in
+from mazeway.model.maze import Maze
+from mazeway.model.route import Route, no_route
+from mazeway.search.agents.crowd import advanced
+from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
+from mazeway.search.fields.ties import cells_on_routes, count_routes
+from mazeway.search.fields.windows import windows_around
+from mazeway.search.planner.answers import unreachable, unsearched
+from mazeway.search.planner.boards import board_of
+from mazeway.search.planner.features import features_of
+from mazeway.search.planner.planner import Facing
+from mazeway.search.planner.plans import field_plan
+from mazeway.search.planner.pool import too_little
+from mazeway.search.queries.avoiding import with_avoided, with_closed
+from mazeway.search.queries.corners import CUTTING_WOULD_REACH, cutting_would_reach
+from mazeway.search.queries.ends import End, end_at, indices_of, narrowed
+from mazeway.search.queries.obstacles import Obstacles
+
+
+class Tree(NamedTuple):
+    """What a flood leaves, flat on the lattice of `maze`: the field's own, or a window of it."""
+
+    maze: Maze
+    corner: Cells
+    toward: bool
+    distance: NDArray[np.float64]
+    marks: NDArray[np.uint8]
+    parents: Indices | None
+    labels: NDArray[Any] | None
+
+    def flatten(self, cells: Cells) -> Indices:
+        """Take cells of the field's maze. Any beyond the window become 0, which is not reached."""
+        cells = cells - self.corner
+        is_inside = ((cells >= 0) & (cells < self.maze.shape)).all(axis=1)
+        return np.asarray(self.maze._lattice.flatten(cells) * is_inside)
+
+    def follower(self) -> Follower:
+        """Return a searcher that reads its routes."""
+        return Follower(board_of(self.maze), self.marks, self.parents, self.toward)
+
+
+class Avoided(NamedTuple):
+    """What a field keeps off, the positions that this closes, and the maze without them."""
+
+    obstacles: Obstacles
+    positions: Indices
+    maze: Maze
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Field:
+    """The least cost between each cell and its nearest source, and the routes that cost it.
+
+    Attributes:
+        maze: the maze that it covers.
+        toward: whether costs and routes run to the sources, and not from them.
+        algorithm: the name of the algorithm that ran.
+        explored: how many times it expanded a cell.
+    """
+
+    maze: Maze
+    toward: bool
+    algorithm: str
+    explored: int
+    _tree: Tree
+    _clipped: bool
+    _sources: End
+    _facing: Facing = None
+    _avoided: Avoided | None = None
+    _sites: Sites | None = None  # where the sources were not given cell by cell
+    _initial: Any = None
+
+    @property
+    def distance(self) -> NDArray[np.float64]:
+        """A read-only float64 array in the maze's shape; inf where a cell was not reached."""
+        return read_only(self._everywhere)
+
+    @cached_property
+    def _everywhere(self) -> NDArray[np.float64]:
+        floor = 0 if self._initial is None else self._origins.floor
+        return self._spread_out(
+            self._tree.distance + floor if floor else self._tree.distance, math.inf
+        )
+
+    @cached_property
+    def source(self) -> Indices:
+        """For each cell, the index of its nearest source as given; -1 where it was not reached."""
+        labels = nearest_sources(self._tree, self._starting()[0], self._origins.owners)
+        return read_only(self._spread_out(labels, -1))
+
+    @property
+    def skipped(self) -> NDArray[np.intp]:
+        """The indices of the sources that were blocked, or off the map."""
+        return read_only(self._origins.skipped)
+
+    def to_xarray(self) -> Any:
+        """Return the distances as a `DataArray` with the maze's coordinates."""
+        return as_labelled(self.maze, self.distance.copy(), "distance")
+
+    @cached_property
+    def _origins(self) -> Origins:
+        return origins_at(self._searched, self._sources.given, self._sites, self._initial)
+
+    @property
+    def _searched(self) -> Maze:
+        return self._avoided.maze if self._avoided else self.maze
+
+    @cached_property
+    def _hint(self) -> str:
+        """A remark if the corner rule is what keeps it from some cells, or else nothing."""
+        is_held = not self._clipped and cutting_would_reach(self._searched, self.distance < np.inf)
+        return CUTTING_WOULD_REACH if is_held else ""
+
+    def _cells(self, cells: Any, any_layer: bool = False) -> Cells:
+        return self.maze._lattice.unflatten(indices_of(self.maze, "cell", cells, any_layer))
+
+    def _spread_out(self, flat: NDArray[Any], beyond: float) -> NDArray[Any]:
+        part = self._tree.maze._lattice.inside(flat)
+        if part.shape == self.maze.shape:
+            return part
+        whole = np.full(self.maze.shape, beyond, flat.dtype)
+        whole[*map(slice, self._tree.corner, self._tree.corner + part.shape)] = part
+        return whole
+
+    def parent(self, cells: ArrayLike) -> Cells:
+        """Return for a cell, or for each of several, the neighbour one move nearer a source.
+
+        A source and a cell that was not reached are their own parents, so an agent there stays.
+        """
+        if self.maze.turn:
+            raise MazeError(
+                "where turning costs, a cell's parent depends on the heading: use route."
+            )
+        tree, given = self._tree, self._cells(cells)
+        indices = tree.flatten(given)
+        before = tree.maze._lattice.unflatten(tree.follower().parents_of(indices)) + tree.corner
+        parents = np.where(tree.distance[indices, None] < math.inf, before, given)
+        return _as_given(cells, parents)
+
+    def advance(self, cells: ArrayLike) -> Cells:
+        """Move a crowd one step toward the sources, and return its cells in the same order.
+
+        No two end in one cell, swap cells or take diagonals that cross. Each takes its best step
+        that leads nearer and is free, or else waits. Where two want one cell, the one that is
+        listed first gets it. After `inflate` or `fit`, no two bodies overlap on the way either.
+        """
+        if self.maze.turn:
+            raise MazeError("where turning costs, a step depends on the heading: use route.")
+        after = self.maze._lattice.unflatten(advanced(self, indices_of(self.maze, "cell", cells)))
+        return _as_given(cells, after)
+
+    def count(self, cell: ArrayLike) -> int:
+        """Count the cheapest routes between the sources and a cell.
+
+        Given several cells, it counts the routes to those that are cheapest to reach.
+        """
+        return count_routes(self, self._targets(cell))
+
+    def on_routes(self, cell: ArrayLike) -> Mask:
+        """Return a mask of the cells on the routes that `count` counts."""
+        return cells_on_routes(self, self._targets(cell))
+
+    def _targets(self, cells: ArrayLike) -> Indices:
+        return self._tree.flatten(self._cells(cells, any_layer=True))
+
+    def _starting(self) -> tuple[Indices, NDArray[np.float64]]:
+        """Return the sources in the tree, and the distance that each starts with."""
+        origins = self._origins
+        cells = self.maze._lattice.unflatten(self._sources.given[origins.rows])
+        return self._tree.flatten(cells), origins.initial - origins.floor
+
+    def route(self, cell: ArrayLike) -> Route:
+        """Return the route from the nearest source to a cell or, with `toward`, from it."""
+        route = self._route(cell)
+        if self._avoided is None:
+            return route
+        obstacles, positions, _ = self._avoided
+        return with_avoided(route, self.maze, positions, obstacles.body is not None)
+
+    def _route(self, cell: ArrayLike) -> Route:
+        tree, given = self._tree, self._cells(cell)
+        if (is_shapes(cell) or marks_in(cell)) and len(given):  # its nearest cell stands for it
+            given = given[[tree.distance[tree.flatten(given)].argmin()]]
+        if len(given) != 1:
+            raise MazeError(f"a field's route takes one cell, not {len(given)}.")
+        index = int(tree.flatten(given)[0])
+        if tree.distance[index] == math.inf:
+            name = "start" if self.toward else "goal"
+            return self._no_route(end_at(self.maze, name, self.maze._lattice.flatten(given)))
+        if tree.labels is None or tree.parents is None:
+            cells, cost, length, _, _ = tree.follower().find(index, index, math.inf)
+            assert cells is not None
+            cells += tree.corner
+        else:  # where turning costs, the parents are each cell's cheapest label
+            last = tree.parents[index]
+            cells = self.maze._lattice.unflatten(follow_labels(tree.labels, last))
+            cells = cells[::-1].copy() if self.toward else cells
+            cost, length = float(tree.distance[index]), float(tree.labels["length"][last])
+        return Route(cells, cost, length, "found", True, self.algorithm, self.explored, self.maze)
+
+    def _no_route(self, cell: End) -> Route:
+        if self._avoided:
+            closed = self._avoided.obstacles.closed_for(self.maze, cell.given, self._sources.given)
+            cell = narrowed(with_closed(self.maze, closed), cell)
+        start, goal = (cell, self._sources) if self.toward else (self._sources, cell)
+        if not len(start.open) or not len(goal.open):
+            return unsearched(self.maze, self.algorithm, start, goal)
+        if self._clipped:
+            return no_route("over-limit", self.algorithm, self.explored, self.maze)
+        return unreachable(self.maze, self.algorithm, self.explored, start.open, goal.open)
+
+    def __repr__(self) -> str:
+        reached = self.distance[self.distance < math.inf]
+        return (
+            f"<Field {' x '.join(map(str, self.maze.shape))}, "
+            f"{counted(len(reached), 'cell')} reached, "
+            f"the farthest at {reached.max() if len(reached) else 0:g}"
+            f"{'; ' * bool(self._hint)}{self._hint}>"
+        )
+
+    def _repr_png_(self) -> bytes:
+        from mazeway.show.notebook import field_png
+
+        return field_png(self.maze, self.distance)
+
+
+def _as_given(given: Any, cells: Cells) -> Cells:
+    """Answer one bare cell, or a mark that stands once, with one bare cell."""
+    is_one = len(cells) == 1 and (isinstance(given, str) or is_single(given))
+    return cells[0] if is_one and not isinstance(given, Route) else cells
+
+
+def compute_field(
+    maze: Maze,
+    sources: End,
+    limit: float,
+    toward: bool,
+    memory: int,
+    facing: Facing = None,
+    via: Indices | None = None,
+    watch: Callable[[Any], AbstractContextManager[object]] = nullcontext,
+    initial: NDArray[np.float64] | None = None,
+) -> Field:
+    """Flood a maze from its sources, while `watch` is entered.
+
+    Where turning costs, the flood starts with the heading `facing`, and first passes `via`.
+    `initial` has a distance, from 0 up, for each open source.
+    """
+    board = board_of(maze).reverse() if toward else board_of(maze)
+    starts, features = sources.open, features_of(maze)
+    if initial is not None:
+        if board.turn:
+            raise MazeError("does not go with a cost for turning.", subject="initial")
+        starts, features = starts[initial <= limit], features | Feature.INITIAL_VALUES
+    plan, table = field_plan(maze._lattice, features), 8 * board.size
+    if plan.memory > memory:
+        raise too_little(memory, plan.memory)
+    try:
+        distance = np.full(board.size, math.inf)
+        distance[starts] = 0 if initial is None else initial[initial <= limit]
+        searcher = plan.make(board, memory - table)
+        with watch(searcher):
+            if board.turn:
+                searcher.face(facing)
+                searcher.pass_through(sources.open[:0] if via is None else via)
+                labels, parents, explored, clipped = searcher.survey(
+                    sources.open, distance, limit, toward
+                )
+            else:
+                explored, clipped = searcher.flood(starts, distance, max(limit, 0))
+                clipped |= len(starts) < len(sources.open)
+                labels, parents = None, searcher.parents
+    except MemoryError:
+        raise too_little(memory) from None
+    corner = np.zeros(len(maze.shape), np.int32)
+    tree = Tree(maze, corner, toward, distance, searcher.marks, parents, labels)
+    return Field(maze, toward, plan.algorithm, explored, tree, clipped, sources, facing)
+
+
+def small_field(maze: Maze, sources: End, limit: float, toward: bool, memory: int) -> Field | None:
+    """Flood a window around the sources, if the flood stays within one."""
+    cells = maze._lattice.unflatten(sources.open)
+    for window in windows_around(maze, cells):
+        inside = window.maze._lattice.flatten(cells - window.corner)
+        field = compute_field(window.maze, End("source", inside, inside), limit, toward, memory)
+        if window.holds(field.distance < math.inf):
+            tree = field._tree._replace(corner=window.corner)
+            return replace(field, maze=maze, _tree=tree, _sources=sources)
+    return None

@@ -1,0 +1,56 @@
+"""As close as one can get to a goal that cannot be reached."""
+
+import math
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from mazeway.model.grid.cells import Cells
+from mazeway.model.grid.lattice import Mask
+from mazeway.model.route import Route
+from mazeway.search.fields.field import Field
+
+TIE = 1 + 1e-9
+"""Gaps within this factor are equal: they are differences of larger numbers, and rounded."""
+
+
+def nearest_route(field: Field, goals: Cells, failed: Route) -> Route:
+    """Lead to the reached cell closest to a goal in a straight line; the cheapest on a tie.
+
+    `failed` is the search for the goals themselves.
+    """
+    lattice, tree = field.maze._lattice, field._tree
+    distance = tree.maze._lattice.inside(tree.distance)
+    reached = distance < math.inf
+    is_square = lattice.is_square_2d or lattice.metric
+    cells = np.argwhere(reached & ~_is_surrounded(reached) if is_square else reached)
+    cells += tree.corner
+    seams = [
+        (-side, 0, side) if wraps and not lattice.metric else (0,)
+        for side, wraps in zip(lattice.shape, lattice.rules.wrap, strict=True)
+    ]
+    targets = lattice.centres((goals[:, None] + list(product(*seams))).reshape(-1, len(seams)))
+    if len(targets) == 1:
+        gaps = np.hypot.reduce(lattice.centres(cells) - targets, axis=1)
+    else:
+        from scipy.spatial import KDTree
+
+        gaps = KDTree(targets).query(lattice.centres(cells))[0]
+    closest = cells[gaps <= gaps.min() * TIE]
+    best = closest[distance[tuple((closest - tree.corner).T)].argmin()]
+    route = replace(field.route(best), outcome="nearest", trace=failed.trace)
+    route.explored += failed.explored
+    if field._clipped:
+        why = "is a wall" if failed.outcome == "goal-blocked" else "is not within the limit"
+        route._reason = f"The goal {why}; the route ends as close to it as the limit allows."
+    return route
+
+
+def _is_surrounded(reached: Mask) -> Mask:
+    """Find the cells with four reached neighbours: one of those is always closer to the goal."""
+    surrounded = np.zeros_like(reached)
+    surrounded[1:-1, 1:-1] = (
+        reached[:-2, 1:-1] & reached[2:, 1:-1] & reached[1:-1, :-2] & reached[1:-1, 2:]
+    )
+    return surrounded

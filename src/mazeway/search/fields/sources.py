@@ -1,0 +1,148 @@
+"""A field's sources: what each starts with, and which of them each cell is nearest to."""
+
+import inspect
+import math
+import warnings
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.errors import MazeError, counted, number
+from mazeway.model.geo.shapes import Sites, is_shapes
+from mazeway.model.grid.lattice import Indices, Mask, bits_at
+from mazeway.model.grid.links import MAX_COST
+from mazeway.model.maze import Maze
+from mazeway.model.spec import sites_in
+from mazeway.search.queries.ends import End, end_of
+
+if TYPE_CHECKING:
+    from mazeway.search.fields.field import Tree
+
+Values = NDArray[np.float64]
+
+MOST_NAMED = 10
+"""A warning names this many sites."""
+
+
+class Origins(NamedTuple):
+    """For each of some cells, the index of the source that has it, and its starting value."""
+
+    rows: NDArray[np.intp]  # where the cells are among those given
+    owners: NDArray[np.intp]
+    initial: Values
+    skipped: NDArray[np.intp]
+
+    @property
+    def floor(self) -> float:
+        """What is taken off every distance for a search, whose keys must be from 0 up."""
+        return float(self.initial.min(initial=0))
+
+
+def sites_of(maze: Maze, name: str, given: Any, any_layer: bool = False) -> Sites:
+    """Check cells, a mask, marks or shapes, and keep what each of them stands for."""
+    return sites_in(maze, name, given, maze._lattice.space if any_layer else None)
+
+
+def grouped(maze: Maze, sources: Any, any_layer: bool) -> Sites | None:
+    """Return a field's sources as sites, if one may have several cells or none."""
+    is_layered = any_layer and maze._lattice.space < len(maze.shape) and sources is not None
+    return (
+        sites_of(maze, "source", sources, any_layer) if is_layered or is_shapes(sources) else None
+    )
+
+
+def origins_of(sites: Sites, keys: NDArray[Any], is_open: Mask, initial: Any) -> Origins:
+    """Give each open cell, told by its key, to the source there that starts lowest or is first."""
+    values = _initial(initial, sites.total)[sites.owners]
+    rows = np.flatnonzero(is_open)
+    rows = rows[np.lexsort((sites.owners[rows], values[rows]))]
+    rows = np.sort(rows[np.unique(keys[rows], return_index=True)[1]])
+    skipped = np.flatnonzero(np.bincount(sites.owners[is_open], minlength=sites.total) == 0)
+    return Origins(rows, sites.owners[rows], values[rows], skipped)
+
+
+def origins_at(maze: Maze, given: Indices, sites: Sites | None, initial: Any) -> Origins:
+    """Do as `origins_of` for flat indices. With no `sites`, each is a source."""
+    sites = sites or Sites(given[:, None], np.arange(len(given)), len(given))
+    return origins_of(sites, given, ~bits_at(maze._ground.blocked, given), initial)
+
+
+def query_end(maze: Maze, name: str, given: Any, any_layer: bool = False) -> End:
+    """Do as `end_of`. Among several shapes, warn of any that is blocked or off the map."""
+    if not is_shapes(given):
+        return end_of(maze, name, given, any_layer)
+    sites = sites_of(maze, name, given)
+    end = end_of(maze, name, sites.cells)
+    if len(end.open):  # or else the route's outcome says so
+        warn_of_skipped(maze, name, given, sites, end.given)
+    return end
+
+
+def warn_of_skipped(
+    maze: Maze, name: str, given: Any, sites: Sites | None, cells: Indices, in_matrix: bool = False
+) -> None:
+    """Warn if every site is blocked or off the map; or if any is, on a map or in a matrix.
+
+    A mask is an area, in which some blocked cells are usual. A caller that gives `Sites`, as the
+    command does, reports on them itself.
+    """
+    is_open = ~bits_at(maze._ground.blocked, cells)
+    if isinstance(given, Sites) or (is_open.all() and not sites):
+        return
+    owners, total = (sites.owners, sites.total) if sites else (np.arange(len(cells)), len(cells))
+    skipped = np.flatnonzero(np.bincount(owners[is_open], minlength=total) == 0)
+    is_mask = getattr(given, "dtype", None) == np.bool_
+    if len(skipped) == total > 0:
+        _warn(f"every {name} is blocked or off the map, so all distances are inf.")
+    elif len(skipped) and (in_matrix or maze.source.world) and not is_mask:
+        named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", ..." * (len(skipped) > MOST_NAMED)
+        how_many = counted(len(skipped), name)
+        _warn(f"skipped {how_many} as blocked or off the map, counting from 0: {named}.")
+
+
+def _warn(message: str) -> None:
+    """Give a warning that points at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("mazeway."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def limit_of(limit: float | None, initial: Any) -> float:
+    """Check a field's limit, which may be negative only where a distance may."""
+    return (
+        math.inf if limit is None else number("limit", limit, 0 if initial is None else -math.inf)
+    )
+
+
+def _initial(given: Any, count: int) -> Values:
+    try:
+        values = np.broadcast_to(np.asarray(0 if given is None else given, float), count)
+    except (TypeError, ValueError):
+        problem = f"is {given!r:.60}, but must be one number, or one for each of {count:,} sources."
+        raise MazeError(problem, subject="initial") from None
+    if not (np.abs(values) <= MAX_COST).all():
+        raise MazeError("must be finite, and within 1e100 of 0.", subject="initial")
+    return values
+
+
+def nearest_sources(tree: "Tree", cells: Indices, owners: NDArray[np.intp]) -> Indices:
+    """Label a flood's cells with the owners of the source cells that they were reached from."""
+    labels = np.full(len(tree.distance), -1, np.int32)
+    if tree.labels is None or tree.parents is None:
+        follower = tree.follower()
+        is_root = follower.parents_of(cells) == cells  # a source may be nearer to another
+        labels[cells[is_root]] = owners[is_root]
+        follower.label(labels)
+    else:
+        labels[cells], parents = owners, tree.labels["parent"]
+        roots = np.where(parents > 0, parents, np.arange(len(parents)))
+        roots[0] = 0
+        while not np.array_equal(further := roots[roots], roots):
+            roots = further
+        firsts = tree.labels["cell"][roots]
+        firsts[0] = 0
+        labels = labels[firsts[tree.parents]]
+    labels[tree.distance == math.inf] = -1
+    return labels

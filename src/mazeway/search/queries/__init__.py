@@ -1,0 +1,1 @@
+"""The options of a query: its ends, obstacles, waypoints and turns."""

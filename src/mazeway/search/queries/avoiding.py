@@ -1,0 +1,147 @@
+"""Closing the positions that one query may not enter.
+
+A ready searcher closes them in its own copy of the walls, and opens them again afterward. Whatever
+reads the whole maze anyway, such as a field, is given a maze in which they are closed.
+"""
+
+import math
+from copy import copy
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.kernels.general.listing import Listed, StepLister
+from mazeway.kernels.general.marking import mark_parents
+from mazeway.kernels.general.searcher import ROUNDING
+from mazeway.model.bodies.body import clearance_rule
+from mazeway.model.geo.segments import ranges
+from mazeway.model.grid.cells import Cells
+from mazeway.model.grid.lattice import Bits, Indices, Mask, bits_at
+from mazeway.model.grid.steps import Arcs, Setting
+from mazeway.model.maze import Maze
+from mazeway.model.route import Route
+from mazeway.search.planner.boards import board_of
+
+if TYPE_CHECKING:
+    from mazeway.search.fields.field import Field, Tree
+    from mazeway.search.planner.planner import Facing
+
+NO_WAY_ROUND = "No route joins the start to the goal and keeps off the cells to avoid."
+
+
+def with_closed(maze: Maze, cells: Indices) -> Maze:
+    """Return the maze for one query. It keeps the arcs of closed cells, to step off them by."""
+    if not len(cells):
+        return maze
+    walls = with_bits_set(maze._ground.blocked, cells)
+    closed = copy(maze)
+    closed._set(
+        _ground=maze._ground.with_blocked(walls, walls, maze._ground.heights), _arcs=maze._arcs
+    )
+    if rule := clearance_rule(maze._body, Setting(maze._lattice, closed._ground, maze.charge)):
+        closed._set(_step_rules=maze._step_rules | rule)
+    if maze._arcs and closes_steps(maze):
+        closed._set(_arcs=_past_corners(closed, maze._arcs))
+    return closed
+
+
+def with_bits_set(bits: Bits, cells: Indices) -> Bits:
+    """Return a copy of packed bits, with these flat indices set."""
+    bits = bits.copy()
+    np.bitwise_or.at(bits, cells >> 3, (1 << (cells & 7)).astype(np.uint8))
+    return bits
+
+
+def closes_steps(maze: Maze) -> bool:
+    """Say whether an avoided cell may block a step that a ready searcher would still take.
+
+    Such are a diagonal across a seam, and a body's long step.
+    """
+    has_seam_corners = maze._lattice.moves.most_sets and any(maze._lattice.rules.wrap)
+    return bool(has_seam_corners) or "clearance" in maze._step_rules
+
+
+def walls_with(maze: Maze, avoided: Cells, spared: Cells) -> Mask:
+    """Return a maze's walls with the avoided cells closed too, unless they are spared."""
+    walls = maze.walls.copy()
+    walls[*avoided.T] = True
+    walls[*spared.T] = maze._wall_bits.at(spared)
+    return walls
+
+
+def with_avoided(route: Route, maze: Maze, cells: Indices, has_margin: bool = False) -> Route:
+    """Have a route remember the closed positions and, if it was cut off, say why."""
+    route._maze, route._avoided, route._has_margin = maze, (maze._lattice, cells), has_margin
+    if route.outcome == "unreachable" and callable(route._reason):
+        route._reason = NO_WAY_ROUND
+    return route
+
+
+def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
+    """Give each avoided cell of a `toward` field the cheapest step from it onto the field."""
+    tree = field._tree
+    cells = tree.flatten(field.maze._lattice.unflatten(cells))
+    cells = np.unique(cells[cells > 0])
+    steps = StepLister(board_of(tree.maze), tree.marks).steps_from(cells)
+    if tree.labels is None:
+        taken, parents = np.arange(len(steps.rows)), steps.heads
+        totals = steps.costs + tree.distance[steps.heads]
+    else:
+        taken, parents, totals = _onto_labels(tree, cells, steps, field._facing)
+    rows = steps.rows[taken]
+    order = np.lexsort((totals, rows))
+    best = order[np.diff(rows[order], prepend=-1) > 0]
+    is_reached = totals[best] < math.inf
+    is_within = is_reached & (totals[best] <= limit * ROUNDING)
+    best = best[is_within]
+    cells, parents = cells[rows[best]], parents[best]
+    tree.distance[cells] = totals[best]
+    if tree.parents is None:
+        tree = tree._replace(parents=np.zeros(len(tree.distance), np.int32))
+    assert tree.parents is not None
+    if tree.labels is None:
+        mark_parents(tree.marks, tree.parents, cells, parents)
+    else:
+        added = np.zeros(len(cells), tree.labels.dtype)
+        added["cell"], added["parent"], added["cost"] = cells, parents, math.inf
+        added["length"] = tree.labels["length"][parents] + steps.lengths[taken[best]]
+        tree.parents[cells] = len(tree.labels) + np.arange(len(cells))
+        tree = tree._replace(labels=np.append(tree.labels, added))
+    return replace(field, _tree=tree, _clipped=field._clipped or (is_reached != is_within).any())
+
+
+def _onto_labels(
+    tree: "Tree", cells: Indices, steps: Listed, facing: "Facing"
+) -> tuple[NDArray[np.intp], NDArray[Any], NDArray[np.float64]]:
+    """Pair each step with each label at its head. Return the steps, the labels and the totals."""
+    assert tree.labels is not None
+    assert facing is not None
+    labels, lattice = tree.labels[1:], tree.maze._lattice
+    near = np.flatnonzero(np.isin(labels["cell"], steps.heads))
+    near = near[np.argsort(labels["cell"][near])]
+    firsts, stops = (labels["cell"][near].searchsorted(steps.heads, s) for s in ("left", "right"))
+    taken, at = ranges(firsts, stops)
+    near = near[at]
+    turns, heading = tree.maze.turn * lattice.moves.angles, steps.headings[taken]
+    before = np.take(facing, lattice.parities(cells))[steps.rows[taken]]
+    totals = turns[before, heading] + steps.costs[taken] + turns[heading, labels["heading"][near]]
+    return taken, near + 1, totals + labels["cost"][near]
+
+
+def _past_corners(maze: Maze, arcs: Arcs) -> Arcs | None:
+    """Drop the steps across seams whose corners are closed."""
+    lattice, is_kept = maze._lattice, np.ones(len(arcs.tails), bool)
+
+    def is_open(tails: Cells, move: int) -> Mask:
+        heads, inside = lattice.wrapped(lattice.step(tails, move))
+        return inside & ~bits_at(maze._ground.blocked, lattice.flatten(heads))
+
+    for move in np.flatnonzero(list(map(len, lattice.moves.beside))).tolist():
+        tails = lattice.unflatten(arcs.tails[is_move := arcs.headings == move])
+        is_kept[is_move] = lattice.can_make(move, partial(is_open, tails))
+        if rule := maze._step_rules.get("clearance"):
+            is_kept[is_move] &= rule.allows(arcs.tails[is_move], move)
+    return Arcs._make(column[is_kept] for column in arcs) if is_kept.any() else None

@@ -1,0 +1,118 @@
+"""The ends of a query: from what a user gives to the flat indices of open cells."""
+
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mazeway.errors import MazeError, one_of
+from mazeway.model.grid.cells import describe
+from mazeway.model.grid.lattice import Indices, bits_at
+from mazeway.model.grid.moves import SQUARE
+from mazeway.model.maze import Maze, name_of_moves
+from mazeway.model.route import blocked_reason
+from mazeway.model.spec import MazeSpec, cells_in
+
+DIRECTIONS = dict(zip(("up", "down", "left", "right"), SQUARE, strict=False))
+
+
+class End(NamedTuple):
+    """One end of a query as flat indices: all the cells `given`, and the `open` ones once each.
+
+    `is_avoided` says that `avoid` closed some that the maze leaves open.
+    """
+
+    name: str
+    given: Indices
+    open: Indices
+    is_avoided: bool = False
+
+    @property
+    def is_blocked(self) -> bool:
+        return len(self.given) > 0 and not len(self.open)
+
+
+def end_of(maze: Maze, name: str, cells: ArrayLike | None, any_layer: bool = False) -> End:
+    """Check an end. With `any_layer`, a `(row, col)` stands for that cell in every layer."""
+    if cells is None:
+        unknown = f"this maze has no {name} of its own: give one as (row, col)."
+        raise copy(maze.source.question) or MazeError(unknown)
+    return end_at(maze, name, indices_of(maze, name, cells, any_layer))
+
+
+def indices_of(maze: Maze, name: str, cells: ArrayLike, any_layer: bool = False) -> Indices:
+    """Check cells in any form that a user may give, and return their flat indices in order."""
+    if (indices := maze._lattice.layout.flatten_all(cells)) is not None:
+        return indices
+    space = maze._lattice.space if any_layer else None
+    return maze._lattice.flatten(cells_in(maze, name, cells, space))
+
+
+def waypoints_of(maze: Maze, via: ArrayLike | None) -> list[End]:
+    """Check `via`, in which marks and cells may be mixed. A mark must stand once."""
+    parts = list(via) if isinstance(via, list | tuple) else [] if via is None else [via]
+    if not any(isinstance(part, str) for part in parts):
+        parts = [] if via is None else [via]
+    found = [indices_of(maze, "via", part) for part in parts]
+    for part, cells in zip(parts, found, strict=True):
+        if isinstance(part, str) and len(cells) > 1:
+            problem = f"is {part!r}, which marks {len(cells)} cells. Give one cell."
+            raise MazeError(problem, subject="via")
+    return [end_at(maze, "waypoint", cell) for cells in found for cell in cells[:, None]]
+
+
+def end_at(maze: Maze, name: str, given: Indices) -> End:
+    usable = given[~bits_at(maze._ground.blocked, given)]
+    if len(usable) > 1:
+        usable = usable[np.sort(np.unique(usable, return_index=True)[1])]
+    return End(name, given, usable)
+
+
+def narrowed(closed: Maze, end: End) -> End:
+    """Keep the cells of an end that are still open in a maze where `avoid` has closed some."""
+    is_closed = bits_at(closed._ground.blocked, end.open)
+    return end._replace(open=end.open[~is_closed], is_avoided=True) if is_closed.any() else end
+
+
+def why_blocked(maze: Maze | None, end: End) -> str:
+    """Say why none of an end's cells can be used. In tiles there is no maze, and it holds cells."""
+    if maze is None:
+        return blocked_reason(end.name, end.given)
+    cells, what = maze._lattice.unflatten(end.given), "a wall"
+    if end.is_avoided:
+        what = "in an area to avoid, or too close to one"
+    elif maze._uninflated and not maze._uninflated.at(cells).all():
+        what = "too close to a wall" if len(cells) == 1 else "a wall or too close to one"
+        what += " or to the edge" * bool(maze._body and maze._body.size)
+    return blocked_reason(end.name, cells, what)
+
+
+def headings_of(maze: MazeSpec, facing: ArrayLike | None) -> tuple[int, int] | None:
+    """Find the move that `facing` is, from an even line and from an odd. None needs no heading."""
+    if facing is None:
+        return (len(maze._lattice.moves),) * 2 if maze.turn else None
+    if not maze.turn:
+        problem = "is the heading at the start, which matters only with a turn cost."
+        raise MazeError(problem, "Give {turn} too.", subject="facing")
+    steps = maze._lattice.moves.cell_steps.tolist()
+    step = _going(maze, facing) if isinstance(facing, str) else np.asarray(facing, object).tolist()
+    if isinstance(step, list):
+        step = [0] * (len(maze.shape) - len(step)) + step
+    found = [each.index(step) for each in steps if step in each]
+    if not found:
+        known = ", ".join(map(describe, steps[0][:8])) + ", ..." * (len(steps[0]) > 8)
+        problem = f"is {facing!r:.60}, but must be one of the maze's moves: {known}."
+        raise MazeError(problem, subject="facing")
+    return found[0], found[-1]
+
+
+def _going(maze: MazeSpec, direction: str) -> list[int]:
+    """Find the move that goes straight this way on the page."""
+    way = DIRECTIONS[one_of("facing", direction.lower(), DIRECTIONS)]
+    moves = maze._lattice.moves
+    for vector, step in zip(np.sign(moves.vectors).tolist(), moves.cell_steps[0], strict=True):
+        if vector == [0] * (len(maze.shape) - 2) + list(way):
+            return list(map(int, step))
+    problem = f"is {direction}, but none of the {name_of_moves(maze)} goes that way."
+    raise MazeError(problem, subject="facing")

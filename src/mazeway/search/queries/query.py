@@ -1,0 +1,174 @@
+"""One call of `solve`: checks its arguments, and asks the planner for each leg of the route."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from mazeway.errors import number
+from mazeway.kernels.support.features import Feature, Features
+from mazeway.model.grid.lattice import Indices
+from mazeway.model.maze import Maze
+from mazeway.model.route import Route
+from mazeway.search.fields.field import compute_field, small_field
+from mazeway.search.fields.nearest import nearest_route
+from mazeway.search.fields.sources import query_end
+from mazeway.search.planner.algorithms import ALGORITHMS
+from mazeway.search.planner.answers import empty_trace, unsearched
+from mazeway.search.planner.planner import Facing, Planner, as_ends
+from mazeway.search.planner.plans import Plan
+from mazeway.search.queries.avoiding import closes_steps, with_avoided, with_closed
+from mazeway.search.queries.ends import End, headings_of, waypoints_of
+from mazeway.search.queries.legs import failed_leg, through, waypoint_rows
+from mazeway.search.queries.obstacles import obstacles_of
+from mazeway.search.queries.snapping import has_snapped, open_ends
+from mazeway.search.queries.turns import repriced, turning_through
+
+NO_VIA = ()
+
+
+def solve_with(
+    planner: Planner,
+    maze: Maze,
+    start: Any,
+    goal: Any,
+    limit: float | None,
+    nearest: bool,
+    via: Any,
+    facing: Any,
+    avoid: Any,
+    snap: float | None,
+    trace: bool,
+) -> Route:
+    """Find a route. The arguments are those of `mazeway.solve`."""
+    start = maze.start if start is None else start
+    goal = maze.goal if goal is None else goal
+    bound = math.inf if limit is None else number("limit", limit)
+    within = 0 if snap is None else number("snap", snap)
+    has_waypoints = via is not NO_VIA
+    is_one_leg = facing is None and not (has_waypoints or nearest or trace or maze.turn)
+    if (
+        is_one_leg
+        and (route := _between_cells(planner, maze, start, goal, bound, avoid)) is not None
+    ):
+        return route
+    first, last = query_end(maze, "start", start), query_end(maze, "goal", goal, any_layer=True)
+    headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
+    given = [first, *(waypoints_of(maze, via) if has_waypoints else ()), last]
+    closed = obstacles.closed_for(maze, *(stop.given for stop in given))
+    query = Query.avoiding(planner, maze, closed, headings, bool(nearest), bool(trace))
+    stops = open_ends(maze, query.narrowed, given, within, obstacles)
+    route = query.along(stops, bound)
+    route.snapped = bool(within) and has_snapped(maze, route, given, stops)
+    if route and has_waypoints:
+        route._waypoints = waypoint_rows(maze, route, stops[1:-1])
+    return with_avoided(route, maze, closed, obstacles.body is not None) if obstacles else route
+
+
+def _between_cells(
+    planner: Planner, maze: Maze, start: Any, goal: Any, limit: float, avoid: Any
+) -> Route | None:
+    """Answer between two open cells, past a list of cells. Return None for any other query."""
+    layout, land = maze._lattice.layout, maze._land
+    searched = land if land and layout.open_pair(land._ground, start, goal) else maze
+    if not (ends := layout.open_pair(searched._ground, start, goal)):
+        return None
+    if avoid is None:
+        route = planner.find(searched, *ends, limit)
+        route._maze = maze
+        return route
+    closed = None if maze._body or closes_steps(maze) else layout.flatten_all(avoid)
+    if closed is None:
+        return None
+    return with_avoided(planner.find(searched, *ends, limit, 0, closed), maze, closed)
+
+
+@dataclass(frozen=True)
+class Query:
+    """What the legs of one route have in common.
+
+    Attributes:
+        maze, closed: the maze that the planner searches, and the cells that it avoids there.
+        narrowed: the same as a maze of its own, for whatever reads all of its cells.
+    """
+
+    planner: Planner
+    maze: Maze
+    closed: Indices | None
+    narrowed: Maze
+    facing: Facing
+    nearest: bool
+    traced: bool
+
+    @classmethod
+    def avoiding(cls, planner: Planner, maze: Maze, closed: Indices, *options: Any) -> "Query":
+        narrowed = with_closed(maze, closed)
+        if len(closed) and closes_steps(maze):  # which the maze's searchers would still take
+            return cls(planner.changed(), narrowed, None, narrowed, *options)
+        return cls(planner, maze, closed if len(closed) else None, narrowed, *options)
+
+    def along(self, stops: Sequence[End], limit: float) -> Route:
+        """Find the route that visits these stops in order."""
+
+        def solve_leg(start: End, goal: End, limit: float) -> Route:
+            route = self.between(start, goal, limit)
+            wants_nearest = self.nearest and goal is stops[-1] and route.outcome != "gave-up"
+            if route or not (wants_nearest and len(start.open) and len(goal.given)):
+                return route
+            return self.nearest_to(start, goal, limit, route)
+
+        if len(stops) == 2:
+            return solve_leg(stops[0], stops[1], limit)
+        if self.maze.turn and (plan := self.first_plan(limit)).shortest:
+            return self.turning(plan, stops, limit)
+        route = through(self.maze, stops, limit, solve_leg, self.least_costs(stops, limit))
+        return repriced(self.narrowed, route, self.facing) if self.maze.turn else route
+
+    def between(self, start: End, goal: End, limit: float) -> Route:
+        if not len(start.open) or not len(goal.open):
+            route = unsearched(self.narrowed, self.first_plan(limit).algorithm, start, goal)
+            route.trace = empty_trace(self.maze) if self.traced else None
+            return route
+        starts, goals, features = as_ends(start.open, goal.open)
+        features |= self.features
+        return self.planner.find(
+            self.maze, starts, goals, limit, features, self.closed, self.facing
+        )
+
+    @property
+    def features(self) -> Features:
+        return Feature.TRACE if self.traced else 0
+
+    def first_plan(self, limit: float) -> Plan:
+        features = self.features | Feature.SEVERAL_ENDS | Feature.LIMIT * (limit < math.inf)
+        plan: Plan = self.planner.stages(self.maze, features)[0].plan
+        return plan
+
+    def turning(self, plan: Plan, stops: Sequence[End], limit: float) -> Route:
+        """Search all legs at once, since the heading carries over from one to the next."""
+        route, legs_done = turning_through(
+            self.narrowed, plan, self.planner.memory, stops, limit, self.traced, self.facing
+        )
+        if not route and self.nearest and legs_done == len(stops) - 2 and len(stops[-1].given):
+            via = np.concatenate([stop.open for stop in stops[1:-1]])
+            return self.nearest_to(stops[0], stops[-1], limit, route, via)
+        return route or failed_leg(self.maze, stops, legs_done, route)
+
+    def nearest_to(
+        self, start: End, goal: End, limit: float, failed: Route, via: Indices | None = None
+    ) -> Route:
+        flood = self.narrowed, start, limit, False, self.planner.memory
+        field = small_field(*flood) or compute_field(*flood, self.facing, via)
+        return nearest_route(field, self.maze._lattice.unflatten(goal.given), failed)
+
+    def least_costs(self, stops: Sequence[End], limit: float) -> list[float]:
+        """Return each leg's least cost, if a longer route could use up a later leg's share."""
+        if limit == math.inf or ALGORITHMS[self.planner.algorithm].finds != "any route":
+            return [0.0] * (len(stops) - 1)
+        planner = Planner(memory=self.planner.memory, workers=self.planner.workers)
+        exact = Query(planner, self.narrowed, None, self.narrowed, self.facing, False, False)
+        legs = (exact.between(*ends, limit) for ends in pairwise(stops))
+        return [leg.cost if leg else 0.0 for leg in legs]

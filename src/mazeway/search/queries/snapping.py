@@ -1,0 +1,186 @@
+"""Moving a blocked end to the nearest open cell.
+
+The cells are looked for in a box around it, which doubles until it holds a circle that has one.
+A body that stands too close to an obstacle moves only to a cell that it can see from there.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeway.model.bodies.body import Places
+from mazeway.model.geo.segments import meets_box
+from mazeway.model.grid.cells import Cells
+from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, Mask, bits_at
+from mazeway.model.maze import Maze
+from mazeway.model.route import Route
+from mazeway.search.fields.nearest import TIE
+from mazeway.search.queries.avoiding import with_bits_set, with_closed
+from mazeway.search.queries.ends import End, end_at, narrowed
+from mazeway.search.queries.obstacles import Obstacles
+
+FIRST_REACH = 8
+"""In cells: a robot's margin is seldom wider."""
+
+SLANT = 0.8
+"""Among hexagons and on the globe, a box's side is a little nearer than it is along an axis."""
+
+ENCLOSED_FROM = 64
+"""In cells. From here on, the search stops if walls hide all of the box's rim from a body."""
+
+ONE_BY_ONE = 256
+"""More ends than this share one box and a k-d tree, which is slow to import and to build."""
+
+
+def snapped(
+    maze: Maze,
+    closed: Maze,
+    given: Indices,
+    within: float,
+    obstacles: Obstacles,
+    own: Sequence[Indices] = (),
+) -> Indices:
+    """Move each blocked cell, if an open one that is not to be avoided lies `within` of it.
+
+    `closed` is the maze without the positions that the obstacles close to the query's `own` ends.
+    """
+    if not within or not (is_wall := bits_at(closed._ground.blocked, given)).any():
+        return given
+    blocked, rows = np.unique(given[is_wall], return_inverse=True)
+    lattice, targets = maze._lattice, with_closed(closed, obstacles.listed)
+    cells = lattice.unflatten(blocked)
+    solid = _solid(maze, obstacles, own) if obstacles.body else None
+    layers = np.diff(cells[:, : -lattice.space], axis=0).any(axis=1)
+    cuts = np.flatnonzero(layers | (len(cells) <= ONE_BY_ONE or solid is not None)) + 1
+    found = [_nearest(targets, group, within, solid) for group in np.split(cells, cuts)]
+    moved = given.copy()
+    moved[is_wall] = lattice.flatten(np.concatenate(found))[rows]
+    return moved
+
+
+def open_ends(
+    maze: Maze, closed: Maze, ends: list[End], within: float, obstacles: Obstacles
+) -> list[End]:
+    """Return a query's ends in its `closed` maze, with those that are blocked there snapped."""
+    own, found = [end.given for end in ends], []
+    for end in ends:
+        kept = narrowed(closed, end) if obstacles.can_block_ends else end
+        if (moved := snapped(maze, closed, end.given, within, obstacles, own)) is not end.given:
+            kept = end_at(closed, end.name, moved)._replace(is_avoided=kept.is_avoided)
+        found.append(kept)
+    return found
+
+
+def has_snapped(maze: Maze, route: Route, given: list[End], moved: list[End]) -> bool:
+    """Say whether an end was moved. Of several starts or goals, only the one in use counts."""
+    pairs = zip(given, moved, strict=True)
+    new = [np.setdiff1d(after.open, before.given) for before, after in pairs]
+    if route:
+        first, last = maze._lattice.flatten(route.cells[[0, -1]])
+        new[0] = new[0][new[0] == first]
+        new[-1] = new[-1][(new[-1] == last) | (not route.found)]
+    return any(map(len, new))
+
+
+def _solid(maze: Maze, obstacles: Obstacles, own: Sequence[Indices]) -> Bitmap:
+    """Return the true walls and obstacles, without their margins."""
+    lattice, bits = maze._uninflated or maze._wall_bits
+    cells = maze._lattice.unflatten(np.append(obstacles.zones, obstacles.listed_for(maze, *own)))
+    return Bitmap(lattice, with_bits_set(bits, lattice.flatten(cells)))
+
+
+def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> Cells:
+    """Move cells of one layer. One cell that is not `solid` itself passes none that is."""
+    solid = None if solid is None or solid.at(cells)[0] else solid
+    lattice, reach = maze._lattice, FIRST_REACH
+    is_space = np.arange(len(maze.shape)) >= len(maze.shape) - lattice.space
+    most = np.where(lattice.rules.wrap, np.add(maze.shape, 1) // 2, maze.shape)
+    if maze.moves == "hex-axial":  # it is sheared, so the nearest copy of a cell may be laps away
+        most[:] = 2 * max(maze.shape[-2:])
+    found, left = cells.copy(), np.arange(len(cells))
+    while len(left):
+        margin = np.minimum(reach, most) * is_space
+        first, stop, inner = _box_around(maze, cells[left], margin)
+        box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
+        is_last = reach >= most[is_space].max()
+        sure = within if is_last else min(within, inner)
+        if solid:
+            walls = np.argwhere(_bits_in(solid, first, stop)) + first
+            box = _nearest_in_sight(lattice, cells[0], box, walls, sure)
+            is_far = reach >= ENCLOSED_FROM and not len(box)
+            if is_far and _is_enclosed(lattice, cells[0], walls, first, stop):
+                break
+        if len(box):
+            gaps, best = _closest(lattice.centres(box), lattice.centres(cells[left]))
+            is_found = gaps <= sure * TIE
+            found[left[is_found]] = lattice.wrapped(box[best[is_found]])[0]
+            left = left[~is_found]
+        if sure >= within:
+            break
+        reach *= 2
+    return found
+
+
+def _box_around(maze: Maze, cells: Cells, margin: Places) -> tuple[Places, Places, float]:
+    """Return the bounds of a box, before any wrapping, and how near any cell beyond could be."""
+    lattice, wrap = maze._lattice, maze._lattice.rules.wrap
+    first, stop = cells.min(axis=0) - margin, cells.max(axis=0) + margin + 1
+    is_cut = (margin > 0) & (wrap | (first > 0) | (stop < maze.shape))
+    first, stop = (
+        np.where(wrap, first, first.clip(0)),
+        np.where(wrap, stop, stop.clip(0, maze.shape)),
+    )
+    steps, centres = np.diag(margin)[is_cut], lattice.centres(cells)
+    gaps = [lattice.centres(cells + step) - centres for step in (*steps, *-steps)]
+    inner = min((np.linalg.norm(each, axis=1).min() for each in gaps), default=math.inf)
+    return first, stop, SLANT * float(inner)
+
+
+def _bits_in(bitmap: Bitmap, first: Places, stop: Places) -> Mask:
+    lattice = bitmap.lattice
+    spans = [np.arange(a, b) % side for a, b, side in zip(first, stop, lattice.shape, strict=True)]
+    flat = sum(np.ix_(*map(np.multiply, spans, lattice.strides)), lattice.origin)
+    return bits_at(bitmap.bits, np.asarray(flat))
+
+
+def _nearest_in_sight(
+    lattice: Lattice, cell: Cells, others: Places, walls: Places, within: float
+) -> Places:
+    """Return the nearest of the others, if any, to which the line from a cell touches no wall.
+
+    A wall that hides the nearest rules out all that lies in its shadow.
+    """
+    gaps = np.linalg.norm(lattice.centres(others) - lattice.centres(cell[None]), axis=1)
+    others = others[gaps.argsort(stable=True)[: np.count_nonzero(gaps <= within * TIE)]]
+    lines, walls = (lattice.places(each) - lattice.places(cell) for each in (others, walls))
+    if lattice.moves.hexagons:  # a hexagon is a box along the directions of its three moves
+        scale = np.divide(lattice.moves.scale, lattice.rules.spacing[-1])
+        across = (lattice.moves.vectors * scale**2).T
+        lines, walls = lines @ across, walls @ across
+    while len(others) and len(hiding := walls[meets_box(-walls, lines[0], TIE / 2)]):
+        is_hidden = meets_box(-hiding[np.abs(hiding).sum(axis=1).argmin()], lines, TIE / 2)
+        others, lines = others[~is_hidden], lines[~is_hidden]
+    return np.asarray(others[:1])
+
+
+def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, stop: Places) -> bool:
+    """Say whether walls hide the whole rim of a box from a cell."""
+    is_rim = np.ones(stop - first, bool)
+    is_rim[(slice(None),) * (len(first) - lattice.space) + (slice(1, -1),) * lattice.space] = False
+    return not len(_nearest_in_sight(lattice, cell, np.argwhere(is_rim) + first, walls, math.inf))
+
+
+def _closest(
+    points: NDArray[np.float64], targets: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Return how far each target is from the nearest point, and which that is."""
+    if len(targets) == 1:
+        gaps = np.linalg.norm(points - targets, axis=1)
+        best = np.flatnonzero(gaps <= gaps.min() * TIE)[:1]
+        return gaps[best], best
+    from scipy.spatial import KDTree
+
+    nearest = KDTree(points, balanced_tree=False).query(targets)
+    return np.asarray(nearest[0]), np.asarray(nearest[1])
