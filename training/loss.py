@@ -9,7 +9,8 @@ from training.model import Network, fold
 from training.reading.network import LEAST_SPREAD, UNIT_PITCH
 from training.scenes.layout import FLOOR, OUTSIDE, WALL
 
-SHARES = {"wall": 1.0, "inside": 0.7, "places": 0.02, "pitch": 0.1}
+SHARES = {"wall": 1.0, "inside": 0.7, "places": 0.035, "pitch": 0.1}
+TYPICAL = 0.25  # the median loss of the walls in a scene, early in training
 LEGIBLE_PITCH = 7  # a finer maze teaches mostly its pitch, since the reader will enlarge it
 NEAR_PLACES = 4  # the extra weight of labels at an end, where one error cuts every route
 
@@ -28,16 +29,21 @@ def losses(network: Network, batch: Batch, dtype: torch.dtype) -> Tensor:
     emphasis = (1 + NEAR_PLACES * nearness[..., :2].amax(3, keepdim=True)) * legibility / PLAIN
     emphasis = emphasis.repeat_interleave(2, 1).repeat_interleave(2, 2)
     labels, weights = fold(labels[..., None]), fold(weights[..., None]) * emphasis
-    wall = _focal(logits[..., 0], labels == WALL, weights).mean()
-    inside = _focal(logits[..., 1], labels != OUTSIDE, weights * (labels != WALL)).mean()
+    wall = _focal(logits[..., 0], labels == WALL, weights)
+    inside = _focal(logits[..., 1], labels != OUTSIDE, weights * (labels != WALL))
 
     # A place is a disc. The ring round it counts little, since its centre is a matter of taste.
     weights = torch.where(nearness > 0.5, 1, (1 - 2 * nearness) ** 2) * is_visible * legibility
     areas = torch.pi * (place_radius(pitch) / PLACE_SCALE) ** 2
     found = _focal(places[..., :3], nearness > 0.5, weights / areas).sum() / len(places)
     error = ((places[..., 3:] - (pitch / UNIT_PITCH).log2()).abs() * is_floor * is_visible).mean()
-    parts = wall, inside, found, error
+    parts = _tempered(wall), _tempered(inside), found, error
     return torch.stack([part * share for part, share in zip(parts, SHARES.values(), strict=True)])
+
+
+def _tempered(pixels: Tensor) -> Tensor:
+    """Average over scenes by a logarithm, or the few ambiguous ones would drown out the rest."""
+    return (2 * TYPICAL * (pixels.mean((1, 2, 3)) / TYPICAL).log1p()).mean()
 
 
 def _standardised(colours: Tensor, is_visible: Tensor) -> Tensor:

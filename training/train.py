@@ -120,7 +120,7 @@ def _options() -> argparse.Namespace:
     add("--steps", type=int, required=True)
     add("--seed", type=int, default=0)
     add("--start", type=Path, help="weights to begin with, in place of random ones")
-    add("--rate", type=float, default=0.02, help="Muon's highest learning rate")
+    add("--rate", type=float, default=0.008, help="Muon's highest learning rate")
     add("--scale", type=int, default=1, help="multiplies the scenes in a step, about 7")
     add("--uses", type=int, default=3, help="how often a scene is used, on average")
     add("--workers", type=int, default=spare_cores, help="processes that draw scenes")

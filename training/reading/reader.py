@@ -10,7 +10,7 @@ from training.reading.ends import clear_ends, find_places
 from training.reading.floor import Floor, is_alike
 from training.reading.looks import Sight, resized
 
-RIDGE = 0.12  # a pixel with this much less floor than one side, and no more than the other, is wall
+RIDGE = 200  # of 255: a pixel with less floor than this, and than its neighbours, is a thin wall
 
 
 class Unsure(Exception):
@@ -24,44 +24,46 @@ def maze_of(
 
     It always has a route: where the network sees none, one doubtful wall may be the reason.
     """
-    if sight is None or (floor := Floor(sight)).is_empty:
+    if sight is None or not (floor := Floor(sight)).is_room.any():
         raise Unsure("no legible maze")
     if ends is not None:
         points = [sight.to_grid(end) for end in ends]
-    elif places := clear_ends(find_places(sight)):
+    elif places := clear_ends(find_places(sight, floor)):
         points = [place.point for place in places]
     else:
         raise Unsure("unclear ends")
-    start, goal = map(floor.join, points)
-    if (route := floor.sure_route(start, goal)) is None:
+    ways = [floor.way_from(point) for point in points]
+    if (route := floor.sure_route(ways[0][-1], ways[1][-1])) is None:
         raise Unsure("doubtful route")
 
-    walls = _walls(sight, floor.probability, shape)
-    pixels = sight.to_picture(route.cells).round().astype(int).clip(0, np.subtract(shape, 1))
-    if sight.zoom.min() > 1:  # a corridor may be too narrow for the picture's pixels
-        is_open = ~walls[*pixels.T]
-        walls[*pixels[: is_open.argmax()].T] = False
-        walls[*pixels[len(pixels) - is_open[::-1].argmax() :].T] = False
-    walls[*pixels[[0, -1]].T] = False
-    maze = mazeway.Maze(walls, start=pixels[0], goal=pixels[-1])
-    zoom, final = sight.zoom.mean(), mazeway.solve(maze)
-    if not final or not is_alike(final.steps * zoom, route.steps, sight.pitch):
+    walls = _walls(sight, floor.is_open, shape)
+    start, goal = (_open_way(sight, way, walls) for way in ways)
+    maze = mazeway.Maze(walls, start=start, goal=goal)
+    final, steps = mazeway.solve(maze), route.steps + sum(map(len, ways))
+    if not final or not is_alike(final.steps * sight.zoom.mean(), steps, sight.pitch):
         raise Unsure("the route differs at the picture's size")
     return maze
 
 
-def _walls(sight: Sight, floor: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def _open_way(sight: Sight, way: np.ndarray, walls: np.ndarray) -> np.ndarray:
+    """Open the pixels along a way on the sight's grid, and return the first."""
+    along = np.arange(0, len(way) - 0.99, 1 / np.ceil(1 / sight.zoom.min()))
+    points = np.column_stack([np.interp(along, range(len(way)), axis) for axis in way.T])
+    pixels = sight.to_picture(points).round().astype(int).clip(0, np.subtract(walls.shape, 1))
+    walls[*pixels.T] = False
+    return pixels[0]
+
+
+def _walls(sight: Sight, is_floor: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Bring the floor to the picture's size, where a wall may be thinner than a pixel."""
     left, top, right, bottom = sight.box
     walls = np.ones(shape, bool)
     part = walls[top:bottom, left:right]
-    if sight.zoom.min() <= 1:
-        part[:] = resized((floor * 255).astype(np.uint8), part.shape) < 128
-        return walls
-    share = np.asarray(Image.fromarray(floor).resize(part.shape[::-1], Image.Resampling.BOX))
-    part[:] = share < 0.5
-    for blocked, lines in (part, share), (part.T, share.T):
-        before, here, after = lines[:-2], lines[1:-1], lines[2:]
-        is_least = (here <= before) & (here < after)
-        blocked[1:-1] |= is_least & (here < np.maximum(before, after) - RIDGE) & (here < 0.8)
+    share = resized(is_floor * np.uint8(255), part.shape)
+    part[:] = share < 128
+    if sight.zoom.max() > 1:
+        for blocked, lines in (part, share), (part.T, share.T):
+            before, here, after = lines[:-2], lines[1:-1], lines[2:]
+            is_valley = (here <= before) & (here < after) & (here < RIDGE)
+            blocked[1:-1] |= is_valley & (np.maximum(before, after) >= RIDGE)
     return walls

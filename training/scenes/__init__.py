@@ -24,7 +24,7 @@ from training.scenes.walls import WALLS
 LAYOUTS = {mazes.maze: 92, maps.tiles: 5, maps.obstacles: 3}
 PHOTOS = 0.42
 NO_MAZE = 0.015
-CLOSE_UPS = 0.1  # parts of a larger scene, which is all that one pixel of a large maze can see
+CLOSE_UPS = 0.07  # parts of a larger scene, which is all that one pixel of a large maze can see
 
 
 @dataclass
@@ -71,7 +71,8 @@ def _colours(dice: Dice, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     """Where walls are as wide as corridors, they are usually the darker of the two."""
     floor, ink = colours.floor_and_wall(dice)
     share = layout.width / layout.pitch
-    if share > 0.4 and floor.sum() < ink.sum() and dice.chance(0.6 if share <= 0.5 else 0.9):
+    is_light = (ink - floor) @ colours.LUMA > 0
+    if share > 0.38 and is_light and dice.chance(0.8 if share <= 0.5 else 0.97):
         return ink, floor
     return floor, ink
 

@@ -8,6 +8,7 @@ import numpy as np
 from training.scenes.dice import Dice
 
 WHITE, BLACK = np.full(3, 255.0), np.zeros(3)
+LUMA = np.array([0.3, 0.59, 0.11])
 RED, YELLOW, GREEN, BLUE = 0, 0.14, 1 / 3, 0.62  # hues
 
 
@@ -68,7 +69,7 @@ FLOORS_AND_WALLS = {
     (earthy, leafy): 3,
     (earthy, vivid): 2,
     (leafy, earthy): 1,
-    (any_colour, any_colour): 13,
+    (any_colour, any_colour): 8,
 }
 
 

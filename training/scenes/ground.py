@@ -22,7 +22,7 @@ def other_paper(dice: Dice, page: Page) -> None:
 
 
 def solid_surround(dice: Dice, page: Page) -> None:
-    """Fill the page with wall, so that the maze is drawn by its corridors."""
+    """Fill the outside with the walls' paint, so that the maze is drawn by its corridors."""
     layout = page.layout
     if layout.width < 0.25 * layout.pitch:
         return
@@ -33,8 +33,7 @@ def solid_surround(dice: Dice, page: Page) -> None:
             far = door.point + door.outward * layout.size
             corners = [door.point + side, far + side, far - side, door.point - side]
             fill(is_solid, np.array(corners), np.zeros(1))
-    layout.labels[is_solid > 0] = WALL
-    layout.coverage[layout.labels == WALL] = 255
+    layout.coverage[(is_solid > 0) | (layout.labels == WALL)] = 255
 
 
 def ruling(dice: Dice, page: Page) -> None:

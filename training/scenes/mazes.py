@@ -13,7 +13,7 @@ from training.scenes.tilings import straight
 
 # The reader enlarges a maze to the middle range. Of a finer one it needs only the pitch.
 PITCHES = {(2.5, 9): 7, (9, 26): 60, (26, 90): 33}
-THICKNESSES = {(0.03, 0.15): 48, (0.15, 0.5): 44, (0.5, 0.72): 8}  # of a wall, in pitches
+THICKNESSES = {(0.03, 0.15): 48, (0.15, 0.5): 44, (0.5, 0.72): 6}  # of a wall, in pitches
 DOORS_AND_MARKS = {
     (2, 0): 52,
     (0, 2): 19,
@@ -39,6 +39,8 @@ def maze(dice: Dice, size: int, is_photo: bool) -> Layout:
     is_freehand = side < 20 and dice.chance(0.35 if is_photo else 0.08)
     is_tiled = plan.is_square and not is_freehand and dice.chance(0.06 if is_photo else 0.27)
     thickness = 0.5 if is_tiled else dice.log_uniform(*dice.weighted(THICKNESSES))
+    if not plan.is_square:  # other cells have shorter edges, which a thick wall would close
+        thickness = min(thickness, dice.uniform(0.2, 0.42))
 
     doors, marked = _choose_ends(dice, plan)
     ends = np.r_[marked, plan.rim_cells[doors]]

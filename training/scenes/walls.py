@@ -7,7 +7,7 @@ from training.scenes import brushes
 from training.scenes.brushes import blend, noise, to_bytes
 from training.scenes.colours import any_colour, hsv, unlike, vivid
 from training.scenes.dice import Dice
-from training.scenes.layout import OUTSIDE, WALL
+from training.scenes.layout import FLOOR, OUTSIDE, WALL
 from training.scenes.page import Effects, Page
 
 
@@ -18,7 +18,7 @@ def rough_edges(dice: Dice, page: Page) -> None:
         soft = cv2.GaussianBlur(layout.coverage, (0, 0), min(4, reach * 1.5))
         bumps = noise(dice, layout.size, dice.uniform(2, 3 + 3 * reach)).clip(-1.5, 1.5) * 45
         layout.coverage = to_bytes((soft + bumps - 128) * 5 + 128)
-        layout.labels[layout.coverage > 127] = WALL
+        layout.labels[(layout.coverage > 127) & (layout.labels == FLOOR)] = WALL
 
 
 def standing(dice: Dice, page: Page) -> None:
@@ -42,7 +42,7 @@ def standing(dice: Dice, page: Page) -> None:
         sides = swept(dice.uniform(-0.15, 0.15, 2) * layout.corridor, zoom)
         colour = page.ink * dice.uniform(0.4, 0.95) + dice.uniform(0, 30)
         blend(page.picture, brushes.texture(dice, layout.size, colour, dice.uniform(0, 12)), sides)
-        layout.labels[sides > 127] = WALL
+        layout.labels[(sides > 127) & (layout.coverage <= 127)] = WALL
 
 
 def uneven_pen(dice: Dice, page: Page) -> None:
