@@ -59,7 +59,7 @@ def check_band(band: int | None, count: int) -> int:
 class Raster:
     """A band as a grid of true values, masked where it blocks.
 
-    `header` has its place and its rules: 8 moves, which pay the mean of their two cells.
+    `spec` has its place and its rules: 8 moves, which pay the mean of their two cells.
     """
 
     def __init__(self, band: Band, options: Options) -> None:
@@ -70,27 +70,27 @@ class Raster:
             self.shape = band.shape[0], band.shape[1] - 1  # or the seam would cost an extra step
         self.dtype = band.packing.unpack(np.zeros(0, band.dtype)).dtype
         wrap = False if options.wrap is False else None
-        header = MazeSpec(self.shape, moves=8, charge="mean")
-        header = header.replace(transform=band.world.transform, crs=band.world.crs, wrap=wrap)
-        unit = header.unit or band.map_unit or None
+        spec = MazeSpec(self.shape, moves=8, charge="mean")
+        spec = spec.replace(transform=band.world.transform, crs=band.world.crs, wrap=wrap)
+        unit = spec.unit or band.map_unit or None
         if band.map_unit and (size := metres_in(band.map_unit)):
-            header, unit = header.replace(spacing=np.multiply(header.spacing, size)), "m"
+            spec, unit = spec.replace(spacing=np.multiply(spec.spacing, size)), "m"
         name = f"band {options.band or 1} of {band.count}" if band.count > 1 else "raster"
-        summary = f"{name}, cells of {header.spacing[0]:g} x {header.spacing[1]:g}"
+        summary = f"{name}, cells of {spec.spacing[0]:g} x {spec.spacing[1]:g}"
         summary += f" {unit or 'map units'}"
-        summary += " at its middle, measured on the ground" if header.source.metric else ""
-        source = replace(header.source, summary=summary, unit=unit, value_unit=band.unit)
+        summary += " at its middle, measured on the ground" if spec.source.metric else ""
+        source = replace(spec.source, summary=summary, unit=unit, value_unit=band.unit)
         sides = zip(band.axes, self.shape, strict=False)
         axes = tuple((axis, centres[:side]) for (axis, centres), side in sides)
-        self.header = with_source(header, replace(source, files=band.files, axes=axes))
+        self.spec = self.header = with_source(spec, replace(source, files=band.files, axes=axes))
 
     def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
         return self.band.packing.unpack(self.band.read(window), self.walls)
 
     def whole(self) -> Maze:
         """Read it all. Heights, if that is what it holds, are still in their own unit."""
-        header, (rows, cols) = self.header, self.shape
-        check_readable(self.shape, self.band.dtype, header.moves)
+        spec, (rows, cols) = self.spec, self.shape
+        check_readable(self.shape, self.band.dtype, spec.moves)
         grid = self[0:rows, 0:cols]
         values, walls = np.asarray(grid), np.ma.getmaskarray(grid)
         if self.numbers.are_heights:
@@ -100,7 +100,7 @@ class Raster:
         else:
             self.numbers.check_costs(values, walls)
             cells = {"costs": values}
-        maze = Maze(walls, **cells, **rules_of(header), wrap=header.wrap)
+        maze = Maze(walls, **cells, **rules_of(spec), wrap=spec.wrap)
         blocked = np.count_nonzero(maze.walls)
-        summary = f"{header.source.summary}, {describe_costs(maze)}, {blocked:,} cells blocked"
-        return with_source(maze, replace(header.source, summary=summary))
+        summary = f"{spec.source.summary}, {describe_costs(maze)}, {blocked:,} cells blocked"
+        return with_source(maze, replace(spec.source, summary=summary))

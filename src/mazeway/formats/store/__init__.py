@@ -24,14 +24,14 @@ def read(file: File, options: Options) -> Maze:
         return raster.whole()
     check_taken(options, NUMBERS, "a Zarr array with no coordinates")
     store = store_of(file)
-    moves = store.manifest.header.moves if store.manifest else options.moves
+    moves = store.manifest.spec.moves if store.manifest else options.moves
     check_readable(store.shape, store.dtype, moves)
     grid = store[tuple(slice(0, side) for side in store.shape)]
     if store.manifest is None:
         maze = read_numbers(grid, options)
         summary, unit = maze.source.summary + store.packing.summary, stated_unit(store)
         return with_source(maze, replace(maze.source, summary=summary, value_unit=unit))
-    own, has_costs = store.manifest.header, store.manifest.has_costs
+    own, has_costs = store.manifest.spec, store.manifest.has_costs
     is_reread = options.wall is not None or options.prices or options.reads_heights
     if is_reread or (options.costs and not has_costs):
         numbers = replace(options, moves=moves, costs=options.costs or has_costs, world=False)

@@ -31,9 +31,13 @@ UNFINISHED = {"version": 1, "stored": None}
 class Manifest:
     """`stored` has a row `(first, count)` for each run of chunks that must exist, row by row."""
 
-    header: MazeSpec
+    spec: MazeSpec
     has_costs: bool
     stored: NDArray[np.int64]
+
+    @property
+    def header(self) -> MazeSpec:
+        return self.spec
 
     def lists(self, chunks: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Say which of these chunks must exist."""
@@ -43,18 +47,18 @@ class Manifest:
 
     def as_attribute(self, chunk_shape: Shape) -> dict[str, Any]:
         """Return the plain values that JSON holds."""
-        header, world = self.header, self.header.source.world
+        spec, world = self.spec, self.spec.source.world
         return {
-            "version": 1 if header._lattice.is_square_2d else VERSION,
+            "version": 1 if spec._lattice.is_square_2d else VERSION,
             "cells": "costs" if self.has_costs else "walls",
-            "rules": plain_rules(header),
-            "start": plain(header.start),
-            "goal": plain(header.goal),
-            "unit": header.unit,
-            **({"value_unit": header.source.value_unit} if header.source.value_unit else {}),
+            "rules": plain_rules(spec),
+            "start": plain(spec.start),
+            "goal": plain(spec.goal),
+            "unit": spec.unit,
+            **({"value_unit": spec.source.value_unit} if spec.source.value_unit else {}),
             "world": world and asdict(world),
-            **ground_facts(header),
-            "shape": header.shape,
+            **ground_facts(spec),
+            "shape": spec.shape,
             "chunk_shape": chunk_shape,
             "stored": self.stored.tolist(),
         }
@@ -77,7 +81,7 @@ def parse_manifest(given: Any, shape: Shape, chunk_shape: Shape) -> Manifest:
             )
         cells = one_of("cells", given["cells"], ("walls", "costs"))
         chunks = math.prod(chunk_counts(shape, chunk_shape))
-        return Manifest(_header(given, shape), cells == "costs", _runs(given["stored"], chunks))
+        return Manifest(_parse_spec(given, shape), cells == "costs", _runs(given["stored"], chunks))
 
 
 def chunk_counts(shape: Shape, chunk_shape: Shape) -> Shape:
@@ -92,7 +96,7 @@ def runs_of(chunks: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.stack([chunks[firsts], np.diff(firsts, append=len(chunks))], axis=1)
 
 
-def _header(given: Any, shape: Shape) -> MazeSpec:
+def _parse_spec(given: Any, shape: Shape) -> MazeSpec:
     place = given.get("world")
     world = parse_world(place["transform"], _text(place.get("crs"))) if place else None
     source = Source(f"store of {given['cells']}", unit=_text(given.get("unit")), world=world)
