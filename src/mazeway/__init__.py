@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "ALGORITHMS",
+    "Comparison",
     "Event",
     "Field",
     "Link",
@@ -13,6 +14,7 @@ __all__ = [
     "Route",
     "Schedule",
     "Solver",
+    "Trial",
     "compare",
     "distances",
     "draw",
@@ -38,7 +40,7 @@ _HOMES = {
     "search.agents.solving": "solve_agents",
     "search.planner.algorithms": "ALGORITHMS",
     "search.api": "distances solve",
-    "search.compare": "compare",
+    "search.compare": "Comparison Trial compare",
     "search.fields.field": "Field",
     "search.smoothing": "smooth",
     "search.solver": "Solver",
@@ -56,7 +58,7 @@ if TYPE_CHECKING:
     from mazeway.model.bodies.poses import poses
     from mazeway.search.agents.solving import solve_agents
     from mazeway.search.api import distances, solve
-    from mazeway.search.compare import compare
+    from mazeway.search.compare import Comparison, Trial, compare
     from mazeway.search.fields.field import Field
     from mazeway.search.planner.algorithms import ALGORITHMS
     from mazeway.search.smoothing import smooth

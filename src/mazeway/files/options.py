@@ -1,8 +1,8 @@
 """The options for reading a file."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, number, one_of, whole_number
 from mazeway.files.ends import End, Frame, locate
-from mazeway.model import GRID, MAX_COST, RULES, H, Maze, Slope, check_links
+from mazeway.model import GRID, MAX_COST, RULES, H, Maze, check_links
+from mazeway.typing import Allow, Charge, Corners, Moves, ReadOptions, Slope, StepCost
 
 READER_OPTIONS = (
     "wall",
@@ -50,15 +51,15 @@ class Options:
     `goal` are given. `apply_options` applies the rest to the maze that the reader returns.
     """
 
-    moves: Any = None
+    moves: Moves | None = None
     diagonal: float | None = None
-    cut_corners: str | None = None
-    charge: str | None = None
+    cut_corners: Corners | None = None
+    charge: Charge | None = None
     spacing: ArrayLike | None = None
     wrap: ArrayLike | None = None
     links: Iterable[Any] | None = None
-    allow: Callable[..., ArrayLike] | None = None
-    step_cost: Callable[..., ArrayLike] | None = None
+    allow: Allow | None = None
+    step_cost: StepCost | None = None
     turn: float | None = None
     wall: str | None = None
     open: str | None = None
@@ -92,10 +93,10 @@ class Options:
         return self.slope is not None and self.heights is None
 
 
-def parse_options(given: dict[str, Any]) -> Options:
+def parse_options(given: Mapping[str, Any]) -> Options:
     """Check the keywords of `read`."""
     for name in given:
-        one_of("an option", name, [field.name for field in fields(Options)])
+        one_of("an option", name, ReadOptions.__annotations__)
     checked = dict(given)
     for name in "moves", "links":
         if isinstance(given.get(name), Iterator):  # which would be used up by its first reader
@@ -180,4 +181,5 @@ def apply_options(maze: H, options: Options) -> H:
             raise MazeError(problem, subject=name)
     maze = maze.replace(**rules) if rules else maze
     ends = {name: end for name in ("start", "goal") if (end := getattr(options, name)) is not None}
-    return maze.replace(**{name: locate(maze, name, ends[name], options.frame) for name in ends})
+    cells: dict[str, Any] = {name: locate(maze, name, ends[name], options.frame) for name in ends}
+    return maze.replace(**cells)

@@ -1,10 +1,12 @@
 """From a file to a maze: pick the format, let it read, then apply the user's options."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -17,9 +19,10 @@ from mazeway.formats.table import FORMATS, UNREAD, Format
 from mazeway.model import Maze, MazeSpec, with_source
 from mazeway.model.grid.slopes import check_slope
 from mazeway.recognize.ends import ask_for_ends
+from mazeway.typing import Readable, ReadOptions
 
 
-def read(file: Any, **options: Any) -> Maze:
+def read(file: Readable, **options: Unpack[ReadOptions]) -> Maze:
     """Read a maze from a file of any known format, which is told by its content.
 
     Where the file has no clear ends, `start` and `goal` are None, and solving asks for them.
@@ -61,7 +64,7 @@ def read(file: Any, **options: Any) -> Maze:
     return read_file(File.at(path), given)
 
 
-def parse(text: str, **options: Any) -> Maze:
+def parse(text: str, **options: Unpack[ReadOptions]) -> Maze:
     """Read a maze from a string, with the options of `read`.
 
     >>> parse("S.#\\n..G")
@@ -143,10 +146,12 @@ def _with_heights_in_metres(
     return maze, replace(options, heights=heights * scale, height_unit="m")
 
 
-def _with_paths(options: dict[str, Any]) -> Options:
+def _with_paths(options: ReadOptions) -> Options:
     """Only a caller's own text is a path: never one that came with an upload."""
     heights = options.get("heights")
-    return parse_options(options | ({"heights": Path(heights)} if isinstance(heights, str) else {}))
+    return parse_options(
+        options | {"heights": Path(heights)} if isinstance(heights, str) else options
+    )
 
 
 def _format_of(file: File, options: Options) -> Format:

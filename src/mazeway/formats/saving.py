@@ -1,9 +1,9 @@
 """From a maze or a result to a file, in the format that its suffix names."""
 
+from __future__ import annotations
+
 import os
 from typing import Any
-
-from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, naming
 from mazeway.files import FilePath, atomic_write, check_output, suffix_of
@@ -12,7 +12,6 @@ from mazeway.formats.losses import check_held
 from mazeway.formats.table import FORMATS, Format, Output
 from mazeway.model import (
     Cells,
-    Maze,
     MazeSpec,
     Route,
     Schedule,
@@ -25,6 +24,7 @@ from mazeway.model.bodies.poses import poses as poses_along
 from mazeway.search.compare import Comparison
 from mazeway.search.fields.field import Field
 from mazeway.show.own import Shown, as_route
+from mazeway.typing import CellsLike, MazeLike
 
 RESULTS: dict[type, Output] = {Field: "field", Schedule: "schedule", Comparison: "comparison"}
 NO_OPTIONS = DrawingOptions()
@@ -32,10 +32,10 @@ NO_OPTIONS = DrawingOptions()
 
 def save(
     path: FilePath,
-    maze: Maze | ArrayLike,
+    maze: MazeLike,
     route: Shown | Field | Schedule | Comparison | None = None,
     *,
-    corners: ArrayLike | None = None,
+    corners: CellsLike | None = None,
     poses: float | None = None,
     pixels: int | None = None,
     speed: float | None = None,

@@ -1,11 +1,13 @@
 """The table of kinds of maze, and `generate`."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from mazeway.errors import number, one_of, whole_number
 from mazeway.generators import carved, noise
 from mazeway.kernels.generating.carving import Carver
 from mazeway.model import Maze, lattice_of
+from mazeway.typing import MazeKind
 
 
 class Kind(NamedTuple):
@@ -53,7 +56,7 @@ ALIASES = {
 """Other names that books and courses give to the kinds."""
 
 
-def kind_named(name: str) -> str:
+def kind_named(name: str) -> MazeKind:
     """Return the key in `KINDS` of a name as people type it.
 
     >>> kind_named("DFS"), kind_named("Prim's algorithm"), kind_named("recursive-division")
@@ -61,11 +64,17 @@ def kind_named(name: str) -> str:
     """
     letters = re.sub(r"[^a-z]|recursive|randomi[sz]ed|algorithm", "", str(name).lower())
     known = (ALIASES.get(each, each) for each in (letters, letters.removesuffix("s")))
-    return one_of("kind", next((each for each in known if each in KINDS), name), KINDS)
+    kind = next((each for each in known if each in KINDS), name)
+    return cast(MazeKind, one_of("kind", kind, KINDS))
 
 
 def generate(
-    rows: int, cols: int, kind: str = "backtracker", seed: int | None = None, *, loops: float = 0
+    rows: int,
+    cols: int,
+    kind: MazeKind = "backtracker",
+    seed: int | None = None,
+    *,
+    loops: float = 0,
 ) -> Maze:
     """Make a maze of this many cells, walls included, with a start and a goal that a route joins.
 

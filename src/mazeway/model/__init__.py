@@ -4,7 +4,7 @@ from mazeway.model.geo.shapes import Sites, is_shapes
 from mazeway.model.geo.world import World
 from mazeway.model.grid.cells import Cell, Cells, Shape, as_cells, describe, keys_of
 from mazeway.model.grid.ground import MAX_AXES, check_bare, check_grid
-from mazeway.model.grid.kinds import KINDS, Corners
+from mazeway.model.grid.kinds import KINDS
 from mazeway.model.grid.lattice import (
     MAX_CELLS,
     Bitmap,
@@ -16,7 +16,7 @@ from mazeway.model.grid.lattice import (
 )
 from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.moves import SQUARE
-from mazeway.model.grid.slopes import SLOPES, Slope
+from mazeway.model.grid.slopes import SLOPES
 from mazeway.model.maze import (
     Maze,
     as_maze,
@@ -31,7 +31,6 @@ from mazeway.model.source import Source
 from mazeway.model.spec import (
     GRID,
     RULES,
-    Charge,
     H,
     MazeSpec,
     cells_in,
@@ -40,6 +39,7 @@ from mazeway.model.spec import (
     sites_in,
     with_source,
 )
+from mazeway.typing import Charge, Corners, Slope
 
 __all__ = [
     "GRID",

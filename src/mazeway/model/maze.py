@@ -1,10 +1,12 @@
 """The maze: cells, rules of movement and ends."""
 
-from collections.abc import Callable, Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,16 +17,26 @@ from mazeway.model.bodies.footprint import all_under, check_size
 from mazeway.model.geo.units import in_metres
 from mazeway.model.grid.cells import Cells, Shape, read_only
 from mazeway.model.grid.ground import as_grids, make_ground
-from mazeway.model.grid.kinds import Corners
 from mazeway.model.grid.lattice import Bitmap, Mask, bits_at, lattice_of
 from mazeway.model.grid.layout import Ground
 from mazeway.model.grid.links import MAX_COST
 from mazeway.model.grid.shortcut import fill_plain
-from mazeway.model.grid.slopes import Slope, check_slope
+from mazeway.model.grid.slopes import check_slope
 from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of, step_rule
 from mazeway.model.marks import marked
 from mazeway.model.shore import Shore, land_of
-from mazeway.model.spec import GRID, NO_SOURCE, PLACE, RULES, Charge, MazeSpec, goes_round, place
+from mazeway.model.spec import GRID, NO_SOURCE, MazeSpec, goes_round, place
+from mazeway.typing import (
+    Allow,
+    CellsLike,
+    Charge,
+    Corners,
+    MazeLike,
+    MazeOptions,
+    Moves,
+    Slope,
+    StepCost,
+)
 
 _CELLS, _FUNCTIONS = ("walls", "costs", "heights"), ("slope", "allow", "step_cost")
 
@@ -68,7 +80,7 @@ class Maze(MazeSpec):
     _body: Body | None = None  # what `inflate` and `fit` have grown the walls by
     _uninflated: Bitmap | None = None  # the walls before that
     _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
-    _slope = None
+    _slope = None  # its name, if it is not a function
     _features = 0  # the planner's description of this maze, once it has made one
 
     def __init__(
@@ -76,27 +88,28 @@ class Maze(MazeSpec):
         walls: ArrayLike | None = None,
         *,
         costs: ArrayLike | None = None,
-        moves: Any = None,
+        moves: Moves | None = None,
         diagonal: float | None = None,
         cut_corners: Corners = "never",
         charge: Charge = "enter",
         spacing: ArrayLike = 1,
         wrap: ArrayLike | None = None,
-        links: Iterable[Any] = NO_LINKS,
-        allow: Callable[..., ArrayLike] | None = None,
-        step_cost: Callable[..., ArrayLike] | None = None,
+        links: Iterable[Sequence[Any]] = NO_LINKS,
+        allow: Allow | None = None,
+        step_cost: StepCost | None = None,
         turn: float = 0,
         transform: Any = None,
         crs: Any = None,
         heights: ArrayLike | None = None,
         height_unit: str | None = None,
         slope: Slope | None = None,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: CellsLike | None = None,
+        goal: CellsLike | None = None,
     ) -> None:
         rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
         if (
-            (start is goal is None and allow is step_cost is None and links is NO_LINKS)
+            (start is goal is None and links is NO_LINKS)
+            and (allow is None and step_cost is None)
             and (transform is crs is heights is None and height_unit is slope is None)
             and fill_plain(self.__dict__, walls, costs, rules)
         ):
@@ -112,7 +125,7 @@ class Maze(MazeSpec):
         fields = self.__dict__
         fields["_ground"] = make_ground(self._lattice, *grids)
         fields["_step_rules"] = {}
-        if not (allow is step_cost is slope is heights is None):
+        if any(each is not None for each in (allow, step_cost, slope, heights)):
             self._set_step_rules({"slope": slope, "allow": allow, "step_cost": step_cost})
 
     @property
@@ -150,12 +163,12 @@ class Maze(MazeSpec):
         return self._step_rules["slope"].function if "slope" in self._step_rules else self._slope
 
     @property
-    def allow(self) -> Callable[..., ArrayLike] | None:
+    def allow(self) -> Allow | None:
         """The function that says which moves may be made. Saving keeps only its results."""
         return self._step_rules["allow"].function if "allow" in self._step_rules else None
 
     @property
-    def step_cost(self) -> Callable[..., ArrayLike] | None:
+    def step_cost(self) -> StepCost | None:
         """The function that says what moves cost. Saving keeps only its results."""
         return self._step_rules["step_cost"].function if "step_cost" in self._step_rules else None
 
@@ -172,17 +185,20 @@ class Maze(MazeSpec):
         tables = (each for rule in self._step_rules.values() for each in (rule.allowed, rule.costs))
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: Unpack[MazeOptions]) -> Self:
         """Return a copy with these arguments changed, as in `maze.replace(moves=8)`.
 
         After `inflate` or `fit`, new walls are grown by the same body.
         """
+        return self._replaced(dict(changes))
+
+    def _replaced(self, changes: dict[str, Any]) -> Self:
         gains_crs = changes.get("crs") is not None and not self.crs and self.heights is not None
         if gains_crs or "heights" in changes or "height_unit" in changes:
             heights, unit = changes.get("heights", self.heights), changes.pop("height_unit", None)
             changes["heights"] = in_metres(heights, unit, changes.get("crs", self.crs or None))
         for name in changes:
-            one_of("a change", name, (*_CELLS, *RULES, *GRID, *PLACE, *_FUNCTIONS, "start", "goal"))
+            one_of("a change", name, MazeOptions.__annotations__)
         cells, functions = (
             {name: changes.pop(name) for name in names if name in changes}
             for names in (_CELLS, _FUNCTIONS)
@@ -285,7 +301,7 @@ class Maze(MazeSpec):
         return maze_png(self)
 
     @cached_property
-    def _land(self) -> "Maze | None":
+    def _land(self) -> Maze | None:
         return land_of(self)
 
     def _set(self, **values: object) -> None:
@@ -315,7 +331,7 @@ class Maze(MazeSpec):
         ground = make_ground(lattice, closed, self.costs, self.heights)
         self._set(_ground=ground, _body=body, _uninflated=obstacles)
 
-    def _without_margin(self, changed: "Maze") -> Bitmap:
+    def _without_margin(self, changed: Maze) -> Bitmap:
         """Find the true walls of a changed copy.
 
         Walls that include all of this maze's margin were made from its `walls`, and so were costs
@@ -371,7 +387,7 @@ class Maze(MazeSpec):
         return None if self._ground.walls is None else self._lattice.unpack(self._ground.walls)
 
 
-def as_maze(maze: Maze | ArrayLike) -> Maze:
+def as_maze(maze: MazeLike) -> Maze:
     """Accept a maze or bare walls."""
     return maze if isinstance(maze, Maze) else Maze(maze)
 

@@ -1,5 +1,7 @@
 """The answer to a search."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields

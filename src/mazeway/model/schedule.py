@@ -1,5 +1,7 @@
 """Where many agents are, turn by turn."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal

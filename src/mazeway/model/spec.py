@@ -1,11 +1,13 @@
 """Everything about a maze except its cells. A maze that is solved in tiles keeps only this."""
 
+from __future__ import annotations
+
 import copy
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
+from typing import Any, Self, TypeVar, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,15 +27,13 @@ from mazeway.model.grid.cells import (
     is_single,
     read_only,
 )
-from mazeway.model.grid.kinds import Corners
 from mazeway.model.grid.lattice import Lattice, lattice_of
 from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.rules import check_rules
 from mazeway.model.grid.shortcut import checked_rules
 from mazeway.model.marks import marked, marks_in
 from mazeway.model.source import Source
-
-Charge: TypeAlias = Literal["enter", "mean"]
+from mazeway.typing import CellsLike, Charge, Corners, MazeOptions, Moves, Shapes
 
 RULES = ("moves", "diagonal", "cut_corners", "charge", "spacing")
 """The arguments of `Maze` that say how one may move, and what a step costs, on any plain grid."""
@@ -65,16 +65,16 @@ class MazeSpec:
         self,
         shape: Shape,
         *,
-        moves: Any = None,
+        moves: Moves | None = None,
         diagonal: float | None = None,
         cut_corners: Corners = "never",
         charge: Charge = "enter",
         spacing: ArrayLike = 1,
         wrap: ArrayLike = False,
-        links: Iterable[Any] = (),
+        links: Iterable[Sequence[Any]] = (),
         turn: float = 0,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: CellsLike | None = None,
+        goal: CellsLike | None = None,
         source: Source = NO_SOURCE,
     ) -> None:
         rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
@@ -142,13 +142,13 @@ class MazeSpec:
         """The coordinate system, as pyproj's `CRS`; or None."""
         return self.source.world and self.source.world.crs and geodesy.system(self.source.world.crs)
 
-    def to_world(self, cells: ArrayLike, crs: Any = None) -> NDArray[np.float64]:
+    def to_world(self, cells: CellsLike, crs: Any = None) -> NDArray[np.float64]:
         """Return the world position `(x, y)` of the centre of a cell, or of each of several.
 
         `crs` asks for another coordinate system than the maze's, such as 4326.
         """
-        points = self._world().to_world(as_cells("cell", cells, self.shape), crs)
-        return points[0] if is_single(cells) else points
+        points = self._world().to_world(cells_in(self, "cell", cells), crs)
+        return points[0] if is_one_cell(cells, len(points)) else points
 
     def to_cell(self, points: ArrayLike, crs: Any = None) -> Cells:
         """Return the cell that holds a world position `(x, y)`, or each of several.
@@ -157,16 +157,16 @@ class MazeSpec:
         """
         return self._world().to_cell(points, self.shape, crs, {"crs": 4326})
 
-    def mask(self, shapes: Any, crs: Any = None) -> NDArray[np.bool_]:
+    def mask(self, shapes: Shapes, crs: Any = None) -> NDArray[np.bool_]:
         """Return True at the cells of points, lines and polygons. `crs` is their system."""
         mask = np.zeros(self.shape, bool)
         found = cells_of_shapes("shapes", shapes, self._world(), self.shape, crs, may_miss=True)
         mask[tuple(found.cells.T)] = True
         return mask
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: Unpack[MazeOptions]) -> Self:
         """Return a copy with other rules or ends."""
-        return self._with_spec(self.shape, changes)
+        return self._with_spec(self.shape, dict(changes))
 
     def _with_spec(self, shape: Shape, changes: dict[str, Any]) -> Self:
         kept = {name: getattr(self, name) for name in (*RULES, *GRID, "start", "goal")}
@@ -258,6 +258,13 @@ def cells_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
     if is_shapes(value):
         return sites_in(maze, name, value).cells
     return as_cells(name, _as_plain_cells(maze, name, value), maze.shape, space)
+
+
+def is_one_cell(value: Any, count: int) -> bool:
+    """Return whether a value that stands for `count` cells is a single cell, not a list of one."""
+    if count != 1 or is_route(value):
+        return False
+    return isinstance(value, str) or is_shapes(value) or (not marks_in(value) and is_single(value))
 
 
 def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Sites:
@@ -354,5 +361,4 @@ def _end(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Cel
     if value is None:
         return None
     cells = cells_in(maze, name, value, space)
-    is_one = len(cells) == 1 and (isinstance(value, str) or is_shapes(value) or is_single(value))
-    return tuple(cells[0].tolist()) if is_one else cells
+    return tuple(cells[0].tolist()) if is_one_cell(value, len(cells)) else cells

@@ -1,6 +1,6 @@
 """`solve` and `distances`, for one-off queries that need no `Solver` to be kept."""
 
-from typing import Any
+from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
@@ -10,20 +10,21 @@ from mazeway.search.fields.field import Field
 from mazeway.search.planner.planner import Planner, shared_planner
 from mazeway.search.queries.query import NO_VIA, solve_with
 from mazeway.search.solver import Solver
+from mazeway.typing import AlgorithmName, Avoid, CellsLike, Heading, MazeLike
 
 
 def solve(
-    maze: Maze | ArrayLike,
-    start: ArrayLike | None = None,
-    goal: ArrayLike | None = None,
+    maze: MazeLike,
+    start: CellsLike | None = None,
+    goal: CellsLike | None = None,
     *,
-    algorithm: str = "auto",
+    algorithm: AlgorithmName = "auto",
     shortest: bool = True,
     limit: float | None = None,
     nearest: bool = False,
-    via: ArrayLike = NO_VIA,
-    facing: ArrayLike | None = None,
-    avoid: Any = None,
+    via: CellsLike = NO_VIA,
+    facing: Heading | None = None,
+    avoid: Avoid | None = None,
     snap: float | None = None,
     trace: bool = False,
     memory: int | None = None,
@@ -58,7 +59,9 @@ def solve(
     except TypeError:  # an argument is a list, say, which a new planner will refuse in words
         planner = None
     planner = planner or Planner(algorithm, shortest, memory, workers)
-    if limit is facing is avoid is snap is None and via is NO_VIA and not (nearest or trace):
+    if (limit is snap is None and facing is None and avoid is None) and (
+        via is NO_VIA and not nearest and not trace
+    ):
         route = planner.find_pair(maze, start, goal)
         if route is not None:
             return route
@@ -66,13 +69,13 @@ def solve(
 
 
 def distances(
-    maze: Maze | ArrayLike,
-    sources: Any,
+    maze: MazeLike,
+    sources: CellsLike | None,
     *,
     limit: float | None = None,
     toward: bool = False,
-    facing: ArrayLike | None = None,
-    avoid: Any = None,
+    facing: Heading | None = None,
+    avoid: Avoid | None = None,
     snap: float | None = None,
     initial: ArrayLike | None = None,
 ) -> Field:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, TypedDict
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number
 from mazeway.kernels.general.searcher import OVER_BUDGET
@@ -29,6 +29,12 @@ from mazeway.search.queries.ends import end_at, headings_of, indices_of
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.query import solve_with
 from mazeway.search.queries.snapping import snapped
+from mazeway.typing import (
+    Avoid,
+    BatchOptions,  # noqa: F401
+    CellsLike,
+    Heading,
+)
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -54,16 +60,6 @@ class Totals(NamedTuple):
     shortest: bool
 
 
-class BatchOptions(TypedDict, total=False):
-    """The keywords of a batch."""
-
-    limit: float | None
-    nearest: bool
-    facing: ArrayLike | None
-    avoid: Any
-    snap: float | None
-
-
 class Batch:
     """Queries that pair starts with goals, to be answered once, in one of three forms.
 
@@ -74,13 +70,13 @@ class Batch:
         self,
         planner: Planner,
         maze: Maze,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: CellsLike,
+        goals: CellsLike,
         *,
         limit: float | None = None,
         nearest: bool = False,
-        facing: ArrayLike | None = None,
-        avoid: Any = None,
+        facing: Heading | None = None,
+        avoid: Avoid | None = None,
         snap: float | None = None,
     ) -> None:
         self.planner, self.maze, self.nearest = planner, maze, nearest
@@ -273,7 +269,7 @@ def _totals(route: Route) -> Totals:
     return Totals(route.outcome, route.steps, route.cost, route.length, route.shortest)
 
 
-def _paired(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> tuple[int, Indices, Indices]:
+def _paired(maze: Maze, starts: CellsLike, goals: Any) -> tuple[int, Indices, Indices]:
     """Also return how many axes the goals have: a `(row, col)` may stand for every layer."""
     axes, space = len(maze.shape), maze._lattice.space
     if space < axes and np.shape(goals)[-1:] == (space,) and not marks_in(goals):

@@ -1,5 +1,7 @@
 """Every algorithm on one query, with the time and the memory that each took."""
 
+from __future__ import annotations
+
 import math
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +10,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.support.features import Feature
@@ -19,6 +20,7 @@ from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refus
 from mazeway.search.planner.planner import Planner
 from mazeway.search.queries.query import solve_with
 from mazeway.search.solver import Solver
+from mazeway.typing import AlgorithmName, CellsLike, Heading, MazeLike
 
 REPEATS, REPEAT_SECONDS = 5, 0.05
 """A search is timed this many times, or until this long has been spent, and the best time kept."""
@@ -42,7 +44,7 @@ class Trial:
         reason: why it ran, which under "auto" explains the choice.
     """
 
-    name: str
+    name: AlgorithmName
     route: Route
     seconds: float
     memory: int
@@ -65,7 +67,7 @@ class Comparison(Mapping[str, Trial]):
     skipped: Mapping[str, str]
     racers: tuple[str, ...]
     _trials: Mapping[str, Trial]
-    _facing: ArrayLike | str | None
+    _facing: Heading | None
 
     def excess(self, name: str) -> float | None:
         """Return how much more than the least an algorithm's route costs; None with no route."""
@@ -100,12 +102,12 @@ class Comparison(Mapping[str, Trial]):
 
 
 def compare(
-    maze: Maze | ArrayLike,
-    start: ArrayLike | None = None,
-    goal: ArrayLike | None = None,
+    maze: MazeLike,
+    start: CellsLike | None = None,
+    goal: CellsLike | None = None,
     *,
-    algorithms: Iterable[str] | None = None,
-    facing: ArrayLike | None = None,
+    algorithms: AlgorithmName | Iterable[AlgorithmName] | None = None,
+    facing: Heading | None = None,
 ) -> Comparison:
     """Run every algorithm that applies, or those named, between the same ends.
 
@@ -116,11 +118,12 @@ def compare(
     (1, 5)
     """
     maze = as_maze(maze)
-    ends = {"start": start, "goal": goal}
+    ends: dict[str, Any] = {"start": start, "goal": goal}
     maze = maze.replace(**{name: end for name, end in ends.items() if end is not None})
     named = _names_in(algorithms)
     names = named or list(ALGORITHMS)
-    trials, skipped = {"auto": run_trial(maze, "auto", facing=facing)}, {}
+    trials = {"auto": run_trial(maze, "auto", facing=facing)}
+    skipped: dict[str, str] = {}
     for name in sorted(names, key=lambda name: name == "iddfs"):
         if reason := refusal(maze, name):
             skipped[name] = reason
@@ -130,12 +133,12 @@ def compare(
                 trials[name] = run_trial(maze, name, max(PATIENCE, TIMES_SLOWER * slowest), facing)
             except TooSlow as error:
                 skipped[name] = error.reason
-    asked = {name: trials[name] for name in names if name in trials}
+    asked: dict[str, Trial] = {name: trials[name] for name in names if name in trials}
     racers = tuple(name for name in named or RACERS if name in asked)
     return Comparison(maze, trials["auto"].route.cost, skipped, racers, asked, facing)
 
 
-def _names_in(algorithms: Any) -> list[str]:
+def _names_in(algorithms: Any) -> list[AlgorithmName]:
     """Take one name or several, where a string may hold several that commas part."""
     is_several = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
     given = algorithms if is_several else [] if algorithms is None else [algorithms]
@@ -181,7 +184,7 @@ class TooSlow(MazeError):
 
 
 def run_trial(
-    maze: Maze, name: str, patience: float = PATIENCE, facing: ArrayLike | None = None
+    maze: Maze, name: AlgorithmName, patience: float = PATIENCE, facing: Heading | None = None
 ) -> Trial:
     """Time one algorithm between the maze's own ends. Only iddfs can outlast the `patience`."""
     runs = [_run(maze, name, patience, facing)]
@@ -190,7 +193,7 @@ def run_trial(
     return min(runs, key=lambda run: run.seconds)
 
 
-def _run(maze: Maze, name: str, patience: float, facing: ArrayLike | None) -> Trial:
+def _run(maze: Maze, name: AlgorithmName, patience: float, facing: Heading | None) -> Trial:
     began = time.perf_counter()
     planner = Planner(name, features=0 if name == "auto" else Feature.TEXTBOOK)
     if name == "iddfs":

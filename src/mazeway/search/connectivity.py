@@ -16,6 +16,7 @@ from mazeway.search.planner.pool import too_little
 from mazeway.search.queries.avoiding import with_closed
 from mazeway.search.queries.ends import End, end_at, why_blocked
 from mazeway.search.queries.obstacles import without
+from mazeway.typing import Moves
 
 
 def regions(maze: Maze) -> Indices:
@@ -53,7 +54,7 @@ def _simplest(maze: Maze) -> Board:
     A rule for steps may forbid that way, though.
     """
     if maze._lattice.moves.most_sets and not maze._step_rules:
-        straight = 4 if maze._lattice.space == 2 else 6
+        straight: Moves = 4 if maze._lattice.space == 2 else 6
         maze = maze.replace(moves=8 if maze.cut_corners == "always" else straight)
     return board_of(maze)._replace(turn=0.0)
 

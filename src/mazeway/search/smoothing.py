@@ -1,9 +1,10 @@
 """Routes as straight lines at any angle."""
 
+from __future__ import annotations
+
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
@@ -18,9 +19,10 @@ from mazeway.model.spec import with_source
 from mazeway.search.planner.boards import board_of
 from mazeway.search.queries.avoiding import with_closed
 from mazeway.search.queries.obstacles import without
+from mazeway.typing import MazeLike
 
 
-def smooth(maze: Maze | ArrayLike, route: Route) -> Cells:
+def smooth(maze: MazeLike, route: Route) -> Cells:
     """Return the corners, shaped `(n, 2)`, of a polyline that follows a route at any angle.
 
     It is never longer than the route, and crosses no wall and no corner that the maze's rule

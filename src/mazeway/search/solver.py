@@ -1,5 +1,7 @@
 """The solver: one maze, and a planner that keeps its searchers from query to query."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from copy import copy
@@ -13,7 +15,7 @@ from mazeway.errors import number
 from mazeway.model.grid.lattice import Mask, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
-from mazeway.search.batch import Batch, BatchOptions
+from mazeway.search.batch import Batch
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.fields.field import Avoided, Field, compute_field, small_field
 from mazeway.search.fields.matrix import Matrix
@@ -26,6 +28,7 @@ from mazeway.search.queries.ends import end_of, headings_of
 from mazeway.search.queries.obstacles import obstacles_of, without
 from mazeway.search.queries.query import NO_VIA, solve_with
 from mazeway.search.queries.snapping import open_ends
+from mazeway.typing import AlgorithmName, Avoid, BatchOptions, CellsLike, Heading, MazeLike
 
 
 class Solver:
@@ -44,15 +47,15 @@ class Solver:
     """
 
     maze: Maze
-    algorithm: str
+    algorithm: AlgorithmName
     shortest: bool
     memory: int | None
     workers: int | None
 
     def __init__(
         self,
-        maze: Maze | ArrayLike,
-        algorithm: str = "auto",
+        maze: MazeLike,
+        algorithm: AlgorithmName = "auto",
         *,
         shortest: bool = True,
         memory: int | None = None,
@@ -72,19 +75,21 @@ class Solver:
 
     def solve(
         self,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: CellsLike | None = None,
+        goal: CellsLike | None = None,
         *,
         limit: float | None = None,
         nearest: bool = False,
-        via: ArrayLike = NO_VIA,
-        facing: ArrayLike | None = None,
-        avoid: Any = None,
+        via: CellsLike = NO_VIA,
+        facing: Heading | None = None,
+        avoid: Avoid | None = None,
         snap: float | None = None,
         trace: bool = False,
     ) -> Route:
         """Find a route. The arguments are those of `mazeway.solve`."""
-        if limit is facing is avoid is snap is None and via is NO_VIA and not (nearest or trace):
+        if (limit is snap is None and facing is None and avoid is None) and (
+            via is NO_VIA and not nearest and not trace
+        ):
             route = self._planner.find_pair(self.maze, start, goal)
             if route is not None:
                 return route
@@ -94,12 +99,12 @@ class Solver:
 
     def distances(
         self,
-        sources: Any,
+        sources: CellsLike | None,
         *,
         limit: float | None = None,
         toward: bool = False,
-        facing: ArrayLike | None = None,
-        avoid: Any = None,
+        facing: Heading | None = None,
+        avoid: Avoid | None = None,
         snap: float | None = None,
         initial: ArrayLike | None = None,
     ) -> Field:
@@ -134,7 +139,7 @@ class Solver:
             field = stepping_off(field, without(own, obstacles.closed_by_zones), bound)
         return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
 
-    def chokepoints(self, start: ArrayLike | None = None, goal: ArrayLike | None = None) -> Mask:
+    def chokepoints(self, start: CellsLike | None = None, goal: CellsLike | None = None) -> Mask:
         """Find the cells, other than the ends, whose closing would cut a start off from every goal.
 
         It is an error if a start is cut off already.
@@ -157,7 +162,7 @@ class Solver:
         return self
 
     def solve_many(
-        self, starts: ArrayLike, goals: ArrayLike, **options: Unpack[BatchOptions]
+        self, starts: CellsLike, goals: CellsLike, **options: Unpack[BatchOptions]
     ) -> list[Route]:
         """Find a route for each row of `starts` and `goals`; a single cell serves every row.
 
@@ -166,18 +171,18 @@ class Solver:
         return Batch(self._planner, self.maze, starts, goals, **options).routes()
 
     def cost_many(
-        self, starts: ArrayLike, goals: ArrayLike, **options: Unpack[BatchOptions]
+        self, starts: CellsLike, goals: CellsLike, **options: Unpack[BatchOptions]
     ) -> NDArray[np.float64]:
         """Return the costs that `solve_many` would find; inf where there is no route."""
         return Batch(self._planner, self.maze, starts, goals, **options).costs()
 
     def cost_matrix(
         self,
-        starts: Any,
-        goals: Any = None,
+        starts: CellsLike,
+        goals: CellsLike | None = None,
         *,
         limit: float | None = None,
-        facing: ArrayLike | None = None,
+        facing: Heading | None = None,
     ) -> NDArray[np.float64]:
         """Return the least cost from every start to every goal; by default, to every start.
 

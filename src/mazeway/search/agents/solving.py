@@ -1,11 +1,13 @@
 """A schedule for many agents. The kernels work in short slices, between checks of time."""
 
+from __future__ import annotations
+
 import math
 import time
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number, whole_number
 from mazeway.kernels.agents.lacam import Lacam
@@ -23,6 +25,7 @@ from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.pool import too_little
 from mazeway.search.queries.ends import end_at, indices_of, why_blocked
+from mazeway.typing import CellsLike, MazeLike
 
 MAX_DISTANCES = 1 << 30
 """Agents times open cells. Each agent may need its distance from every cell, in four bytes."""
@@ -38,9 +41,9 @@ TIME_SLICE = 100_000
 
 
 def solve_agents(
-    maze: Maze | ArrayLike,
-    starts: ArrayLike,
-    goals: ArrayLike,
+    maze: MazeLike,
+    starts: CellsLike,
+    goals: CellsLike,
     *,
     seconds: float = 1,
     timeout: float = 10,

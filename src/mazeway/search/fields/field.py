@@ -1,5 +1,7 @@
 """Distances from some cells to all the others."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -8,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, counted
 from mazeway.kernels.general.follower import Follower
@@ -35,6 +37,7 @@ from mazeway.search.queries.avoiding import with_avoided, with_closed
 from mazeway.search.queries.corners import CUTTING_WOULD_REACH, cutting_would_reach
 from mazeway.search.queries.ends import End, end_at, indices_of, narrowed
 from mazeway.search.queries.obstacles import Obstacles
+from mazeway.typing import CellsLike
 
 
 class Tree(NamedTuple):
@@ -142,7 +145,7 @@ class Field:
         whole[*map(slice, self._tree.corner, self._tree.corner + part.shape)] = part
         return whole
 
-    def parent(self, cells: ArrayLike) -> Cells:
+    def parent(self, cells: CellsLike) -> Cells:
         """Return for a cell, or for each of several, the neighbour one move nearer a source.
 
         A source and a cell that was not reached are their own parents, so an agent there stays.
@@ -157,7 +160,7 @@ class Field:
         parents = np.where(tree.distance[indices, None] < math.inf, before, given)
         return _as_given(cells, parents)
 
-    def advance(self, cells: ArrayLike) -> Cells:
+    def advance(self, cells: CellsLike) -> Cells:
         """Move a crowd one step toward the sources, and return its cells in the same order.
 
         No two end in one cell, swap cells or take diagonals that cross. Each takes its best step
@@ -169,18 +172,18 @@ class Field:
         after = self.maze._lattice.unflatten(advanced(self, indices_of(self.maze, "cell", cells)))
         return _as_given(cells, after)
 
-    def count(self, cell: ArrayLike) -> int:
+    def count(self, cell: CellsLike) -> int:
         """Count the cheapest routes between the sources and a cell.
 
         Given several cells, it counts the routes to those that are cheapest to reach.
         """
         return count_routes(self, self._targets(cell))
 
-    def on_routes(self, cell: ArrayLike) -> Mask:
+    def on_routes(self, cell: CellsLike) -> Mask:
         """Return a mask of the cells on the routes that `count` counts."""
         return cells_on_routes(self, self._targets(cell))
 
-    def _targets(self, cells: ArrayLike) -> Indices:
+    def _targets(self, cells: CellsLike) -> Indices:
         return self._tree.flatten(self._cells(cells, any_layer=True))
 
     def _starting(self) -> tuple[Indices, NDArray[np.float64]]:
@@ -189,7 +192,7 @@ class Field:
         cells = self.maze._lattice.unflatten(self._sources.given[origins.rows])
         return self._tree.flatten(cells), origins.initial - origins.floor
 
-    def route(self, cell: ArrayLike) -> Route:
+    def route(self, cell: CellsLike) -> Route:
         """Return the route from the nearest source to a cell or, with `toward`, from it."""
         route = self._route(cell)
         if self._avoided is None:
@@ -197,7 +200,7 @@ class Field:
         obstacles, positions, _ = self._avoided
         return with_avoided(route, self.maze, positions, obstacles.body is not None)
 
-    def _route(self, cell: ArrayLike) -> Route:
+    def _route(self, cell: CellsLike) -> Route:
         tree, given = self._tree, self._cells(cell)
         if (is_shapes(cell) or marks_in(cell)) and len(given):  # its nearest cell stands for it
             given = given[[tree.distance[tree.flatten(given)].argmin()]]

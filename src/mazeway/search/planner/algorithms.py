@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Literal, TypeAlias
+from typing import Any
 
 from mazeway.errors import MazeError, one_of
 from mazeway.kernels.support.features import Feature as F
@@ -12,11 +12,7 @@ from mazeway.model.maze import Maze, unsupported_features
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import methods_for
 from mazeway.search.planner.table import METHODS, Promise
-
-AlgorithmName: TypeAlias = Literal[
-    "auto", "bfs", "bidirectional", "parallel", "compact", "iddfs", "dfs", "guided-dfs",
-    "wall-follower", "greedy", "astar", "dijkstra", "zero-one", "jps",
-]  # fmt: skip
+from mazeway.typing import AlgorithmName
 
 IGNORES_COST = "greedy", "wall-follower"
 """If one of these finds a route past a limit, that says nothing of the other routes."""
@@ -50,7 +46,7 @@ _NEEDS = {
 class Algorithm:
     """One entry of `ALGORITHMS`: its name, the kind of route that it `finds`, and a summary."""
 
-    name: str
+    name: AlgorithmName
     finds: Promise
     summary: str
 
@@ -60,12 +56,13 @@ def _promise_of(name: str) -> Promise:
     return next((row.finds for row in reversed(METHODS) if row.algorithm == name), "shortest")
 
 
-ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType(
+ALGORITHMS: Mapping[AlgorithmName, Algorithm] = MappingProxyType(
     {name: Algorithm(name, _promise_of(name), summary) for name, summary in _SUMMARIES.items()}
 )
 """Every algorithm by name, with what it `finds` and a `summary`."""
 
-_SPELLINGS = {name.replace("-", ""): name for name in ALGORITHMS} | {
+_SPELLINGS: dict[str, AlgorithmName] = {name.replace("-", ""): name for name in ALGORITHMS}
+_SPELLINGS |= {
     "a*": "astar",
     "breadthfirst": "bfs",
     "depthfirst": "dfs",
@@ -78,13 +75,13 @@ _SPELLINGS = {name.replace("-", ""): name for name in ALGORITHMS} | {
 }
 
 
-def algorithm_named(name: str) -> str:
+def algorithm_named(name: Any) -> AlgorithmName:
     """Return an algorithm's name in `ALGORITHMS`, from one as people type it: `BFS`, `A*`."""
     letters = re.sub(r"[^a-z0-9*]|search$", "", name.lower()) if isinstance(name, str) else ""
-    return _SPELLINGS.get(letters) or one_of("algorithm", name, ALGORITHMS)
+    return _SPELLINGS.get(letters) or ALGORITHMS[one_of("algorithm", name, ALGORITHMS)].name
 
 
-def refusal(maze: Maze, name: str) -> str | None:
+def refusal(maze: Maze, name: AlgorithmName) -> str | None:
     """Say why an algorithm cannot search a maze, or return None if it can."""
     if methods_for(features_of(maze), name):
         return None
@@ -94,7 +91,7 @@ def refusal(maze: Maze, name: str) -> str | None:
     return f"needs {_NEEDS[name]}"
 
 
-def check_algorithm(maze: Maze, name: str, is_limited: bool = False) -> None:
+def check_algorithm(maze: Maze, name: AlgorithmName, is_limited: bool = False) -> None:
     """Raise an error if an algorithm cannot search a maze, or cannot keep to a limit there."""
     if reason := refusal(maze, name):
         raise MazeError(f"{name} {reason}. Use auto, which suits every maze.")

@@ -4,7 +4,6 @@ from copy import copy
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, one_of
 from mazeway.model.grid.cells import describe
@@ -13,6 +12,7 @@ from mazeway.model.grid.moves import SQUARE
 from mazeway.model.maze import Maze, name_of_moves
 from mazeway.model.route import blocked_reason
 from mazeway.model.spec import MazeSpec, cells_in
+from mazeway.typing import CellsLike, Heading
 
 DIRECTIONS = dict(zip(("up", "down", "left", "right"), SQUARE, strict=False))
 
@@ -33,7 +33,7 @@ class End(NamedTuple):
         return len(self.given) > 0 and not len(self.open)
 
 
-def end_of(maze: Maze, name: str, cells: ArrayLike | None, any_layer: bool = False) -> End:
+def end_of(maze: Maze, name: str, cells: CellsLike | None, any_layer: bool = False) -> End:
     """Check an end. With `any_layer`, a `(row, col)` stands for that cell in every layer."""
     if cells is None:
         unknown = f"this maze has no {name} of its own: give one as (row, col)."
@@ -41,7 +41,7 @@ def end_of(maze: Maze, name: str, cells: ArrayLike | None, any_layer: bool = Fal
     return end_at(maze, name, indices_of(maze, name, cells, any_layer))
 
 
-def indices_of(maze: Maze, name: str, cells: ArrayLike, any_layer: bool = False) -> Indices:
+def indices_of(maze: Maze, name: str, cells: CellsLike, any_layer: bool = False) -> Indices:
     """Check cells in any form that a user may give, and return their flat indices in order."""
     if (indices := maze._lattice.layout.flatten_all(cells)) is not None:
         return indices
@@ -49,7 +49,7 @@ def indices_of(maze: Maze, name: str, cells: ArrayLike, any_layer: bool = False)
     return maze._lattice.flatten(cells_in(maze, name, cells, space))
 
 
-def waypoints_of(maze: Maze, via: ArrayLike | None) -> list[End]:
+def waypoints_of(maze: Maze, via: CellsLike | None) -> list[End]:
     """Check `via`, in which marks and cells may be mixed. A mark must stand once."""
     parts = list(via) if isinstance(via, list | tuple) else [] if via is None else [via]
     if not any(isinstance(part, str) for part in parts):
@@ -88,7 +88,7 @@ def why_blocked(maze: Maze | None, end: End) -> str:
     return blocked_reason(end.name, cells, what)
 
 
-def headings_of(maze: MazeSpec, facing: ArrayLike | None) -> tuple[int, int] | None:
+def headings_of(maze: MazeSpec, facing: Heading | None) -> tuple[int, int] | None:
     """Find the move that `facing` is, from an even line and from an odd. None needs no heading."""
     if facing is None:
         return (len(maze._lattice.moves),) * 2 if maze.turn else None
