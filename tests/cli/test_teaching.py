@@ -11,7 +11,7 @@ def test_compare_takes_names_as_typed_and_races_them(run):
     assert [line.split()[0] for line in out.splitlines()[-3:]] == ["bfs", "dfs", "astar"]
     with Image.open("race.gif") as gif:
         assert gif.n_frames > 20
-    assert "--watch does not go with --json" in run("compare maze.txt --watch --json").err
+    assert "--watch cannot be used with --json" in run("compare maze.txt --watch --json").err
 
 
 def test_dfs_is_not_lucky_in_a_perfect_maze(run):

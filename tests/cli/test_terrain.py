@@ -59,7 +59,7 @@ def test_a_hike_opens_in_geopandas(run, hike):
 
 @pytest.mark.parametrize("in_tiles", [False, True])
 def test_the_nearest_site_and_which_it_is(in_tiles, run, hike, monkeypatch):
-    monkeypatch.setattr(large, "WHOLE_FIELD", 0 if in_tiles else 1e9)
+    monkeypatch.setattr(large, "MAX_FIELD_BYTES", 0 if in_tiles else 1e9)
     points = geopandas.points_from_xy([0, *LONS], [0, *LATS], crs=4326)
     geopandas.GeoDataFrame({"name": list("Xabcd")}, geometry=points).to_file("sites.geojson")
     result = run("distances dem.tif --slope tobler --start sites.geojson -o a.tif --sources b.tif")

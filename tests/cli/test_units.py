@@ -78,7 +78,7 @@ def test_agents_move_together_in_every_format(run):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("batch level.txt swap.csv --seconds 2", "--seconds goes only with --together"),
+        ("batch level.txt swap.csv --seconds 2", "--seconds can be used only with --together"),
         ("batch level.txt swap.csv --together --limit 3", "--limit"),
         ("batch level.txt swap.csv --together --matrix", "--matrix"),
         ("batch level.txt swap.csv --together --agents 3", "--agents is 3"),

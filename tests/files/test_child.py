@@ -119,3 +119,13 @@ def test_a_script_that_is_stopped_leaves_no_process(renderers, tmp_path, method,
     assert len(children) == 2
     while any(map(is_running, children)):  # the test's timeout is what fails
         time.sleep(0.01)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_a_crash_is_named_in_a_program_that_ignores_sigchld(renderers):
+    previous = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        with pytest.raises(MazeError, match="crashed"):
+            run_in_child("this file", renderers.crash, FILE)
+    finally:
+        signal.signal(signal.SIGCHLD, previous)

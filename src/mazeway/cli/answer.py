@@ -21,8 +21,8 @@ from mazeway.model import Cells, Maze, MazeSpec, Route, describe
 from mazeway.model.geo.geodesy import LONLAT
 from mazeway.show.text import ROUTE, draw, drawn_size
 
-LISTED = 40
-"""A longer list of cells is cut down to its first and last few."""
+MAX_LISTED_CELLS = 40
+"""A longer list of cells is printed as its first and last few."""
 
 
 def print_maze(maze: Maze, route: Route) -> None:
@@ -34,8 +34,8 @@ def print_maze(maze: Maze, route: Route) -> None:
         print(text)
 
 
-def holds_poses(path: Path) -> bool:
-    """Say whether an output of this name has room for poses."""
+def can_hold_poses(path: Path) -> bool:
+    """Return True if the format of this output file can store poses."""
     return path.suffix.lower() in suffixes("poses")
 
 
@@ -50,18 +50,18 @@ class Answer(NamedTuple):
 
     def save(self, path: Path, drawing: DrawingOptions) -> None:
         with progress(f"Writing {path}"):
-            if self.poses is not None and holds_poses(path):
+            if self.poses is not None and can_hold_poses(path):
                 write_as("poses", path, self.maze, self.route, self.corners, self.poses)
             else:
                 write(path, self.maze, self.route, self.corners, drawing)
 
     def print_json(self) -> None:
-        more = {}
+        extra = {}
         if any(end.crs == LONLAT for end in self.ends):
-            more["lonlat"] = self.maze.to_world(self.route.cells, LONLAT).tolist()
+            extra["lonlat"] = self.maze.to_world(self.route.cells, LONLAT).tolist()
         if self.poses is not None:
-            more["poses"] = self.poses.tolist()
-        write_report(sys.stdout, self.maze, self.route, self.corners, **more)
+            extra["poses"] = self.poses.tolist()
+        write_report(sys.stdout, self.maze, self.route, self.corners, **extra)
 
     def print_text(self, with_poses: bool) -> None:
         route = self.route
@@ -88,17 +88,17 @@ def _print_route(maze: MazeSpec, route: Route, corners: Cells | None) -> None:
         print(f"time: {timedelta(seconds=round(route.cost)) if route.cost < 1e9 else 'decades'}")
     if unit or not math.isclose(route.length, len(route.cells) - 1):
         print(f"length: {route.length:.10g}{unit}")
-    print(_listed(route.cells))
+    print(_format_cells(route.cells))
     if route.found and not route.shortest:
         print(f"This may not be the shortest route: {route.algorithm} does not ensure that here.")
     if corners is not None:
         metric, gaps = maze._lattice.metric, np.diff(corners, axis=0) * maze.spacing
         legs = metric.lines(corners) if metric else np.hypot(*gaps.T)
         print(f"smoothed length: {legs.sum():.10g}{unit}")
-        print(f"corners: {_listed(corners)}")
+        print(f"corners: {_format_cells(corners)}")
 
 
-def _listed(cells: Cells) -> str:
-    if len(cells) <= LISTED:
+def _format_cells(cells: Cells) -> str:
+    if len(cells) <= MAX_LISTED_CELLS:
         return " ".join(map(describe, cells))
-    return f"{_listed(cells[:4])} ... {_listed(cells[-4:])}"
+    return f"{_format_cells(cells[:4])} ... {_format_cells(cells[-4:])}"

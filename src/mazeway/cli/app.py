@@ -1,4 +1,4 @@
-"""The table of commands, and the one place where an error becomes a line and an exit status."""
+"""The entry point. It runs a command, and turns any error into a message and an exit status."""
 
 import atexit
 import gc
@@ -20,7 +20,7 @@ from mazeway.errors import MazeError
 COMMANDS = ("solve", "compare", "distances", "batch", "generate", "convert", "play")
 """Each is a module of this package, with a Click `command`."""
 
-NO_ROUTE, BAD_INPUT, OTHER_LENGTH, UNEXPECTED, GAVE_UP = 1, 2, 3, 4, 5
+NO_ROUTE, BAD_INPUT, WRONG_LENGTH, UNEXPECTED, GAVE_UP = 1, 2, 3, 4, 5
 INTERRUPTED, CLOSED_PIPE = 130, 141
 
 
@@ -55,26 +55,27 @@ def _print_error(error: BaseException, message: str) -> None:
 
 def _run(args: list[str]) -> int:
     """Run a command. Click's own `main` would give a closed pipe the status of "no route"."""
-    # This loads NumPy, which must wait until garbage is collected rarely and Ctrl-C is caught.
+    # This import loads NumPy. It is here so that it runs after `main` has tuned the garbage
+    # collector and can catch Ctrl-C.
     from mazeway.files import cleanup_on_signal
 
     group = _group(args)
     try:
         with cleanup_on_signal(), group.make_context("mazeway", list(args)) as context:
             group.invoke(context)
-    except click.exceptions.Exit as leaving:
-        return leaving.exit_code
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
     return 0
 
 
 def _collect_garbage_rarely() -> None:
-    """Scanning the loaded modules, at the start and at exit, is a sixth of a small solve's time."""
+    """Reduce garbage collection, which otherwise takes a sixth of the time of a small solve."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 
 def _group(args: Sequence[str]) -> click.Group:
-    """Gather the commands. Only the one that will run is imported, which keeps the start quick."""
+    """Build the command group. Only the command that will run is imported, for a fast start."""
     names = args[:1] if args and args[0] in COMMANDS else COMMANDS
     group = Group(
         commands={name: importlib.import_module(f"mazeway.cli.{name}").command for name in names},

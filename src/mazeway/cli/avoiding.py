@@ -1,4 +1,4 @@
-"""The obstacles that `--avoid` names."""
+"""Read the obstacles given with `--avoid`."""
 
 from functools import reduce
 
@@ -18,22 +18,22 @@ from mazeway.search.queries.obstacles import Obstacles, obstacles_of
 def cells_to_avoid(
     maze: Maze, given: tuple[str, ...], frame: Frame
 ) -> tuple[Maze, Obstacles | None]:
-    """Read `--avoid`. The maze that is returned knows its files, which no output may replace."""
+    """Return the maze and the obstacles. Any files that were read are added to its inputs."""
     maps = [each for each in given if each.lower().endswith((".yaml", ".yml"))]
-    found = []
+    obstacles = []
     if others := [each for each in given if each not in maps]:
         ends = GivenEnds.of(others, frame)
-        found += [obstacles_of(maze, locate(maze, "avoid", end, frame)) for end in ends]
+        obstacles += [obstacles_of(maze, locate(maze, "avoid", end, frame)) for end in ends]
         maze = with_site_files(maze, ends)
     for name in maps:
         file = open_input(name)
         with naming(file.name):
             if not is_ros_map(file):
-                raise MazeError("this is no ROS map.")
+                raise MazeError("this is not a ROS map.")
             zones = read_file(file, Options(unknown="open"))
-            found.append(obstacles_of(maze, zones))
+            obstacles.append(obstacles_of(maze, zones))
         walls = maze._uninflated or maze._wall_bits
-        covered = np.count_nonzero(~walls.at(maze._lattice.unflatten(found[-1].zones)))
+        covered = np.count_nonzero(~walls.at(maze._lattice.unflatten(obstacles[-1].zones)))
         note(f"{file.name}: keep-out map over {covered:,} open cells")
         maze = with_inputs(maze, zones.source.files)
-    return maze, reduce(Obstacles.joined, found) if found else None
+    return maze, reduce(Obstacles.joined, obstacles) if obstacles else None

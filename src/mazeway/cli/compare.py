@@ -19,10 +19,10 @@ from mazeway.cli.options import (
     PIXELS,
     SPEED,
     WATCH,
+    forbid_with,
+    forbid_without,
     option,
     output,
-    refuse_with,
-    refuse_without,
 )
 from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import progress
@@ -35,7 +35,7 @@ from mazeway.search.compare import Comparison, compare
 
 @click.command(cls=Command)
 @FILE
-@output("Draw what each explored, as .png or .jpg; or their race, as .gif.", multiple=True)
+@output("Draw the explored cells (.png, .jpg), or animate the searches (.gif).", multiple=True)
 @JSON
 @maze_options()
 @FACING
@@ -45,7 +45,7 @@ from mazeway.search.compare import Comparison, compare
     "names",
     multiple=True,
     metavar="NAMES",
-    help="Run only these, as in bfs,dfs.",
+    help="Run only these algorithms, such as bfs,dfs.",
 )
 @WATCH
 @DELAY
@@ -66,8 +66,8 @@ def command(
 ) -> None:
     """Run every algorithm on a maze, side by side."""
     drawing = DrawingOptions(pixels, speed).checked(writer(path, "comparison") for path in outputs)
-    refuse_with("--json", "--watch")
-    refuse_without("--watch", "--delay")
+    forbid_with("--json", "--watch")
+    forbid_without("--watch", "--delay")
     maze = load(open_input(file), options)
     for path in outputs:
         check_output(path, maze.source.files)

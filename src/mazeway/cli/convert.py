@@ -8,10 +8,7 @@ from mazeway.cli.help import Command
 from mazeway.cli.large import convert_in_windows
 from mazeway.cli.loading import load
 from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import (
-    FILE,
-    PIXELS,
-)
+from mazeway.cli.options import FILE, PIXELS
 from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.terminal import note, progress
 from mazeway.cli.wording import as_flags
@@ -39,7 +36,7 @@ def command(file: str, out: Path, options: Options, pixels: int | None) -> None:
 
 
 def save_maze(out: Path, maze: Maze, drawing: DrawingOptions) -> None:
-    """Write a maze, and say what the format has no room for."""
+    """Write a maze, and print a note on anything that the format cannot store."""
     with progress(f"Writing {out}"):
         write(out, maze, None, None, drawing)
     if advice := how_to_read(writer(out), maze, as_flags):

@@ -25,9 +25,9 @@ from mazeway.cli.options import (
     SCHEDULER,
     SNAP,
     WORKERS,
+    check_distinct_output,
     option,
     output,
-    refuse_same_name,
 )
 from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.sites import NamedSites
@@ -49,8 +49,8 @@ if TYPE_CHECKING:
     from mazeway.tiled.budget import Resources
     from mazeway.tiled.sources import LargeMaze
 
-SIDE_BY_SIDE = 8
-"""The most layers that could fit beside each other, with their captions."""
+MAX_LAYERS_ACROSS = 8
+"""The most layers that can be printed side by side, with their captions."""
 
 
 @click.command(cls=Command)
@@ -90,16 +90,16 @@ def command(
     scheduler: str | None,
 ) -> None:
     """Find how far every cell is from the start, or to the goal."""
-    written = _check_outputs(outputs, sources_out)
-    drawing = DrawingOptions(pixels).checked([writer(path, "field") for path in written])
+    kinds = _check_outputs(outputs, sources_out)
+    drawing = DrawingOptions(pixels).checked([writer(path, "field") for path in kinds])
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
-    large = open_in_tiles(source, options, memory, scheduler, list(written), is_field=True)
+    large = open_in_tiles(source, options, memory, scheduler, list(kinds), is_field=True)
     maze, avoided = large.header if large else load(source, options), None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
-    for path in written:
+    for path in kinds:
         check_output(path, maze.source.files)
     name = "goal" if toward and options.start is None else "start"
     if getattr(maze, name) is None:
@@ -112,20 +112,20 @@ def command(
         from mazeway.tiled.budget import Resources
 
         resources = Resources(memory, scheduler, workers)
-        _measure_in_tiles(large, sources, written, limit, toward, resources)
+        _measure_in_tiles(large, sources, kinds, limit, toward, resources)
         return
     assert isinstance(maze, Maze)
     with progress("Measuring"):
         field = Solver(maze, memory=memory, workers=workers).distances(
             sources.sites, limit=limit, toward=toward, facing=facing, avoid=avoided, snap=snap
         )
-    _report(field, sources, written, drawing)
+    _report(field, sources, kinds, drawing)
 
 
 def _measure_in_tiles(
     large: "LargeMaze",
     sources: NamedSites,
-    written: dict[Path, Kind],
+    kinds: dict[Path, Kind],
     limit: float | None,
     toward: bool,
     resources: "Resources",
@@ -134,7 +134,7 @@ def _measure_in_tiles(
 
     with progress("Measuring"):
         summary = write_field(
-            large, sources.sites, list(written.items()), limit, toward, None, resources
+            large, sources.sites, list(kinds.items()), limit, toward, None, resources
         )
     sources.note_skipped(summary.skipped.tolist())
     if summary.at is None:
@@ -146,7 +146,7 @@ def _measure_in_tiles(
 
 
 def _report(
-    field: Field, sources: NamedSites, written: dict[Path, Kind], drawing: DrawingOptions
+    field: Field, sources: NamedSites, kinds: dict[Path, Kind], drawing: DrawingOptions
 ) -> None:
     """Write a field that is in memory, and print its summary."""
     maze, reached = field.maze, np.isfinite(field.distance)
@@ -155,10 +155,10 @@ def _report(
     if not reached.any():
         print(f"unreachable: {why_blocked(maze, field._sources._replace(name=sources.role))}")
         raise Exit(NO_ROUTE)
-    for path, kind in written.items():
+    for path, kind in kinds.items():
         with progress(f"Writing {path}"):
             write_as("field", path, maze, getattr(field, kind), drawing=drawing)
-    if "distance" not in written.values():
+    if "distance" not in kinds.values():
         _print_table(field)
     farthest = np.unravel_index(np.where(reached, field.distance, -1).argmax(), maze.shape)
     print(f"reached: {np.count_nonzero(reached)} of {np.count_nonzero(~maze.walls)} open cells")
@@ -168,12 +168,12 @@ def _report(
 
 
 def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path, Kind]:
-    written: dict[Path, Kind] = dict.fromkeys(outputs, "distance")
-    refuse_same_name("--sources", sources, outputs)
+    kinds: dict[Path, Kind] = dict.fromkeys(outputs, "distance")
+    check_distinct_output("--sources", sources, outputs)
     if sources and sources.suffix.lower() in PICTURES:
         raise MazeError("--sources writes numbers: .tif, .zarr, .npy or .csv.", file=str(sources))
-    written |= {sources: "source"} if sources else {}
-    return written
+    kinds |= {sources: "source"} if sources else {}
+    return kinds
 
 
 def _print_farthest(sources: NamedSites, distance: float, cell: ArrayLike, is_length: bool) -> None:
@@ -184,7 +184,7 @@ def _print_farthest(sources: NamedSites, distance: float, cell: ArrayLike, is_le
 def _print_table(field: Field) -> None:
     """Print the distances, with `#` for a wall and `.` for a cell not reached, if they fit."""
     *layers, rows, cols = field.maze.shape
-    if not fits(rows, 2 * cols - 1) or not fits(math.prod(layers) * rows // SIDE_BY_SIDE, 0):
+    if not fits(rows, 2 * cols - 1) or not fits(math.prod(layers) * rows // MAX_LAYERS_ACROSS, 0):
         return
     numbers = [f"{round(value, 1):g}" for value in field.distance.ravel().tolist()]
     unreached = np.where(field.maze.walls, "#", ".")

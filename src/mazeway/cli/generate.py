@@ -8,11 +8,7 @@ import click
 
 import mazeway
 from mazeway.cli.convert import MAZE_SUFFIXES, save_maze
-from mazeway.cli.options import (
-    PIXELS,
-    option,
-    output,
-)
+from mazeway.cli.options import PIXELS, option, output
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import check_output, names_store
@@ -31,8 +27,8 @@ from mazeway.show.text import draw
     "--loops",
     type=float,
     default=0.0,
-    metavar="SHARE",
-    help="The share of dead ends to open, from 0 to 1.",
+    metavar="FRACTION",
+    help="The fraction of dead ends to open, from 0 to 1.",
 )
 @output(f"Write the maze: {MAZE_SUFFIXES}. A .pdf or an .svg is a worksheet to print.")
 @PIXELS
@@ -50,18 +46,18 @@ def command(
         check_output(out)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     rows, cols = int(sides[1]), int(sides[2] or sides[1])
-    described = f"{kind}, {rows} x {cols} cells, seed {seed}"
+    description = f"{kind}, {rows} x {cols} cells, seed {seed}"
     if out and names_store(out):
         with progress(f"Writing {out}", 1) as report:
             mazeway.tiled.generate(out, rows, cols, kind, seed, loops=loops, progress=report)
-        note(described)
+        note(description)
         return
     with progress("Generating"):
         maze = mazeway.generate(rows, cols, kind=kind, seed=seed, loops=loops)
     if out is None and maze.costs is not None:
         advice = "add -o with .npy, .csv or .json."
         raise MazeError(f"{kind} has costs, which text cannot show:", advice)
-    note(described)
+    note(description)
     if out:
         is_worksheet = out.suffix.lower() == ".svg" and not pixels and _can_print(out, maze)
         save_maze(out, maze, drawing._replace(worksheet=is_worksheet))
@@ -72,6 +68,6 @@ def command(
 def _can_print(out: Path, maze: Maze) -> bool:
     from mazeway.show.worksheet import refusal
 
-    if why := refusal(maze):
-        note(f"{out} is a plain drawing, since {why}.")
-    return not why
+    if reason := refusal(maze):
+        note(f"{out} is a plain drawing, since {reason}.")
+    return not reason

@@ -22,7 +22,7 @@ SECTIONS = {
 
 
 class Group(click.Group):
-    """Lists the commands in the order given, and not by name."""
+    """A group that lists its commands in the order given, not alphabetically."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -36,7 +36,7 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if extra := super().parse_args(ctx, args):
             advice = (
-                "Type a cell with no space, as in 2,3, and put quotes round a name that has one"
+                "Type a cell with no space, as in 2,3, and put quotes around a name that has one"
             )
             raise click.UsageError(f"{extra[0]!r} was not expected. {advice}")
         return extra

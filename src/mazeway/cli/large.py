@@ -1,4 +1,4 @@
-"""What the commands do with a maze that is too large to hold."""
+"""Support for mazes that are too large to load into memory."""
 
 import math
 import os
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
     from mazeway.tiled.sources import LargeMaze
 
 ROUTE_FILES = (".csv", ".geojson", ".json")
-"""The outputs that need no more of the maze than its route."""
+"""The output formats that need only the route, and not the maze's cells."""
 
-WHOLE_FIELD = 800_000_000
-"""Bytes. A field that needs more goes tile by tile, although that takes twice as long or more."""
+MAX_FIELD_BYTES = 800_000_000
+"""A field that needs more memory is computed tile by tile, which is at least twice as slow."""
 
 ASSUMED_MEMORY = 8 << 30
 """Bytes, for a system that does not report its memory."""
 
-WHOLE_ONLY = (
+IN_MEMORY_OPTIONS = (
     *("--algorithm", "--via", "--nearest", "--smooth", "--watch", "--understood"),
     *("--avoid", "--snap", "--radius", "--soft", "--wrap"),
 )
@@ -49,26 +49,28 @@ def open_in_tiles(
     outputs: Sequence[Path],
     is_field: bool = False,
 ) -> "LargeMaze | None":
-    """Open a file to be solved tile by tile, or return None if it is better read whole."""
+    """Open a file to be solved tile by tile, or return None if it should be loaded into memory."""
     if scheduler is None and (options.moves in VOLUME_MOVES or not has_windows(file)):
         return None
     streamed = FIELD_FILES if is_field else ROUTE_FILES
-    whole_only = _whole_only(options)
-    whole_only += [f"-o {path}" for path in outputs if path.suffix.lower() not in streamed]
-    why = "--scheduler solves tile by tile"
+    unsupported = _unsupported_in_tiles(options)
+    unsupported += [f"-o {path}" for path in outputs if path.suffix.lower() not in streamed]
+    reason = "--scheduler solves tile by tile"
     if scheduler is None:
         if not (maze := _try_open(file, options)):
             return None
-        header = maze.header
-        missing = (options.start or header.start) is None, (options.goal or header.goal) is None
+        spec = maze.header
+        missing = (options.start or spec.start) is None, (options.goal or spec.goal) is None
         must_find_ends = (all(missing) if is_field else any(missing)) and not is_store(file.path)
-        room = _room(file, memory, is_field, prefers_whole=bool(whole_only) or must_find_ends)
-        if (need := _whole_bytes(maze, options)) <= min(room, _machine_memory() / 2):
+        limit = _memory_limit(
+            file, memory, is_field, prefers_memory=bool(unsupported) or must_find_ends
+        )
+        if (need := _bytes_in_memory(maze, options)) <= min(limit, _machine_memory() / 2):
             return None
         size = "too much" if need == math.inf else f"about {need / 1e6:,.0f} MB"
-        why = f"{file.name} would take {size}, and so is solved tile by tile"
-    if whole_only:
-        raise MazeError(f"{whole_only[0]} needs the whole maze in memory, but {why}.")
+        reason = f"{file.name} would take {size}, and so is solved tile by tile"
+    if unsupported:
+        raise MazeError(f"{unsupported[0]} needs the whole maze in memory, but {reason}.")
     maze = _open(file, options)
     note(f"{file.name}: {describe_maze(maze.header)}, tile by tile")
     return maze
@@ -77,11 +79,15 @@ def open_in_tiles(
 def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     """Copy a large array to a store or a `.npy` file a window at a time, or return False."""
     is_array = out.suffix.lower() == ".npy"
-    if not (is_array or names_store(out)) or not has_windows(file) or _whole_only(options):
+    if (
+        not (is_array or names_store(out))
+        or not has_windows(file)
+        or _unsupported_in_tiles(options)
+    ):
         return False
     from mazeway.tiled.converting import write_array, write_store
 
-    if not (maze := _try_open(file, options)) or _whole_bytes(maze, options) <= SMALL:
+    if not (maze := _try_open(file, options)) or _bytes_in_memory(maze, options) <= SMALL:
         return False
     maze = _open(file, options)
     note(f"{file.name}: {describe_maze(maze.header)}")
@@ -93,23 +99,23 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     return True
 
 
-def _whole_only(options: Options) -> list[str]:
-    """Name what was asked for that tiles cannot do."""
+def _unsupported_in_tiles(options: Options) -> list[str]:
+    """List the requested options that are not supported tile by tile."""
     marks = [f"the mark {mark!r}" for mark in marks_of(options.start) + marks_of(options.goal)]
     turn = ["--turn"] if options.turn else []
     moves = [] if options.moves in (None, 4, 8) else [f"--moves {options.moves}"]
-    return [*in_use(*WHOLE_ONLY), *marks, *turn, *moves]
+    return [*in_use(*IN_MEMORY_OPTIONS), *marks, *turn, *moves]
 
 
-def _room(file: File, memory: int | None, is_field: bool, prefers_whole: bool) -> float:
-    """Return the most bytes that a maze may need, and still be read whole."""
+def _memory_limit(file: File, memory: int | None, is_field: bool, prefers_memory: bool) -> float:
+    """Return the most bytes that a maze may need and still be loaded into memory."""
     from mazeway.tiled.budget import DEFAULT_MEMORY
 
-    if prefers_whole:
+    if prefers_memory:
         return math.inf if memory is None else max(memory, SMALL)
     if is_store(file.path):
         return memory or DEFAULT_MEMORY
-    return memory or (WHOLE_FIELD if is_field else math.inf)
+    return memory or (MAX_FIELD_BYTES if is_field else math.inf)
 
 
 def _open(file: File, options: Options) -> "LargeMaze":
@@ -121,7 +127,7 @@ def _open(file: File, options: Options) -> "LargeMaze":
 
 
 def _try_open(file: File, options: Options) -> "LargeMaze | None":
-    """Open a file to learn its size. If that fails, reading it whole will say why."""
+    """Open a file to learn its size. Return None on an error, which loading it will report."""
     from mazeway.tiled.sources import open_file
 
     costs = options.costs or options.reads_heights
@@ -130,15 +136,15 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
     return None
 
 
-def _whole_bytes(maze: "LargeMaze", options: Options) -> float:
-    """Estimate the peak of reading a maze whole and solving it; inf past the limits for that."""
+def _bytes_in_memory(maze: "LargeMaze", options: Options) -> float:
+    """Estimate the peak memory to load and solve a maze, or return inf if it is too large."""
     from mazeway.tiled.budget import HEIGHT_BYTES
 
     (rows, cols), size = maze.grid.shape, maze.grid.dtype.itemsize
     if maze.header._lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
         return math.inf
-    each = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
-    return rows * cols * (each + HEIGHT_BYTES * (options.heights is not None))
+    bytes_per_cell = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
+    return rows * cols * (bytes_per_cell + HEIGHT_BYTES * (options.heights is not None))
 
 
 def _machine_memory() -> int:

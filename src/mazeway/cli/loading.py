@@ -1,4 +1,4 @@
-"""Reading the inputs, and the line that says how each was read."""
+"""Read the input files, and print a line that describes how each was interpreted."""
 
 import math
 
@@ -9,16 +9,16 @@ from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, counted
 from mazeway.files import File, Frame, Options
-from mazeway.formats.arrays import check_memory, reading_within
+from mazeway.formats.arrays import check_memory, memory_limit
 from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.formats.sites import has_sites
 from mazeway.model import Maze, MazeSpec, describe, extras_of, goes_round, name_of_moves
 
 SMALL = 64_000_000
-"""Bytes. A maze that needs fewer is no larger than the program itself, and may be read whole."""
+"""Bytes. The program itself uses about this much, so a smaller maze can always be loaded."""
 
-RULE_WORDS = {
+RULE_DESCRIPTIONS = {
     "wrap": "edges that meet",
     "allow": "some steps forbidden",
     "step_cost": "priced steps",
@@ -27,9 +27,9 @@ RULE_WORDS = {
 
 
 def load(file: File, options: Options) -> Maze:
-    """Read a maze, and say on standard error how it was read."""
+    """Read a maze, and describe it on standard error."""
     memory = click.get_current_context().params.get("memory") or math.inf
-    with progress(f"Reading {file.name}"), reading_within(max(memory, SMALL)):
+    with progress(f"Reading {file.name}"), memory_limit(max(memory, SMALL)):
         if file.is_text():
             check_memory((file.size,), np.dtype(np.uint8))
         maze = with_site_files(read_file(file, options), options.start, options.goal)
@@ -42,7 +42,7 @@ def load(file: File, options: Options) -> Maze:
 
 
 def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
-    """Read a file of queries, and say on standard error how it was read."""
+    """Read a file of queries, and note on standard error what was skipped."""
     try:
         queries = read_queries(file, maze, frame)
     except MazeError as error:
@@ -55,13 +55,13 @@ def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
 
 
 def check_rules_used(maze: MazeSpec, options: Options) -> None:
-    """Refuse a rule that would have no effect."""
+    """Raise if a rule was given that would have no effect."""
     if not maze._lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
         raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
 
 
 def describe_maze(maze: MazeSpec) -> str:
-    """Say in a line how a maze was read."""
+    """Describe in one line how a maze was read."""
     parts = [f"{' x '.join(map(str, maze.shape))} cells", maze.source.summary]
     if maze.moves != 4:
         parts.append(name_of_moves(maze))
@@ -76,4 +76,4 @@ def describe_maze(maze: MazeSpec) -> str:
 def _describe_rule(maze: MazeSpec, name: str) -> str:
     if name == "links":
         return counted(sum(np.size(link.cost) for link in maze.links), "link")
-    return f"turns at {maze.turn:g}" if name == "turn" else RULE_WORDS[name]
+    return f"turns at {maze.turn:g}" if name == "turn" else RULE_DESCRIPTIONS[name]

@@ -16,7 +16,7 @@ from mazeway.files import Options, parse_options
 from mazeway.model import KINDS, SLOPES, Charge, Corners
 
 
-def _lengths(text: str) -> float | tuple[float, ...]:
+def _parse_lengths(text: str) -> float | tuple[float, ...]:
     try:
         lengths = tuple(map(float, text.split(",")))
     except ValueError:
@@ -24,7 +24,7 @@ def _lengths(text: str) -> float | tuple[float, ...]:
     return lengths[0] if len(lengths) == 1 else lengths
 
 
-def _price(text: str) -> tuple[str, float]:
+def _parse_price(text: str) -> tuple[str, float]:
     name, _, cost = text.rpartition("=")
     with suppress(ValueError):
         if name:
@@ -32,7 +32,7 @@ def _price(text: str) -> tuple[str, float]:
     raise click.BadParameter(f"{text!r} is not a class and its cost, such as 1=5")
 
 
-def _prices(pairs: tuple[tuple[str, float], ...]) -> dict[str, float]:
+def _merge_prices(pairs: tuple[tuple[str, float], ...]) -> dict[str, float]:
     prices = dict(pairs)
     for name, cost in pairs:
         if cost != prices[name] and not math.isnan(cost):
@@ -40,7 +40,7 @@ def _prices(pairs: tuple[tuple[str, float], ...]) -> dict[str, float]:
     return prices
 
 
-def _switch(text: str) -> dict[str, Any]:
+def _flag(text: str) -> dict[str, Any]:
     return {"is_flag": True, "help": text}
 
 
@@ -55,8 +55,8 @@ def _values(metavar: str, text: str, kind: Any = str) -> dict[str, Any]:
 _SETTINGS = {
     "start": _values("END", "Where to start: row,col from 0, or a mark such as S."),
     "goal": _values("END", "Where to go. Either end may also be a CSV or GeoJSON file of sites."),
-    "world": _switch("Ends are x,y on the map."),
-    "lonlat": _switch("Ends are longitude,latitude."),
+    "world": _flag("Ends are x,y on the map."),
+    "lonlat": _flag("Ends are longitude,latitude."),
     "wall": _value(
         "WALLS",
         "All the characters or numbers that are walls, or none. "
@@ -66,25 +66,29 @@ _SETTINGS = {
     "skip": _value("N", "Skip this many lines of text before the maze.", click.IntRange(0)),
     "page": _value("N", "The page of a PDF to read.", click.IntRange(1)),
     "link": _values("MARK", "A portal joins the two cells with this mark."),
-    "one_way": _switch("A cell marked <, >, ^ or v can be left only that way."),
-    "floors": _switch("Empty lines separate floors. An end is then layer,row,col."),
-    "costs": _switch("The numbers in the file are the cost of each cell."),
-    "prices": _values("CLASS=COST", "What a number or character costs; inf blocks.", _price),
+    "one_way": _flag("A cell marked <, >, ^ or v can be left only in that direction."),
+    "floors": _flag("Empty lines separate floors. An end is then layer,row,col."),
+    "costs": _flag("The numbers in the file are the cost of each cell."),
+    "prices": _values(
+        "CLASS=COST", "The cost of a number or character; inf is a wall.", _parse_price
+    ),
     "band": _value("N", "The band of a raster to read.", click.IntRange(1)),
     "slope": _value(
         None,
-        "Pay for slopes: in seconds of walking (tobler), or in distance over the ground.",
+        "The cost of slopes: walking time in seconds (tobler), or distance over the ground.",
         click.Choice(SLOPES),
     ),
     "heights": _value("FILE", "The heights for --slope, if the maze's own file holds costs.", PATH),
-    "height_unit": _value("UNIT", "The unit of heights that state none, such as m or ft."),
+    "height_unit": _value("UNIT", "The unit of the heights, if the file has none: m, ft."),
     "moves": _value(
         "KIND",
         f"One of: {', '.join(map(str, KINDS))}. 8 adds diagonals; 6, 18 and 26 are for a volume.",
         click.Choice(KINDS),
     ),
-    "spacing": _value("LENGTH", "A step's length, or one for each axis, such as 2,1,1.", _lengths),
-    "wrap": _switch("Opposite edges meet."),
+    "spacing": _value(
+        "LENGTH", "A step's length, or one for each axis, such as 2,1,1.", _parse_lengths
+    ),
+    "wrap": _flag("Opposite edges are joined."),
     "turn": _value("COST", "The cost of turning by a right angle.", float),
     "diagonal": _value("LENGTH", "A diagonal's length, from 1 to 2 steps.", float),
     "cut_corners": _value(
@@ -94,18 +98,18 @@ _SETTINGS = {
     ),
     "charge": _value(
         None,
-        "A step pays for the cell entered, or for the mean of both.",
+        "A step costs the value of the cell entered, or the mean of both cells.",
         click.Choice(get_args(Charge)),
     ),
     "radius": _value("DISTANCE", "The robot's radius: keep this far from every wall.", float),
-    "soft": _value("DISTANCE", "Prefer to keep this much further away.", float),
-    "unknown": _value("WHAT", "What unexplored cells are: wall, open or a cost."),
+    "soft": _value("DISTANCE", "Prefer to keep this much further from walls.", float),
+    "unknown": _value("WHAT", "How to treat unexplored cells: wall, open or a cost."),
 }
 
 
-def maze_options(*leave_out: str) -> Callable[[Callback], Callback]:
+def maze_options(*exclude: str) -> Callable[[Callback], Callback]:
     """Give a command the options for reading a maze, which it receives together as `options`."""
-    names = [name for name in _SETTINGS if name not in leave_out]
+    names = [name for name in _SETTINGS if name not in exclude]
 
     def decorate(command: Callback) -> Callback:
         def gather(**given: Any) -> None:
@@ -124,6 +128,6 @@ def _as_options(values: dict[str, Any]) -> Options:
     frame = Options(world=values["world"], lonlat=values["lonlat"]).frame
     values = {name: value for name, value in values.items() if value != () and value is not False}
     if "prices" in values:
-        values["prices"] = _prices(values["prices"])
+        values["prices"] = _merge_prices(values["prices"])
     ends = {name: GivenEnds.of(values[name], frame) for name in ENDS if name in values}
     return parse_options(values | ends)

@@ -16,17 +16,19 @@ Callback = Callable[..., None]
 
 
 def option(*names: str, multiple: bool = False, **settings: Any) -> Callable[[Callback], Callback]:
-    """Do as `click.option`, but refuse a second value where Click would drop the first."""
+    """Like `click.option`, but a repeated option is an error. Click would keep only the last."""
     if multiple or settings.get("is_flag"):
         return click.option(*names, multiple=multiple, **settings)
     default = settings.pop("default", None)
 
-    def only(context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
+    def single_value(
+        context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]
+    ) -> Any:
         if len(set(values)) > 1:
             raise click.UsageError(f"{names[0]} is given {len(values)} times, but takes one value")
         return values[0] if values else default
 
-    return click.option(*names, multiple=True, callback=only, **settings)
+    return click.option(*names, multiple=True, callback=single_value, **settings)
 
 
 def output(text: str, multiple: bool = False) -> Callable[[Callback], Callback]:
@@ -36,7 +38,7 @@ def output(text: str, multiple: bool = False) -> Callable[[Callback], Callback]:
 
 
 def in_bytes(size: str) -> int:
-    """Read `--memory`: a kilobyte is 1000 bytes, and a KiB is 1024."""
+    """Parse a size such as "256MB". A kB is 1000 bytes, and a KiB is 1024."""
     parts = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?(?:([kmgt])(i?))?b?", size.strip().lower())
     if not parts:
         raise click.UsageError(f"--memory is {size!r}, but must be a size such as 256MB or 2GiB.")
@@ -54,7 +56,7 @@ AVOID = option(
     "--avoid",
     multiple=True,
     metavar="END",
-    help="Keep off these cells, given as an end is or as a ROS keep-out map. May be repeated.",
+    help="Avoid these cells, given like --start or as a ROS keep-out map. May be repeated.",
 )
 FACING = option("--facing", type=click.Choice(DIRECTIONS), help="The first heading, for --turn.")
 LIMIT = option("--limit", type=float, metavar="COST", help="Search no further than this cost.")
@@ -63,16 +65,16 @@ SNAP = option(
     "--snap",
     type=float,
     metavar="DISTANCE",
-    help="Move a blocked end up to this far, to the floor.",
+    help="Move a blocked end to an open cell within this distance.",
 )
 
-MEMORY = option("--memory", type=in_bytes, metavar="SIZE", help="The most to use, such as 256MB.")
-WORKERS = option("--workers", type=int, metavar="N", help="The most threads to use.")
+MEMORY = option("--memory", type=in_bytes, metavar="SIZE", help="The memory limit, such as 256MB.")
+WORKERS = option("--workers", type=int, metavar="N", help="The maximum number of threads.")
 SCHEDULER = option("--scheduler", metavar="ADDRESS", help="Work tile by tile on this Dask cluster.")
 
 PIXELS = option("--pixels", type=int, metavar="N", help="The length of a picture's longer side.")
 SPEED = option("--speed", type=float, metavar="TIMES", help="How fast a GIF plays: 0.5 is slower.")
-WATCH = option("--watch", is_flag=True, help="Play the search in the terminal.")
+WATCH = option("--watch", is_flag=True, help="Animate the search in the terminal.")
 DELAY = option(
     "--delay",
     type=click.FloatRange(0, 10),
@@ -82,26 +84,26 @@ DELAY = option(
 
 
 def in_use(*flags: str) -> list[str]:
-    """Return those of these options that the running command has, with other than their default."""
+    """Return those of `flags` that the running command was given, with a non-default value."""
     context = click.get_current_context()
     values = {each.opts[0]: context.params[each.name or ""] for each in context.command.params}
     values = {flag: value for flag, value in values.items() if value is not False}  # 0 is a value
     return [flag for flag in flags if values.get(flag) not in (None, (), "auto")]
 
 
-def refuse_with(mode: str, *flags: str) -> None:
-    """Refuse these options if the option `mode` is in use."""
+def forbid_with(mode: str, *flags: str) -> None:
+    """Raise if any of these options is given together with the option `mode`."""
     if in_use(mode) and (others := in_use(*flags)):
-        raise MazeError(f"{others[0]} does not go with {mode}.")
+        raise MazeError(f"{others[0]} cannot be used with {mode}.")
 
 
-def refuse_without(mode: str, *flags: str) -> None:
-    """Refuse these options unless the option `mode` is in use."""
+def forbid_without(mode: str, *flags: str) -> None:
+    """Raise if any of these options is given without the option `mode`."""
     if not in_use(mode) and (others := in_use(*flags)):
-        raise MazeError(f"{others[0]} goes only with {mode}.")
+        raise MazeError(f"{others[0]} can be used only with {mode}.")
 
 
-def refuse_same_name(flag: str, path: Path | None, outputs: Iterable[Path]) -> None:
-    """Refuse an option's output that is also among those of `-o`."""
+def check_distinct_output(flag: str, path: Path | None, outputs: Iterable[Path]) -> None:
+    """Raise if the output file of `flag` is also one of the files given with `-o`."""
     if path and path.resolve() in map(Path.resolve, outputs):
         raise MazeError(f"{path}: -o would replace what {flag} writes. Give two names.")

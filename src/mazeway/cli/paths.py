@@ -13,9 +13,9 @@ from mazeway.files import File, as_path, atomic_write, create_text
 
 
 class _Path(click.Path):
-    """Expands a leading `~/`, which Windows' shells leave as it is, and bash does after `--out=`.
+    """A path type that expands a leading `~/`. Windows shells do not, nor does bash after `--out=`.
 
-    Click can expand every argument on Windows, but would spoil `--wall ~` and `--goal *`.
+    Click can expand every argument on Windows, but would break `--wall ~` and `--goal *`.
     """
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
@@ -26,7 +26,7 @@ PATH = _Path()
 
 
 def open_input(name: str) -> File:
-    """Take a file by its path, or standard input for `-`."""
+    """Return the file at a path, or standard input for `-`."""
     if name != "-":
         return File.at(name)
     return File.of_stream("standard input", sys.stdin.buffer if sys.stdin else io.BytesIO())
@@ -34,7 +34,7 @@ def open_input(name: str) -> File:
 
 @contextmanager
 def open_output(path: Path | None, inputs: Collection[Path]) -> Iterator[TextIO]:
-    """Open a text file that will appear whole or not at all, or else give standard output."""
+    """Open a text file for atomic writing, or yield standard output if `path` is None."""
     if path is None:
         yield sys.stdout
         return

@@ -9,9 +9,7 @@ import click
 from mazeway.cli.help import Command
 from mazeway.cli.loading import load
 from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import (
-    option,
-)
+from mazeway.cli.options import option
 from mazeway.cli.paths import open_input
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import Options
@@ -29,7 +27,7 @@ from mazeway.files import Options
     "--browser/--no-browser",
     is_flag=True,
     default=True,
-    help="Open the page, or only say where it is.",
+    help="Open the page in a browser, or only print its address.",
 )
 @maze_options()
 def command(file: str | None, port: int | None, browser: bool, options: Options) -> None:
@@ -46,7 +44,7 @@ def command(file: str | None, port: int | None, browser: bool, options: Options)
         opened = open_input(file)
         maze = load(opened, options)
         check_grid(maze)
-        if not picture_of(maze):  # which is scaled down
+        if not picture_of(maze):  # a picture is scaled down to fit
             check_shape(*maze.shape)
         actions = Actions(Given(opened, options, maze))
     elif options != Options():

@@ -1,4 +1,4 @@
-"""Ends that are given as files of sites, and answers in the terms that they were given in."""
+"""Starts and goals from files of sites, and reporting them by their names and coordinates."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,12 +17,12 @@ from mazeway.model.geo.geodesy import LONLAT
 
 ENDS = "start", "goal"
 
-MOST_NAMED = 10
-"""A note on skipped sites names this many, and counts the rest."""
+MAX_NAMED = 10
+"""A note on skipped sites lists this many, and counts the rest."""
 
 
 class GivenEnds(tuple[Any, ...]):
-    """The values of `--start` or `--goal`, with each file of sites in place of its name."""
+    """The values of `--start` or `--goal`, with each file name replaced by the sites in it."""
 
     given: list[str | SiteFile]
 
@@ -46,7 +46,7 @@ class GivenEnds(tuple[Any, ...]):
 
 
 def load_sites(file: File, frame: Frame) -> SiteFile:
-    """Read a file of sites, and say on standard error what was skipped."""
+    """Read a file of sites, and note on standard error what was skipped."""
     sites = read_sites(file, frame)
     if sites.summary:
         note(f"{file.name}: {sites.summary}")
@@ -58,14 +58,14 @@ def _ends_in(value: str | SiteFile) -> Sequence[Any]:
 
 
 def with_site_files(maze: H, *ends: object) -> H:
-    """Count the files that these ends came from among the maze's inputs."""
+    """Add the files that these ends were read from to the maze's inputs."""
     return with_inputs(
         maze, [path for each in ends if isinstance(each, GivenEnds) for path in each.paths]
     )
 
 
 def with_inputs(maze: H, paths: Iterable[Path]) -> H:
-    """Add to the files that a maze came from, which no output may replace."""
+    """Add files to the maze's inputs, so that no output can overwrite them."""
     return with_source(maze, replace(maze.source, files=(*maze.source.files, *paths)))
 
 
@@ -73,8 +73,8 @@ def with_inputs(maze: H, paths: Iterable[Path]) -> H:
 class NamedSites:
     """Sites with their names.
 
-    `role` is what messages call one, such as "start". `in_world` says that they were given as
-    positions, in the system `crs`.
+    `role` is the word for a site in messages, such as "start". `in_world` is True if the sites
+    were given as positions, in the coordinate system `crs`.
     """
 
     maze: MazeSpec
@@ -86,7 +86,7 @@ class NamedSites:
 
     @classmethod
     def of(cls, maze: MazeSpec, role: str, ends: Any, frame: Frame) -> "NamedSites":
-        """Take an option's values or, if it was not given, the maze's own end."""
+        """Build from an option's values or, if it was not given, from the maze's own end."""
         space = maze._lattice.space if role == "goal" else None
         crs = LONLAT if frame == "lonlat" else None
         if not isinstance(ends, GivenEnds):
@@ -107,25 +107,25 @@ class NamedSites:
         return cls(maze, role, sites, names, bool(frame or systems), systems[0] if systems else crs)
 
     def position(self, cell: ArrayLike) -> str:
-        """Write where a cell is, as these sites were given."""
+        """Format a cell's position, in the same coordinates as the sites were given in."""
         if not self.in_world:
             return describe(cell)
         return "({:.9g}, {:.9g})".format(*self.maze.to_world(cell, self.crs))
 
     def name_and_position(self, cell: ArrayLike) -> str:
-        """Write where a cell is, after the name of the site that has it."""
+        """Format the name of the site at a cell, followed by the cell's position."""
         owners = self.sites.owners[(self.sites.cells == cell).all(axis=1)]
         return f"{self.names[owners[0]] if len(owners) else ''} {self.position(cell)}".strip()
 
     def note_skipped(self, skipped: Sequence[int]) -> None:
-        """Name the sites that were not used, by their numbers from 0."""
+        """Print a note on the sites that were not used, given their indices."""
         on_map = set(self.sites.owners.tolist()) if len(skipped) else set()
-        for why, is_on_map in ("blocked", True), ("off the map", False):
+        for reason, is_on_map in ("blocked", True), ("off the map", False):
             if found := [index for index in skipped if (index in on_map) == is_on_map]:
-                named = [f"{at} {self.names[at]}".strip() for at in found[:MOST_NAMED]]
-                more = f" and {len(found) - MOST_NAMED:,} more" * (len(found) > MOST_NAMED)
-                note(f"{self.role}s skipped as {why}, counting from 0: {', '.join(named)}{more}")
+                named = [f"{at} {self.names[at]}".strip() for at in found[:MAX_NAMED]]
+                more = f" and {len(found) - MAX_NAMED:,} more" * (len(found) > MAX_NAMED)
+                note(f"{self.role}s skipped as {reason}, counting from 0: {', '.join(named)}{more}")
 
     def note_off_map(self) -> None:
-        """Name the sites that have no cell."""
+        """Print a note on the sites that lie outside the map."""
         self.note_skipped(np.setdiff1d(range(self.sites.total), self.sites.owners).tolist())

@@ -8,7 +8,7 @@ import numpy as np
 from click.exceptions import Exit
 
 import mazeway
-from mazeway.cli.answer import Answer, holds_poses, print_maze
+from mazeway.cli.answer import Answer, can_hold_poses, print_maze
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
 from mazeway.cli.avoiding import cells_to_avoid
 from mazeway.cli.help import Command
@@ -32,12 +32,12 @@ from mazeway.cli.options import (
     SPEED,
     WATCH,
     WORKERS,
+    check_distinct_output,
+    forbid_with,
+    forbid_without,
     in_use,
     option,
     output,
-    refuse_same_name,
-    refuse_with,
-    refuse_without,
 )
 from mazeway.cli.paths import PATH, open_input
 from mazeway.cli.sites import ENDS, GivenEnds, NamedSites, with_site_files
@@ -112,14 +112,14 @@ def command(
       mazeway solve grid.csv --start 0,0 --goal 9,9
     """
     drawing = DrawingOptions(pixels, speed).checked([writer(path) for path in outputs])
-    refuse_same_name("--understood", understood, outputs)
-    refuse_with("--json", "--watch")
-    refuse_without("--watch", "--delay")
+    check_distinct_output("--understood", understood, outputs)
+    forbid_with("--json", "--watch")
+    forbid_without("--watch", "--delay")
     source = open_input(file)
     large = open_in_tiles(source, options, memory, scheduler, outputs)
     maze = large.header if large else load(source, options)
     headings_of(maze, facing)
-    avoided = corners = table = None
+    avoided = corners = pose_table = None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
     waypoints = {stop: GivenEnds.of([stop], options.frame) for stop in via}
@@ -149,9 +149,9 @@ def command(
     if route.snapped:
         note("a blocked end was moved to the nearest open cell")
     if poses is not None:
-        table = mazeway.poses(maze, route, number("poses", poses, 1e-9), corners=corners)
+        pose_table = mazeway.poses(maze, route, number("poses", poses, 1e-9), corners=corners)
 
-    answer = Answer(maze, route, corners, table, ends)
+    answer = Answer(maze, route, corners, pose_table, ends)
     for path in outputs:
         answer.save(path, drawing)
     if as_json:
@@ -159,7 +159,7 @@ def command(
     else:
         if isinstance(maze, Maze):
             _show(maze, route, watch, delay)
-        answer.print_text(with_poses=not any(map(holds_poses, outputs)))
+        answer.print_text(with_poses=not any(map(can_hold_poses, outputs)))
     if maze.source.world and route.outcome in ("start-blocked", "goal-blocked"):
         _advise_on_blocked_end(ends)
     if not route.found:
@@ -167,7 +167,7 @@ def command(
 
 
 def _ends_on_map(maze: MazeSpec, options: Options) -> list[NamedSites]:
-    """Return the ends that were given on a map, and name any that lie off it."""
+    """Return the ends that were given for a map, and print a note on any that lie outside it."""
     ends = [
         NamedSites.of(maze, role, given, options.frame)
         for role in ENDS
@@ -179,7 +179,7 @@ def _ends_on_map(maze: MazeSpec, options: Options) -> list[NamedSites]:
 
 
 def _advise_on_blocked_end(ends: list[NamedSites]) -> None:
-    """On a map, whole metres are easily given as cells, and a robot stands close to a wall."""
+    """Print a hint. Common causes are map coordinates read as cells, and a robot near a wall."""
     sys.stdout.flush()
     if not all(end.in_world for end in ends):
         note("Ends are row,col here. For x,y on the map, add --world.")

@@ -1,4 +1,4 @@
-"""Standard output and standard error, whatever they lead to and on any system."""
+"""Make standard output and standard error safe to use, on any system and with any redirection."""
 
 import codecs
 import errno
@@ -7,7 +7,7 @@ import os
 import sys
 
 LOOK_ALIKES = str.maketrans("█▓▒░▀▄•◎◇·─│", '#%=:",*@+.-|')
-"""What stands for a character of a drawing, on a terminal whose encoding lacks it."""
+"""ASCII replacements for drawing characters, on a terminal that cannot encode them."""
 
 
 def prepare_streams() -> None:
@@ -35,10 +35,10 @@ def _look_alike(error: UnicodeError) -> tuple[bytes, int]:
 
 
 def is_closed_pipe(error: BaseException) -> bool:
-    """Say whether an error means that the program that read our output has gone."""
+    """Return True if an error means that the program reading our output has exited."""
     if isinstance(error, BrokenPipeError):
         return True
-    # Windows reports it as an invalid argument. So it does a bad file name, but with that name.
+    # Windows reports it as EINVAL. A bad file name gives EINVAL too, but sets `filename`.
     return (
         sys.platform == "win32"
         and isinstance(error, OSError)
@@ -48,7 +48,7 @@ def is_closed_pipe(error: BaseException) -> bool:
 
 
 def flush_streams() -> None:
-    """Flush now: Python would do so at exit, and change the status if that failed."""
+    """Flush both streams. If Python's own flush at exit failed, it would change the exit status."""
     for stream in sys.stdout, sys.stderr:
         try:
             stream.flush()

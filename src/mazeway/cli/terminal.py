@@ -1,4 +1,4 @@
-"""What fits the terminal, and notes and progress on standard error."""
+"""The size of the terminal, and notes and progress bars on standard error."""
 
 import shutil
 import sys
@@ -9,18 +9,18 @@ from contextlib import ExitStack, contextmanager, suppress
 PROGRESS_DELAY = 1.0
 """Seconds of work before progress is shown."""
 
-SCREENS = 3
+MAX_SCREENS = 3
 """A maze is drawn if it is no wider than the terminal, and this many screens tall at most."""
 
 
 def fits(lines: int, columns: int) -> bool:
-    """Say whether a drawing of this size is worth printing."""
+    """Return True if a drawing of this size is small enough to print."""
     screen = shutil.get_terminal_size()
-    return columns <= screen.columns and lines <= SCREENS * screen.lines
+    return columns <= screen.columns and lines <= MAX_SCREENS * screen.lines
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey, not show."""
+    """Escape the characters that are not printable, such as terminal control codes."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
@@ -33,9 +33,9 @@ def note(line: str) -> None:
 def progress(
     label: str, total: int | None = None, hidden: bool = False
 ) -> Iterator[Callable[[float], None]]:
-    """Show a bar on a terminal once the block has run for a second. Print nothing inside it.
+    """Show a progress bar on a terminal, once the block has run for a second.
 
-    The block gets a function to call with how much of `total` is done.
+    Yields a function to call with how much of `total` is done. The block must not print.
     """
     done = 0.0
 

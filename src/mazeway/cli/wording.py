@@ -1,4 +1,4 @@
-"""The library's keywords, as the command's options."""
+"""Translate the library's keyword arguments into command-line options, for messages."""
 
 import re
 import shlex
@@ -14,7 +14,7 @@ def flag(keyword: str) -> str:
 
 
 def as_flags(choice: Choice) -> str:
-    """Say a choice as it is typed: `--start o --goal ROW,COL --costs`."""
+    """Format keyword arguments as options: `--start o --goal ROW,COL --costs`."""
     words = []
     for keyword, value in choice.items():
         if isinstance(value, tuple):
@@ -38,7 +38,11 @@ def _quoted(word: str) -> str:
 
 
 def worded(error: MazeError, args: Sequence[str]) -> str:
-    """Word an error. Its subject is an option only if that was typed: it may be the file's own."""
+    """Return an error's message in terms of command-line options.
+
+    Its subject is shown as an option only if the user typed that option. Otherwise the bad value
+    may have come from the file.
+    """
     typed = {"--algorithm" if arg.startswith("-a") else arg.partition("=")[0] for arg in args}
     return error.worded(
         as_flags, {name: flag(name) for name in error.options if flag(name) in typed}

@@ -1,4 +1,4 @@
-"""What all formats share: opening a file, the options for reading it, and writing one safely.
+"""Code that all formats share: opening files, the options for reading, and safe writing.
 
 `picture.py` and `tiff.py` load Pillow, so they are imported only where they are needed.
 """

@@ -1,7 +1,7 @@
-"""Running another project's renderer or decoder in a child process, with limits.
+"""Run a third-party renderer or decoder in a child process, with limits.
 
 A small file can make such code crash, fill the memory, or run for hours and ignore Ctrl-C. In a
-child process, each of these ends in a message. `multiprocessing` is not used, because it runs the
+child process, each of these becomes an error. `multiprocessing` is not used, because it runs the
 user's script again, or else forks a process that may have threads.
 """
 
@@ -21,21 +21,22 @@ from mazeway.files.file import File
 T = TypeVar("T")
 
 SECONDS, SECONDS_PER_MB = 10, 3
-"""The limit on processor time grows with the file. A drawing takes about 0.6 s, and 1 s a MB."""
+"""The CPU time limit grows with the file. A drawing takes about 0.6 s, plus 1 s per MB."""
 
 MEMORY, MEMORY_PER_BYTE = 2_000_000_000, 100
-"""So does the memory limit, in bytes. A drawing takes about 150 MB."""
+"""The memory limit, in bytes, also grows with the file. A drawing takes about 150 MB."""
 
 _WATCHDOG = Path(__file__).with_name("watchdog.py")
 
 
 def run_in_child(what: str, function: Callable[..., T], file: File, *args: Any) -> T:
-    """Return `function(file, *args)`, or raise what it raises. Both travel by pickle.
+    """Call `function(file, *args)` in a child process. Return its result or raise its exception.
 
-    The child gets the file's content and not its path. `what` names the file in messages, as in
-    "this PDF". Like a library that `function` imports, psutil may raise `ModuleNotFoundError`.
+    The arguments and the result must be picklable. The child gets the file's content, but not its
+    path. `what` names the file in messages, as in "this PDF". Raises `ModuleNotFoundError` if
+    psutil, or a library that `function` imports, is missing.
     """
-    importlib.import_module("psutil")  # without it, the watchdog would fail unseen
+    importlib.import_module("psutil")  # without it, the watchdog would fail silently
     if getattr(sys, "frozen", False):  # `sys.executable` would start the application again
         raise MazeError(f"{what} cannot be read in a frozen application. Save it as PNG.")
     request = pickle.dumps((function, File(file.name, file.read()), args))
@@ -46,13 +47,14 @@ def run_in_child(what: str, function: Callable[..., T], file: File, *args: Any) 
         b"memory": f"is past the limit of {memory / 1e9:,.1f} GB of memory to draw",
     }
     with (
-        _python("-c", f"from {__name__} import serve; serve()") as child,
-        _python(str(_WATCHDOG), str(child.pid), str(seconds), str(memory)) as watchdog,
+        _start_python("-c", f"from {__name__} import serve; serve()") as child,
+        _start_python(str(_WATCHDOG), str(child.pid), str(seconds), str(memory)) as watchdog,
     ):
         reply, _ = child.communicate(request)
-        if child.returncode:
-            passed, _ = watchdog.communicate()
-            problem = problems.get(passed.strip(), "crashed the library that draws it")
+        # If the program ignores SIGCHLD, the exit status is lost and reads as 0.
+        if child.returncode or not reply:
+            exceeded, _ = watchdog.communicate()
+            problem = problems.get(exceeded.strip(), "crashed the library that draws it")
             raise MazeError(f"{what} {problem}.", "Save it as PNG.")
     result: T | Exception = pickle.loads(reply)
     if isinstance(result, Exception):
@@ -61,11 +63,11 @@ def run_in_child(what: str, function: Callable[..., T], file: File, *args: Any) 
 
 
 @contextmanager
-def _python(*args: str) -> Iterator[Popen[bytes]]:
-    """Start a Python that imports from the same folders as this one, and kill it at the end."""
-    settings = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+def _start_python(*args: str) -> Iterator[Popen[bytes]]:
+    """Start Python with this process's `sys.path`, and kill it when the block ends."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     command = [sys.executable, "-P", *args]
-    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=settings) as process:
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment) as process:
         try:
             yield process
         finally:

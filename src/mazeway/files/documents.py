@@ -1,4 +1,4 @@
-"""From a page of a PDF, or an SVG drawing, to pixels. The renderers run in a child process."""
+"""Render a page of a PDF, or an SVG drawing, to pixels in a child process."""
 
 from PIL import Image
 
@@ -7,17 +7,17 @@ from mazeway.files import File
 from mazeway.files.child import run_in_child
 
 LONGER_SIDE = 2400
-"""The pixels along a page: about 200 an inch, which leaves 8 to a corridor of one millimetre."""
+"""In pixels. This is about 200 dpi on A4, so a corridor 1 mm wide is 8 pixels wide."""
 
 
 def draw_pdf(file: File, page: int) -> tuple[Image.Image, int]:
-    """Return one page, counted from 1, and how many there are."""
+    """Return an image of one page, counted from 1, and the number of pages."""
     with needs_extra("documents", "reading a PDF"):
         return run_in_child("this PDF", _render_pdf, file, page)
 
 
 def draw_svg(file: File) -> Image.Image:
-    """Draw an SVG from its own content alone, as a browser would, or refuse it."""
+    """Render an SVG as a browser would, without loading other files. Raise if that fails."""
     with needs_extra("documents", "reading an SVG"):
         return run_in_child("this SVG", _render_svg, file)
 
@@ -29,8 +29,8 @@ def _render_pdf(file: File, page: int) -> tuple[Image.Image, int]:
         document = pypdfium2.PdfDocument(file.read())
         if page > len(document):
             raise MazeError(f"is {page}, but the last page is {len(document)}.", subject="page")
-        sheet = document[page - 1]
-        return sheet.render(scale=LONGER_SIDE / max(sheet.get_size())).to_pil(), len(document)
+        pdf_page = document[page - 1]
+        return pdf_page.render(scale=LONGER_SIDE / max(pdf_page.get_size())).to_pil(), len(document)
 
 
 def _render_svg(file: File) -> Image.Image:

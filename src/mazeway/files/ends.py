@@ -1,4 +1,4 @@
-"""The ends that a user names: marks, cells, positions and shapes."""
+"""Convert a start or a goal to cells. It may be given as marks, cells, positions or shapes."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from mazeway.model.marks import marked
 
 End: TypeAlias = str | Sequence[str] | ArrayLike
 Frame: TypeAlias = Literal["world", "lonlat"] | None
-"""The option that makes an end a position; None for cells."""
+"""The coordinates of an end: map x,y, longitude and latitude, or None for row,col."""
 
 _IN_ANY_LAYER = "goal", "avoid"
 _NUMBER = r"\s*([-+]?(?:[0-9]{1,30}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*"
@@ -22,16 +22,20 @@ _POSITION = re.compile(rf"\s*[(\[]?({_NUMBER}(?:,{_NUMBER})+)[)\]]?\s*")
 
 
 def marks_of(end: End | None) -> list[str]:
-    """Return the marks that an end names, leaving out its positions."""
-    return [text for text in _texts(end) if isinstance(text, str) and not _POSITION.fullmatch(text)]
+    """Return the marks in an end, such as "S", leaving out cells and positions."""
+    return [
+        text
+        for text in _strings_and_shapes(end)
+        if isinstance(text, str) and not _POSITION.fullmatch(text)
+    ]
 
 
 def locate(maze: MazeSpec, name: str, end: End, frame: Frame = None) -> ArrayLike:
-    """Turn an end into cells: marks in the file, `"row,col"`, cells, shapes, or positions."""
+    """Return the cells of an end, given as marks, `"row,col"`, cells, shapes or positions."""
     space = maze._lattice.space if name in _IN_ANY_LAYER else None
     found = [
         _locate_text(maze, name, part, frame) if isinstance(part, str) else part
-        for part in _texts(end)
+        for part in _strings_and_shapes(end)
     ]
     if len(found) > 1:
         return np.concatenate([cells_in(maze, name, cells, space) for cells in found])
@@ -41,7 +45,7 @@ def locate(maze: MazeSpec, name: str, end: End, frame: Frame = None) -> ArrayLik
 
 
 def cells_at(maze: MazeSpec, points: ArrayLike, frame: Frame) -> Cells:
-    """Return the cells of positions that are given under the option `world` or `lonlat`."""
+    """Return the cells at positions whose coordinates are in `frame`."""
     if maze.source.world is None:
         return maze.to_cell(points)
     crs = LONLAT if frame == "lonlat" else None
@@ -49,12 +53,12 @@ def cells_at(maze: MazeSpec, points: ArrayLike, frame: Frame) -> Cells:
 
 
 def cell_form(axes: int) -> str:
-    """Say how a cell is typed: `two integers, row,col`."""
+    """Describe how to type a cell, such as "two integers, row,col"."""
     return f"{'two' if axes == 2 else axes} integers, {','.join(axis_names(axes))}"
 
 
-def _texts(end: End | None) -> list[Any]:
-    """Return the texts of an end that is typed, once each, and any shapes that go with them."""
+def _strings_and_shapes(end: End | None) -> list[Any]:
+    """Return the distinct strings and shapes in an end, or [] if it holds anything else."""
     parts = end if isinstance(end, list | tuple) else [end]
     if not all(isinstance(part, str) or is_shapes(part) for part in parts):
         return []
@@ -63,7 +67,7 @@ def _texts(end: End | None) -> list[Any]:
 
 def _locate_text(maze: MazeSpec, name: str, end: str, frame: Frame) -> ArrayLike:
     if not (position := _POSITION.fullmatch(end)):
-        return _marked(maze, name, end)
+        return _locate_mark(maze, name, end)
     parts, axes = "".join(position[1].split()).split(","), len(maze.shape)
     if frame:
         return cells_at(maze, [float(part) for part in parts], frame)
@@ -80,7 +84,7 @@ def _locate_text(maze: MazeSpec, name: str, end: str, frame: Frame) -> ArrayLike
         raise MazeError(problem, advice, frames, subject=name) from None
 
 
-def _marked(maze: MazeSpec, name: str, mark: str) -> ArrayLike:
+def _locate_mark(maze: MazeSpec, name: str, mark: str) -> ArrayLike:
     marks = maze.source.marks
     mark = mark.swapcase() if mark not in marks and mark.swapcase() in marks else mark
     cells = marked(marks, name, mark, len(maze.shape))

@@ -1,4 +1,4 @@
-"""An input, from a path or from bytes."""
+"""An input file, given as a path or as bytes."""
 
 import io
 import os
@@ -11,17 +11,17 @@ from mazeway.errors import MazeError
 from mazeway.files.paths import FilePath, as_path, is_store, names_store
 
 MAX_BYTES = 2**31
-"""The most that is read into memory at once."""
+"""The largest input that is read into memory at once."""
 
 HEAD_BYTES = 1 << 14
-"""How much of a file is looked at to tell its format."""
+"""The number of bytes at the start of a file that are used to detect its format."""
 
 
 class File:
-    """What a format reads.
+    """The input to a format's reader.
 
-    `path` is None for an upload, a pipe or a string. A reader then opens nothing else, so that
-    content from a stranger cannot name another file.
+    `path` is None for an upload, a pipe or a string. A reader then opens no other file, so
+    untrusted content cannot make it read the disk.
     """
 
     def __init__(self, name: str, content: Path | bytes) -> None:
@@ -31,7 +31,7 @@ class File:
 
     @classmethod
     def at(cls, path: FilePath) -> "File":
-        """Take a file by its path; a pipe is read at once, since it can be read only once."""
+        """Return the file at a path. A pipe is read immediately, since it can be read only once."""
         name, path = os.fspath(path), as_path(path)
         if path.is_file() or is_store(path):
             return cls(name, path)
@@ -44,7 +44,7 @@ class File:
 
     @classmethod
     def of_stream(cls, name: str, stream: BinaryIO) -> "File":
-        """Take all that is left in a stream."""
+        """Read the rest of a stream into memory."""
         content = io.BytesIO()
         while block := stream.read(1 << 20):
             content.write(block)
@@ -59,28 +59,28 @@ class File:
         return len(content) if isinstance(content, bytes) else content.stat().st_size
 
     def open(self) -> BinaryIO:
-        """Open the content from its beginning."""
+        """Return a new binary stream, positioned at the start."""
         content = self._content
         return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
 
     @cached_property
     def head(self) -> bytes:
-        """The first bytes; none for a store, which is a folder."""
+        """The first bytes of the file. Empty for a Zarr store, which is a folder."""
         if is_store(self.path):
             return b""
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
 
     def begins(self, pattern: bytes) -> bool:
-        """Say whether the first bytes match a regular expression."""
+        """Return True if the first bytes match a regular expression."""
         return re.match(pattern, self.head, re.DOTALL) is not None
 
     def begins_text(self, pattern: bytes) -> bool:
-        """Say whether a text opens with a match, in either case, after any blank lines."""
+        """Return True if the text starts with a match, ignoring case and leading white space."""
         return self.begins(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:" + pattern + b")")
 
     def is_text(self) -> bool:
-        """Say whether it begins without the control codes that fill binary files."""
+        """Return True if the first bytes have none of the control codes of binary files."""
         return re.search(rb"[\x00-\x08\x0e-\x19]", self.head) is None
 
     def read(self) -> bytes:
@@ -91,7 +91,7 @@ class File:
             return stream.read()
 
     def text(self) -> str:
-        """Return the content as text, with a line feed for each kind of line end."""
+        """Decode the content as UTF-8, and convert every line ending to a line feed."""
         try:
             text = self.read().decode("utf-8-sig")
         except UnicodeDecodeError as error:

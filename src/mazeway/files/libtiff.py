@@ -1,4 +1,4 @@
-"""Hearing the errors of the libtiff in Pillow, which would print them on the terminal.
+"""Capture the errors of Pillow's libtiff, which would otherwise be printed on the terminal.
 
 Pillow does not always raise after one: a damaged fax would decode to wrong pixels. The handler is
 a setting of the whole process, so errors outside `checked_libtiff` go on to the previous one.

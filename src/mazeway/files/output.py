@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all, and never in place of an input."""
+"""Write output files atomically, and never overwrite an input."""
 
 import io
 import json
@@ -17,14 +17,15 @@ FIELD_KEY = "mazeway_field"
 """The attribute that marks a Zarr array as a field that mazeway wrote."""
 
 GEOTIFF_SIDECARS = ".aux.xml", ".msk", ".ovr"
-"""What GIS programs add beside a GeoTIFF, and would show in place of a new one's own content."""
+"""Files that GIS programs add beside a GeoTIFF. Stale ones would override a new file."""
 
 
 @contextmanager
 def atomic_write(path: FilePath, inputs: Collection[Path] = ()) -> Iterator[Path]:
-    """Give a scratch path with the same suffix, which becomes `path` if the block succeeds.
+    """Yield a temporary path with the same suffix, and move it to `path` if the block succeeds.
 
-    For a store it is an empty folder. Pass a maze's `source.files` as `inputs`.
+    For a Zarr store, the temporary path is an empty folder. `inputs` are the files that must not be
+    overwritten: pass a maze's `source.files`.
     """
     check_output(path, inputs)
     target = as_path(path).resolve()
@@ -65,7 +66,7 @@ def _replace(target: Path, new: Path, old: Path) -> None:
 class _CheckedWriter(io.BufferedWriter):
     """A stream that hides its file descriptor, so that every byte goes through `write`.
 
-    Given a descriptor, Pillow and NumPy write to it from C, and miss a write that falls short.
+    Given a descriptor, Pillow and NumPy write to it from C, and do not detect a partial write.
     """
 
     def fileno(self) -> int:
@@ -81,12 +82,12 @@ def create_binary(path: Path) -> BinaryIO:
 
 
 def create_text(path: Path) -> TextIO:
-    """Do as `create_binary`, for text that has the same bytes on every system."""
+    """Like `create_binary`, for UTF-8 text with the same line endings on every system."""
     return io.TextIOWrapper(create_binary(path), encoding="utf-8", newline="\n")
 
 
 def check_output(path: FilePath, inputs: Collection[Path] = ()) -> None:
-    """Refuse an output that would replace an input or cannot be made, before any long work."""
+    """Raise if an output would overwrite an input or cannot be created. Call before long work."""
     path, kind = as_path(path), "store" if names_store(path) else "file"
     with naming(str(path)):
         if path.exists() and _is_input(path, inputs):
@@ -106,7 +107,7 @@ def check_output(path: FilePath, inputs: Collection[Path] = ()) -> None:
 
 
 def check_store(path: FilePath) -> None:
-    """Refuse a name under which no store can be written."""
+    """Raise unless a path is a valid name for a Zarr store."""
     if not names_store(path):
         raise MazeError("the name of a store must end in .zarr.", file=os.fspath(path))
 
@@ -119,7 +120,7 @@ def _is_input(path: Path, inputs: Collection[Path]) -> bool:
 
 
 def _is_own_store(path: Path) -> bool:
-    """Say whether a folder is empty, or holds only a store that mazeway wrote."""
+    """Return True if a folder is empty, or holds only a store that mazeway wrote."""
     with suppress(OSError, LookupError, TypeError, ValueError):
         names = {entry.name for entry in path.iterdir()} - {".DS_Store"}
         return not names or (

@@ -1,4 +1,4 @@
-"""The paths that a user gives."""
+"""Helpers for the paths that a user gives."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 
 def as_path(path: FilePath) -> Path:
-    """Take a first folder of `~` for the home folder. A name such as `~maze.txt` is left alone."""
+    """Convert to a `Path`, expanding a leading `~/`. A name such as `~maze.txt` is unchanged."""
     if not isinstance(path, str | os.PathLike):
         raise MazeError(f"the path is a {type(path).__name__}, but must be a string or a Path.")
     path = Path(path)
@@ -23,11 +23,11 @@ def suffix_of(path: FilePath) -> str:
 
 
 def names_store(path: FilePath) -> bool:
-    """Say whether an output of this name is a Zarr store."""
+    """Return True if a path has the suffix of a Zarr store, whether or not it exists."""
     return suffix_of(path) == ".zarr"
 
 
 def is_store(path: Path | None) -> bool:
-    """Say whether a path is a folder with Zarr's metadata."""
+    """Return True if a path is a folder with Zarr's metadata."""
     names = "zarr.json", ".zarray", ".zgroup"
     return path is not None and any((path / name).is_file() for name in names)

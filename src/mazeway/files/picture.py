@@ -1,4 +1,4 @@
-"""From a file to pixels, whatever its suffix, mode, transparency or rotation."""
+"""Decode a picture file to pixels, handling any mode, transparency and rotation."""
 
 import importlib
 import pkgutil
@@ -21,14 +21,14 @@ from mazeway.show import palette
 MAX_PIXELS = 500_000_000
 
 PLAN = "mazeway plan"
-"""A PNG with a text of this name is a grid drawn edge to edge, in the palette's colours."""
+"""The key of a PNG text chunk. It marks a grid drawn with no margin, in mazeway's palette."""
 
 HAS_FRAMES = "mazeway:has-frames"
-"""The key, in a decoded picture's `info`, that says whether its file has further frames."""
+"""The key in a decoded picture's `info` that is True if the file has more than one frame."""
 
 
 def open_picture(file: File) -> Image.Image:
-    """Decode a picture's first frame as it is stored, or say why that cannot be done."""
+    """Decode the first frame of a picture, without rotating it or changing its mode."""
     if file.begins(HEIC):
         with needs_extra("heic", "reading a HEIC picture"):
             return run_in_child("this picture", _decode_heic, file)
@@ -36,12 +36,12 @@ def open_picture(file: File) -> Image.Image:
 
 
 def _decode_heic(file: File) -> Image.Image:
-    importlib.import_module("pillow_heif")  # here, so that its absence is not taken for damage
+    importlib.import_module("pillow_heif")  # or a missing library would be reported as damage
     return _decode(file)
 
 
 def _decode(file: File) -> Image.Image:
-    with file.open() as stream, _explaining():
+    with file.open() as stream, _as_maze_errors():
         if is_tiff := file.begins(TIFF):
             check_one_whole_page(file)
         if file.head.startswith(b"MM\0+"):
@@ -55,28 +55,28 @@ def _decode(file: File) -> Image.Image:
         if isinstance(image, TiffImageFile):
             _check_strips(image)
         has_frames = not is_tiff and getattr(image, "is_animated", False)
-        # A plain image, which can be pickled and holds no file.
+        # The copy can be pickled, and does not keep the file open.
         with checked_libtiff():
-            plain = image.copy()
-        if not is_tiff:  # whose decoder has turned it already
-            plain.getexif().update(image.getexif())
-    plain.info[HAS_FRAMES] = has_frames
-    return plain
+            decoded = image.copy()
+        if not is_tiff:  # the TIFF decoder has already applied the rotation
+            decoded.getexif().update(image.getexif())
+    decoded.info[HAS_FRAMES] = has_frames
+    return decoded
 
 
 def as_seen(image: Image.Image) -> Image.Image:
     """Make a picture upright and opaque, in mode 1, L, P or RGB."""
-    with _explaining():
+    with _as_maze_errors():
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):
-            return _eight_bits(image)
+            return _to_eight_bits(image)
         if image.has_transparency_data:
             return _on_background(image.convert("RGBA"))
         return image if image.mode in ("1", "L", "P", "RGB") else image.convert("RGB")
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _as_maze_errors() -> Iterator[None]:
     too_large = "this picture is too large for its format: save it as PNG."
     damaged = "this picture is cut off or damaged"
     with decoding(damaged), refusing(too_large, Image.DecompressionBombError):
@@ -84,7 +84,7 @@ def _explaining() -> Iterator[None]:
 
 
 def _identify(file: File, stream: BinaryIO) -> Image.Image:
-    """Do as `Image.open` does, without its size guard, which is a setting of the whole program."""
+    """Like `Image.open`, but without its size limit, which can only be changed globally."""
     for reader, signature in PICTURE_KINDS.items():
         name = reader.removeprefix("PIL.").partition("ImagePlugin")[0].lower()
         if file.begins(signature) and (name not in ("avif", "webp") or features.check(name)):
@@ -94,7 +94,7 @@ def _identify(file: File, stream: BinaryIO) -> Image.Image:
 
 
 def _check_strips(image: TiffImageFile) -> None:
-    """Pillow would leave the rows of a missing strip black, and libtiff would print."""
+    """Raise if a strip is missing. Pillow would leave its rows black, and libtiff would print."""
     tags = image.tag_v2
     strips = len(tags.get(STRIPOFFSETS, ()))
     if (
@@ -104,8 +104,8 @@ def _check_strips(image: TiffImageFile) -> None:
         raise EOFError("some of its rows are missing")
 
 
-def _eight_bits(image: Image.Image) -> Image.Image:
-    """Stretch deep greys over 0 to 255, where Pillow would clip them."""
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Scale 16-bit, 32-bit or float greys to the range 0 to 255. Pillow would clip them."""
     values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
     values -= min(values.min(), 0)
     values *= 255 / (values.max() or 1)
@@ -113,7 +113,7 @@ def _eight_bits(image: Image.Image) -> Image.Image:
 
 
 def _on_background(image: Image.Image) -> Image.Image:
-    """Lay a transparent picture on white, unless it is drawn in light colours alone."""
+    """Put a transparent picture on white, or on a dark background if it has only light colours."""
     alpha = image.getchannel("A")
     greys = np.array(image.convert("L").histogram(alpha.point(lambda a: 255 * (a > 127))))
     light = greys[170:].sum() > 0.9 * greys.sum() and greys[:25].sum() < 0.003 * greys.sum()

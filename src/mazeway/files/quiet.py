@@ -1,7 +1,7 @@
-"""Calling a library that decodes files: its warnings are silenced, and its errors explained.
+"""Silence the warnings of a decoding library, and convert its errors to `MazeError`.
 
-`warnings.catch_warnings` swaps the filters of the whole process, so two threads undo each other's
-and the program's. Here one filter stays in place, and matches only in a thread that asked for it.
+`warnings.catch_warnings` swaps the filters of the whole process, so it is not thread-safe. Here one
+filter stays installed, and matches only in a thread that is inside `quietly`.
 """
 
 import warnings
@@ -20,7 +20,7 @@ class _MatchesWhileQuiet(type):
 
 
 class Silenced(Warning, metaclass=_MatchesWhileQuiet):
-    """Stands for any user or runtime warning inside `quietly`, and for nothing elsewhere."""
+    """Matches any user or runtime warning inside `quietly`, and nothing outside it."""
 
 
 @contextmanager
@@ -37,12 +37,12 @@ def quietly() -> Iterator[None]:
 
 @contextmanager
 def decoding(failure: str, cause: Callable[[Exception], str] = str) -> Iterator[None]:
-    """Run a block quietly, and turn any error into a message: the `failure`, then its `cause`."""
+    """Silence warnings in a block, and raise any error as `MazeError("failure (cause).")`."""
     try:
         with quietly():
             yield
     except (MazeError, MemoryError):
         raise
     except Exception as error:  # each decoder has its own, and GDAL's have no public class
-        words = one_line(cause(error))
-        raise MazeError(f"{failure} ({words.strip('. '):.160}).") from error
+        detail = one_line(cause(error))
+        raise MazeError(f"{failure} ({detail.strip('. '):.160}).") from error

@@ -23,8 +23,8 @@ def cleanup_on_signal() -> Iterator[None]:
     A signal that the program handles itself, or ignores, is left as it is.
     """
 
-    def stop(first: bool) -> None:
-        if first:  # a second signal must not cut the cleaning short
+    def stop(is_first: bool) -> None:
+        if is_first:  # a second signal must not interrupt the cleanup
             raise Terminated
 
     fatal = [number for number in _TERMINATING if signal.getsignal(number) == signal.SIG_DFL]
@@ -34,22 +34,25 @@ def cleanup_on_signal() -> Iterator[None]:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C and the terminating signals until a short block is over."""
+    """Delay Ctrl-C and the terminating signals until the end of a short block."""
     handled = [
         number for number in (signal.SIGINT, *_TERMINATING) if callable(signal.getsignal(number))
     ]
-    with _postponing(handled, lambda first: None):
+    with _postponing(handled, lambda is_first: None):
         yield
 
 
 @contextmanager
-def _postponing(numbers: Iterable[int], meanwhile: Callable[[bool], None]) -> Iterator[None]:
-    """Catch these signals inside the block, and send the first of them again after it."""
+def _postponing(numbers: Iterable[int], on_signal: Callable[[bool], None]) -> Iterator[None]:
+    """Catch these signals inside the block, and raise the first one again after it.
+
+    `on_signal` is called for each signal, with True for the first.
+    """
     caught: list[int] = []
 
     def catch(number: int, frame: FrameType | None) -> None:
         caught.append(number)
-        meanwhile(len(caught) == 1)
+        on_signal(len(caught) == 1)
 
     try:
         with ExitStack() as restore:

@@ -17,7 +17,8 @@ PICTURE_KINDS = {
     "PIL.QoiImagePlugin.QoiImageFile": rb"qoif",
     "PIL.IcoImagePlugin.IcoImageFile": rb"\0\0\x01\0",
 }
-"""By the reader for each. Some of Pillow's other readers run outside programs."""
+"""The signature for each reader that is allowed. Some other Pillow readers run external
+programs."""
 
 PICTURE = b"|".join(PICTURE_KINDS.values())
 

@@ -1,7 +1,7 @@
-"""What kind of TIFF a file is, and whether its tags are all there.
+"""Detect the kind of a TIFF, and check that its tags are complete.
 
-GDAL, Pillow and tifffile all skip tags that are cut off, which may hold a scale or a mask. So the
-directories of tags are walked here, with Pillow's parser.
+GDAL, Pillow and tifffile all skip truncated tags, which may hold a scale or a mask. So the tag
+directories are read here, with Pillow's parser.
 """
 
 import logging
@@ -16,10 +16,10 @@ from mazeway.errors import MazeError, refusing
 from mazeway.files import File, decoding, quietly
 
 GEO_TAGS = {33550, 33922, 34264, 34735, 42113, 50844}
-"""Pixel scale, tie points, transformation, the directory of keys, nodata, and a sensor's model."""
+"""Pixel scale, tie points, transformation, GeoKey directory, nodata and RPC coefficients."""
 
 SLICE_TAGS = {IMAGEDESCRIPTION, 32997, 33629}
-"""The tags by which one page may stand for many slices: ImageJ's, ImageDepth and MetaMorph's."""
+"""Tags that let one page describe many slices: ImageJ's, ImageDepth and MetaMorph's."""
 
 DAMAGED = "this TIFF is cut off or damaged."
 UNSIGNED = 1
@@ -39,7 +39,7 @@ def open_tiff(file: File) -> Iterator[Any]:
 
 
 def has_raster_tags(file: File) -> bool:
-    """Return whether a TIFF has geographic tags, or signed or fractional values."""
+    """Return True if a TIFF has geographic tags, or signed or fractional values."""
     with suppress(MazeError, StopIteration), quietly():
         tags, _ = next(_directories(file))
         return bool(GEO_TAGS & set(tags)) or tags.get(SAMPLEFORMAT, (UNSIGNED,))[0] != UNSIGNED
@@ -47,14 +47,14 @@ def has_raster_tags(file: File) -> bool:
 
 
 def is_stack(file: File) -> bool:
-    """Return whether a TIFF has several pages, or one page that stands for several slices."""
+    """Return True if a TIFF has several pages, or one page that stands for several slices."""
     with suppress(MazeError):
         return count_pages(file) > 1 or _has_more_slices(file)
     return False
 
 
 def check_one_whole_page(file: File) -> None:
-    """Refuse several pages, and tags that are cut off."""
+    """Raise if a TIFF has several pages or slices, or if its tags are truncated."""
     if (pages := count_pages(file)) > 1:
         raise MazeError(f"this TIFF has {pages:,} pages, but a map has one. Save one page alone.")
     if is_stack(file):
@@ -62,7 +62,7 @@ def check_one_whole_page(file: File) -> None:
 
 
 def count_pages(file: File) -> int:
-    """Count the pages, without overviews and masks. Refuse tags that are cut off."""
+    """Count the pages, without overviews and masks. Raise if any tags are truncated."""
     pages = 0
     with quietly():
         for tags, is_complete in _directories(file):
@@ -75,7 +75,7 @@ def count_pages(file: File) -> int:
 
 
 def _has_more_slices(file: File) -> bool:
-    """Return whether further slices follow a TIFF's only page, as in ImageJ's large stacks."""
+    """Return True if further slices follow a TIFF's only page, as in ImageJ's large stacks."""
     with decoding(DAMAGED):
         tags = set(next(_directories(file))[0])
         if tags & GEO_TAGS or not tags & SLICE_TAGS:
@@ -83,8 +83,8 @@ def _has_more_slices(file: File) -> bool:
         with open_tiff(file) as tiff:
             page, metadata = tiff.pages.first, tiff.imagej_metadata or {}
             # If such a file is cut off, tifffile sees only the first slice.
-            is_announced = metadata.get("images", 1) > page.samplesperpixel
-            return bool(is_announced or page.imagedepth > 1 or tiff.series[0].size > page.size)
+            declares_more = metadata.get("images", 1) > page.samplesperpixel
+            return bool(declares_more or page.imagedepth > 1 or tiff.series[0].size > page.size)
 
 
 def _directories(file: File) -> Iterator[tuple[ImageFileDirectory_v2, bool]]:

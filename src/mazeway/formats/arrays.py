@@ -1,4 +1,4 @@
-"""The checks on an array with any number of axes, before it is read."""
+"""Checks on an array's shape and size, made before it is read."""
 
 import math
 from collections.abc import Iterator
@@ -14,31 +14,31 @@ from mazeway.model import MAX_AXES, MazeSpec, Shape, check_grid
 
 IN_TILES = "Solve it tile by tile, with mazeway solve or mazeway.tiled.solve."
 
-BYTES_BESIDE_A_CELL = 3
-"""The least that reading takes for each cell beside its own number, in masks and copies."""
+OVERHEAD_PER_CELL = 3
+"""The fewest extra bytes per cell that reading needs, for masks and copies."""
 
-_memory: ContextVar[float] = ContextVar("memory", default=math.inf)
+_memory_limit: ContextVar[float] = ContextVar("memory", default=math.inf)
 
 
 @contextmanager
-def reading_within(memory: float) -> Iterator[None]:
-    """Make the checks below refuse, inside the block, an array that needs more bytes than this."""
-    token = _memory.set(memory)
+def memory_limit(memory: float) -> Iterator[None]:
+    """Set the limit in bytes that `check_memory` applies inside the block."""
+    token = _memory_limit.set(memory)
     try:
         yield
     finally:
-        _memory.reset(token)
+        _memory_limit.reset(token)
 
 
 def check_memory(shape: Shape, dtype: np.dtype[Any]) -> None:
-    """Refuse an array that cannot be read whole in the memory that `reading_within` allows."""
-    if (need := math.prod(shape) * (dtype.itemsize + BYTES_BESIDE_A_CELL)) > _memory.get():
+    """Raise if reading a whole array would exceed the current `memory_limit`."""
+    if (need := math.prod(shape) * (dtype.itemsize + OVERHEAD_PER_CELL)) > _memory_limit.get():
         problem = f"is too little: this maze is read whole, which takes over {need // 10**6:,} MB."
         raise MazeError(problem, subject="memory")
 
 
 def check_array(shape: Shape, dtype: np.dtype[Any]) -> None:
-    """Refuse an array that can be no maze, before any of it is read."""
+    """Raise if an array of this shape and dtype cannot be a maze."""
     if len(shape) > MAX_AXES:
         raise MazeError(f"this array has {len(shape)} dimensions, past the limit of {MAX_AXES}.")
     has_cells = min(shape, default=0) > 0
@@ -46,7 +46,7 @@ def check_array(shape: Shape, dtype: np.dtype[Any]) -> None:
 
 
 def check_readable(shape: Shape, dtype: np.dtype[Any], moves: Any) -> None:
-    """Refuse an array that is too large to read whole, or whose axes the `moves` do not explain."""
+    """Raise if an array is too large to read whole, or if `moves` does not fit its axes."""
     if math.prod(shape) * dtype.itemsize > MAX_BYTES:
         cells = " x ".join(f"{side:,}" for side in shape)
         problem = f"its {cells} cells are past the limit of {MAX_BYTES:,} bytes for reading whole."

@@ -38,7 +38,7 @@ def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
 def write_poses(
     path: Path, maze: MazeSpec, route: Route, corners: Cells | None, poses: NDArray[np.float64]
 ) -> None:
-    """Write the poses alone."""
+    """Write only the poses, without the route's cells."""
     with create_text(path) as out:
         write_pose_table(out, poses)
 
@@ -74,7 +74,7 @@ def _write_cells(out: TextIO, maze: MazeSpec, cells: Cells, *leading: Iterable[i
 
 
 def _write_grid(path: Path, grid: NDArray[Any]) -> None:
-    # Without its comma, a lone column would read back as a grid of digits.
+    # Without its comma, a single column would read back as a grid of digits.
     ending = ",\n" if grid.shape[1] == 1 else "\n"
     with create_text(path) as out:
         for row in grid:

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from mazeway.model import Cell
 
 Kind: TypeAlias = Literal["distance", "source"]
-"""Distances are floats, and inf where nothing reaches. Sources are integers, and -1 there."""
+"""Distances are floats and sources are integers. An unreached cell is inf or -1."""
 
 WriteWindow: TypeAlias = Callable[[Cell, NDArray[Any]], None]
-"""Takes a window's first cell, and its values."""
+"""A function that writes a window, given its first cell and its values."""
 
 FIELD_FILES = (".tif", ".tiff", ".zarr")
-"""The outputs that a field can be written to a tile at a time."""
+"""The suffixes of the formats in which a field can be written one tile at a time."""
 
 STRIP_ROWS = 512
-"""Whole blocks of a GeoTIFF, and whole chunks of a Zarr array."""
+"""A multiple of both the GeoTIFF block size and the Zarr chunk size."""
 
 
 def write_in_strips(writer: AbstractContextManager[WriteWindow], values: NDArray[Any]) -> None:

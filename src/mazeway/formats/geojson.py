@@ -15,7 +15,7 @@ from mazeway.model.geo.shapes import as_line
 from mazeway.show.line import jumps_in
 
 TOLERANCE = 1e-3
-"""Cells. The line that is written, which is straight in degrees, strays this far at most."""
+"""The largest distance, in cells, between the written line and the true route."""
 
 NO_DEGREES = "this raster's coordinates do not convert to longitude and latitude."
 
@@ -35,10 +35,10 @@ def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None
         reach = 2 if maze.moves == 16 else 1
         seams = (down <= reach) & (across >= maze.shape[1] - reach)
     if corners is None and isinstance(maze, Maze) and maze._arcs:
-        jumps = jumps_in(maze, cells) & ~seams  # a step round the globe is like any other
+        jumps = jumps_in(maze, cells) & ~seams  # a step across the map's seam is not a jump
     geometry = None
     if route:
-        places, steps = _densified(world, cells.astype(float), ~(jumps | seams))
+        places, steps = _densify(world, cells.astype(float), ~(jumps | seams))
         degrees = _in_degrees(world, places)
         if np.isnan(degrees).any():
             raise MazeError(NO_DEGREES)
@@ -48,35 +48,35 @@ def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None
         out.write(json.dumps(feature) + "\n")
 
 
-def _densified(world: World, cells: Points, is_straight: Mask) -> tuple[Points, NDArray[np.intp]]:
-    """Halve the steps that are straight on the map until they are straight in degrees too.
+def _densify(world: World, cells: Points, is_straight: Mask) -> tuple[Points, NDArray[np.intp]]:
+    """Split steps in half until each is also nearly straight in longitude and latitude.
 
-    Returns the cells, with fractions, and for each new step the index of the one it is a part of.
+    Returns the fractional cells and, for each new step, the index of the step that it came from.
     """
     steps, untested = np.arange(len(is_straight)), np.flatnonzero(is_straight)
     while len(untested):
-        tails, heads = cells[untested], cells[untested + 1]
-        is_long = np.abs(heads - tails).max(axis=1) > TOLERANCE
-        is_split = is_long & (_strays(world, tails, heads) > TOLERANCE)
+        starts, ends = cells[untested], cells[untested + 1]
+        is_long = np.abs(ends - starts).max(axis=1) > TOLERANCE
+        is_split = is_long & (_deviation(world, starts, ends) > TOLERANCE)
         at = untested[is_split]
-        cells = np.insert(cells, at + 1, (tails + heads)[is_split] / 2, axis=0)
+        cells = np.insert(cells, at + 1, (starts + ends)[is_split] / 2, axis=0)
         steps = np.insert(steps, at, steps[at])
         untested = np.add.outer(at + np.arange(len(at)), (0, 1)).ravel()
     return cells, steps
 
 
-def _strays(world: World, tails: Points, heads: Points) -> Points:
-    """Return how many cells each step's line in degrees lies from its line on the map.
+def _deviation(world: World, starts: Points, ends: Points) -> Points:
+    """Return the distance, in cells, between each step on the map and its straight line in degrees.
 
-    It is measured at two points, since a line across the equator strays to both sides.
+    It is measured at two points, since a line across the equator deviates to both sides.
     """
-    shares = np.array([0, 0.25, 0.75, 1])[:, None, None]
-    true = _in_degrees(world, tails + shares * (heads - tails))
-    step = true[-1] - true[0]
+    fractions = np.array([0, 0.25, 0.75, 1])[:, None, None]
+    exact = _in_degrees(world, starts + fractions * (ends - starts))
+    step = exact[-1] - exact[0]
     step[:, 0] = (step[:, 0] + 180) % 360 - 180
-    # Both are converted back, so that what a change of datum loses on the way cancels.
+    # Both are converted back, so that the round-trip error of a datum change cancels.
     with np.errstate(invalid="ignore"):
-        gaps = world.own(true[0] + shares[1:-1] * step, LONLAT) - world.own(true[1:-1], LONLAT)
+        gaps = world.own(exact[0] + fractions[1:-1] * step, LONLAT) - world.own(exact[1:-1], LONLAT)
         if width := lap(world.crs):
             gaps[..., 0] = (gaps[..., 0] + width / 2) % width - width / 2
     return np.asarray(np.abs(world.in_cells(gaps)).max(axis=(0, 2)))

@@ -1,4 +1,4 @@
-"""Heights that come apart from their maze, and may lie on another grid."""
+"""Heights from a separate source, resampled if they are on another grid than the maze."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,27 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
-from mazeway.formats.raster.detection import UNPLACED
+from mazeway.formats.raster.detection import IDENTITY_TRANSFORM
 from mazeway.model import H, MazeSpec, World, with_source
 from mazeway.model.geo import geodesy
 from mazeway.model.geo.units import height_scale
 
-ALIGNED_WITHIN = 0.01
+ALIGNMENT_TOLERANCE = 0.01
 """Two grids are the same if their corners are no further apart than this, in cells."""
 
 AT_ONCE = 1 << 16
-"""The most cells that are resampled in one go. Each takes about 200 bytes meanwhile."""
+"""The most cells that are resampled at once. Each needs about 200 bytes."""
 
 READ_AT_ONCE = 1 << 22
-"""The most heights that are read for them, where the heights' grid is much the finer."""
+"""The most heights that are read at once. This matters if their grid is much finer."""
 
 
 def on_grid_of(maze: H, heights: MazeSpec, grid: Any) -> tuple[H, Any]:
-    """Return the maze, and the `grid` of heights on its cells.
+    """Return the maze, and the `grid` of heights aligned with its cells.
 
-    A maze with no place in the world takes that of the heights.
+    A maze that is not georeferenced takes the georeferencing of the heights.
     """
-    own, other, summary = _place_of(maze), _place_of(heights), maze.source.summary
+    own, other, summary = _georeference(maze), _georeference(heights), maze.source.summary
     if own and other and not _is_same_grid(own, other, maze, heights):
         grid = Resampled(grid, heights, maze)
         summary += ", heights resampled bilinearly"
@@ -45,7 +45,7 @@ def on_grid_of(maze: H, heights: MazeSpec, grid: Any) -> tuple[H, Any]:
 
 
 def to_metres(maze: H, heights: MazeSpec, height_unit: str | None) -> tuple[H, float]:
-    """Return the maze, whose summary tells of it, and the factor that makes its heights metres."""
+    """Return the maze with an updated summary, and the factor that converts heights to metres."""
     worlds = heights.source.world, maze.source.world
     crs = next((world.crs for world in worlds if world and world.crs), None)
     scale = height_scale(heights.source.value_unit, crs, maze.unit == "m", height_unit)
@@ -56,8 +56,8 @@ def to_metres(maze: H, heights: MazeSpec, height_unit: str | None) -> tuple[H, f
 class Resampled:
     """Heights at the centres of a maze's cells, interpolated bilinearly a window at a time.
 
-    A centre has no height if it lies off the heights' map, or in one of their cells that has none.
-    Beside such cells, the others share the weight.
+    A centre has no height if it lies outside the grid of heights, or in a cell with no data. Next
+    to such a cell, only the neighbours that have data are used.
     """
 
     dtype = np.dtype(np.float64)
@@ -72,7 +72,7 @@ class Resampled:
         probes = np.stack(np.meshgrid(*(np.linspace(0, side - 1, 33) for side in self.shape)), -1)
         middle = other.to_world([np.subtract(heights.shape, 1) / 2])
         holds_middle = own.holding(middle, self.shape, own.crs and other.crs)[1].any()
-        if not (holds_middle or self._places(probes.reshape(-1, 2))[1].any()):
+        if not (holds_middle or self._to_heights_grid(probes.reshape(-1, 2))[1].any()):
             raise MazeError("covers no part of this map.", subject="heights")
 
     def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
@@ -82,10 +82,10 @@ class Resampled:
         return heights
 
     def _fill(self, heights: NDArray[np.float64], rows: range, cols: range) -> None:
-        """Interpolate a window, in halves until it and the heights under it are few enough."""
+        """Interpolate a window, splitting it in half until each part is within the size limits."""
         if heights.size <= AT_ONCE:
             cells = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
-            places, is_inside = self._places(cells)
+            places, is_inside = self._to_heights_grid(cells)
             places = places[is_inside]
             if not len(places) or np.prod(np.ptp(places, axis=0) + 2) <= READ_AT_ONCE:
                 found = np.full(heights.size, np.nan)
@@ -99,11 +99,14 @@ class Resampled:
             for half in np.s_[: len(cols) // 2, len(cols) // 2 :]:
                 self._fill(heights[:, half], rows, cols[half])
 
-    def _places(self, cells: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Find cells on the heights' grid, counting from its corner, and say which are on it."""
+    def _to_heights_grid(
+        self, cells: NDArray[Any]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Return the fractional positions of cells on the grid of heights, and which lie inside
+        it."""
         other, shape = self.other, self.grid.shape
         points = other.own(self.own.to_world(cells), other.crs and self.own.crs)
-        with np.errstate(invalid="ignore"):  # a point that has no place there is inf
+        with np.errstate(invalid="ignore"):  # a point that cannot be projected is inf
             if lap := geodesy.lap(other.crs):
                 west = other.corners(shape)[:, 0].min()
                 points[:, 0] -= (points[:, 0] - west) // lap * lap
@@ -130,13 +133,13 @@ class Resampled:
         return np.where(np.isnan(at(places.astype(np.int64))), np.nan, means)
 
 
-def _place_of(maze: MazeSpec) -> World | None:
+def _georeference(maze: MazeSpec) -> World | None:
     world = maze.source.world
-    return world if world and world.transform != UNPLACED else None
+    return world if world and world.transform != IDENTITY_TRANSFORM else None
 
 
 def _is_same_grid(own: World, other: World, maze: MazeSpec, heights: MazeSpec) -> bool:
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * maze.shape
     points = own.own(other.corners(heights.shape), own.crs and other.crs)
-    is_aligned = np.allclose(own.places(points), corners, 0, ALIGNED_WITHIN)
+    is_aligned = np.allclose(own.places(points), corners, 0, ALIGNMENT_TOLERANCE)
     return maze.shape == heights.shape and is_aligned

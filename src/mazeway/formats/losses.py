@@ -1,4 +1,4 @@
-"""What a maze loses in a format that has no room for all of it."""
+"""What is lost when a maze is saved in a format that cannot store all of it."""
 
 from collections.abc import Callable, Collection
 
@@ -11,57 +11,72 @@ from mazeway.recognize.numbers import can_number_ends
 from mazeway.show.original import picture_of
 
 
-def _beyond_plain(maze: MazeSpec, holds: Collection[str] = ()) -> list[str]:
-    """Name what makes a maze more than rows and columns with 4 or 8 moves, unless it is held.
+def _unsupported_features(maze: MazeSpec, holds: Collection[str] = ()) -> list[str]:
+    """List the features beyond a 2-D grid with 4 or 8 moves that a format cannot store.
 
-    Layers cannot be read without their kind of moves being named, so that is never lost unseen.
+    `holds` is what it can store. An array with layers cannot be read back without naming its moves,
+    so a named kind of moves is never lost silently.
     """
     has_layers, moves = len(maze.shape) > 2, maze._lattice.rules.moves
-    is_asked_for = has_layers and "layers" in holds and not isinstance(moves, tuple)
+    reader_asks_for_moves = has_layers and "layers" in holds and not isinstance(moves, tuple)
     axes = [f"{len(maze.shape)} dimensions"] * (has_layers and "layers" not in holds)
-    kind = [name_of_moves(maze)] * (moves not in (4, 8) and not ("rules" in holds or is_asked_for))
+    kind = [name_of_moves(maze)] * (
+        moves not in (4, 8) and not ("rules" in holds or reader_asks_for_moves)
+    )
     return [] if "any grid" in holds else axes + kind + extras_of(maze)
 
 
-def check_held(row: Format, maze: MazeSpec) -> None:
-    """Refuse to write a maze that would read back as another kind of grid."""
-    if row.holds is not None and (lost := _beyond_plain(maze, row.holds)):
+def check_held(file_format: Format, maze: MazeSpec) -> None:
+    """Raise if a maze written in this format would read back as another kind of grid."""
+    if file_format.holds is not None and (lost := _unsupported_features(maze, file_format.holds)):
         raise MazeError(
-            f"a {row.suffixes[0]} cannot hold a maze with {' and '.join(lost)}. Use .json."
+            f"a {file_format.suffixes[0]} cannot hold a maze with {' and '.join(lost)}. Use .json."
         )
 
 
 def drawing_tag(maze: MazeSpec) -> str:
-    """Return what marks a drawing that must not be read back as a plain maze, or nothing."""
-    return GRID_DRAWING if _beyond_plain(maze) and not picture_of(maze) else ""
+    """Return the tag for a drawing that must not be read back as a plain maze, or ""."""
+    return GRID_DRAWING if _unsupported_features(maze) and not picture_of(maze) else ""
 
 
-def how_to_read(row: Format, maze: Maze, say: Callable[[Choice], str]) -> str | None:
-    """Finish a sentence on a saved maze: what it lacks, and which options make up for that."""
-    if row.holds is None:
-        return "is a picture of the maze. To keep its very cells, use .json."
+def how_to_read(
+    file_format: Format, maze: Maze, format_options: Callable[[Choice], str]
+) -> str | None:
+    """Describe what a saved maze lacks, and which options restore it. Return None if nothing.
+
+    The text is meant to follow the name of the file.
+    """
+    if file_format.holds is None:
+        return "is a picture of the maze. To keep its exact cells, use .json."
     options: Choice = {}
-    lost = ["the costs"] if maze.cost_range and "costs" not in row.holds else []
-    if "scale" not in row.holds and (set(maze.spacing) != {1} or maze.source.world):
+    lost = ["the costs"] if maze.cost_range and "costs" not in file_format.holds else []
+    if "scale" not in file_format.holds and (set(maze.spacing) != {1} or maze.source.world):
         lost.append("the size of a cell" + (" or its place" if maze.source.world else ""))
-    if maze._body and "any grid" not in row.holds:
+    if maze._body and "any grid" not in file_format.holds:
         lost.append("the radius or size that its walls were grown by")
-    if "rules" not in row.holds:
-        if maze.cost_range and "costs" in row.holds:
+    if "rules" not in file_format.holds:
+        if maze.cost_range and "costs" in file_format.holds:
             options = {"costs": True} if maze.cost_range[0] else {"costs": True, "wall": "none"}
-        for name, cells in _lost_ends(row.holds, maze).items():
+        for name, cells in _lost_ends(file_format.holds, maze).items():
             if len(cells) == 1:
                 options[name] = tuple(cells[0])
             else:
                 lost.append(f"the {name}s")
         lost_ends = [options[name] for name in ("start", "goal") if name in options]
-        if "costs" in row.holds and lost_ends and all(maze.walls[end] for end in lost_ends):
-            options |= {} if maze.cost_range else {"wall": "1"}  # or the 1s would pass for floor
-        usual = {"moves": row.moves, "diagonal": None, "cut_corners": "never", "charge": "enter"}
-        usual["moves"] = row.moves if len(maze.shape) == 2 else None
-        options |= {name: own for name in usual if (own := getattr(maze, name)) != usual[name]}
+        if "costs" in file_format.holds and lost_ends and all(maze.walls[end] for end in lost_ends):
+            options |= {} if maze.cost_range else {"wall": "1"}  # or the 1s would be read as floor
+        defaults = {
+            "moves": file_format.moves,
+            "diagonal": None,
+            "cut_corners": "never",
+            "charge": "enter",
+        }
+        defaults["moves"] = file_format.moves if len(maze.shape) == 2 else None
+        options |= {
+            name: value for name in defaults if (value := getattr(maze, name)) != defaults[name]
+        }
     notes = [f"does not hold {', nor '.join(lost)} (.json would)"] if lost else []
-    notes += [f"reads back as this maze with {say(options)}"] if options else []
+    notes += [f"reads back as this maze with {format_options(options)}"] if options else []
     return f"{'; otherwise it '.join(notes)}." if notes else None
 
 

@@ -13,7 +13,7 @@ from mazeway.recognize.symbols import among, characters, listing, not_found
 from mazeway.recognize.text.body import Body, with_skipped
 
 LAND, WATER, BLOCKED = ".GS", "W", "@OT"
-"""Ground, ground and swamp; water; out of bounds, out of bounds and trees."""
+""""." and "G" are ground, "S" swamp, "W" water, "@" and "O" out of bounds, and "T" trees."""
 
 
 def read(file: File, options: Options) -> Maze:
@@ -21,15 +21,15 @@ def read(file: File, options: Options) -> Maze:
     text = file.text()
     if re.match(r"(?i)\s*version", text):
         raise MazeError("this is a list of queries, not a map. Run: mazeway batch MAP QUERIES.")
-    opening = re.search(r"(?im)^[ \t]*map[ \t]*$", text[:2000])
-    header = text[: opening.start()] if opening else ""
+    map_line = re.search(r"(?im)^[ \t]*map[ \t]*$", text[:2000])
+    header = text[: map_line.start()] if map_line else ""
     height, width = (
         re.search(rf"(?im)^[ \t]*{key}[ \t]+([0-9]{{1,12}})[ \t]*$", header)
         for key in ("height", "width")
     )
-    if not (opening and height and width):
+    if not (map_line and height and width):
         raise MazeError("its header must have the lines 'height N', 'width N' and 'map'.")
-    lines = [line.strip() for line in text[opening.end() :].split("\n")]
+    lines = [line.strip() for line in text[map_line.end() :].split("\n")]
     first = header.count("\n") + 1
     body = Body(lines, range(first, first + len(lines))).filled()
     _check_shape(body, int(height[1]), int(width[1]))
@@ -45,7 +45,7 @@ def read(file: File, options: Options) -> Maze:
         walls = [char for char in chars if char.upper() in BLOCKED]
         if unknown := [char for char in chars if char.upper() not in LAND + WATER + BLOCKED]:
             row = next(row for row, line in enumerate(body.lines) if unknown[0] in line)
-            problem = f"{listing(unknown[:1])} is no terrain of a Moving AI map."
+            problem = f"{listing(unknown[:1])} is not a terrain of a Moving AI map."
             raise body.error(row, problem, "Name all the walls with {wall}.")
     summary = f"Moving AI map, {f'walls {listing(walls)}' if walls else 'no walls'}"
     maze = Maze(among(sheet, walls), moves=8)

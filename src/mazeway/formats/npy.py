@@ -33,17 +33,17 @@ def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) ->
 
 
 def write_field(path: Path, maze: Maze, values: NDArray[Any]) -> None:
-    """Write the distances, with inf where nothing reaches."""
+    """Write the distances, with inf for cells that are not reached."""
     with create_binary(path) as out:
         np.save(out, values)
 
 
 def check_header(stream: BinaryIO, size: int) -> Shape:
-    """Return an array's shape. Refuse one that is no grid, or is not all there."""
+    """Return an array's shape. Raise if it is not a grid, or if the file is truncated."""
     failures = ValueError, TypeError, SyntaxError, TokenError, RecursionError
     with refusing("the header of this NumPy array is cut off or damaged.", *failures), quietly():
-        is_first = npy.read_magic(stream) == (1, 0)
-        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        is_version_1 = npy.read_magic(stream) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
         shape, _, dtype = read_header(stream)
     check_array(shape, dtype)
     check_memory(shape, dtype)

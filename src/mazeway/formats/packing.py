@@ -23,12 +23,12 @@ NETCDF_RANGES = {
     "float32": (-math.inf, 9.9e36),
     "float64": (-math.inf, 9.9e36),
 }
-"""Where a variable names no fill value, NetCDF fills unwritten cells with one just past these."""
+"""The valid range of a NetCDF variable with no fill value. The default fill is just outside it."""
 
 
 @dataclass(frozen=True)
 class Packing:
-    """What turns stored numbers into true values.
+    """How to convert stored numbers to true values.
 
     `coding` holds the attributes that xarray decodes: "missing_value" and "_Unsigned". True
     values outside `valid`, which xarray ignores, are missing too.
@@ -41,7 +41,7 @@ class Packing:
 
     @property
     def summary(self) -> str:
-        """What to add to the line on how the array was read."""
+        """Text to append to the description of how the array was read."""
         names = " and ".join(names_of(self.coding.get("missing_value", ())))
         scaled = f", scaled by {self.scale:g} plus {self.offset:g}" if self._is_scaled else ""
         return (f", no data at {names}" if names else "") + scaled
@@ -68,44 +68,44 @@ class Packing:
 
 
 def packing_of(attrs: Mapping[str, Any], dtype: np.dtype[Any], encoding: Any = None) -> Packing:
-    """Read an array's attributes. xarray's `encoding` has those that it has applied already."""
+    """Read the packing from an array's attributes. `encoding` has those that xarray has applied."""
     encoding = encoding or {}
     problem = "its fill value, valid range, scale_factor or add_offset is not a number."
     with refusing(problem, Exception):  # base 64 has errors of its own
-        listed = (_listed(attrs.get(key)) for key in ("_FillValue", "missing_value", "nodata"))
+        listed = (_as_list(attrs.get(key)) for key in ("_FillValue", "missing_value", "nodata"))
         missing = list(dict.fromkeys(_number(each) for values in listed for each in values))
         coding: dict[str, Any] = {"missing_value": missing} if missing else {}
         if str(attrs.get("_Unsigned")).lower() == "true" and dtype.kind == "i":
-            whole = 1 << 8 * dtype.itemsize
-            coding = {key: [each % whole for each in missing] for key in coding}
+            modulus = 1 << 8 * dtype.itemsize
+            coding = {key: [each % modulus for each in missing] for key in coding}
             coding["_Unsigned"] = "true"
         valid = _valid_range({**encoding, **attrs}, encoding.get("dtype", dtype))
         return Packing(*_scale_and_offset(attrs), coding, valid)
 
 
 def _scale_and_offset(attrs: Mapping[str, Any]) -> tuple[float, float]:
-    [scale], [offset] = _listed(attrs.get("scale_factor", 1)), _listed(attrs.get("add_offset", 0))
+    [scale], [offset] = _as_list(attrs.get("scale_factor", 1)), _as_list(attrs.get("add_offset", 0))
     if not math.isfinite(float(scale) + float(offset)):
         raise ValueError
     return float(scale), float(offset)
 
 
-def _valid_range(facts: Mapping[str, Any], stored_type: Any) -> tuple[float, float]:
-    """Return the least and the greatest true value. `facts` are attributes and encoding."""
-    dtype, is_unsigned = np.dtype(stored_type), str(facts.get("_Unsigned")).lower() == "true"
-    has_default_fill = "chunksizes" in facts and "_FillValue" not in facts and not is_unsigned
+def _valid_range(attrs: Mapping[str, Any], stored_type: Any) -> tuple[float, float]:
+    """Return the least and the greatest true value. `attrs` includes the encoding."""
+    dtype, is_unsigned = np.dtype(stored_type), str(attrs.get("_Unsigned")).lower() == "true"
+    has_default_fill = "chunksizes" in attrs and "_FillValue" not in attrs and not is_unsigned
     low, high = NETCDF_RANGES.get(dtype.name, ANY_NUMBER) if has_default_fill else ANY_NUMBER
-    ends = facts.get("valid_min", low), facts.get("valid_max", high)
-    low, high = _listed(facts.get("valid_range", ends))
+    ends = attrs.get("valid_min", low), attrs.get("valid_max", high)
+    low, high = _as_list(attrs.get("valid_range", ends))
     if dtype.kind in "iu":
         # CF gives the range in the stored type. Older files give true values, in floats. But
         # rioxarray makes floats of any list.
         has_floats = any(isinstance(each, float) and math.isfinite(each) for each in (low, high))
-        if has_floats and "rasterio_dtype" not in facts:
+        if has_floats and "rasterio_dtype" not in attrs:
             return float(low), float(high)
         high += (1 << 8 * dtype.itemsize) * (is_unsigned and high < 0)
-        low, high = float(low) - 0.5, float(high) + 0.5  # clear of the scale's rounding
-    scale, offset = _scale_and_offset(facts)
+        low, high = float(low) - 0.5, float(high) + 0.5  # a margin for rounding after scaling
+    scale, offset = _scale_and_offset(attrs)
     low, high = sorted(float(each) * scale + offset for each in (low, high))
     return low, high
 
@@ -119,8 +119,8 @@ def _decoded(stored: NDArray[Any], coding: Mapping[str, Any]) -> NDArray[Any]:
         return cells.to_numpy().reshape(stored.shape)
 
 
-def _listed(value: Any) -> list[Any]:
-    """Return Python's own numbers, which NumPy compares in the type of the array."""
+def _as_list(value: Any) -> list[Any]:
+    """Return a list of Python numbers, which NumPy compares in the dtype of the array."""
     items: Any = [] if value is None else np.ravel(np.array(value, object))
     return [each.item() if isinstance(each, np.generic) else each for each in items]
 

@@ -26,8 +26,8 @@ def write(
     sheet = Worksheet(maze)
     answer = sheet.answer(line_of(maze, solve(maze) if route is None else route, corners))
     # Without dates, the same maze gives the same file.
-    facts = {"title": "Maze", "creationDate": None, "modDate": None}
+    metadata = {"title": "Maze", "creationDate": None, "modDate": None}
     with create_binary(path) as out:
         sheet.puzzle().save(
-            out, "PDF", save_all=True, append_images=[answer], resolution=DPI, **facts
+            out, "PDF", save_all=True, append_images=[answer], resolution=DPI, **metadata
         )

@@ -40,9 +40,9 @@ _PROBLEM = re.compile(r"(?i)\s*+\d++\s++\S*\.map\s")
 
 @dataclass(frozen=True, eq=False)
 class Queries:
-    """Pairs of ends, the line that each came from, and a scenario's published lengths.
+    """Pairs of start and goal, the line that each came from, and any published lengths.
 
-    `summary` names what the file holds besides, and is empty if all of it was used.
+    `summary` describes what was skipped, and is empty if the whole file was used.
     """
 
     starts: Cells
@@ -58,31 +58,31 @@ def read_queries(file: File, maze: MazeSpec, frame: Frame = None) -> Queries:
         lines = lines_of(file)
         first = next(iter(without_comments(lines).values()), "")
         if not _VERSION.fullmatch(first) and not _PROBLEM.match(first):
-            return _table(lines, maze, frame)
+            return _read_csv(lines, maze, frame)
         if frame:
             raise MazeError("a scenario gives cells,", "so {} does not apply.", {frame: True})
         if len(maze.shape) > 2:
             raise MazeError(f"a scenario gives rows and columns, not {len(maze.shape)} dimensions.")
-        return _scenario(lines, maze)
+        return _read_scenario(lines, maze)
 
 
 def column_names(start_axes: int, goal_axes: int) -> list[str]:
-    """Name the columns of a query. A goal with fewer axes than the start is in every layer."""
+    """Return the column names of a query. A goal with fewer axes than the start is in any layer."""
     names = axis_names(start_axes)
     return [f"start_{name}" for name in names] + [f"goal_{name}" for name in names[-goal_axes:]]
 
 
-def _scenario(lines: Lines, maze: MazeSpec) -> Queries:
+def _read_scenario(lines: Lines, maze: MazeSpec) -> Queries:
     problems = without_comments(lines)
     comments = len(lines) - len(problems)
     if version := _VERSION.fullmatch(problems[min(problems)]):
         del problems[min(problems)]
     if not problems:
         raise MazeError("it holds no queries.")
-    # Version 0, which need not name itself, may leave out the map's size.
-    is_old = not version or not version[1].strip("0.")
+    # Version 0 may leave out both the version line and the map's size.
+    is_version_0 = not version or not version[1].strip("0.")
     last_seven = problems[min(problems)].split()[-7:]
-    has_size = not is_old or all(map(NUMBER.fullmatch, last_seven))
+    has_size = not is_version_0 or all(map(NUMBER.fullmatch, last_seven))
     count = 7 if has_size else 5
     rows: Rows = {}
     for at, line in problems.items():
@@ -93,8 +93,8 @@ def _scenario(lines: Lines, maze: MazeSpec) -> Queries:
         rows[at] = [named[1], *numbers]
     maps = {name: PureWindowsPath(name).name.lower() for name in {row[0] for row in rows.values()}}
     if len(set(maps.values())) > 1:
-        own = [path.name.lower() for path in maze.source.files]
-        rows = {at: row for at, row in rows.items() if maps[row[0]] in own}
+        file_names = [path.name.lower() for path in maze.source.files]
+        rows = {at: row for at, row in rows.items() if maps[row[0]] in file_names}
         if not rows:
             raise MazeError("its problems are for several maps, and none has this map's file name.")
     table = numbers_in(rows, list(range(1, count + 1)))
@@ -110,10 +110,10 @@ def _scenario(lines: Lines, maze: MazeSpec) -> Queries:
     return Queries(starts, goals, list(rows), table[:, -1], summary)
 
 
-def _table(lines: Lines, maze: MazeSpec, frame: Frame) -> Queries:
+def _read_csv(lines: Lines, maze: MazeSpec, frame: Frame) -> Queries:
     axes = len(maze.shape)
     wanted = _NAMES if axes == 2 else ", ".join(column_names(axes, axes))
-    table = read_table(lines, lambda names: _columns(names, maze, frame), 2 * axes, wanted)
+    table = read_table(lines, lambda names: _find_end_columns(names, maze, frame), 2 * axes, wanted)
     if not table.rows:
         raise MazeError("it holds no queries.")
     unused = [name for at, name in enumerate(table.names) if name and at not in table.columns]
@@ -122,19 +122,19 @@ def _table(lines: Lines, maze: MazeSpec, frame: Frame) -> Queries:
     return Queries(starts, goals, list(table.rows), None, describe_skipped(table.skipped, other))
 
 
-def _columns(names: list[str], maze: MazeSpec, frame: Frame) -> list[int] | None:
+def _find_end_columns(names: list[str], maze: MazeSpec, frame: Frame) -> list[int] | None:
     """Find the columns of both ends, in the order row,col or, with a `frame`, x,y."""
     bare = [name.strip().lower() for name in names]
     if len(bare) == 4 and bare[:2] == bare[2:]:
         names = [end + name for end, name in zip("ssgg", bare, strict=True)]  # as in x,y,x,y
 
     def find(*axes: str, goal_axes: int = 0) -> list[int] | None:
-        starts, goals = ([_either_way(end, axis) for axis in axes] for end in (_START, _GOAL))
+        starts, goals = ([_in_either_order(end, axis) for axis in axes] for end in (_START, _GOAL))
         return find_columns(names, starts + goals[-goal_axes:])
 
     if layers := [LAYER if name == "layer" else name for name in axis_names(len(maze.shape))[:-2]]:
         axes, space = (*layers, f"{ROW}|y", f"{COL}|x"), maze._lattice.space
-        patterns = [_either_way(_GOAL, axis) for axis in axes[:-space]]
+        patterns = [_in_either_order(_GOAL, axis) for axis in axes[:-space]]
         has_layer = any(find_columns([name], [each]) for name in names for each in patterns)
         return find(*axes, goal_axes=0 if has_layer else space)
     cells, points, degrees = find(ROW, COL), find(X, Y), find(LONGITUDE, LATITUDE)
@@ -150,14 +150,14 @@ def _columns(names: list[str], maze: MazeSpec, frame: Frame) -> list[int] | None
     return cells or find(Y, X)
 
 
-def _either_way(end: str, axis: str) -> str:
+def _in_either_order(end: str, axis: str) -> str:
     return f"({end})({axis})|({axis})({end})"
 
 
 def _ends(
     table: NDArray[np.float64], lines: list[int], maze: MazeSpec, frame: Frame = None
 ) -> tuple[Cells, Cells]:
-    """Turn the numbers into cells all at once; if that fails, find the line at fault."""
+    """Convert all the numbers to cells. If that fails, find the line that caused the error."""
     try:
         return _as_cells(table, maze, frame)
     except MazeError:

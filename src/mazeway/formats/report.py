@@ -9,47 +9,57 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.model import Cells, MazeSpec, Route, Schedule
-from mazeway.show.own import OwnCells
+from mazeway.show.value import OwnCells
 
 BLOCK = 1 << 16
 """A route is written this many cells at a time, since a list of them all may not fit in memory."""
 
 
 def write_report(
-    out: TextIO, maze: MazeSpec, route: Route, corners: Cells | None = None, **more: Any
+    out: TextIO, maze: MazeSpec, route: Route, corners: Cells | None = None, **extra: Any
 ) -> None:
-    """Write a route as a line of JSON. Its ends are the cells that it joins, or else the maze's."""
+    """Write a route as a line of JSON. With no route found, the ends are those of the maze."""
     start = plain(route.cells[0] if route else maze.start)
     goal = plain(route.cells[-1] if route.found else maze.goal)
-    facts = totals(maze, route) | {"start": start, "goal": goal}
-    facts |= {"snapped": True} if route.snapped else {}
-    lists = {"cells": _items(route.cells), "points": _items(route.cells, maze.to_world)}
+    fields = totals(maze, route) | {"start": start, "goal": goal}
+    fields |= {"snapped": True} if route.snapped else {}
+    lists = {
+        "cells": _blocks_as_lists(route.cells),
+        "points": _blocks_as_lists(route.cells, maze.to_world),
+    }
     if corners is not None:
-        lists |= {"corners": _items(corners), "corner_points": _items(corners, maze.to_world)}
+        lists |= {
+            "corners": _blocks_as_lists(corners),
+            "corner_points": _blocks_as_lists(corners, maze.to_world),
+        }
     if not maze.source.world:
         lists = {name: items for name, items in lists.items() if not name.endswith("points")}
-    _write_object(out, facts | more, lists)
+    _write_object(out, fields | extra, lists)
 
 
 def write_schedule_report(out: TextIO, maze: MazeSpec, schedule: Schedule) -> None:
     """Write a schedule as a line of JSON, with its attributes as the keys."""
     names = "found", "outcome", "reason", "cost", "lower_bound", "makespan"
-    facts = {name: None if (own := getattr(schedule, name)) == math.inf else own for name in names}
+    fields = {
+        name: None if (value := getattr(schedule, name)) == math.inf else value for name in names
+    }
     lists = {"cells": ([cells.tolist()] for cells in schedule.cells)}
     if maze.source.world:
         lists["points"] = ([maze.to_world(cells).tolist()] for cells in schedule.cells)
-    _write_object(out, facts, lists)
+    _write_object(out, fields, lists)
 
 
-def _items(cells: Cells, convert: Callable[[Cells], Any] = np.asarray) -> Iterator[list[Any]]:
+def _blocks_as_lists(
+    cells: Cells, convert: Callable[[Cells], Any] = np.asarray
+) -> Iterator[list[Any]]:
     return (convert(block).tolist() for block in in_blocks(cells))
 
 
 def _write_object(
-    out: TextIO, facts: dict[str, Any], lists: Mapping[str, Iterable[list[Any]]]
+    out: TextIO, fields: dict[str, Any], lists: Mapping[str, Iterable[list[Any]]]
 ) -> None:
-    """Write an object that ends with long lists, each of which comes a few items at a time."""
-    out.write(json.dumps(facts)[:-1])
+    """Write a JSON object with `fields` and then `lists`. Each list is given in blocks."""
+    out.write(json.dumps(fields)[:-1])
     for name, blocks in lists.items():
         out.write(f', "{name}": [')
         out.writelines(
@@ -82,5 +92,5 @@ def totals(maze: MazeSpec, route: Route) -> dict[str, Any]:
 
 
 def plain(end: Any) -> Any:
-    """Turn an end into lists, or None."""
+    """Convert an array or a tuple to nested lists, for JSON. None stays None."""
     return np.asarray(end).tolist()

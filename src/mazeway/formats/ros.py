@@ -27,8 +27,8 @@ UNKNOWN = 205
 OCCUPIED = "0.65"
 """The `occupied_thresh` that map savers write, for a file that gives none."""
 
-_TRUTH = dict.fromkeys(("0", "false", "no", "n", "off"), False)
-_TRUTH |= dict.fromkeys(("1", "true", "yes", "y", "on"), True)
+_BOOLEANS = dict.fromkeys(("0", "false", "no", "n", "off"), False)
+_BOOLEANS |= dict.fromkeys(("1", "true", "yes", "y", "on"), True)
 
 
 def read(file: File, options: Options) -> Maze:
@@ -46,23 +46,25 @@ def read(file: File, options: Options) -> Maze:
         raise MazeError("a ROS map names its picture, so it must be read from its own folder.")
     path = _picture_path(file.path.parent, _text("image", settings["image"]))
     try:
-        shade, opaque = _shades(File.at(path))
+        shade, opaque = _read_shades(File.at(path))
     except MazeError as error:
         raise MazeError(f"its picture {path.name!r}: {error}") from error
-    grades = _grades(shade, opaque, settings, mode)
-    is_unknown = np.isnan(grades)
-    is_known_open = grades < 1 if options.costs else grades == 0
+    occupancy = _occupancy(shade, opaque, settings, mode)
+    is_unknown = np.isnan(occupancy)
+    is_known_open = occupancy < 1 if options.costs else occupancy == 0
     cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
-    height = len(grades)
+    height = len(occupancy)
     world = World((cos, sin, x - sin * height, sin, -cos, y + cos * height))
-    summary = f"ROS map at {resolution:g} m a cell, {np.count_nonzero(grades == 0):,} cells free"
-    if graded := np.count_nonzero((grades > 0) & (grades < 1)):
+    summary = f"ROS map at {resolution:g} m a cell, {np.count_nonzero(occupancy == 0):,} cells free"
+    if graded := np.count_nonzero((occupancy > 0) & (occupancy < 1)):
         summary += f", {graded:,} graded as {'costs' if options.costs else 'walls'}"
     if unknown < math.inf:
         summary += f", {np.count_nonzero(is_unknown):,} unknown at a cost of {unknown:g}"
     costs = None
     if options.costs or unknown not in (1, math.inf):
-        costs = np.where(is_unknown, unknown, 1 + (MAX_INFLATION_COST - 1) * grades.astype(float))
+        costs = np.where(
+            is_unknown, unknown, 1 + (MAX_INFLATION_COST - 1) * occupancy.astype(float)
+        )
     is_open = is_known_open | (is_unknown & (unknown < math.inf))
     maze = Maze(~is_open, costs=costs, moves=8, spacing=(resolution, resolution))
     source = Source(summary, (path.resolve(),), "m", world)
@@ -70,7 +72,7 @@ def read(file: File, options: Options) -> Maze:
 
 
 def _picture_path(folder: Path, image: str) -> Path:
-    """A map that was saved on Windows has backslashes in its picture's path."""
+    """Return the path of the map's picture. A map saved on Windows has backslashes in it."""
     path = folder / as_path(image.replace("\\", "/"))
     if not os.path.isfile(path):
         is_beside = os.path.isfile(folder / path.name)
@@ -112,7 +114,7 @@ def _number(name: str, value: object, least: float, most: float) -> float:
     return number(name, value, least, most)
 
 
-def _shades(file: File) -> tuple[NDArray[np.float32], Mask | bool]:
+def _read_shades(file: File) -> tuple[NDArray[np.float32], Mask | bool]:
     """Return each pixel's mean over its colours, from 0 to 255, and whether it is opaque."""
     image = open_picture(file)
     if image.mode.startswith("I"):
@@ -123,28 +125,28 @@ def _shades(file: File) -> tuple[NDArray[np.float32], Mask | bool]:
     return pixels[..., :3].mean(axis=2, dtype=np.float32), pixels[..., 3] == 255
 
 
-def _grades(
+def _occupancy(
     shade: NDArray[np.float32], opaque: Mask | bool, settings: dict[str, Any], mode: str
 ) -> NDArray[np.float32]:
     """Return how occupied each cell is, from 0 for free to 1, or NaN where that is unknown."""
     if mode == "raw":
         return np.where(opaque & (shade < 100.5), shade.round() / 100, np.nan)
-    negate = _TRUTH[one_of("negate", _text("negate", settings["negate"]).lower(), _TRUTH)]
+    negate = _BOOLEANS[one_of("negate", _text("negate", settings["negate"]).lower(), _BOOLEANS)]
     occupied = 255 * _number("occupied_thresh", settings.get("occupied_thresh", OCCUPIED), 0, 1)
     free = 255 * _number("free_thresh", settings["free_thresh"], 0, 1)
     free = min(free, occupied) if "occupied_thresh" in settings else free
     dark = shade if negate else 255 - shade
-    # The slack keeps a shade that lies exactly on a threshold there, whatever the rounding.
+    # The tolerance makes a shade exactly on a threshold count as reaching it, despite rounding.
     is_free, is_occupied = dark <= free + 1e-4, dark >= occupied - 1e-4
     percent = np.rint(100 * (dark - free) / max(occupied - free, 1e-4))  # as Nav2 rounds it
     between = percent / 100 if mode == "scale" else np.nan
-    grades = np.where(is_free, 0, np.where(is_occupied, 1, between)).astype(np.float32)
+    occupancy = np.where(is_free, 0, np.where(is_occupied, 1, between)).astype(np.float32)
     is_grey = np.abs(shade - UNKNOWN) <= 0.5
-    # Among other grades, 205 is one more.
-    is_graded = (grades > 0) & (grades < 1)
+    # In a map with other intermediate shades, 205 is an ordinary shade and not "unknown".
+    is_graded = (occupancy > 0) & (occupancy < 1)
     if (is_graded & ~is_grey).any():
         is_grey &= ~is_graded
-    return np.where(opaque & ~is_grey, grades, np.nan)
+    return np.where(opaque & ~is_grey, occupancy, np.nan)
 
 
 def _unknown_cost(given: object) -> float:

@@ -29,13 +29,13 @@ from mazeway.model.geo.shapes import system_of
 SUFFIXES = (".geojson", ".json", ".csv", ".tsv")
 
 UNREAD_SUFFIXES = (".gpkg", ".shp", ".fgb", ".kml", ".kmz", ".gpx", ".parquet", ".xlsx", ".zip")
-"""Files that often hold sites, and that GDAL's ogr2ogr converts."""
+"""Formats that often hold sites but are not read. GDAL's ogr2ogr can convert them."""
 
 NAMES = ("name", "title", "label", "site", "id")
-"""The properties or columns that name a site, the best first."""
+"""The properties or columns that name a site, in order of preference."""
 
 CELLS = [(*axis_names(axes)[:-2], ROW, COL) for axes in range(MAX_AXES, 1, -1)]
-"""The columns of a cell, from the most layers to none."""
+"""The column names of a cell, for each number of axes from the most down to two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,21 +66,21 @@ def read_sites(file: File, frame: Frame) -> SiteFile:
         if file.name.lower().endswith(UNREAD_SUFFIXES):
             problem = "sites are read only from GeoJSON and CSV."
             raise MazeError(problem, "Convert this file, as with ogr2ogr sites.geojson FILE.")
-        return _geojson(file) if file.begins_text(rb"\{") else _table(file, frame)
+        return _read_geojson(file) if file.begins_text(rb"\{") else _read_csv(file, frame)
 
 
 def has_sites(file: File) -> bool:
-    """Say whether a file lists sites, and not queries, which have two ends on a line."""
+    """Return True if a file lists sites, and not queries, which have two ends on a line."""
     if file.begins_text(rb"\{") or file.name.lower().endswith(UNREAD_SUFFIXES):
         return True
     lines = lines_of(file)
-    if find_heading(lines, _columns)[0]:
+    if find_heading(lines, _find_site_columns)[0]:
         return True
     last = list(without_comments(lines).items())[-1:]
     return any(sum(map(bool, split(at, line, 2))) == 2 for at, line in last)
 
 
-def _geojson(file: File) -> SiteFile:
+def _read_geojson(file: File) -> SiteFile:
     failures = AttributeError, LookupError, RecursionError, TypeError, ValueError
     with refusing("this is cut off, or is not GeoJSON.", *failures):
         given = json.loads(file.text())
@@ -98,8 +98,8 @@ def _name(properties: dict[str, Any]) -> str:
     return one_line(str(name))
 
 
-def _table(file: File, frame: Frame) -> SiteFile:
-    table = read_table(lines_of(file), _columns, 2, "lon,lat or x,y or row,col")
+def _read_csv(file: File, frame: Frame) -> SiteFile:
+    table = read_table(lines_of(file), _find_site_columns, 2, "lon,lat or x,y or row,col")
     if not table.rows:
         raise MazeError("it holds no sites.")
     names = [_name(dict(zip(table.names, row, strict=False))) for row in table.rows.values()]
@@ -117,6 +117,6 @@ def _table(file: File, frame: Frame) -> SiteFile:
     return SiteFile(file.path, ends, names, summary)
 
 
-def _columns(names: list[str]) -> list[int] | None:
+def _find_site_columns(names: list[str]) -> list[int] | None:
     found = (find_columns(names, axes) for axes in [(LONGITUDE, LATITUDE), (X, Y), *CELLS])
     return next(filter(None, found), None)

@@ -50,7 +50,7 @@ def read(file: File, options: Options) -> Maze:
 
 
 def _check_no_loop(tiff: Any) -> None:
-    """Refuse a page that names an earlier one as the next, which tifffile would follow for ever."""
+    """Raise if the chain of pages has a cycle, which tifffile would follow forever."""
     seen = set()
     for page in tiff.pages:
         if page.offset in seen:
@@ -80,13 +80,15 @@ def _series(tiff: Any, page_count: int) -> list[Any]:
     # With no metadata, tifffile groups the pages by how they are encoded, which loses their order.
     are_regrouped = len(series) > 1 and first.kind == "generic" and first.ndim > 2
     if are_regrouped or len({(each.shape, each.dtype) for each in series}) > 1:
-        problem = f"this TIFF's {page_count:,} pages differ in size or type, so they are no stack."
+        problem = (
+            f"this TIFF's {page_count:,} pages differ in size or type, so they are not a stack."
+        )
         raise MazeError(problem)
     return series
 
 
 def _check_complete(tiff: Any, series: list[Any], page_count: int) -> None:
-    """Refuse a stack with missing slices, which tifffile would leave out or fill with zeros."""
+    """Raise if slices are missing. tifffile would leave them out or fill them with zeros."""
     slices = sum(each.size // each.keyframe.size for each in series)
     # ImageJ and some others describe only the first slice, and store the rest straight after it.
     if slices < (tiff.imagej_metadata or {}).get("images", 1) or page_count not in (1, slices):
@@ -103,7 +105,7 @@ def _check_complete(tiff: Any, series: list[Any], page_count: int) -> None:
 
 
 def _check_codecs(series: list[Any]) -> None:
-    """Name the missing extra, if the pages need a codec that tifffile does not have by itself."""
+    """Raise an error that names the extra to install, if tifffile lacks a codec for the pages."""
     if any(each.keyframe.compression not in tifffile.TIFF.DECOMPRESSORS for each in series):
         with needs_extra("volumes", "a TIFF stack with this compression"):
             import imagecodecs  # noqa: F401

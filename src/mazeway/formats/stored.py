@@ -1,7 +1,7 @@
-"""A maze's rules and its place in the world, as JSON mazes and Zarr stores hold it.
+"""A maze's rules and georeferencing, as JSON mazes and Zarr stores hold them.
 
-`on_ground` says whether steps have their lengths on the ground. Where it is missing, as in what
-release 0.1.0 wrote, they do unless the stored spacing is one that a user chose.
+The key `on_ground` is True if step lengths are measured on the ground. Release 0.1.0 did not write
+it. In its files, they are measured on the ground unless the user chose the spacing.
 """
 
 import math
@@ -15,7 +15,7 @@ from mazeway.model.geo import geodesy
 from mazeway.model.geo.metric import scale_of
 
 DAMAGE = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
-"""What reading stored values raises where they are not as mazeway wrote them."""
+"""The exceptions that parsing raises if stored values are not as mazeway wrote them."""
 
 MEAN_RADIUS = 6_371_008.8
 """Metres. Release 0.1.0 measured degrees on this sphere, at a raster's middle latitude."""
@@ -36,14 +36,14 @@ def parse_moves(moves: Any) -> Any:
 
 
 def parse_world(transform: Any, crs: str | None) -> World:
-    """Read a stored transform. One that is vast or has no inverse is an `ArithmeticError`."""
+    """Parse a stored transform. Raises `ArithmeticError` if it is huge or has no inverse."""
     a, b, c, d, e, f = map(float, transform)
     if not (np.abs([a, b, c, d, e, f]) <= MAX_COST).all() or math.isinf(1 / (a * e - b * d)):
         raise ArithmeticError
     return World((a, b, c, d, e, f), crs)
 
 
-def ground_facts(maze: MazeSpec) -> dict[str, Any]:
+def measurement_keys(maze: MazeSpec) -> dict[str, Any]:
     """Return the keys that say how a maze with a coordinate system is measured."""
     world, metric = maze.source.world, maze.source.metric
     if not (world and world.crs):
@@ -51,18 +51,21 @@ def ground_facts(maze: MazeSpec) -> dict[str, Any]:
     return {"on_ground": bool(metric and metric.spacing == maze.spacing), "wrap": maze.wrap}
 
 
-def on_ground(maze: H, stored: dict[str, Any]) -> H:
-    """Measure a maze that has its stored world and spacing, as its other stored keys say."""
-    world, is_old = maze.source.world, "on_ground" not in stored
+def with_stored_measurement(maze: H, stored: dict[str, Any]) -> H:
+    """Restore how step lengths are measured, in a maze that has its stored transform and
+    spacing."""
+    world, is_from_0_1 = maze.source.world, "on_ground" not in stored
     if not (world and world.crs and len(maze.shape) == 2):
         return maze
-    if (is_old or stored["on_ground"]) and geodesy.is_on_globe(world.crs):
+    if (is_from_0_1 or stored["on_ground"]) and geodesy.is_on_globe(world.crs):
         scale = scale_of(world, maze.shape)
-        is_own = np.allclose(maze.spacing, _spacing_in_0_1(world, maze), rtol=1e-6, atol=0)
-        if scale.metric and (not is_old or (is_own and maze.diagonal is None)):
+        has_default_spacing = np.allclose(
+            maze.spacing, _spacing_in_0_1(world, maze), rtol=1e-6, atol=0
+        )
+        if scale.metric and (not is_from_0_1 or (has_default_spacing and maze.diagonal is None)):
             maze = with_source(maze, replace(maze.source, metric=scale.metric))
             maze = maze.replace(spacing=scale.spacing)
-        if is_old and scale.wraps and not maze.wrap:
+        if is_from_0_1 and scale.wraps and not maze.wrap:
             maze = maze.replace(wrap=(False, True))
     return maze
 

@@ -1,6 +1,6 @@
 """The table of formats. A format's module is imported only when a file needs it.
 
-A module has the functions that its row promises:
+A module defines these functions, according to its row in the table:
 
 - `recognises`: `read(file: File, options: Options) -> Maze`. Where the ends are unclear it leaves
   them None, and puts the question to ask in the maze's `Source`. Its messages leave out the
@@ -11,7 +11,7 @@ A module has the functions that its row promises:
 - "poses": `write_poses(path, maze, route, corners, poses)`.
 - "schedule" and "comparison": `write_schedule(path, maze, schedule)`, and likewise.
 
-The `path` is a scratch file with the output's suffix, which takes the output's place once whole.
+`path` is a temporary file with the output's suffix. It replaces the output once it is complete.
 """
 
 import importlib
@@ -36,13 +36,18 @@ Holds: TypeAlias = tuple[
 
 @dataclass(frozen=True)
 class Format:
-    """One kind of file.
+    """A file format.
 
-    `recognises` looks at content, never at a suffix. `takes` lists which of `READER_OPTIONS`
-    mean something to the reader. `writes` is what can be saved under its `suffixes`. `holds` is
-    what a maze written in it keeps beside its walls, or None for a mere picture. `moves` are the
-    moves that it then has, unless it holds the rules. `drawing` lists the `DrawingOptions` that its
-    writers take as keywords.
+    Attributes:
+        name: what messages call it.
+        module: its module in this package.
+        recognises: returns True for a file in this format. It looks at the content.
+        takes: which of `READER_OPTIONS` its reader accepts.
+        suffixes: the suffixes that select it for writing.
+        writes: the kinds of output that it can write.
+        holds: what it stores of a maze besides the walls, or None if it is only a picture.
+        moves: the moves of a maze that is read back, unless the format stores the rules.
+        drawing: which `DrawingOptions` its writers accept as keywords.
     """
 
     name: str
@@ -61,17 +66,17 @@ class Format:
 
 
 def begins(pattern: bytes) -> Callable[[File], bool]:
-    """Recognise the files whose first bytes match a regular expression."""
+    """Return a test for files whose first bytes match a regular expression."""
     return lambda file: file.begins(pattern)
 
 
 def begins_text(pattern: bytes) -> Callable[[File], bool]:
-    """Recognise the texts that open with a match."""
+    """Return a test for text that starts with a match, ignoring case and leading white space."""
     return lambda file: file.begins_text(pattern)
 
 
 def has_windows(file: File) -> bool:
-    """Say whether a file can be read a window at a time, and so tile by tile."""
+    """Return True if a file can be read a window at a time, and so tile by tile."""
     if file.path is None:
         return False
     is_array = is_store(file.path) or file.head.startswith(NPY)
@@ -79,7 +84,7 @@ def has_windows(file: File) -> bool:
 
 
 def is_tiff_stack(file: File) -> bool:
-    """Say whether a file is a TIFF of several pages."""
+    """Return True if a file is a TIFF of several pages."""
     if not file.begins(TIFF):
         return False
     from mazeway.files.tiff import is_stack
@@ -88,19 +93,19 @@ def is_tiff_stack(file: File) -> bool:
 
 
 def is_ros_map(file: File) -> bool:
-    """Say whether a text has at least two of the keys of a map's YAML."""
+    """Return True if a text has at least two of the keys of a map's YAML."""
     keys = re.findall(rb"(image|resolution|origin|free_thresh)[\"' ]{0,8}:", file.head.lower())
     return len(set(keys)) >= 2 and file.is_text()
 
 
 GRID_DRAWING = "mazeway grid"
-"""A PNG or an SVG with this tag shows more than squares, and would be misread."""
+"""Marks a PNG or an SVG of something other than a plain square grid, which would be misread."""
 
 NPY = b"\x93NUMPY"
 PICTURES = (".png", ".jpg", ".jpeg")
 MARKS = ("open", "link", "one_way")
-TYPED = (*NUMBERS, *MARKS, "skip", "floors")
-ALL: Holds = ("ends", "rules", "costs", "scale", "layers")
+TEXT_OPTIONS = (*NUMBERS, *MARKS, "skip", "floors")
+MAZE_AND_RULES: Holds = ("ends", "rules", "costs", "scale", "layers")
 JSON = rb'((//|#|```)[^\n]*+\s*+)*+[\[\s]*+\{\s*+"[^"]*+"\s*+:'
 PYAMAZE = rb"(?i)(?:[^\n]*+\n){0,9}?\W*+cell\W++E\W++W\W++N\W++S\b"
 MOVING_AI = (
@@ -115,7 +120,7 @@ UNREAD = {
     rb"(\xef\xbb\xbf)?\s*(<[?!].*)?<VRTDataset": (
         "a VRT, which may name any file or server. Make a GeoTIFF of it with gdal_translate"
     ),
-    # GDAL reads these two without a word when they are cut off.
+    # GDAL reports no error if a file in these two formats is truncated.
     rb"CDF[\x01\x02\x05]": "a NetCDF 3 file. Make a GeoTIFF of it with gdal_translate",
     rb"EHFA_HEADER_TAG": "an Erdas Imagine raster. Make a GeoTIFF of it with gdal_translate",
     rb"(\x89PNG.{,99}tEXt|<svg[^>]*>\s*<metadata>)" + GRID_DRAWING.encode(): (
@@ -129,7 +134,7 @@ UNREAD = {
 
 FORMATS = (
     Format("Zarr store", "store", lambda file: is_store(file.path), TAKES,
-           (".zarr",), ("maze", "field"), ALL),
+           (".zarr",), ("maze", "field"), MAZE_AND_RULES),
     Format("NumPy array", "npy", begins(NPY), NUMBERS,
            (".npy",), ("maze", "field"), ("costs", "layers")),
     Format("TIFF stack", "stack", is_tiff_stack, NUMBERS),
@@ -145,7 +150,7 @@ FORMATS = (
     Format("Moving AI map", "movingai", begins_text(MOVING_AI), ("wall",),
            (".map",), holds=(), moves=8),
     Format("JSON", "json", begins_text(JSON), NUMBERS + MARKS,
-           (".json",), ("maze", "poses", "schedule"), (*ALL, "any grid")),
+           (".json",), ("maze", "poses", "schedule"), (*MAZE_AND_RULES, "any grid")),
     Format("pyamaze table", "pyamaze", begins(PYAMAZE)),
     Format("ROS map", "ros", is_ros_map, ("costs", "unknown")),
     Format("GeoTIFF", "raster.geotiff", suffixes=(".tif", ".tiff"), writes=("field",)),
@@ -154,6 +159,6 @@ FORMATS = (
            holds=("numbered ends", "costs")),
     Format("animation", "gif", suffixes=(".gif",), writes=("maze", "schedule", "comparison"),
            drawing=("pixels", "speed")),
-    Format("text", "text", File.is_text, TYPED, (".txt",), holds=("ends",)),
+    Format("text", "text", File.is_text, TEXT_OPTIONS, (".txt",), holds=("ends",)),
 )  # fmt: skip
 """The first row that recognises a file reads it."""

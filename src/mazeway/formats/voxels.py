@@ -7,7 +7,7 @@ import tifffile
 
 from mazeway.errors import MazeError, one_line
 
-METRES = {
+METRES_PER_UNIT = {
     "pm": 1e-12,
     "Å": 1e-10,
     "nm": 1e-9,
@@ -61,7 +61,7 @@ def _from_imagej(tiff: Any) -> dict[str, Length]:
     sizes = {"X": across and 1 / across, "Y": down and 1 / down, "Z": metadata.get("spacing", 1)}
     unit = metadata.get("unit", "")
     return {
-        axis: Length(size, _spelt(metadata.get(f"{axis.lower()}unit", unit)))
+        axis: Length(size, _unit_symbol(metadata.get(f"{axis.lower()}unit", unit)))
         for axis, size in sizes.items()
     }
 
@@ -72,13 +72,14 @@ def _from_ome(tiff: Any) -> dict[str, Length]:
     pixels = (images[0] if isinstance(images, list) else images).get("Pixels", {})
     return {
         axis: Length(
-            pixels.get(f"PhysicalSize{axis}"), _spelt(pixels.get(f"PhysicalSize{axis}Unit", "µm"))
+            pixels.get(f"PhysicalSize{axis}"),
+            _unit_symbol(pixels.get(f"PhysicalSize{axis}Unit", "µm")),
         )
         for axis in "XYZ"
     }
 
 
-def _spelt(unit: object) -> str:
+def _unit_symbol(unit: object) -> str:
     """Return the usual symbol for a unit. An unknown one keeps its name."""
     name = one_line(str(unit))[:MAX_UNIT_LENGTH]
     return SPELLINGS.get(name.lower(), name)
@@ -92,7 +93,7 @@ def _in_unit(axis: str, side: Length, unit: str) -> float:
     size = float(abs(side.size))  # a stack that was scanned downwards may have a negative depth
     if side.unit == unit:
         return size
-    if not {side.unit, unit} <= METRES.keys():
+    if not {side.unit, unit} <= METRES_PER_UNIT.keys():
         problem = f"its voxels are measured in {unit!r} along X, but in {side.unit!r} along {axis}."
         raise MazeError(problem, advice)
-    return size * METRES[side.unit] / METRES[unit]
+    return size * METRES_PER_UNIT[side.unit] / METRES_PER_UNIT[unit]

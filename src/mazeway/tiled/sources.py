@@ -69,7 +69,7 @@ def _open(source: Any, options: Options) -> LargeMaze:
             "Make a store with mazeway convert."
         )
     if not _is_bare_data_array(source) and (raster := open_raster(source, options)):
-        maze = LargeMaze(raster.header, raster, raster.numbers)
+        maze = LargeMaze(raster.spec, raster, raster.numbers)
     else:
         check_taken(options, NUMBERS, "an array")
         maze = _of_array(source, options)
@@ -137,7 +137,7 @@ def _of_store(store: Any, options: Options) -> LargeMaze:
     has_costs = store.manifest.has_costs
     wall = "none" if has_costs and options.wall is None else options.wall
     numbers = NumberRules.of(options, has_costs or options.costs, wall)
-    return LargeMaze(store.manifest.header, store, numbers)
+    return LargeMaze(store.manifest.spec, store, numbers)
 
 
 def _of_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:

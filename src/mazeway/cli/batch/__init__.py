@@ -1,4 +1,4 @@
-"""`mazeway batch`, which has a module for each of its three kinds of answer."""
+"""`mazeway batch`. Each of its three modes has a module: routes, matrix and together."""
 
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,10 @@ from mazeway.cli.options import (
     NEAREST,
     SNAP,
     WORKERS,
+    forbid_with,
+    forbid_without,
     option,
     output,
-    refuse_with,
-    refuse_without,
 )
 from mazeway.cli.paths import open_input
 from mazeway.cli.sites import with_inputs
@@ -37,7 +37,7 @@ from mazeway.search.batch import BatchOptions
 from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
 
-SINGLE_ROUTE = "--algorithm", "--any", "--nearest", "--snap"
+PER_QUERY_OPTIONS = "--algorithm", "--any", "--nearest", "--snap"
 """The options that apply only where each query has a search of its own."""
 
 
@@ -52,14 +52,14 @@ SINGLE_ROUTE = "--algorithm", "--any", "--nearest", "--snap"
     help="Give the cost from every start to every goal. QUERIES may list sites.",
 )
 @option("--together", is_flag=True, help="Each query is an agent, and all move at once.")
-@option("--agents", type=click.IntRange(1), metavar="N", help="Take only the first N queries.")
+@option("--agents", type=click.IntRange(1), metavar="N", help="Use only the first N queries.")
 @option(
     "--seconds", type=float, metavar="S", help="The time to improve the schedule; 1 by default."
 )
 @option(
     "--timeout", type=float, metavar="S", help="The time to find a first schedule; 10 by default."
 )
-@option("--seed", type=int, metavar="N", help="Settles ties; 0 by default.")
+@option("--seed", type=int, metavar="N", help="The random seed for ties; 0 by default.")
 @maze_options("start", "goal")
 @ALGORITHM
 @ANY_ROUTE
@@ -95,11 +95,11 @@ def command(
     QUERIES is a Moving AI .scen, or a CSV of start_row,start_col,goal_row,goal_col.
     In a maze with layers, each cell has a number for every axis.
     """
-    refuse_without("--together", "--agents", "--seconds", "--timeout", "--seed")
-    refuse_with(
-        "--together", "--matrix", *SINGLE_ROUTE, "--limit", "--facing", "--memory", "--workers"
+    forbid_without("--together", "--agents", "--seconds", "--timeout", "--seed")
+    forbid_with(
+        "--together", "--matrix", *PER_QUERY_OPTIONS, "--limit", "--facing", "--memory", "--workers"
     )
-    refuse_with("--matrix", *SINGLE_ROUTE, "--avoid")
+    forbid_with("--matrix", *PER_QUERY_OPTIONS, "--avoid")
     if out:
         _check_suffix(out, as_json, together)
         as_json = out.suffix.lower() == ".jsonl"
@@ -120,8 +120,12 @@ def command(
     if matrix:
         write_matrix(solver, source, options.frame, out, as_json, limit=limit, facing=facing)
     else:
-        asked = BatchOptions(limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap)
-        write_routes(solver, load_queries(source, maze, options.frame), asked, out, as_json)
+        search_options = BatchOptions(
+            limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap
+        )
+        write_routes(
+            solver, load_queries(source, maze, options.frame), search_options, out, as_json
+        )
 
 
 def _check_suffix(out: Path, as_json: bool, together: bool) -> None:

@@ -22,13 +22,13 @@ from mazeway.search.solver import Solver
 
 
 def write_matrix(
-    solver: Solver, file: File, frame: Frame, out: Path | None, as_json: bool, **asked: Any
+    solver: Solver, file: File, frame: Frame, out: Path | None, as_json: bool, **search_options: Any
 ) -> None:
     """Write a row of costs for each start, with a column for each goal."""
     starts, goals = _starts_and_goals(solver.maze, file, frame)
     with open_output(out, solver.maze.source.files) as stream:
         with progress("Solving"):
-            costs = solver.cost_matrix(starts.sites, goals.sites, **asked)
+            costs = solver.cost_matrix(starts.sites, goals.sites, **search_options)
         rows, columns = (
             [name or str(at) for at, name in enumerate(each.names)] for each in (starts, goals)
         )
@@ -38,9 +38,9 @@ def write_matrix(
                 print(json.dumps({"start": name, "goals": columns, "costs": listed}), file=stream)
         else:
             table = csv.writer(stream, lineterminator="\n")
-            table.writerow(["start", *map(_as_text, columns)])
+            table.writerow(["start", *map(_escape_formula, columns)])
             for name, row in zip(rows, costs.tolist(), strict=True):
-                table.writerow([_as_text(name), *(f"{cost:.10g}" for cost in row)])
+                table.writerow([_escape_formula(name), *(f"{cost:.10g}" for cost in row)])
     found = np.count_nonzero(costs < math.inf)
     note(f"{found:,} of {costs.size:,} routes found.")
     if found < costs.size:
@@ -48,7 +48,7 @@ def write_matrix(
 
 
 def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites, NamedSites]:
-    """Read sites, which are both the starts and the goals; or else the two ends of queries."""
+    """Return the starts and goals: from a file of queries, or from sites that serve as both."""
     if has_sites(file):
         ends = GivenEnds.of([load_sites(file, frame)], frame)
         with naming(file.name):
@@ -68,6 +68,6 @@ def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites,
     return starts, goals
 
 
-def _as_text(name: str) -> str:
-    """Keep a spreadsheet from taking a name for a formula."""
+def _escape_formula(name: str) -> str:
+    """Prevent a spreadsheet from interpreting a name as a formula."""
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

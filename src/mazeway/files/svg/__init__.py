@@ -1,7 +1,7 @@
-"""Drawing an SVG with resvg, so that nothing that a browser shows is left out.
+"""Render an SVG with resvg, without leaving out anything that a browser shows.
 
-A wall that is left out gives a wrong route. So the drawing is first rewritten in the terms that
-resvg knows, and is refused if that cannot be done, or if resvg then warns that it skipped anything.
+A missing wall gives a wrong route. So the drawing is first rewritten to use only features that
+resvg supports. It is rejected if that is impossible, or if resvg warns that it skipped something.
 """
 
 import base64
@@ -23,8 +23,8 @@ from mazeway.files.picture import open_picture
 from mazeway.files.svg.css import styles, unsupported
 from mazeway.files.svg.properties import ATTRIBUTES, set_style
 
-_ACTIVE = "animate", "animateMotion", "animateTransform", "set", "link"
-"""Elements that change the drawing in a browser alone."""
+_BROWSER_ONLY = "animate", "animateMotion", "animateTransform", "set", "link"
+"""Elements that change the drawing in a browser, but not in resvg."""
 
 _SYMBOL_PLACEMENT = "x", "y", "width", "height", "refX", "refY"
 """Attributes of a `symbol` that resvg ignores."""
@@ -32,9 +32,9 @@ _SYMBOL_PLACEMENT = "x", "y", "width", "height", "refX", "refY"
 _HARMLESS_WARNING = re.compile(
     r"invalid '\w+' value\. Skipped|less than 2 points|(-rendering|-filters) value"
 )
-"""Warnings about what a browser does not draw either, or draws much the same."""
+"""Warnings about things that a browser also skips, or draws almost the same way."""
 
-_ABOUT_TEXT = re.compile(
+_TEXT_WARNING = re.compile(
     r"usvg::(parser::)?text|font-|parse (text|letter|word|\S*baseline|writing)"
 )
 _WALL_CHARACTERS = re.compile(r"[\u2500-\u25a0\u2b1b]|##|\+-")
@@ -43,16 +43,16 @@ _WALL_CHARACTERS = re.compile(r"[\u2500-\u25a0\u2b1b]|##|\+-")
 
 def render(content: bytes, longer_side: int) -> Image.Image:
     """Draw an SVG, or raise a `MazeError` that names what cannot be drawn."""
-    faults = ElementTree.ParseError, LookupError, ValueError
+    failures = ElementTree.ParseError, LookupError, ValueError
     with (
-        refusing("this SVG is cut off or damaged.", *faults),
+        refusing("this SVG is cut off or damaged.", *failures),
         refusing("this SVG is nested too deeply. Save it as PNG.", RecursionError),
     ):
-        text = _rewritten(content)
+        text = _rewrite(content)
         png, warnings = _call_resvg(text, longer_side)
-    has_typed_walls = _WALL_CHARACTERS.search(text)
+    text_may_be_walls = _WALL_CHARACTERS.search(text)
     for source, warning in warnings:
-        is_about_caption = _ABOUT_TEXT.search(f"{source} {warning}") and not has_typed_walls
+        is_about_caption = _TEXT_WARNING.search(f"{source} {warning}") and not text_may_be_walls
         if not (is_about_caption or _HARMLESS_WARNING.search(warning)):
             cause = one_line(warning).rstrip(".")
             raise MazeError(f"this SVG cannot be drawn whole ({cause:.160}).", "Save it as PNG.")
@@ -60,7 +60,7 @@ def render(content: bytes, longer_side: int) -> Image.Image:
 
 
 def _call_resvg(text: str, side: int) -> tuple[bytes, list[tuple[str, str]]]:
-    """Return a PNG, and the source and text of each warning, which resvg can only print."""
+    """Return a PNG, and the source and text of each warning, captured from standard output."""
     with tempfile.TemporaryFile() as log, open(os.dup(1), "wb") as stdout:
         os.dup2(log.fileno(), 1)
         try:
@@ -79,7 +79,7 @@ def _call_resvg(text: str, side: int) -> tuple[bytes, list[tuple[str, str]]]:
     return png, re.findall(r"(?m)^(?:Warning|Error) \(in (\S*)\): (.*)", printed)
 
 
-def _rewritten(content: bytes) -> str:
+def _rewrite(content: bytes) -> str:
     """Return the same drawing with no style sheet, and no reference to anything outside it."""
     events = list(ElementTree.iterparse(io.BytesIO(content.lstrip()), ["pi", "start"]))
     for event, node in events:
@@ -104,18 +104,18 @@ def _rewritten(content: bytes) -> str:
 
 
 def _drop_conditions(element: Element) -> None:
-    """Remove the conditions that hold in every browser, and may not in resvg."""
+    """Remove the conditional attributes that are true in every browser, but may not be in resvg."""
     element.attrib.pop("requiredFeatures", None)
     if "www.w3.org" in element.get("requiredExtensions", ""):  # HTML or MathML
         del element.attrib["requiredExtensions"]
 
 
 def _check_element(element: Element) -> None:
-    """Refuse scripts, animation, HTML, and attributes that resvg ignores with no warning."""
+    """Reject scripts, animation, HTML, and attributes that resvg ignores with no warning."""
     tag, names = _local_name(element.tag), set(map(_local_name, element.attrib))
     has_content = len(element) or (element.text or "").strip() or names & {"href", "src"}
-    is_drawn = tag == "script" or "requiredExtensions" not in names  # Illustrator's data is not
-    if tag in _ACTIVE or (tag in ("script", "foreignObject") and has_content and is_drawn):
+    is_drawn = tag == "script" or "requiredExtensions" not in names  # skips Illustrator's data
+    if tag in _BROWSER_ONLY or (tag in ("script", "foreignObject") and has_content and is_drawn):
         raise unsupported(f"<{tag}>")
     if ignored := names & {"onload", *(_SYMBOL_PLACEMENT if tag == "symbol" else ())}:
         raise unsupported(f"<{tag} {min(ignored)}>")
@@ -131,7 +131,7 @@ def _has_dashes(root: Element) -> bool:
 
 
 def _resolve_references(element: Element, ids: set[str]) -> None:
-    """Check that all that an element names is in the drawing. resvg would open any path."""
+    """Check that everything an element refers to is embedded, since resvg would open any path."""
     tag = _local_name(element.tag)
     for name, value in element.items():
         if (
@@ -142,29 +142,29 @@ def _resolve_references(element: Element, ids: set[str]) -> None:
             del element.attrib[name]  # as a browser does; editors leave these behind
         elif ATTRIBUTES.fullmatch(name):
             for target in re.findall(r"(?i)url\([\s'\"]*([^)'\"]*)", value):
-                _check_among(ids, target)
+                _check_embedded(ids, target)
         elif _local_name(name) != "href" or tag == "a":
             continue
         elif tag not in ("image", "feImage"):
-            _check_among(ids, value)
+            _check_embedded(ids, value)
         elif value.lstrip().startswith("data:"):
-            element.set(name, _reencoded(value.strip()))
+            element.set(name, _reencode(value.strip()))
         else:
-            _check_among((), value)
+            _check_embedded((), value)
 
 
-def _check_among(ids: Collection[str], target: str) -> None:
+def _check_embedded(ids: Collection[str], target: str) -> None:
     if target.strip() not in ids:
         problem = f"this SVG draws {target!r:.60}, which is not embedded in it and is never loaded."
         raise MazeError(problem, "Embed that, or save the drawing as PNG.")
 
 
-def _reencoded(url: str) -> str:
-    """Turn an embedded picture into a rewritten SVG, or an upright PNG."""
+def _reencode(url: str) -> str:
+    """Convert the picture in a data URL to a rewritten SVG or an upright PNG."""
     with DataHandler().data_open(Request(url)) as response:
         content, kind = response.read(), response.headers.get_content_type()
     if kind == "image/svg+xml":
-        content = _rewritten(content).encode()
+        content = _rewrite(content).encode()
     else:
         image = ImageOps.exif_transpose(open_picture(File("", content)))
         image = image if image.mode.startswith("I;16") else image.convert("RGBA")

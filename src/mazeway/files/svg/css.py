@@ -1,7 +1,7 @@
-"""An SVG's style sheets, applied to its elements.
+"""Apply an SVG's style sheets to its elements.
 
-resvg knows few selectors, and skips `@media` and variables. So tinycss2 and cssselect2 work out
-each element's properties here, and a rule that they cannot apply is refused.
+resvg supports few selectors, and skips `@media` and variables. So each element's properties are
+computed here, with tinycss2 and cssselect2. A rule that they cannot apply is an error.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ import tinycss2
 from mazeway.errors import MazeError
 
 Style: TypeAlias = dict[str, str]
-"""Values by the name of the property."""
+"""Maps the name of a CSS property to its value."""
 
 _NEVER_DRAWN = "charset", "font-face", "keyframes", "-webkit-keyframes", "page"
 """At-rules that can be skipped. The property `animation`, which uses keyframes, is refused."""
@@ -34,7 +34,7 @@ def styles(root: Element) -> Iterator[tuple[Element, Style]]:
     """Yield each element, the root first, with the properties that CSS gives it."""
     matcher = cssselect2.Matcher()
     for sheet in root.iterfind(".//{*}style"):
-        if _holds(sheet.get("media") or "all"):
+        if _media_applies(sheet.get("media") or "all"):
             _add_rules(matcher, "".join(sheet.itertext()))
     # Every selector is matched before the caller changes any attribute.
     matches = [
@@ -45,7 +45,7 @@ def styles(root: Element) -> Iterator[tuple[Element, Style]]:
         blocks = [block for _, _, pseudo_element, block in rules if not pseudo_element]
         blocks.append(element.get("style", ""))
         declarations = [each for block in blocks for each in _declarations(block)]
-        declarations.sort(key=lambda each: each[2])
+        declarations.sort(key=lambda each: each[2])  # `!important` ones go last, and so win
         yield element, {name: value for name, value, _ in declarations}
 
 
@@ -55,17 +55,17 @@ def _add_rules(matcher: cssselect2.Matcher, sheet: str) -> None:
             try:
                 selectors = cssselect2.compile_selector_list(rule.prelude)
             except cssselect2.SelectorError:
-                raise unsupported(_text(rule.prelude)) from None
+                raise unsupported(_serialize(rule.prelude)) from None
             for selector in selectors:
-                matcher.add_selector(selector, _text(rule.content))
+                matcher.add_selector(selector, _serialize(rule.content))
         elif rule.type == "at-rule" and rule.lower_at_keyword == "media":
-            if _holds(_text(rule.prelude)):
-                _add_rules(matcher, _text(rule.content or []))
+            if _media_applies(_serialize(rule.prelude)):
+                _add_rules(matcher, _serialize(rule.content or []))
         elif rule.type == "at-rule" and rule.lower_at_keyword not in _NEVER_DRAWN:
-            raise unsupported(f"@{rule.at_keyword} {_text(rule.prelude)}")
+            raise unsupported(f"@{rule.at_keyword} {_serialize(rule.prelude)}")
 
 
-def _holds(query: str) -> bool:
+def _media_applies(query: str) -> bool:
     if (answer := _MEDIA.get("".join(query.lower().split()))) is None:
         raise unsupported(f"@media {query}")
     return answer
@@ -73,12 +73,12 @@ def _holds(query: str) -> bool:
 
 @cache
 def _declarations(block: str) -> list[tuple[str, str, bool]]:
-    """Return the name and value of each, and whether it is `!important`."""
+    """Return the name and value of each declaration, and whether it is `!important`."""
     found = []
     for each in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True):
         if each.type == "declaration":
             name = each.name if each.name.startswith("--") else each.lower_name
-            found.append((name, _text(each.value), each.important))
+            found.append((name, _serialize(each.value), each.important))
         elif each.type != "error":  # a browser skips an error too
             raise unsupported(each.serialize())
     return found
@@ -93,10 +93,10 @@ def substitute(value: str, variables: Style) -> str:
         if token.type != "function":
             parts.append(token.serialize())
             continue
-        inside = substitute(_text(token.arguments), variables)
+        inside = substitute(_serialize(token.arguments), variables)
         tokens = tinycss2.parse_component_value_list(inside)
         comma = tokens.index(",") if "," in tokens else len(tokens)
-        first, rest = _text(tokens[:comma]), _text(tokens[comma + 1 :])
+        first, rest = _serialize(tokens[:comma]), _serialize(tokens[comma + 1 :])
         if token.lower_name == "var":
             if not (found := variables.get(first, rest)):
                 raise unsupported(f"var({first})")
@@ -106,5 +106,5 @@ def substitute(value: str, variables: Style) -> str:
     return "".join(parts)
 
 
-def _text(tokens: Iterable[Any]) -> str:
+def _serialize(tokens: Iterable[Any]) -> str:
     return str(tinycss2.serialize(tokens)).strip()

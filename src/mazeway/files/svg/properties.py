@@ -1,4 +1,4 @@
-"""The CSS properties that resvg draws, and those that can be left out. Any other is refused."""
+"""The CSS properties that resvg supports, and those that are safe to drop. Others are errors."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -12,24 +12,24 @@ ATTRIBUTES = re.compile(
     r"color-interpolation-filters|background-color|font-(family|size|style|weight)|text-anchor|"
     r"(letter|word)-spacing|\w+-baseline|baseline-shift|writing-mode|direction|text-decoration"
 )
-"""The CSS properties that resvg reads as attributes, where it warns of a value that it lacks."""
+"""Properties that are passed to resvg as attributes, so that it warns of unsupported values."""
 
 _STYLES = re.compile(r"font|mix-blend-mode|isolation|(image|shape)-rendering")
-"""Those that stay in `style`."""
+"""Properties that resvg reads only from the `style` attribute."""
 
 _HARMLESS = re.compile(
     r"(--|-inkscape-|font-|text-|shape-|solid-|color-|transition|margin|padding|m(in|ax)-).*|"
     r"cursor|pointer-events|.*user-select|touch-action|line-height|white-space.*|inline-size|"
     r"block-progression|unicode-bidi|enable-background|box-sizing|vertical-align|will-change"
 )
-"""Those that cannot add, move or remove a shape."""
+"""Properties that cannot add, move or remove a shape."""
 
 _PAGE_LAYOUT = re.compile(r"width|height|position|top|left|border.*|outline.*|box-shadow")
-"""Those that, on the root, only place the drawing on a page."""
+"""Properties that, on the root element, only position the drawing on a page."""
 
 _FONTS = "'DejaVu Sans', 'Liberation Sans', 'Noto Sans', Arial"
 _MONOSPACE_FONTS = "'DejaVu Sans Mono', 'Liberation Mono', 'Noto Sans Mono', 'Courier New'"
-"""resvg leaves a text out unless it names a font that is installed."""
+"""Fallback fonts. resvg skips text unless it names a font that is installed."""
 
 
 def set_style(element: Element, style: Style, variables: Style, is_root: bool) -> None:
@@ -47,7 +47,7 @@ def set_style(element: Element, style: Style, variables: Style, is_root: bool) -
         if ATTRIBUTES.fullmatch(name):
             _set_attribute(element, name, substitute(given.strip(), variables))
         elif _STYLES.fullmatch(name):
-            kept.append(f"{name}:{_with_fonts(name, substitute(given, variables))}")
+            kept.append(f"{name}:{_with_fallback_fonts(name, substitute(given, variables))}")
         elif not (
             given in ("none", "normal", "auto")
             or _HARMLESS.fullmatch(name)
@@ -68,13 +68,13 @@ def _set_attribute(element: Element, name: str, value: str) -> None:
     is_default = value == "none" and name in ("background-color", "transform")
     if is_default or value in ("", "null", "undefined"):  # scripts write these for "not set"
         return
-    # resvg drops a dash in a unit that it lacks, with no warning.
+    # resvg silently drops a dash pattern whose unit it does not support.
     if name == "stroke-dasharray" and not re.fullmatch(r"none|([\d\s,.e%-]|px|pt|mm|cm)*", value):
         raise unsupported(f"{name}: {value}")
-    element.set(name, _with_fonts(name, value))
+    element.set(name, _with_fallback_fonts(name, value))
 
 
-def _with_fonts(name: str, value: str) -> str:
+def _with_fallback_fonts(name: str, value: str) -> str:
     if name not in ("font", "font-family") or value == "inherit":
         return value
     return f"{value}, {_MONOSPACE_FONTS if re.search('(?i)mono|courier', value) else _FONTS}"

@@ -1,4 +1,4 @@
-"""JSON objects: a maze with its rules and ends, or a route. A bare array is a number grid."""
+"""JSON objects: a maze with its rules and ends, or a route. A bare array is read as text."""
 
 import json
 from pathlib import Path
@@ -17,17 +17,17 @@ from mazeway.recognize.symbols import listing
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read the arguments of `Maze`, or another program's object with a grid in it."""
+    """Read mazeway's own JSON, or another program's object with a grid in it."""
     failures = RecursionError, ValueError
     with refusing("this JSON is nested too deeply, or holds too long a number.", *failures):
         try:
-            value = json.loads(file.text(), object_pairs_hook=_unique)
+            value = json.loads(file.text(), object_pairs_hook=_dict_without_conflicts)
         except json.JSONDecodeError as error:
             raise MazeError(
                 f"this is cut off or not JSON: {error.msg}.", line=error.lineno
             ) from None
     pairs = value.items() if isinstance(value, dict) else [("grid", value)]
-    given = _unique([(key.lower(), value) for key, value in pairs])
+    given = _dict_without_conflicts([(key.lower(), value) for key, value in pairs])
     if "outcome" in given or "geometry" in given:
         raise MazeError("this describes a route, and is not a maze.")
     is_own = not foreign.has_named_grid(given) and ("walls" in given or "costs" in given)
@@ -38,7 +38,7 @@ def read(file: File, options: Options) -> Maze:
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
-    """Write a route with its totals, or else all that makes up the maze."""
+    """Write a route with its totals or, with no route, the whole maze."""
     with create_text(path) as out:
         if route is None:
             print(json.dumps(own.as_object(maze), allow_nan=False), file=out)
@@ -60,7 +60,7 @@ def write_schedule(path: Path, maze: Maze, schedule: Schedule) -> None:
         write_schedule_report(out, maze, schedule)
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _dict_without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Make a dict, but refuse a key with two different values, since one would be lost."""
     found = dict(pairs)
     for key, value in pairs if len(found) < len(pairs) else ():

@@ -1,4 +1,4 @@
-"""Another program's JSON object, with a grid and perhaps its ends among the keys."""
+"""Read another program's JSON object, which has a grid and perhaps ends among its keys."""
 
 import json
 import re
@@ -17,8 +17,8 @@ from mazeway.formats.json.shapes import (
     cell_of,
     cells_in,
     first_of,
-    lists_cells,
-    of_wall_list,
+    grid_from_wall_list,
+    is_cell_list,
 )
 from mazeway.model import GRID, RULES, Maze, with_source
 from mazeway.recognize import judging
@@ -51,10 +51,10 @@ EDITORS = {
 
 
 def has_named_grid(given: dict[str, Any]) -> bool:
-    """Return whether an object holds a grid in another program's layout."""
+    """Return True if an object holds a grid in another program's layout."""
     size = _size(given)
     has_rows = any(as_rows(given.get(key), size) for key in GRIDS)
-    return has_rows or lists_cells(given.get("walls"), size)
+    return has_rows or is_cell_list(given.get("walls"), size)
 
 
 @asks_once
@@ -67,10 +67,10 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
     size, ends = _size(given), _end_keys(given, options)
     key = _grid_key({k: v for k, v in given.items() if k not in ends.values()}, size)
     orders = [1, -1]  # a bare pair may be row,col or x,y
-    if size and key not in GRIDS and lists_cells(given[key], size):
+    if size and key not in GRIDS and is_cell_list(given[key], size):
         # If the size is given as "rows", pairs are row,col. If it is a "width", they are x,y.
         orders = [1 if "rows" in given or "size" in given else -1]
-        grid = of_wall_list(cells_in(given[key], orders[0]), size, options)
+        grid = grid_from_wall_list(cells_in(given[key], orders[0]), size, options)
         options = replace(options, wall=options.wall or "1")
     else:
         rows = as_rows(given[key], size) or []
@@ -85,7 +85,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
 def with_other_keys(
     maze: Maze, given: dict[str, Any], used: list[str], options: Options, is_own: bool
 ) -> Maze:
-    """Apply the rules in an object, and its ends if it `is_own`. Note which keys were skipped."""
+    """Apply the rules in an object, and also its ends if `is_own`. Record the skipped keys."""
     maze = maze.replace(**{rule: given[rule] for rule in RULES if given.get(rule) is not None})
     for name, key in _end_keys(given, options).items() if is_own else ():
         value = given[key]
@@ -108,10 +108,10 @@ def read_grid(rows: Any, options: Options) -> Maze:
 def check_is_whole_maze(
     given: dict[str, Any], key: str, rows: list[Any], used: Iterable[str]
 ) -> None:
-    """Refuse to take `rows` for the maze if the other keys suggest that they are only a part of it.
+    """Raise if the other keys suggest that `rows` are only a part of the maze.
 
-    This is for a key whose name does not say that it is the grid. A list of `[row, col, cost]`
-    looks like a grid too.
+    This is needed when the name of the key does not identify it as the grid, because a list of
+    `[row, col, cost]` also looks like a grid.
     """
     skipped = {key, *used, *ROUTES, *RULES, *ENDS["start"], *ENDS["goal"]}
     others = [name for name, value in given.items() if name not in skipped and _is_table(value)]
@@ -127,7 +127,7 @@ def check_is_whole_maze(
 
 
 def _is_table(value: Any) -> bool:
-    """Return whether a value is a list of lists or of objects, as a list of cells is."""
+    """Return True if a value is a list of lists or of objects, as a list of cells is."""
     return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
 
 
@@ -161,9 +161,9 @@ def _flattened(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _size(given: dict[str, Any]) -> tuple[int, int] | None:
-    """Return the stated rows and columns.
+    """Return the numbers of rows and columns that the object gives, or None.
 
-    If just two numbers have other names, they are x and y.
+    If it has exactly two numbers and their keys are unknown, they are the width and the height.
     """
     others = [key for key in given if key not in (*RULES, *GRID, "on_ground")]
     numbers = {key: number for key in others if (number := as_whole_number(given[key]))}
@@ -178,7 +178,7 @@ def _grid_key(given: dict[str, Any], size: tuple[int, int] | None) -> str:
 
     A usual name comes first, then any key with rows, and then a list of walls.
     """
-    lists = [key for key, value in given.items() if lists_cells(value, size)]
+    lists = [key for key, value in given.items() if is_cell_list(value, size)]
     grids = {key: rows for key, value in given.items() if (rows := as_rows(value, size))}
     plain = [key for key in grids if key not in (*lists, *ROUTES)]
     for keys in (
@@ -194,16 +194,16 @@ def _grid_key(given: dict[str, Any], size: tuple[int, int] | None) -> str:
 
 
 def _end_keys(given: dict[str, Any], options: Options) -> dict[str, str]:
-    """Return the keys of the ends, by their names.
+    """Return the keys that hold the start and the goal.
 
-    Failing that, take the only two that are cells.
+    If no key has a known name and exactly two keys hold cells, use those two.
     """
     cells = [key for key, value in given.items() if cell_of(value) and key not in (*RULES, *SIZES)]
     found: dict[str, str] = {}
-    for name, stems in ENDS.items():
-        named = [key for key in stems if given.get(key) is not None]
+    for name, aliases in ENDS.items():
+        named = [key for key in aliases if given.get(key) is not None]
         keys = [key for key in named if isinstance(given[key], list | dict)]
-        keys = keys or [key for key in cells if key.startswith(stems)] or named[:1]
+        keys = keys or [key for key in cells if key.startswith(aliases)] or named[:1]
         if any(given[key] != given[keys[0]] for key in keys) and getattr(options, name) is None:
             raise MazeError(f"{listing(keys)} both give the {name}.", "Say {}.", {name: ANY_CELL})
         found |= {name: keys[0]} if keys else {}
@@ -216,16 +216,27 @@ def _with_ends(grid: Grid, stated: dict[str, Any], orders: list[int], options: O
     A bare pair may be row,col or x,y, which are the `orders` 1 and -1. It is used if only one order
     fits the grid, or if the walls or a mark confirm one. Otherwise the user is asked.
     """
-    ways = [{n: grid.cells_at(cells_in(stated[n], order)) for n in stated} for order in orders]
-    ways = [w for w in ways if all((at < grid.cells.shape).all() for at in w.values())] or ways[:1]
-    clear = {n: at for n, at in ways[0].items() if len(at) and np.array_equal(at, ways[-1][n])}
-    if all(len(ways[0].get(name, ())) == 1 for name in ENDS):
-        grid = replace(grid, stated=[np.vstack([way["start"], way["goal"]]) for way in ways])
-    given_ends: dict[str, Any] = {name: cells.squeeze() for name, cells in clear.items()}
+    candidates = [
+        {n: grid.cells_at(cells_in(stated[n], order)) for n in stated} for order in orders
+    ]
+    candidates = [
+        each for each in candidates if all((at < grid.cells.shape).all() for at in each.values())
+    ] or candidates[:1]
+    unambiguous = {
+        n: at
+        for n, at in candidates[0].items()
+        if len(at) and np.array_equal(at, candidates[-1][n])
+    }
+    if all(len(candidates[0].get(name, ())) == 1 for name in ENDS):
+        grid = replace(
+            grid,
+            stated=[np.vstack([candidate["start"], candidate["goal"]]) for candidate in candidates],
+        )
+    given_ends: dict[str, Any] = {name: cells.squeeze() for name, cells in unambiguous.items()}
     options = replace(options, **given_ends)
     maze = judging.read_grid(with_outside(grid, options), options)
-    for name in [name for name in stated if name not in clear]:
-        known = [*(way[name] for way in ways), *maze.source.marks.values()]
+    for name in [name for name in stated if name not in unambiguous]:
+        known = [*(candidate[name] for candidate in candidates), *maze.source.marks.values()]
         if not any(np.array_equal(np.squeeze(each), getattr(maze, name)) for each in known):
             problem = f"its {name} is {json.dumps(stated[name]):.40}, but is that row,col or x,y?"
             question = maze.source.question or MazeError(problem, "Say {}.", {name: ANY_CELL})

@@ -1,4 +1,4 @@
-"""A maze as the JSON object that mazeway writes: the arguments of `Maze` by name."""
+"""Mazeway's own JSON format: an object with the arguments of `Maze` as its keys."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -6,22 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, refusing
+from mazeway.errors import MazeError, number, refusing
 from mazeway.files import Options
 from mazeway.files.options import FUNCTIONS
 from mazeway.formats.arrays import check_readable
-from mazeway.formats.body import body_facts, with_stored_body
 from mazeway.formats.json.foreign import check_is_whole_maze, read_grid, with_other_keys
 from mazeway.formats.report import plain
 from mazeway.formats.stored import (
     DAMAGE,
-    ground_facts,
-    on_ground,
+    measurement_keys,
     parse_moves,
     parse_world,
     plain_rules,
+    with_stored_measurement,
 )
-from mazeway.model import GRID, Link, Maze, Source, with_source
+from mazeway.model import GRID, Bitmap, Link, Maze, Source, with_source
+from mazeway.model.bodies.body import Body
+from mazeway.model.bodies.footprint import check_size
+from mazeway.model.maze import with_body
 from mazeway.recognize.numbers import read_numbers
 from mazeway.recognize.text.body import with_skipped
 
@@ -40,35 +42,52 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
     if "walls" not in given and isinstance(given["costs"], list):
         check_is_whole_maze(given, "costs", given["costs"], used)
     maze = with_other_keys(_read_cells(given, options), given, used, options, is_own=True)
-    maze = on_ground(maze, given)
-    return with_stored_body(maze.replace(**extras), given.get("body"))
+    maze = with_stored_measurement(maze, given)
+    return _with_stored_body(maze.replace(**extras), given.get("body"))
 
 
 def as_object(maze: Maze) -> dict[str, Any]:
     """Return everything that defines a maze, as values that JSON can hold."""
     walls, world = maze.walls, maze.source.world
-    solid = (maze._uninflated or maze._wall_bits).unpack()
-    facts = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
-    facts |= {"unit": maze.unit} | (asdict(world) if world else {}) | ground_facts(maze)
+    true_walls = (maze._uninflated or maze._wall_bits).unpack()
+    stored = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
+    stored |= {"unit": maze.unit} | (asdict(world) if world else {}) | measurement_keys(maze)
     links = [dict(zip(Link._fields, map(plain, link), strict=True)) for link in maze.links]
     extras = {"wrap": maze.wrap, "turn": maze.turn, "links": links}
-    facts |= {name: value for name, value in extras.items() if value}
-    facts["walls"] = walls.astype(np.uint8).tolist()
+    stored |= {name: value for name, value in extras.items() if value}
+    stored["walls"] = walls.astype(np.uint8).tolist()
     if maze.costs is not None:
-        facts["costs"] = np.where(solid, 0, maze.costs).tolist()
+        stored["costs"] = np.where(true_walls, 0, maze.costs).tolist()
     if isinstance(maze.slope, str) and maze.heights is not None:
-        facts |= {"slope": maze.slope, "heights": np.where(solid, 0, maze.heights).tolist()}
+        stored |= {"slope": maze.slope, "heights": np.where(true_walls, 0, maze.heights).tolist()}
     for name, rule in maze._step_rules.items():
         if name == "clearance":  # it follows from the body
             continue
         # A slope function cannot be stored, so the step costs that it gave are stored instead.
-        facts["step_cost" if name == "slope" else name] = [
-            {"step": step, "from": _listed(at)} for step, at in rule.by_step().items()
+        stored["step_cost" if name == "slope" else name] = [
+            {"step": step, "from": _table_as_lists(at)} for step, at in rule.by_step().items()
         ]
-    return facts | body_facts(maze)
+    if maze._body and maze._uninflated:
+        # The key "walls" is already inflated by the body, so the true walls are stored here.
+        stored["body"] = asdict(maze._body) | {"walls": true_walls.astype(np.uint8).tolist()}
+    return stored
 
 
-def _listed(table: NDArray[Any]) -> Any:
+def _with_stored_body(maze: Maze, stored: Any) -> Maze:
+    """Give a maze the body that is stored under the key "body", if any."""
+    if stored is None:
+        return maze
+    with refusing("its body is not as mazeway writes it.", *DAMAGE):
+        radius, to_unknown = (number(key, stored[key]) for key in ("radius", "unknown_radius"))
+        size = check_size(maze._lattice, stored["size"]) if stored["size"] else ()
+        walls = np.array(stored["walls"], bool)
+        if walls.shape != maze.shape:
+            raise ValueError
+    body = Body(radius, size[-maze._lattice.space :], min(radius, to_unknown))
+    return with_body(maze, body, Bitmap.of(walls & maze.walls))
+
+
+def _table_as_lists(table: NDArray[Any]) -> Any:
     """Convert a table of steps to lists: 1 if allowed, or the cost, with null for inf."""
     if table.dtype == bool:
         return table.astype(np.uint8).tolist()
@@ -100,9 +119,9 @@ def _read_cells(given: dict[str, Any], options: Options) -> Maze:
         else:
             maze = Maze(given.get("walls"), costs=given.get("costs"), moves=moves)
             maze = with_source(maze, Source("JSON costs" if "costs" in given else "JSON walls"))
-        crs = _text(given.get("crs"))
+        crs = _printable_or_none(given.get("crs"))
         world = parse_world(given["transform"], crs) if "transform" in given else None
-    unit = _text(given.get("unit")) or maze.unit
+    unit = _printable_or_none(given.get("unit")) or maze.unit
     return with_source(maze, replace(maze.source, unit=unit, world=world))
 
 
@@ -116,5 +135,5 @@ def _read_numbers(rows: Any, options: Options, moves: Any) -> Maze:
     return read_grid(rows, options)
 
 
-def _text(value: object) -> str | None:
+def _printable_or_none(value: object) -> str | None:
     return value if isinstance(value, str) and value.isprintable() else None

@@ -46,7 +46,7 @@ def as_rows(value: Any, size: tuple[int, int] | None) -> list[Any] | None:
 
 
 def as_grid(rows: list[Any], options: Options) -> Grid:
-    """Make the grid of rows of characters, numbers, words or objects."""
+    """Build a grid from rows of characters, numbers, words or objects."""
     if all(row and isinstance(row, list) and isinstance(row[0], dict) for row in rows):
         cells = [_fields(cell) for row in rows for cell in row]
         if len({len(row) for row in rows}) > 1:
@@ -66,8 +66,8 @@ def as_grid(rows: list[Any], options: Options) -> Grid:
     return grid_in(Body(lines), options)[0]
 
 
-def of_wall_list(cells: Cells, size: tuple[int, int], options: Options) -> Grid:
-    """Make the grid in which just these cells are walls."""
+def grid_from_wall_list(cells: Cells, size: tuple[int, int], options: Options) -> Grid:
+    """Build a grid in which only these cells are walls."""
     lattice_of(size).check_size()
     if len(outside := cells[(cells >= size).any(axis=1)]):
         raise MazeError(
@@ -78,8 +78,8 @@ def of_wall_list(cells: Cells, size: tuple[int, int], options: Options) -> Grid:
     return grid_of(walls, options)
 
 
-def lists_cells(value: Any, size: tuple[int, int] | None) -> bool:
-    """Return whether a value is a list of cells, and not a grid of this size with two columns."""
+def is_cell_list(value: Any, size: tuple[int, int] | None) -> bool:
+    """Return True if a value is a list of cells, and not a grid of this size with two columns."""
     if not isinstance(value, list) or not value or size in (None, (len(value), 2)):
         return False
     return all(cell_of(each) and len(each) == 2 for each in value)
@@ -107,7 +107,7 @@ def cell_of(value: Any) -> tuple[int, int] | None:
 
 
 def as_whole_number(value: Any) -> int | None:
-    """Return the whole number from 0 up that a value holds, such as 1, 1.0 or "1"; or else None."""
+    """Return a value such as 1, 1.0 or "1" as a non-negative integer, or None if it is not one."""
     is_whole = isinstance(value, int | float | str) and re.fullmatch(
         r"[0-9]{1,9}(\.0)?", str(value)
     )
@@ -122,10 +122,14 @@ def _split_into_rows(items: list[Any], size: tuple[int, int] | None) -> list[Any
 
 def _arrange_by_position(items: list[Any]) -> list[Any] | None:
     """Arrange objects in rows by their own coordinates, if they fill a rectangle."""
-    placed = {cell: item for item in items if (cell := cell_of(item))}
-    size = len({row for row, _ in placed}), len({col for _, col in placed})
-    has_kinds = len(placed) == len(items) and len(items[0]) > len(AXES)
-    return _split_into_rows([placed[cell] for cell in sorted(placed)], size) if has_kinds else None
+    by_position = {cell: item for item in items if (cell := cell_of(item))}
+    size = len({row for row, _ in by_position}), len({col for _, col in by_position})
+    has_values = len(by_position) == len(items) and len(items[0]) > len(AXES)
+    return (
+        _split_into_rows([by_position[cell] for cell in sorted(by_position)], size)
+        if has_values
+        else None
+    )
 
 
 def _fields(cell: Any) -> dict[str, Any]:
@@ -145,18 +149,18 @@ def _fields(cell: Any) -> dict[str, Any]:
 
 
 def first_of(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
-    """Return the value of the first of these fields that is there."""
+    """Return the value of the first of `names` that is in `fields`, or None."""
     return next((fields[name] for name in names if name in fields), None)
 
 
 def _symbols(cells: list[dict[str, Any]], options: Options) -> list[Any]:
-    """Return a symbol for each cell's object: a flag that is set, or else its one other field."""
+    """Return a symbol for each cell, from a flag that is set or from the one field that varies."""
     names = {name for cell in cells for name in cell} - {*AXES[0], *AXES[1], "id"}
     varied = sorted(name for name in names if len({str(cell.get(name)) for cell in cells}) > 1)
     flags = [
         name
         for name in varied
-        if is_cell_word(name) and all(c.get(name) in (0, 1, None) for c in cells)
+        if is_cell_word(name) and all(cell.get(name) in (0, 1, None) for cell in cells)
     ]
     others = [name for name in varied if name not in flags]
     others = [name for name in others if name in COSTS or not flags]
@@ -170,6 +174,6 @@ def _symbols(cells: list[dict[str, Any]], options: Options) -> list[Any]:
     unset = "#" if flags and meaning(flags[-1]) == "." else "."
     rest = [cell.get(others[0]) if others else unset for cell in cells]
     return [
-        next((meaning(f).upper() for f in flags if c.get(f)), r)
-        for c, r in zip(cells, rest, strict=True)
+        next((meaning(flag).upper() for flag in flags if cell.get(flag)), default)
+        for cell, default in zip(cells, rest, strict=True)
     ]

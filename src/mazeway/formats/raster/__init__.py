@@ -1,4 +1,4 @@
-"""Rasters. `opening.open_raster` is the one way in, for files, open datasets, arrays and groups.
+"""Rasters. `opening.open_raster` is the entry point, for files, datasets, arrays and groups.
 
 Each source becomes a `Band`, through GDAL (`gdal_band.py`) or xarray (`xarray_band.py`).
 """

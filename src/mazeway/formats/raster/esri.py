@@ -1,4 +1,4 @@
-"""Checking an ESRI ASCII grid for GDAL, which would accept a wrong size or a stray word."""
+"""Validate an ESRI ASCII grid, since GDAL would accept a wrong size or a stray word."""
 
 import re
 
@@ -19,7 +19,7 @@ def checked_grid(text: str) -> bytes:
     """Return the grid in a form that GDAL reads correctly, or refuse it. A title is skipped."""
     text = text.rstrip("\x1a").lower().replace("null", "nan").replace("infinity", "inf")
     text = text.replace(";", " ").replace("\xa0", " ")
-    keys, start, has_commas = _header(text)
+    keys, start, has_commas = _parse_header(text)
     # The space keeps GDAL from taking a first value of inf for a key.
     values = b" " + text[start:].encode().replace(b"+inf", b"inf").replace(b"-nan", b"nan")
     values = values.replace(b",", b" ") if has_commas else values
@@ -39,7 +39,7 @@ def checked_grid(text: str) -> bytes:
     return "".join(f"{key} {value}\n" for key, value in keys.items()).encode() + values
 
 
-def _header(text: str) -> tuple[dict[str, str], int, bool]:
+def _parse_header(text: str) -> tuple[dict[str, str], int, bool]:
     """Return the header's values, where it ends, and whether commas separate the fields."""
     keys: dict[str, str] = {}
     first = re.search(rf"(?m)^[ \t]*(?:{ESRI_KEY})\b", text)

@@ -1,4 +1,4 @@
-"""Opening a file with GDAL, so that its content cannot send GDAL to another file or a server."""
+"""Open a file with GDAL, without letting its content make GDAL read other files or URLs."""
 
 import re
 import threading
@@ -19,7 +19,7 @@ from mazeway.formats.raster.detection import (
     is_esri_grid,
     is_gis_file,
     is_netcdf,
-    own_path,
+    require_path,
     sidecars,
 )
 from mazeway.formats.raster.esri import checked_grid
@@ -34,7 +34,8 @@ DRIVERS = ["GTiff", "AAIGrid", "PNG", "JPEG", "JP2OpenJPEG", "GIF", "BMP", "WEBP
 """The formats whose cells are all in the file. Others, such as VRT, may name any path or URL."""
 
 DISK_DRIVERS = [*DRIVERS, "GPKG", "SRTMHGT"]
-"""These need the file's name, or may open a file beside it, so they never read an upload."""
+"""The extra drivers need the file's name or may open a file beside it, so uploads cannot use
+them."""
 
 COLOURS = {ColorInterp[name] for name in ("red", "green", "blue", "cyan", "magenta", "yellow")}
 
@@ -43,10 +44,10 @@ TILE_DRIVERS = ["PNG", "JPEG", "WEBP", "GTiff"]
 
 
 class Dataset:
-    """A file that GDAL may open. Each use opens it anew, so threads and workers share nothing."""
+    """A file that is safe for GDAL. Each use reopens it, so threads and workers share nothing."""
 
     def __init__(self, file: File) -> None:
-        self.path = own_path(file) if file.path or is_gis_file(file) else None
+        self.path = require_path(file) if file.path or is_gis_file(file) else None
         if self.path:
             check_utf8(self.path)
         self.sidecars = sidecars(self.path)
@@ -63,8 +64,8 @@ class Dataset:
 
     @contextmanager
     def opened(self, failure: str = DAMAGED) -> Iterator[Any]:
-        """Give rasterio's dataset."""
-        with explaining(failure), ExitStack() as stack:
+        """Yield the open rasterio dataset."""
+        with gdal_errors(failure), ExitStack() as stack:
             path, drivers = self.path, DISK_DRIVERS
             if self.content is not None:
                 files = {each.name: File.at(each).read() for each in self.sidecars}
@@ -78,7 +79,7 @@ class Dataset:
             yield raster
 
     def is_raster(self) -> bool:
-        """Say whether GDAL finds a place in the world or, in a TIFF, measurements."""
+        """Return True if the file is georeferenced, or is a TIFF of measurements."""
         with self.opened() as raster:
             if not raster.transform.is_identity or raster.crs or has_control_points(raster):
                 return True
@@ -98,13 +99,13 @@ class OpenDataset:
 
     @contextmanager
     def opened(self, failure: str = DAMAGED) -> Iterator[Any]:
-        """Give the dataset to one thread at a time."""
-        with self._lock, explaining(failure):
+        """Yield the dataset, to one thread at a time."""
+        with self._lock, gdal_errors(failure):
             yield self._raster
 
 
 def file_of(raster: Any) -> File | None:
-    """Return the file of an open dataset, if the dataset is that file and nothing more."""
+    """Return the file behind an open dataset, or None unless it is a plain, unmodified file."""
     if type(raster) is not DatasetReader or raster.options or not raster.count:
         return None
     is_netcdf4 = raster.driver == "netCDF" and len(raster.files) and Path(raster.files[0]).is_file()
@@ -115,7 +116,7 @@ def file_of(raster: Any) -> File | None:
 
 
 def check_utf8(path: Path) -> None:
-    """Refuse a path that cannot be passed to GDAL."""
+    """Raise if a path is not UTF-8, which GDAL requires."""
     with refusing("its path is not UTF-8, which GDAL needs. Rename it.", UnicodeEncodeError):
         str(path).encode()
 
@@ -131,47 +132,47 @@ def check_tiles(raster: Any, path: Path | None, window: Any) -> None:
 
 
 def has_mask(file: File) -> bool:
-    """Say whether a raster has a mask or an alpha band."""
+    """Return True if a raster has a mask or an alpha band."""
     with Dataset(file).opened() as raster:
         is_masked = MaskFlags.per_dataset in raster.mask_flag_enums[0]
         return is_masked or ColorInterp.alpha in raster.colorinterp[1:]
 
 
 def has_control_points(raster: Any) -> bool:
-    """Say whether a raster is placed by single points, or by a sensor's model."""
+    """Return True if a raster is georeferenced by control points, RPCs or geolocation arrays."""
     return bool(raster.gcps[0] or raster.tags(ns="RPC") or raster.tags(ns="GEOLOCATION"))
 
 
 def is_coloured(raster: Any) -> bool:
-    """Say whether a raster's bands are the channels of a picture."""
+    """Return True if a raster's bands are the channels of a picture."""
     return len(COLOURS & set(raster.colorinterp)) > 1
 
 
 @contextmanager
-def explaining(failure: str, **settings: Any) -> Iterator[None]:
-    """Turn what rasterio raises inside the block into a message that opens with `failure`."""
+def gdal_errors(failure: str, **settings: Any) -> Iterator[None]:
+    """Raise any rasterio error in the block as a `MazeError` that starts with `failure`."""
     with decoding(failure, _cause), rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True, **settings):
         yield
 
 
 def _cause(error: Exception) -> str:
-    """Return GDAL's own words, without the names of files in its memory."""
+    """Return GDAL's message, without the names of its in-memory files."""
     return re.sub(r"\S*/vsimem/\S*\s*", "", str(error.__cause__ or error))
 
 
 def _check_overview(raster: Any) -> None:
-    """GDAL would open that file, with any driver, as soon as it looks for a mask."""
+    """Reject an `OVERVIEW_FILE` tag. GDAL would open that file with any driver, to find a mask."""
     if raster.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
         raise MazeError("it names another file as its overview, which mazeway never opens.")
 
 
 def _check_sidecars(paths: list[Path]) -> None:
-    """GDAL opens masks and overviews with any driver, and then their own masks and overviews."""
+    """Check masks and overviews, which GDAL opens recursively and with any driver."""
     rasters = [path for path in paths if path.suffix.lower() in (".msk", ".ovr", ".aux")]
     for path in rasters:
         if not File.at(path).begins(TIFF + rb"|EHFA_HEADER_TAG\0"):
             raise MazeError(f"the file {path.name!r} beside it is not a TIFF.")
     for path in rasters:
         failure = f"the file {path.name!r} beside it is cut off or damaged"
-        with explaining(failure), DatasetReader(path, driver=["GTiff", "HFA"]) as raster:
+        with gdal_errors(failure), DatasetReader(path, driver=["GTiff", "HFA"]) as raster:
             _check_overview(raster)

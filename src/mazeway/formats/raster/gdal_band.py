@@ -16,7 +16,7 @@ from mazeway.formats.raster.gdal import (
     Dataset,
     OpenDataset,
     check_tiles,
-    explaining,
+    gdal_errors,
     has_control_points,
     is_coloured,
 )
@@ -30,33 +30,33 @@ with needs_extra("geo", "a raster"):
     from rasterio.enums import ColorInterp
 
 CACHE_BYTES = 16 << 20
-"""For the blocks of a window. By default GDAL may take a twentieth of the machine's memory."""
+"""The size of GDAL's block cache when reading a window. Its default is 5% of all memory."""
 
 
 def band_of_dataset(dataset: Dataset | OpenDataset, band: int | None) -> Band:
     """Describe one band of a dataset."""
     with dataset.opened() as raster:
         _check_holds_costs(raster, band)
-        at = check_band(band, raster.count) - 1
+        index = check_band(band, raster.count) - 1
         kinds = zip(raster.indexes[1:], raster.colorinterp[1:], strict=True)
         alphas = [each for each, kind in kinds if kind == ColorInterp.alpha]
         a, b, c, d, e, f = map(float, raster.transform[:6])
         if not (a * e - b * d and math.isfinite(a * e - b * d + c + f)):
             raise MazeError(NO_RECTANGLES)
-        crs, dtype = _crs(raster, dataset.sidecars), np.dtype(raster.dtypes[at])
+        crs, dtype = _crs(raster, dataset.sidecars), np.dtype(raster.dtypes[index])
         # rioxarray writes an array's units as a tag.
-        unit = raster.units[at] or (raster.tags() | raster.tags(at + 1)).get("units", "")
+        unit = raster.units[index] or (raster.tags() | raster.tags(index + 1)).get("units", "")
         return Band(
-            read=partial(_read, dataset, at + 1, alphas),
+            read=partial(_read, dataset, index + 1, alphas),
             shape=raster.shape,
             dtype=dtype,
-            packing=Packing(raster.scales[at], raster.offsets[at]),
+            packing=Packing(raster.scales[index], raster.offsets[index]),
             unit=unit.strip(),
             world=World((a, b, c, d, e, f), crs.to_wkt() if crs else None),
             count=raster.count - len(alphas),
             files=tuple(path.resolve() for path in (dataset.path, *dataset.sidecars) if path),
             in_memory=isinstance(dataset, OpenDataset),
-            chunk_bytes=math.prod(raster.block_shapes[at]) * dtype.itemsize,
+            chunk_bytes=math.prod(raster.block_shapes[index]) * dtype.itemsize,
         )
 
 
@@ -66,15 +66,16 @@ def _read(
     rows, cols = spans = tuple((span.start, span.stop) for span in window)
     failure = f"{DAMAGED} near ({rows[0]}, {cols[0]})" if rows[0] or cols[0] else DAMAGED
     with dataset.opened(failure) as raster:
-        # Each block of a whole raster is asked for again, for its mask.
+        # A whole raster keeps the default cache, since its blocks are read again for the mask.
         is_whole = (rows[1] - rows[0], cols[1] - cols[0]) == raster.shape
-        with explaining(failure, **({} if is_whole else {"GDAL_CACHEMAX": CACHE_BYTES})):
+        with gdal_errors(failure, **({} if is_whole else {"GDAL_CACHEMAX": CACHE_BYTES})):
             check_tiles(raster, dataset.path, spans)
             values, nodata = raster.read(band, window=spans), raster.nodatavals[band - 1]
             missing = raster.read_masks(band, window=spans) == 0
-            # GDAL's mask is just one of a mask band, nodata and alpha, and only an unsigned alpha.
+            # GDAL's mask uses only one of the mask band, nodata and alpha, and ignores a signed
+            # alpha. So nodata and alpha are applied here too.
             missing |= equal_to(values, [] if nodata is None else [nodata])
-            if nodata and abs(nodata) > 1e38:  # the end of float32, which texts round in many ways
+            if nodata and abs(nodata) > 1e38:  # the limit of float32, which files round differently
                 missing |= np.isclose(values, nodata, atol=0)
             for alpha in alphas:
                 missing |= ~(raster.read(alpha, window=spans) > 0)
@@ -104,10 +105,10 @@ def _check_holds_costs(raster: Any, band: int | None) -> None:
 
 def _crs(raster: Any, sidecars: list[Path]) -> Any:
     """Return the coordinate system. GDAL reads a `.prj` only for a few formats."""
-    if raster.transform.is_identity:  # which is how rasterio says that the cells have no size
+    if raster.transform.is_identity:  # rasterio's value for "not georeferenced"
         return None
     for path in sidecars:
         if not raster.crs and path.suffix.lower() == ".prj":
-            with explaining(f"the file {path.name!r} beside it holds no coordinate system"):
-                return rasterio.CRS.from_wkt(File.at(path).text().strip())
+            with gdal_errors(f"the file {path.name!r} beside it holds no coordinate system"):
+                return rasterio.CRS.from_wkt(File.index(path).text().strip())
     return raster.crs

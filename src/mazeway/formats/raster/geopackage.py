@@ -1,4 +1,4 @@
-"""Checking a GeoPackage. GDAL reads a damaged tile as zeros, and reports no failure."""
+"""Validate a GeoPackage. GDAL reads a damaged tile as zeros, and reports no error."""
 
 import re
 import sqlite3
@@ -22,8 +22,10 @@ _TILES_WITHIN = """
 
 
 def check_text(path: Path) -> None:
-    """Raise an error if the schema or the metadata is not UTF-8. GDAL would quote it in a message
-    that rasterio cannot decode."""
+    """Raise if there is no raster, or if the schema or the metadata is not UTF-8.
+
+    GDAL would quote such text in a message that rasterio cannot decode.
+    """
     with _connected(path) as database:
         for kind, name, *_ in database.execute("SELECT * FROM sqlite_master").fetchall():
             if kind == "table" and re.fullmatch(r"gpkg_\w+", name):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import uninterrupted
 from mazeway.formats.fields import WriteWindow, write_in_strips
-from mazeway.formats.raster.gdal import explaining
+from mazeway.formats.raster.gdal import gdal_errors
 from mazeway.model import Cell, MazeSpec
 
 with needs_extra("geo", "a GeoTIFF"):
@@ -21,7 +21,7 @@ with needs_extra("geo", "a GeoTIFF"):
 BLOCK = 256
 
 CACHE_BYTES = 64 << 20
-"""A window that is not whole blocks waits here for the rest of them."""
+"""The size of GDAL's block cache, which holds partly written blocks until they are complete."""
 
 
 def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
@@ -31,7 +31,8 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 
 @contextmanager
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
-    """Open a file for distances or sources. What is left out, or was not reached, is nodata."""
+    """Open a file for distances or sources. Cells that are not written or not reached are
+    nodata."""
     if (world := maze.source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .zarr or .npy.")
     rows, cols = maze.shape
@@ -59,9 +60,9 @@ def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[W
 
 
 class _Output(io.FileIO):
-    """The file that GDAL writes through, which keeps the first error and raises it afterwards.
+    """A file for GDAL to write to. It records the first error, to be raised after GDAL returns.
 
-    Left to itself, GDAL prints a full disk on the terminal, or passes over it as it closes.
+    With its own file, GDAL prints a full-disk error on the terminal, or ignores it when closing.
     """
 
     def __init__(self, path: Path) -> None:
@@ -70,7 +71,7 @@ class _Output(io.FileIO):
         self._end = 0  # the size that the file would have had, with no error
 
     def __call__(self, name: str, mode: str = "rb") -> Any:
-        """Open a file for GDAL. It writes a second one for what a GeoTIFF cannot hold."""
+        """Open a file for GDAL. It asks for a second file only if a GeoTIFF cannot hold the CRS."""
         if "w" in mode and name.endswith(".tif"):
             return self
         if "w" in mode:
@@ -95,9 +96,10 @@ class _Output(io.FileIO):
 
     @contextmanager
     def checking(self) -> Iterator[None]:
-        """Call GDAL. A signal waits meanwhile, or it would be lost in a call back from GDAL."""
+        """Wrap a call to GDAL. Signals are delayed, since one raised in a callback would be
+        lost."""
         try:
-            with uninterrupted(), explaining("it cannot be written", GDAL_CACHEMAX=CACHE_BYTES):
+            with uninterrupted(), gdal_errors("it cannot be written", GDAL_CACHEMAX=CACHE_BYTES):
                 yield
         finally:
             if self.error:

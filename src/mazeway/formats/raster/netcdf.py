@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import File, decoding
-from mazeway.formats.raster.detection import DAMAGED, own_path
+from mazeway.formats.raster.detection import DAMAGED, require_path
 from mazeway.formats.raster.raster import Band
 from mazeway.formats.raster.xarray_band import band_of_array, layer_of, only_raster, spatial_axes
 
@@ -22,20 +22,20 @@ with needs_extra("geo", "a NetCDF file"):
     import h5py
     import xarray
 
-_one_at_a_time = threading.Lock()
+_hdf5_lock = threading.Lock()
 """HDF5 serves one thread at a time anyway, and no thread may close a file that another reads."""
 
 
 def band_of_netcdf(file: File, band: int | None, variable: str | None) -> Band:
     """Describe the file's one raster, or the one named. North is at the top, as GDAL shows it."""
-    with _opened(path := own_path(file), variable) as array:
+    with _opened(path := require_path(file), variable) as array:
         described = band_of_array(array, band)
     return replace(described, read=partial(_read, path, variable, band), in_memory=False)
 
 
 def with_grid_mapping(array: Any, file: File) -> Any:
-    """Check the file of an array that xarray opened. Fetch the system, if that was left in it."""
-    with _opened_groups(own_path(file)) as groups:
+    """Validate the file that xarray opened, and attach its grid mapping if the array lacks it."""
+    with _opened_groups(require_path(file)) as groups:
         name = array.attrs.get("grid_mapping")
         if name in array.coords or name not in groups.variables:
             return array
@@ -43,9 +43,9 @@ def with_grid_mapping(array: Any, file: File) -> Any:
 
 
 def check_gdal_reading(array: Any, file: File) -> None:
-    """Refuse an array from `open_rasterio` if GDAL has lost what the file states."""
-    with _opened(own_path(file), array.name) as own:
-        is_transposed = spatial_axes(own) != own.dims[-2:]
+    """Raise if an array from `open_rasterio` has lost metadata that is in its file."""
+    with _opened(require_path(file), array.name) as original:
+        is_transposed = spatial_axes(original) != original.dims[-2:]
     has_range = any(key.startswith("valid_") for key in array.attrs)
     has_fill = "_FillValue" in array.attrs or "_FillValue" in array.encoding
     if is_transposed or (has_range and not has_fill) or not array.rio.crs:
@@ -55,19 +55,19 @@ def check_gdal_reading(array: Any, file: File) -> None:
 
 @contextmanager
 def _opened(path: Path, variable: str | None) -> Iterator[Any]:
-    """Give a variable, not yet decoded, with north at the top."""
+    """Yield a variable, not yet decoded, with north at the top."""
     with _opened_groups(path) as groups:
         array = only_raster(*(group.to_dataset() for group in groups.subtree), name=variable)
-        down = array[spatial_axes(array)[0]]
-        is_from_south = down.name in array.coords and down[0] < down[-1]
-        yield array.isel({down.name: np.s_[::-1]}) if is_from_south else array
+        y_axis = array[spatial_axes(array)[0]]
+        is_from_south = y_axis.name in array.coords and y_axis[0] < y_axis[-1]
+        yield array.isel({y_axis.name: np.s_[::-1]}) if is_from_south else array
 
 
 @contextmanager
 def _opened_groups(path: Path) -> Iterator[Any]:
-    """Each use opens the file anew, since HDF5 locks an open one against its owner's writes."""
+    """Yield the file as a `DataTree`. It is not kept open, since HDF5 would lock out writers."""
     settings: Any = {"engine": "h5netcdf", "decode_cf": False, "phony_dims": "sort"}
-    with _one_at_a_time, decoding(DAMAGED):
+    with _hdf5_lock, decoding(DAMAGED):
         _check_self_contained(path)
         with xarray.open_datatree(path, **settings) as groups:
             yield groups
@@ -81,13 +81,13 @@ def _read(
 
 
 def _check_self_contained(path: Path) -> None:
-    """Refuse external links, external storage and virtual datasets, without following them."""
+    """Reject external links, external storage and virtual datasets, without following them."""
 
-    def outside(name: str, link: Any) -> str | None:
+    def external_name(name: str, link: Any) -> str | None:
         if isinstance(link, h5py.HardLink) and isinstance(item := hdf[name], h5py.Dataset):
             return name if item.external or item.is_virtual else None
         return None if isinstance(link, h5py.HardLink | h5py.SoftLink) else name
 
     with h5py.File(path, "r") as hdf:
-        if name := hdf.visititems_links(outside):
+        if name := hdf.visititems_links(external_name):
             raise MazeError(f"its {name!r:.60} names another file, which mazeway never opens.")

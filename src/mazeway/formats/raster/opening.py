@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 TAKES = (*NUMBERS, "band")
 
 VOLUME_MOVES = (6, 18, 26)
-"""With these, the third axis of a Zarr array is depth. Otherwise it counts a raster's bands."""
+"""With these moves, a Zarr array's third axis is depth. Otherwise it holds a raster's bands."""
 
 
 def read(file: File, options: Options) -> Maze:
@@ -27,9 +27,9 @@ def read(file: File, options: Options) -> Maze:
 
 
 def open_raster(source: Any, options: Options) -> "Raster | None":
-    """Describe a raster without reading its cells. Return None if the source is no raster.
+    """Open a raster without reading its cells. Return None if the source is not a raster.
 
-    The source is a `File`, or an object of xarray's, rasterio's or Zarr's.
+    The source is a `File`, or an xarray, rasterio or Zarr object.
     """
     if (band := _band_of(source, options)) is None:
         return None
@@ -40,7 +40,7 @@ def open_raster(source: Any, options: Options) -> "Raster | None":
 
 
 def is_a(value: Any, module: str, *kinds: str) -> bool:
-    """Do as `isinstance`, without an import: a library that is not loaded has made no object."""
+    """Like `isinstance`, but imports nothing: a module that is not loaded has no instances."""
     return isinstance(value, tuple(getattr(sys.modules.get(module), kind, ()) for kind in kinds))
 
 
@@ -85,19 +85,19 @@ def _band_of_file(file: File, band: int | None, variable: str | None = None) -> 
 
 
 def _checked_against_file(array: Any) -> Any:
-    """An array of xarray's may have lost something that its file states. Restore it, or refuse."""
+    """Restore the metadata that an xarray array lost from its file, or raise if that fails."""
     from mazeway.formats.raster.xarray_band import source_of
 
     if not (path := source_of(array)) or not path.is_file():
         return array
-    file, is_by_gdal = File.at(path), "rasterio_dtype" in array.encoding
+    file, opened_by_gdal = File.at(path), "rasterio_dtype" in array.encoding
     if is_netcdf(file):
         from mazeway.formats.raster.netcdf import check_gdal_reading, with_grid_mapping
 
-        if not is_by_gdal:
+        if not opened_by_gdal:
             return with_grid_mapping(array, file)
         check_gdal_reading(array, file)
-    elif is_by_gdal and "dtype" not in array.encoding:  # which masked=True would have set
+    elif opened_by_gdal and "dtype" not in array.encoding:  # which masked=True would have set
         from mazeway.formats.raster.gdal import has_mask
 
         if is_raster_file(file) and has_mask(file):

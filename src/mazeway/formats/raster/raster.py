@@ -1,4 +1,4 @@
-"""The one description of a raster, and the maze that it makes: whole, or a window at a time."""
+"""The common form of all rasters, and reading one as a maze: whole, or a window at a time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,11 +23,11 @@ from mazeway.recognize.prices import price_numbers
 
 @dataclass(frozen=True, kw_only=True)
 class Band:
-    """One layer of numbers with a place in the world.
+    """One georeferenced layer of numbers.
 
     Attributes:
-        read: returns the stored numbers of a window, masked where their container has no data.
-        packing: turns those into true values.
+        read: returns the stored numbers of a window, masked where the file has no data.
+        packing: converts the stored numbers to true values.
         unit: the stated unit of the true values, or "".
         map_unit: the stated unit of the coordinates, where there is no coordinate system; or "".
         count: how many bands there were to choose from.
@@ -57,9 +57,9 @@ def check_band(band: int | None, count: int) -> int:
 
 
 class Raster:
-    """A band as a grid of true values, masked where it blocks.
+    """A band as a grid of true values, in which walls are masked.
 
-    `spec` has its place and its rules: 8 moves, which pay the mean of their two cells.
+    `spec` has its georeferencing and its rules: 8 moves, each costing the mean of its two cells.
     """
 
     def __init__(self, band: Band, options: Options) -> None:
@@ -88,7 +88,7 @@ class Raster:
         return self.band.packing.unpack(self.band.read(window), self.walls)
 
     def whole(self) -> Maze:
-        """Read it all. Heights, if that is what it holds, are still in their own unit."""
+        """Read the whole raster as a maze. Heights are not yet converted to metres."""
         spec, (rows, cols) = self.spec, self.shape
         check_readable(self.shape, self.band.dtype, spec.moves)
         grid = self[0:rows, 0:cols]

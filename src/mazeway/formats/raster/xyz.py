@@ -1,4 +1,4 @@
-"""GDAL's XYZ table, which would pass for a maze of three columns."""
+"""Detect GDAL's XYZ tables, which would otherwise be read as mazes of three columns."""
 
 import re
 
@@ -9,11 +9,11 @@ from mazeway.files import File, Options
 from mazeway.model import Maze
 
 MANY_POINTS = 20
-"""So many rows of a maze are not sorted by chance."""
+"""A maze with this many rows is very unlikely to be sorted by chance."""
 
 
 def is_point_table(file: File) -> bool:
-    """Say whether a text lists a grid's cells as x, y and value, row by row or column by column."""
+    """Return True if a text lists a grid's cells as x, y and value, sorted by row or column."""
     lines = file.head.strip().splitlines()[: None if file.size == len(file.head) else -1]
     rows = [re.split(rb"[\s,;]+", line.strip()) for line in lines if line.strip()]
     if len(rows) < 4 or any(len(row) != 3 for row in rows[1:]):
@@ -35,7 +35,7 @@ def is_point_table(file: File) -> bool:
 
 
 def read(file: File, options: Options) -> Maze:
-    """Refuse the table, which says neither its coordinate system nor its nodata."""
+    """Reject the table, because it gives neither a coordinate system nor a nodata value."""
     raise MazeError(
         "this is a table of x, y and value, not a grid. Make a GeoTIFF of it with gdal_translate, "
         "or if it is a maze of three columns, save it as .npy."

@@ -19,7 +19,7 @@ __all__ = ["field_writer", "read", "write", "write_field"]
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read a store whole. Another program's array is a raster or, with no place, numbers."""
+    """Read a whole store. Another program's array is a raster if georeferenced, or else numbers."""
     if raster := open_raster(file, options):
         return raster.whole()
     check_taken(options, NUMBERS, "a Zarr array with no coordinates")
@@ -31,21 +31,23 @@ def read(file: File, options: Options) -> Maze:
         maze = read_numbers(grid, options)
         summary, unit = maze.source.summary + store.packing.summary, stated_unit(store)
         return with_source(maze, replace(maze.source, summary=summary, value_unit=unit))
-    own, has_costs = store.manifest.spec, store.manifest.has_costs
-    is_reread = options.wall is not None or options.prices or options.reads_heights
-    if is_reread or (options.costs and not has_costs):
-        numbers = replace(options, moves=moves, costs=options.costs or has_costs, world=False)
-        if own.source.world:  # it is not placed yet, so its ends must wait
-            numbers = replace(numbers, lonlat=False, start=None, goal=None)
-        maze = read_numbers(grid, numbers)
+    spec, has_costs = store.manifest.spec, store.manifest.has_costs
+    is_reinterpreted = options.wall is not None or options.prices or options.reads_heights
+    if is_reinterpreted or (options.costs and not has_costs):
+        number_options = replace(
+            options, moves=moves, costs=options.costs or has_costs, world=False
+        )
+        if spec.source.world:  # the ends are located later, once the maze is georeferenced
+            number_options = replace(number_options, lonlat=False, start=None, goal=None)
+        maze = read_numbers(grid, number_options)
     else:
         maze = Maze(False, costs=grid, moves=moves) if has_costs else Maze(grid, moves=moves)
-    maze = maze.replace(**rules_of(own), wrap=own.wrap, start=own.start, goal=own.goal)
-    return with_source(maze, own.source)
+    maze = maze.replace(**rules_of(spec), wrap=spec.wrap, start=spec.start, goal=spec.goal)
+    return with_source(maze, spec.source)
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:
-    """Write a maze with its rules, its ends and its place in the world."""
+    """Write a maze with its rules, its ends and its georeferencing."""
     if route is not None:
         raise MazeError("a Zarr store holds a maze, not a route: write it with mazeway convert.")
     costs = maze.costs

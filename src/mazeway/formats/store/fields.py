@@ -1,4 +1,4 @@
-"""A field as a Zarr array, written a window at a time. Its attributes hold its place."""
+"""A field as a georeferenced Zarr array, written a window at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 
 @contextmanager
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
-    """Open a file for distances or sources. What is left out, or was not reached, is inf or -1."""
+    """Create an array of distances or sources. Cells not written or not reached are inf or -1."""
     attributes: dict[str, Any] = {FIELD_KEY: "distance" if dtype.kind == "f" else "source"}
     if world := maze.source.world:
         attributes["transform"] = list(world.transform)

@@ -1,4 +1,4 @@
-"""Zarr arrays that have a place in the world: in a group, as xarray writes one, or alone."""
+"""Georeferenced Zarr arrays: in a group, as xarray writes them, or alone."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ with needs_extra("big", "a Zarr store"):
 
 
 def store_of(source: Any) -> Store:
-    """Open a `File`, an array or a group of Zarr's. A group stands for its one raster."""
+    """Open a `File`, or a Zarr array or group. For a group, open the only raster in it."""
     node = open_folder(source.path) if isinstance(source, File) else source
     if isinstance(node, zarr.Group):
         node = node[only_raster(_as_dataset(node)).name]
@@ -32,12 +32,16 @@ def band_of_store(source: Any, band: int | None) -> Band | None:
         return None
     dims = getattr(array.metadata, "dimension_names", None) or array.attrs.get("_ARRAY_DIMENSIONS")
     group, name = parent_of(array)
-    has_place = not set(PLACE_ATTRIBUTES).isdisjoint(array.attrs)
+    is_georeferenced = not set(PLACE_ATTRIBUTES).isdisjoint(array.attrs)
     with decoding("the metadata of this store is damaged"):
         has_labels = dims and group is not None and any(each in group for each in dims if each)
-    if dims and group is not None and (has_labels or has_place or "coordinates" in array.attrs):
+    if (
+        dims
+        and group is not None
+        and (has_labels or is_georeferenced or "coordinates" in array.attrs)
+    ):
         labelled = only_raster(_as_dataset(group), name=name)
-    elif has_place:
+    elif is_georeferenced:
         with needs_extra("big", "a Zarr array with a transform"):
             import dask.array
             import xarray

@@ -1,4 +1,4 @@
-"""Asking a Zarr store which keys it has.
+"""List the keys of a Zarr store.
 
 Zarr offers only coroutines for that. A remote store's connections work only on Zarr's own event
 loop, and no public function runs a coroutine there, so a dummy store finds that loop.

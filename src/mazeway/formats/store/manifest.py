@@ -1,4 +1,4 @@
-"""A store's description of itself, in the attribute "mazeway" of its array."""
+"""The metadata of a store, which is kept in its array's "mazeway" attribute."""
 
 import math
 from dataclasses import asdict, dataclass, replace
@@ -11,11 +11,11 @@ from mazeway.errors import MazeError, one_of, refusing, whole_number
 from mazeway.formats.report import plain
 from mazeway.formats.stored import (
     DAMAGE,
-    ground_facts,
-    on_ground,
+    measurement_keys,
     parse_moves,
     parse_world,
     plain_rules,
+    with_stored_measurement,
 )
 from mazeway.model import RULES, MazeSpec, Shape, Source
 
@@ -24,29 +24,29 @@ VERSION = 2
 """Version 2 adds layers, any moves and the globe. A store that needs none is written as 1."""
 
 UNFINISHED = {"version": 1, "stored": None}
-"""What the attribute holds until the last chunk is written."""
+"""The value of the attribute until the last chunk is written."""
 
 
 @dataclass(frozen=True, eq=False)
 class Manifest:
-    """`stored` has a row `(first, count)` for each run of chunks that must exist, row by row."""
+    """The parsed metadata of a store.
+
+    `stored` has a row `(first, count)` for each run of chunks that must exist. Chunks are numbered
+    in row-major order.
+    """
 
     spec: MazeSpec
     has_costs: bool
     stored: NDArray[np.int64]
 
-    @property
-    def header(self) -> MazeSpec:
-        return self.spec
-
-    def lists(self, chunks: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Say which of these chunks must exist."""
+    def must_exist(self, chunks: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Return a mask of the chunks, given by number, that must exist."""
         firsts, counts = self.stored.T
         run = np.searchsorted(firsts, chunks, "right")
         return np.asarray(chunks < np.append(0, firsts + counts)[run])
 
     def as_attribute(self, chunk_shape: Shape) -> dict[str, Any]:
-        """Return the plain values that JSON holds."""
+        """Return the manifest as a dict that can be written as JSON."""
         spec, world = self.spec, self.spec.source.world
         return {
             "version": 1 if spec._lattice.is_square_2d else VERSION,
@@ -57,7 +57,7 @@ class Manifest:
             "unit": spec.unit,
             **({"value_unit": spec.source.value_unit} if spec.source.value_unit else {}),
             "world": world and asdict(world),
-            **ground_facts(spec),
+            **measurement_keys(spec),
             "shape": spec.shape,
             "chunk_shape": chunk_shape,
             "stored": self.stored.tolist(),
@@ -65,7 +65,7 @@ class Manifest:
 
 
 def parse_manifest(given: Any, shape: Shape, chunk_shape: Shape) -> Manifest:
-    """Check the attribute against the array that bears it. Keys that are not known are skipped."""
+    """Parse the attribute, and check it against its array. Unknown keys are ignored."""
     with refusing(f'the attribute "{KEY}" of this store is damaged.', *DAMAGE):
         if (version := whole_number("its version", given["version"], 1)) > VERSION:
             raise MazeError(
@@ -76,12 +76,14 @@ def parse_manifest(given: Any, shape: Shape, chunk_shape: Shape) -> Manifest:
             raise MazeError("this store was cut off while it was written. Write it again.")
         if (tuple(given["shape"]), tuple(given["chunk_shape"])) != (shape, chunk_shape):
             raise MazeError(
-                "this store was resized or rechunked, so a lost chunk would go unseen. Remove its "
-                f'attribute "{KEY}" to read it as a plain array.'
+                "this store was resized or rechunked, so a lost chunk would not be detected. "
+                f'Remove its attribute "{KEY}" to read it as a plain array.'
             )
         cells = one_of("cells", given["cells"], ("walls", "costs"))
         chunks = math.prod(chunk_counts(shape, chunk_shape))
-        return Manifest(_parse_spec(given, shape), cells == "costs", _runs(given["stored"], chunks))
+        return Manifest(
+            _parse_spec(given, shape), cells == "costs", _parse_runs(given["stored"], chunks)
+        )
 
 
 def chunk_counts(shape: Shape, chunk_shape: Shape) -> Shape:
@@ -97,24 +99,30 @@ def runs_of(chunks: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _parse_spec(given: Any, shape: Shape) -> MazeSpec:
-    place = given.get("world")
-    world = parse_world(place["transform"], _text(place.get("crs"))) if place else None
-    source = Source(f"store of {given['cells']}", unit=_text(given.get("unit")), world=world)
+    stored_world = given.get("world")
+    world = (
+        parse_world(stored_world["transform"], _check_printable(stored_world.get("crs")))
+        if stored_world
+        else None
+    )
+    source = Source(
+        f"store of {given['cells']}", unit=_check_printable(given.get("unit")), world=world
+    )
     source = replace(source, value_unit=str(given.get("value_unit", "")))
     rules = {rule: given["rules"][rule] for rule in RULES}
     rules["moves"] = parse_moves(rules["moves"])
     rules["wrap"] = given.get("wrap", False)
     ends = {name: given.get(name) for name in ("start", "goal")}
-    return on_ground(MazeSpec(shape, **rules, **ends, source=source), given)
+    return with_stored_measurement(MazeSpec(shape, **rules, **ends, source=source), given)
 
 
-def _text(value: Any) -> str | None:
+def _check_printable(value: Any) -> str | None:
     if value is not None and not "".join(value.split()).isprintable():
         raise ValueError
     return None if value is None else str(value)
 
 
-def _runs(given: Any, chunks: int) -> NDArray[np.int64]:
+def _parse_runs(given: Any, chunks: int) -> NDArray[np.int64]:
     runs = np.array(given, np.int64).reshape(len(given), 2)
     bounds = np.concatenate([[0], runs.cumsum(axis=1).ravel(), [chunks]])
     if (np.diff(bounds) < 0).any():

@@ -1,4 +1,4 @@
-"""Reading a store a window at a time, never taking a lost or damaged chunk for open ground."""
+"""Read a store a window at a time. A missing or damaged chunk is an error, never open cells."""
 
 import json
 import math
@@ -28,10 +28,10 @@ with needs_extra("big", "a Zarr store"):
 NO_CELLS = "the metadata of this store is damaged: its chunks have no cells."
 
 CHECKED_AT_ONCE = 100_000
-"""Up to this many chunks on a local disk are looked for on opening; others as they are read."""
+"""On a local disk, up to this many chunks are checked on opening. Others are checked when read."""
 
 TRIAL_BYTES = 16 << 20
-"""The size, at most, of the intact chunk that `_can_decode` tries."""
+"""The maximum size of the test chunk that `_can_decode` uses."""
 
 
 class Store:
@@ -43,7 +43,7 @@ class Store:
             raise MazeError(NO_CELLS)
         if not isinstance(array.metadata.attributes, dict):
             raise MazeError("the metadata of this store is damaged: its attributes have no names.")
-        self.folder = folder_of(array)  # in full, since a worker may have another working folder
+        self.folder = folder_of(array)  # absolute, since a worker may have another working folder
         self.array = array = open_folder(self.folder) if self.folder else array
         # In Zarr 2, xarray keeps its _FillValue as the array's own.
         has_fill = "_ARRAY_DIMENSIONS" in array.attrs and array.metadata.zarr_format == 2
@@ -70,7 +70,7 @@ class Store:
         )
         chunks = np.ravel_multi_index(np.ix_(*spans), self.counts).ravel()
         if self.manifest:
-            self._check_present(chunks[self.manifest.lists(chunks)].tolist())
+            self._check_present(chunks[self.manifest.must_exist(chunks)].tolist())
         try:
             stored = np.asarray(self.array[window])
         except Exception as error:  # each codec has its own
@@ -83,7 +83,7 @@ class Store:
         return self.packing.unpack(stored)
 
     def check_complete(self) -> None:
-        """Refuse a store that has lost any chunk."""
+        """Raise if any chunk is missing."""
         runs = self.manifest.stored.tolist() if self.manifest else ()
         self._check_present(first + at for first, count in runs for at in range(count))
 
@@ -99,11 +99,11 @@ class Store:
                     corners.append((row, col))
         return corners
 
-    def _place(self, chunk: int) -> tuple[int, ...]:
+    def _chunk_index(self, chunk: int) -> tuple[int, ...]:
         return tuple(map(int, np.unravel_index(chunk, self.counts)))
 
     def _key(self, chunk: int) -> str:
-        return str(self.array.metadata.encode_chunk_key(self._place(chunk)))
+        return str(self.array.metadata.encode_chunk_key(self._chunk_index(chunk)))
 
     def _check_present(self, chunks: Iterable[int]) -> None:
         keys = map(self._key, chunks)
@@ -116,7 +116,7 @@ class Store:
 
     def _is_damaged(self, chunk: int) -> bool:
         try:
-            self.array.blocks[self._place(chunk)]
+            self.array.blocks[self._chunk_index(chunk)]
         except MemoryError:
             raise
         except Exception:  # noqa: BLE001
@@ -124,7 +124,7 @@ class Store:
         return False
 
     def _can_decode(self) -> bool:
-        """Try an intact chunk, since a codec gives one error for damage and for lack of memory."""
+        """Return True if a good chunk decodes. Codecs raise the same error when out of memory."""
         with suppress(Exception):
             cells = np.ones(min(self.chunk_bytes, TRIAL_BYTES), np.uint8)
             zarr.create_array({}, data=cells, chunks=cells.shape)[:]
@@ -143,7 +143,7 @@ def folder_of(array: Any) -> str | None:
 
 
 def parent_of(array: Any) -> tuple[Any, str]:
-    """Return the group that holds an array, or None; and the array's name in it."""
+    """Return the group that holds an array (or None), and the array's name in that group."""
     if folder := folder_of(array):
         path = Path(folder)
         return open_folder(path.parent) if is_store(path.parent) else None, path.name
@@ -175,7 +175,7 @@ def _is_group(folder: Path) -> bool:
 def _check_metadata(folder: Path) -> None:
     for path in filter(Path.is_file, [folder / "zarr.json", folder / ".zarray"]):
         stored = json.loads(path.read_bytes())
-        # From 3.5, Zarr takes chunks of no cells for chunks of one, and so finds none stored.
+        # Since 3.5, Zarr treats a chunk size of 0 as 1, and then finds no stored chunks.
         grid = stored.get("chunk_grid", {}).get("configuration", {})
         if 0 in grid.get("chunk_shape", stored.get("chunks", ())):
             raise MazeError(NO_CELLS)

@@ -18,14 +18,14 @@ with needs_extra("big", "a Zarr store"):
     from zarr.codecs import BloscCodec, Crc32cCodec
 
 CHUNK = 512
-"""A tile also reads the first line of the chunks beyond it, which small chunks keep cheap."""
+"""The side of a chunk. A tile also reads the edges of neighbouring chunks, so small is faster."""
 
 
 class Writer:
-    """Fills an empty folder with walls or, given their type, costs. Threads may share a writer.
+    """Writes walls, or costs of the given dtype, to an empty folder. Threads may share a writer.
 
-    Zarr writes on a thread of its own, which would go on after Ctrl-C and make the folder again.
-    So a signal waits for each call to Zarr.
+    Zarr writes on its own thread, which would continue after Ctrl-C and recreate the deleted
+    folder. So signals are delayed during each call to Zarr.
     """
 
     def __init__(self, folder: Path, shape: Shape, costs: np.dtype[Any] | None) -> None:
@@ -45,7 +45,8 @@ class Writer:
         self.stored: list[int] = []
 
     def put(self, top: int, left: int, cells: NDArray[Any]) -> None:
-        """Write whole chunks: True for a wall or, among costs, inf. Plain ground is left out."""
+        """Write whole chunks, in which a wall is True or inf. Skip those with only the fill
+        value."""
         across = -(-self.array.shape[1] // CHUNK)
         for row in range(0, cells.shape[0], CHUNK):
             band = cells[row : row + CHUNK].astype(self.array.dtype)
@@ -59,7 +60,7 @@ class Writer:
             self.stored += (chunks + (top + row) // CHUNK * across + left // CHUNK).tolist()
 
     def put_all(self, cells: NDArray[Any]) -> None:
-        """Write every chunk of a maze with layers, as `put` takes them."""
+        """Write every chunk of a maze with more than two axes. The values are as for `put`."""
         height = self.array.chunks[0]
         for top in range(0, len(cells), height):
             with uninterrupted():
@@ -84,7 +85,7 @@ def create_array(folder: Path, shape: Shape, shuffle: Any, **settings: Any) -> A
 
 
 def _chunk_shape(shape: Shape) -> Shape:
-    """Halve the longest side until a chunk has no more cells than one of a flat maze."""
+    """Halve the longest side until a chunk has no more cells than a 2-D chunk."""
     sides = [CHUNK, CHUNK] if len(shape) == 2 else list(shape)
     while math.prod(sides) > CHUNK**2:
         sides[sides.index(max(sides))] -= max(sides) // 2
