@@ -31,6 +31,7 @@ from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.report import plain, totals
 from mazeway.formats.saving import write_as, writer
 from mazeway.search.compare import Comparison, compare
+from mazeway.typing import AlgorithmName, Heading
 
 
 @click.command(cls=Command)
@@ -57,8 +58,8 @@ def command(
     outputs: tuple[Path, ...],
     as_json: bool,
     options: Options,
-    facing: str | None,
-    names: tuple[str, ...],
+    facing: Heading | None,
+    names: tuple[AlgorithmName, ...],
     watch: bool,
     delay: float | None,
     pixels: int | None,

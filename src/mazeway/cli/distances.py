@@ -44,6 +44,7 @@ from mazeway.search.fields.field import Field
 from mazeway.search.queries.ends import headings_of, why_blocked
 from mazeway.search.solver import Solver
 from mazeway.show.labels import draw_labels, has_prices
+from mazeway.typing import Heading
 
 if TYPE_CHECKING:
     from mazeway.tiled.budget import Resources
@@ -81,7 +82,7 @@ def command(
     options: Options,
     toward: bool,
     limit: float | None,
-    facing: str | None,
+    facing: Heading | None,
     avoid: tuple[str, ...],
     snap: float | None,
     pixels: int | None,

@@ -49,6 +49,7 @@ from mazeway.formats.saving import suffixes, writer
 from mazeway.model import Cells, Maze, MazeSpec, Route, cells_in
 from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
+from mazeway.typing import AlgorithmName, Heading
 
 
 @click.command(cls=Command)
@@ -82,10 +83,10 @@ def command(
     outputs: tuple[Path, ...],
     as_json: bool,
     options: Options,
-    algorithm: str,
+    algorithm: AlgorithmName,
     any_route: bool,
     limit: float | None,
-    facing: str | None,
+    facing: Heading | None,
     via: tuple[str, ...],
     avoid: tuple[str, ...],
     snap: float | None,

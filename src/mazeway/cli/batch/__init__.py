@@ -33,9 +33,9 @@ from mazeway.cli.sites import with_inputs
 from mazeway.errors import MazeError
 from mazeway.files import Options, check_output
 from mazeway.formats.saving import writer
-from mazeway.search.batch import BatchOptions
 from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
+from mazeway.typing import AlgorithmName, BatchOptions, Heading
 
 PER_QUERY_OPTIONS = "--algorithm", "--any", "--nearest", "--snap"
 """The options that apply only where each query has a search of its own."""
@@ -79,10 +79,10 @@ def command(
     matrix: bool,
     together: bool,
     options: Options,
-    algorithm: str,
+    algorithm: AlgorithmName,
     any_route: bool,
     limit: float | None,
-    facing: str | None,
+    facing: Heading | None,
     avoid: tuple[str, ...],
     snap: float | None,
     nearest: bool,

@@ -17,10 +17,11 @@ from mazeway.formats.queries import Queries, column_names
 from mazeway.formats.report import write_report
 from mazeway.model import Maze, Route
 from mazeway.model.shore import Shore
-from mazeway.search.batch import Batch, BatchOptions, Totals
+from mazeway.search.batch import Batch, Totals
 from mazeway.search.planner.algorithms import ALGORITHMS
 from mazeway.search.planner.table import MAY_MISS
 from mazeway.search.solver import Solver
+from mazeway.typing import BatchOptions
 
 TOLERANCE = 0.006
 """Some scenarios round their lengths to two decimals."""

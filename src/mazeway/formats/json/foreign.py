@@ -90,7 +90,8 @@ def with_other_keys(
     for name, key in _end_keys(given, options).items() if is_own else ():
         value = given[key]
         if getattr(options, name) is None:
-            maze = maze.replace(**{name: cell_of(value) if isinstance(value, dict) else value})
+            end: dict[str, Any] = {name: cell_of(value) if isinstance(value, dict) else value}
+            maze = maze.replace(**end)
         used += [key]
     sizes = [*maze.shape, *(side // 2 for side in maze.shape)]
     used += [*RULES, *(key for key in SIZES if as_whole_number(given.get(key)) in sizes)]
@@ -240,7 +241,6 @@ def _with_ends(grid: Grid, stated: dict[str, Any], orders: list[int], options: O
         if not any(np.array_equal(np.squeeze(each), getattr(maze, name)) for each in known):
             problem = f"its {name} is {json.dumps(stated[name]):.40}, but is that row,col or x,y?"
             question = maze.source.question or MazeError(problem, "Say {}.", {name: ANY_CELL})
-            maze = with_source(
-                maze.replace(**{name: None}), replace(maze.source, question=question)
-            )
+            no_end: dict[str, Any] = {name: None}
+            maze = with_source(maze.replace(**no_end), replace(maze.source, question=question))
     return maze
