@@ -9,7 +9,7 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.model import Cells, MazeSpec, Route, Schedule
-from mazeway.show.value import OwnCells
+from mazeway.show.own import OwnCells
 
 BLOCK = 1 << 16
 """A route is written this many cells at a time, since a list of them all may not fit in memory."""
