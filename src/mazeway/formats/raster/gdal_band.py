@@ -110,5 +110,5 @@ def _crs(raster: Any, sidecars: list[Path]) -> Any:
     for path in sidecars:
         if not raster.crs and path.suffix.lower() == ".prj":
             with gdal_errors(f"the file {path.name!r} beside it holds no coordinate system"):
-                return rasterio.CRS.from_wkt(File.index(path).text().strip())
+                return rasterio.CRS.from_wkt(File.at(path).text().strip())
     return raster.crs
