@@ -420,3 +420,18 @@ for path in sys.argv[1:]:
 
 def test_an_ordinary_picture_does_not_load_gdal():
     assert run("mazeway.read('examples/maze.png'); print('rasterio' in sys.modules)") == "False\n"
+
+
+def test_an_esri_comma_is_a_decimal_mark_unless_it_may_separate_thousands(tmp_path):
+    def costs(values, cell_size="1"):
+        path = tmp_path / "grid.asc"
+        header = f"ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize {cell_size}\n"
+        path.write_text(header + values)
+        return mazeway.read(path).costs[0].tolist()
+
+    with pytest.raises(mazeway.MazeError, match="thousands or decimals"):
+        costs("1,200 950")
+    assert costs("1,200 950", cell_size="0,5") == [1.2, 950]
+    assert costs("1,200 0,5") == [1.2, 0.5]
+    assert costs("1,200 2,500") == [1.2, 2.5]
+    assert costs("1,200 -9999")[0] == 1.2

@@ -20,6 +20,9 @@ Style: TypeAlias = dict[str, str]
 _NEVER_DRAWN = "charset", "font-face", "keyframes", "-webkit-keyframes", "page"
 """At-rules that can be skipped. The property `animation`, which uses keyframes, is refused."""
 
+NOT_SET = "", "null", "undefined"
+"""Values that scripts write for "not set". They are invalid, so a browser ignores them."""
+
 _MEDIA = {"all": True, "screen": True, "print": False}
 _MEDIA |= {"(prefers-color-scheme:light)": True, "(prefers-color-scheme:dark)": False}
 """Whether each media query holds, on a screen with a light theme."""
@@ -34,7 +37,8 @@ def styles(root: Element) -> Iterator[tuple[Element, Style]]:
     """Yield each element, the root first, with the properties that CSS gives it."""
     matcher = cssselect2.Matcher()
     for sheet in root.iterfind(".//{*}style"):
-        if _media_applies(sheet.get("media") or "all"):
+        is_css = sheet.get("type", "").strip().lower() in ("", "text/css")
+        if is_css and _media_applies(sheet.get("media") or "all"):
             _add_rules(matcher, "".join(sheet.itertext()))
     # Every selector is matched before the caller changes any attribute.
     matches = [
@@ -78,7 +82,8 @@ def _declarations(block: str) -> list[tuple[str, str, bool]]:
     for each in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True):
         if each.type == "declaration":
             name = each.name if each.name.startswith("--") else each.lower_name
-            found.append((name, _serialize(each.value), each.important))
+            if (value := _serialize(each.value)) not in NOT_SET or name.startswith("--"):
+                found.append((name, value, each.important))
         elif each.type != "error":  # a browser skips an error too
             raise unsupported(each.serialize())
     return found

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from mazeway.files.svg.css import Style, substitute, unsupported
+from mazeway.files.svg.css import NOT_SET, Style, substitute, unsupported
 
 ATTRIBUTES = re.compile(
     r"(fill|stroke|stop|flood)(-(color|opacity|rule))?|stroke-(width|line(cap|join)|miterlimit)|"
@@ -66,7 +66,7 @@ def _longhands(name: str) -> list[str]:
 def _set_attribute(element: Element, name: str, value: str) -> None:
     value = {"none": "none", "currentcolor": "currentColor"}.get(value.lower(), value)
     is_default = value == "none" and name in ("background-color", "transform")
-    if is_default or value in ("", "null", "undefined"):  # scripts write these for "not set"
+    if is_default or value in NOT_SET:
         return
     # resvg silently drops a dash pattern whose unit it does not support.
     if name == "stroke-dasharray" and not re.fullmatch(r"none|([\d\s,.e%-]|px|pt|mm|cm)*", value):

@@ -12,6 +12,10 @@ DEFAULT_NODATA = "-9999"
 
 _NUMBER = r"[-+]?+(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|nan|inf)"
 _VALUES = re.compile(rf"(?:\s*+{_NUMBER}(?!\S))*+\s*+".encode())
+_DECIMAL_COMMA = re.compile(rb"\s(?![-+]?[1-9]\d{0,2},\d{3}(?!\S))[^\s,]*+,")
+"""A number whose comma cannot be a thousands separator, such as 0,5."""
+
+_SMALL_INTEGER = re.compile(rb"\s[-+]?\d{1,3}(?!\S)")
 _HEADER_LINE = re.compile(rf"\s*({ESRI_KEY})([ \t:=,]+)(\S+?)[ \t,]*\n")
 
 
@@ -27,8 +31,8 @@ def checked_grid(text: str) -> bytes:
     if end < len(values):
         line = text.count("\n", 0, start) + values.count(b"\n", 0, end) + 1
         raise MazeError("it holds something that is not a number.", line=line)
-    if b"," in values and b"." in values:
-        raise MazeError("its numbers have both points and commas. Remove those between thousands.")
+    if b"," in values:
+        _check_commas(values, keys)
     in_value = np.frombuffer(values, np.uint8) > ord(" ")
     count = np.count_nonzero(in_value[1:] > in_value[:-1])
     if count != int(keys["nrows"]) * int(keys["ncols"]):
@@ -37,6 +41,15 @@ def checked_grid(text: str) -> bytes:
         )
     keys["nodata_value"] = keys.pop("nodata_value", DEFAULT_NODATA)  # GDAL needs another key first
     return "".join(f"{key} {value}\n" for key, value in keys.items()).encode() + values
+
+
+def _check_commas(values: bytes, keys: dict[str, str]) -> None:
+    """Raise if the commas may separate thousands. GDAL reads every comma as a decimal mark."""
+    if b"." in values:
+        raise MazeError("its numbers have both points and commas. Remove those between thousands.")
+    is_decimal = "," in "".join(keys.values()) or _DECIMAL_COMMA.search(values)
+    if not is_decimal and _SMALL_INTEGER.search(values):
+        raise MazeError("its commas may mark thousands or decimals. Write 1200 or 1.2, not 1,200.")
 
 
 def _parse_header(text: str) -> tuple[dict[str, str], int, bool]:
