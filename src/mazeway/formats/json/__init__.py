@@ -1,4 +1,4 @@
-"""JSON objects: a maze with its rules and ends, or a route. A bare array is read as text."""
+"""JSON objects: a maze with its rules and ends, or a route. `text.py` reads bare number arrays."""
 
 import json
 from pathlib import Path
