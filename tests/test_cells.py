@@ -71,3 +71,73 @@ def test_a_long_step_crosses_a_seam_but_a_link_crosses_nothing():
     marked = mazeway.mark(maze, mazeway.solve(maze, (0, 8), (1, 1)))
     assert np.argwhere(marked).tolist() == [[0, 0], [0, 8], [1, 0], [1, 1]]
     assert np.count_nonzero(mazeway.mark(maze, mazeway.solve(maze, (0, 3), (1, 5)))) == 2
+
+
+TYPED = "#######\n#S.a..#\n#....G#\n#######"
+START, CELL, GOAL = (1, 1), (1, 3), (2, 5)
+
+FORMS = {
+    "list": lambda maze: [1, 3],
+    "array": lambda maze: np.array(CELL, np.uint8),
+    "floats": lambda maze: (1.0, 3.0),
+    "list of one": lambda maze: [CELL],
+    "set": lambda maze: {CELL},
+    "keys": lambda maze: {CELL: "a unit"}.keys(),
+    "generator": lambda maze: (cell for cell in [CELL]),
+    "mask": lambda maze: np.arange(28).reshape(4, 7) == 10,
+    "mark": lambda maze: "a",
+    "set of marks": lambda maze: {"a"},
+    "route": lambda maze: mazeway.solve(maze, CELL, CELL),
+    "geojson": lambda maze: {"type": "Point", "coordinates": maze.to_world(CELL, 4326).tolist()},
+    "shapely": lambda maze: shapely.Point(500_105, 4_999_955),
+}
+
+USES = {
+    "replace": lambda maze, x: maze.replace(start=x).start,
+    "link": lambda maze, x: mazeway.solve(maze.replace(links=[mazeway.Link(x, GOAL)])).cells,
+    "to_world": lambda maze, x: maze.to_world(x),
+    "parse": lambda maze, x: mazeway.parse(TYPED, wall="#", start=x, goal="G").start,
+    "start": lambda maze, x: mazeway.solve(maze, x).cells,
+    "goal": lambda maze, x: mazeway.solve(maze, goal=x).cells,
+    "via": lambda maze, x: mazeway.solve(maze, START, START, via=x).cells,
+    "avoid": lambda maze, x: mazeway.solve(maze, START, (1, 5), avoid=x).cells,
+    "distances": lambda maze, x: mazeway.distances(maze, x).distance,
+    "solve_many": lambda maze, x: mazeway.Solver(maze).solve_many(x, GOAL)[0].cells,
+    "cost_many": lambda maze, x: mazeway.Solver(maze).cost_many(START, x),
+    "matrix starts": lambda maze, x: mazeway.Solver(maze).cost_matrix(x, [START, GOAL]),
+    "matrix goals": lambda maze, x: mazeway.Solver(maze).cost_matrix([START, GOAL], x),
+    "chokepoints": lambda maze, x: mazeway.Solver(maze).chokepoints(START, x, avoid=(2, 2)),
+    "compare": lambda maze, x: mazeway.compare(maze, x, algorithms="auto").least_cost,
+    "solve_agents": lambda maze, x: mazeway.solve_agents(maze, x, GOAL, seconds=0).cells,
+    "field.route": lambda maze, x: mazeway.distances(maze, GOAL).route(x).cells,
+    "field.parent": lambda maze, x: mazeway.distances(maze, GOAL).parent(x),
+    "field.advance": lambda maze, x: mazeway.distances(maze, GOAL).advance(x),
+    "field.count": lambda maze, x: mazeway.distances(maze, GOAL).count(x),
+    "field.on_routes": lambda maze, x: mazeway.distances(maze, GOAL).on_routes(x),
+    "poses": lambda maze, x: mazeway.poses(maze, mazeway.solve(maze), 30, corners=x),
+}
+
+
+@pytest.mark.parametrize("use", USES)
+def test_a_cell_can_be_given_in_the_same_ways_everywhere(use):
+    plain = mazeway.parse(TYPED, wall="#", start="S", goal="G")
+    placed = plain.replace(**PLACE)
+    for form, make in FORMS.items():
+        needs_world = form in ("geojson", "shapely") or use in ("to_world", "poses")
+        if needs_world and (form == "floats" or use == "parse"):
+            continue  # floats may be positions there, and a typed maze has no world
+        maze = placed if needs_world else plain
+        found, expected = (USES[use](maze, cell) for cell in (make(maze), CELL))
+        assert np.array_equal(np.ravel(found), np.ravel(expected)), form
+
+
+def test_marks_cells_and_routes_can_be_mixed_in_a_list():
+    maze = mazeway.parse(TYPED, wall="#", start="S", goal="G")
+    field = mazeway.distances(maze, ["a", (2, 1), mazeway.solve(maze, GOAL, (1, 5))])
+    assert np.argwhere(field.distance == 0).tolist() == [[1, 3], [1, 5], [2, 1], [2, 5]]
+
+
+@pytest.mark.parametrize("goal", [(0, 1), {(0, 1)}, (0.0, 1.0), np.array([[False, True]])], ids=str)
+def test_a_batch_takes_a_goal_in_any_layer_as_solve_does(goal):
+    solver = mazeway.Solver(Maze(np.zeros((3, 1, 2)), moves=4))
+    assert solver.cost_many((2, 0, 0), goal).tolist() == [1]

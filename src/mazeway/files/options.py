@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, number, one_of, whole_number
 from mazeway.files.ends import End, Frame, locate
-from mazeway.model import GRID, MAX_COST, RULES, H, Maze, check_links
+from mazeway.model import GRID, MAX_COST, RULES, H, Maze
+from mazeway.model.spec import links_in
 from mazeway.typing import Allow, Charge, Corners, Moves, ReadOptions, Slope, StepCost
 
 READER_OPTIONS = (
@@ -98,7 +99,7 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     for name in given:
         one_of("an option", name, ReadOptions.__annotations__)
     checked = dict(given)
-    for name in "moves", "links":
+    for name in "moves", "links", "start", "goal":
         if isinstance(given.get(name), Iterator):  # which would be used up by its first reader
             checked[name] = list(given[name])
     for name in "wall", "open":
@@ -174,7 +175,7 @@ def apply_options(maze: H, options: Options) -> H:
     given = {name: getattr(options, name) for name in (*RULES, *GRID, *FUNCTIONS, *terrain)}
     rules = {name: value for name, value in given.items() if value is not None}
     if "links" in rules:
-        rules["links"] = maze.links + check_links(rules["links"], maze.shape)
+        rules["links"] = maze.links + links_in(maze, rules["links"])
     for name in FUNCTIONS:
         if name in rules and isinstance(maze, Maze) and name in maze._step_rules:
             problem = "would undo the rule that this file sets. To do that, use maze.replace."

@@ -118,7 +118,7 @@ def _open_heights(heights: Any) -> tuple[MazeSpec, Any] | None:
     options = Options(slope="surface")
     with naming(source.name if isinstance(source, File) else ""):
         if raster := open_raster(source, options):
-            return raster.header, raster
+            return raster.spec, raster
         if not isinstance(source, File):
             return None
         row = _format_of(source, options)

@@ -31,7 +31,7 @@ from mazeway.model.grid.lattice import Lattice, lattice_of
 from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.rules import check_rules
 from mazeway.model.grid.shortcut import checked_rules
-from mazeway.model.marks import marked, marks_in
+from mazeway.model.marks import marked
 from mazeway.model.source import Source
 from mazeway.typing import CellsLike, Charge, Corners, MazeOptions, Moves, Shapes
 
@@ -200,7 +200,7 @@ class MazeSpec:
         fields["source"] = source
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self._lattice, source.metric)
-            fields["_lattice"] = self._lattice.with_extras(check_links(links, shape), metric)
+            fields["_lattice"] = self._lattice.with_extras(links_in(self, links), metric)
         if start is not None or goal is not None:
             fields["_start"] = _end(self, "start", start)
             fields["_goal"] = _end(self, "goal", goal, self._lattice.space)
@@ -257,14 +257,14 @@ def cells_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
     """Like `as_cells`, but also accepts marks, routes, shapes and whole floats."""
     if is_shapes(value):
         return sites_in(maze, name, value).cells
-    return as_cells(name, _as_plain_cells(maze, name, value), maze.shape, space)
+    return as_cells(name, as_index_array(maze, name, value), maze.shape, space)
 
 
 def is_one_cell(value: Any, count: int) -> bool:
     """Return whether a value that stands for `count` cells is a single cell, not a list of one."""
     if count != 1 or is_route(value):
         return False
-    return isinstance(value, str) or is_shapes(value) or (not marks_in(value) and is_single(value))
+    return isinstance(value, str) or is_shapes(value) or is_single(value)
 
 
 def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Sites:
@@ -273,12 +273,26 @@ def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
         return value
     if is_shapes(value):
         return cells_of_shapes(name, value, maze._world(), maze.shape, may_miss=name == "avoid")
-    value = _as_plain_cells(maze, name, value)
+    value = as_index_array(maze, name, value)
     cells = as_cells(name, value, maze.shape, space)
-    total, given = len(cells), np.asarray(value)
-    if total and (given.ndim if given.dtype == bool else given.shape[-1]) < len(maze.shape):
+    total = len(cells)
+    if total and axes_of(value) < len(maze.shape):
         total //= math.prod(maze.shape[: -maze._lattice.space])  # they stand in every layer
     return Sites(cells, np.arange(len(cells)) % max(total, 1), total)
+
+
+def links_in(maze: MazeSpec, links: Any) -> tuple[Link, ...]:
+    """Like `check_links`, but the ends of a `Link` may be given in any way that cells can."""
+
+    def resolved(link: Link) -> Link:
+        a, b = (_end(maze, "a link's end", end) for end in (link.a, link.b))
+        return Link._make((a, b, *link[2:]))
+
+    if isinstance(links, Link):
+        links = [links]
+    if isinstance(links, Iterable):
+        links = [resolved(link) if isinstance(link, Link) else link for link in links]
+    return check_links(links, maze.shape)
 
 
 def barrier_cells(maze: MazeSpec, shapes: Any) -> tuple[Cells, Cells]:
@@ -297,19 +311,21 @@ def barrier_cells(maze: MazeSpec, shapes: Any) -> tuple[Cells, Cells]:
     return points, closed
 
 
-def _as_plain_cells(maze: MazeSpec, name: str, value: Any) -> Any:
-    """Turn marks, routes and whole floats into arrays of integers. `as_cells` checks the rest."""
-    axes, world = len(maze.shape), maze.source.world
-    value = as_array(name, value, axes) if isinstance(value, Iterator | AbstractSet) else value
-    if marks := marks_in(value):
-        return np.concatenate([marked(maze.source.marks, name, mark, axes) for mark in marks])
-    routes = value if isinstance(value, list | tuple) else [value]
-    if routes and all(map(is_route, routes)):
-        return np.concatenate([_cells_of_route(maze, name, route) for route in routes])
+def as_index_array(maze: MazeSpec, name: str, value: Any) -> Any:
+    """Turn marks, routes, sets and whole floats into integers. `as_cells` checks the result."""
+    axes = len(maze.shape)
+    value = list(value) if isinstance(value, Iterator) else value
+    if isinstance(value, str):
+        return marked(maze.source.marks, name, value, axes)
+    if is_route(value):
+        return _cells_of_route(maze, name, value)
+    kinds = set(map(type, value)) if isinstance(value, list | tuple | AbstractSet) else ()
+    if any(map(_names_cells, kinds)):
+        return np.concatenate([cells_in(maze, name, part) for part in value])
     array = as_array(name, value, axes)
     if array.dtype.kind != "f" or not array.size:
-        return value
-    if world:  # even whole numbers may be positions
+        return array if isinstance(value, AbstractSet) else value  # errors quote it as given
+    if maze.source.world:  # even whole numbers may be positions
         raise MazeError(
             "holds floats, but cells are integers, (row, col). If these are world positions, "
             "convert them with maze.to_cell(); if they are cells, with int().",
@@ -317,6 +333,17 @@ def _as_plain_cells(maze: MazeSpec, name: str, value: Any) -> Any:
         )
     is_whole = (np.abs(array) < 2**53).all() and (array == array.round()).all()
     return array.astype(np.int64) if is_whole else array
+
+
+def _names_cells(kind: type) -> bool:
+    """Return whether this is the type of a mark or of a route."""
+    return issubclass(kind, str) or hasattr(kind, "outcome")
+
+
+def axes_of(cells: Any) -> int:
+    """Return the number of axes that a mask has, or that an array of cells has a number for."""
+    array = np.asarray(cells)
+    return array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
 
 
 def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:

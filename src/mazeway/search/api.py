@@ -78,6 +78,7 @@ def distances(
     avoid: Avoid | None = None,
     snap: float | None = None,
     initial: ArrayLike | None = None,
+    memory: int | None = None,
 ) -> Field:
     """Find the least cost from the nearest source to every cell.
 
@@ -92,10 +93,11 @@ def distances(
         avoid: as for `solve`. With `toward`, a route may still start from a listed cell.
         snap: first move a blocked source to the nearest open cell within this distance.
         initial: a starting value for each source, which `distance` and `limit` include.
+        memory: the most bytes that the search may use, including the distances.
 
     >>> distances([[0, 0, 1, 0]], (0, 0)).distance.tolist()
     [[0.0, 1.0, inf, inf]]
     """
-    return Solver(maze).distances(
+    return Solver(maze, memory=memory).distances(
         sources, limit=limit, toward=toward, facing=facing, avoid=avoid, snap=snap, initial=initial
     )

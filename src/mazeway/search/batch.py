@@ -12,11 +12,11 @@ from mazeway.errors import MazeError, number
 from mazeway.kernels.general.searcher import OVER_BUDGET
 from mazeway.kernels.support.board import UNLIMITED
 from mazeway.kernels.support.features import Feature
+from mazeway.model.grid.cells import as_cells
 from mazeway.model.grid.lattice import Indices, bits_at
-from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Outcome, Route
-from mazeway.model.spec import MazeSpec, cells_in
+from mazeway.model.spec import as_index_array, axes_of
 from mazeway.search.fields.field import compute_field
 from mazeway.search.planner.answers import route_not_found, unsearched
 from mazeway.search.planner.features import features_of
@@ -28,7 +28,7 @@ from mazeway.search.queries.avoiding import closes_steps, with_avoided
 from mazeway.search.queries.ends import end_at, headings_of, indices_of
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.query import solve_with
-from mazeway.search.queries.snapping import snapped
+from mazeway.search.queries.snapping import snap_distance, snapped
 from mazeway.typing import (
     Avoid,
     BatchOptions,  # noqa: F401
@@ -82,7 +82,7 @@ class Batch:
         self.planner, self.maze, self.nearest = planner, maze, nearest
         self.obstacles = obstacles = obstacles_of(maze, avoid)
         self.limit = math.inf if limit is None else number("limit", limit)
-        within = 0 if snap is None else number("snap", snap)
+        within = snap_distance(snap)
         self.facing, self.closed = headings_of(maze, facing), obstacles.closed_for(maze)
         self.options = limit, nearest, (), facing, obstacles or None, snap, False
         self.features = Feature.LIMIT * (self.limit < math.inf) | Feature.AVOID * bool(obstacles)
@@ -269,11 +269,11 @@ def _totals(route: Route) -> Totals:
     return Totals(route.outcome, route.steps, route.cost, route.length, route.shortest)
 
 
-def _paired(maze: Maze, starts: CellsLike, goals: Any) -> tuple[int, Indices, Indices]:
+def _paired(maze: Maze, starts: CellsLike, goals: CellsLike) -> tuple[int, Indices, Indices]:
     """Also return how many axes the goals have: a `(row, col)` may stand for every layer."""
     axes, space = len(maze.shape), maze._lattice.space
-    if space < axes and np.shape(goals)[-1:] == (space,) and not marks_in(goals):
-        places = cells_in(MazeSpec(maze.shape[-space:], moves=maze.moves), "goal", goals)
+    if space < axes and axes_of(goals := as_index_array(maze, "goal", goals)) == space:
+        places = as_cells("goal", goals, maze.shape[-space:])
         goals, axes = np.pad(places, ((0, 0), (axes - space, 0))), space
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):

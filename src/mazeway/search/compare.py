@@ -16,11 +16,14 @@ from mazeway.kernels.support.features import Feature
 from mazeway.model.grid.steps import Setting
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
+from mazeway.search.fields.sources import limit_of
 from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refusal
 from mazeway.search.planner.planner import Planner
-from mazeway.search.queries.query import solve_with
+from mazeway.search.queries.ends import with_ends
+from mazeway.search.queries.query import NO_VIA, solve_with
+from mazeway.search.queries.snapping import with_avoid_and_snap
 from mazeway.search.solver import Solver
-from mazeway.typing import AlgorithmName, CellsLike, Heading, MazeLike
+from mazeway.typing import AlgorithmName, Avoid, CellsLike, Heading, MazeLike
 
 REPEATS, REPEAT_SECONDS = 5, 0.05
 """A search is timed this many times, or until this long has been spent, and the best time kept."""
@@ -56,7 +59,7 @@ class Comparison(Mapping[str, Trial]):
     """A `Trial` for each algorithm, by name. It prints as a table, and in a notebook it races.
 
     Attributes:
-        maze: the maze, with the ends that were compared.
+        maze: the maze, with the ends that were compared and with avoided cells as walls.
         least_cost: the cost of a shortest route; inf where there is none.
         skipped: the reason for each algorithm that has no trial.
         racers: the trials that a race shows: those that were named, or else the usual four.
@@ -68,6 +71,7 @@ class Comparison(Mapping[str, Trial]):
     racers: tuple[str, ...]
     _trials: Mapping[str, Trial]
     _facing: Heading | None
+    _limit: float | None
 
     def excess(self, name: str) -> float | None:
         """Return how much more than the least an algorithm's route costs; None with no route."""
@@ -79,7 +83,8 @@ class Comparison(Mapping[str, Trial]):
 
     def traced(self, name: str) -> Route:
         """Run an algorithm again, and record its trace."""
-        return Solver(self.maze, self[name].name).solve(facing=self._facing, trace=True)
+        solver = Solver(self.maze, self[name].name)
+        return solver.solve(limit=self._limit, facing=self._facing, trace=True)
 
     def __getitem__(self, name: str) -> Trial:
         return self._trials[name]
@@ -107,35 +112,47 @@ def compare(
     goal: CellsLike | None = None,
     *,
     algorithms: AlgorithmName | Iterable[AlgorithmName] | None = None,
+    limit: float | None = None,
     facing: Heading | None = None,
+    avoid: Avoid | None = None,
+    snap: float | None = None,
 ) -> Comparison:
     """Run every algorithm that applies, or those named, between the same ends.
 
-    It returns a mapping from their names to trials, each with a `route`, `seconds` and `memory`.
+    Args:
+        maze, start, goal: as for `solve`.
+        algorithms: one name or several; by default, all of `ALGORITHMS`.
+        limit: as for `solve`. An algorithm that cannot keep to a limit is skipped.
+        facing, avoid, snap: as for `solve`.
+
+    Returns:
+        A mapping from each algorithm's name to its `Trial`.
 
     >>> trials = compare([[0, 0, 0], [0, 0, 0]], (0, 0), (1, 0))
     >>> trials["bfs"].route.steps, trials["dfs"].route.steps
     (1, 5)
     """
-    maze = as_maze(maze)
-    ends: dict[str, Any] = {"start": start, "goal": goal}
-    maze = maze.replace(**{name: end for name, end in ends.items() if end is not None})
+    maze = with_ends(as_maze(maze), start, goal)
+    if avoid is not None or snap is not None:
+        maze = with_avoid_and_snap(maze, avoid, snap)
+    is_limited = limit_of(limit, None) < math.inf
     named = _names_in(algorithms)
     names = named or list(ALGORITHMS)
-    trials = {"auto": run_trial(maze, "auto", facing=facing)}
+    trials = {"auto": run_trial(maze, "auto", PATIENCE, facing, limit)}
     skipped: dict[str, str] = {}
     for name in sorted(names, key=lambda name: name == "iddfs"):
-        if reason := refusal(maze, name):
+        if reason := refusal(maze, name, is_limited):
             skipped[name] = reason
         elif name not in trials:
             slowest = max(trial.seconds for trial in trials.values())
+            patience = max(PATIENCE, TIMES_SLOWER * slowest)
             try:
-                trials[name] = run_trial(maze, name, max(PATIENCE, TIMES_SLOWER * slowest), facing)
+                trials[name] = run_trial(maze, name, patience, facing, limit)
             except TooSlow as error:
                 skipped[name] = error.reason
     asked: dict[str, Trial] = {name: trials[name] for name in names if name in trials}
     racers = tuple(name for name in named or RACERS if name in asked)
-    return Comparison(maze, trials["auto"].route.cost, skipped, racers, asked, facing)
+    return Comparison(maze, trials["auto"].route.cost, skipped, racers, asked, facing, limit)
 
 
 def _names_in(algorithms: Any) -> list[AlgorithmName]:
@@ -184,22 +201,30 @@ class TooSlow(MazeError):
 
 
 def run_trial(
-    maze: Maze, name: AlgorithmName, patience: float = PATIENCE, facing: Heading | None = None
+    maze: Maze,
+    name: AlgorithmName,
+    patience: float = PATIENCE,
+    facing: Heading | None = None,
+    limit: float | None = None,
 ) -> Trial:
     """Time one algorithm between the maze's own ends. Only iddfs can outlast the `patience`."""
-    runs = [_run(maze, name, patience, facing)]
+    runs = [_run(maze, name, patience, facing, limit)]
     while len(runs) < REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
-        runs.append(_run(maze, name, patience, facing))
+        runs.append(_run(maze, name, patience, facing, limit))
     return min(runs, key=lambda run: run.seconds)
 
 
-def _run(maze: Maze, name: AlgorithmName, patience: float, facing: Heading | None) -> Trial:
+def _run(
+    maze: Maze, name: AlgorithmName, patience: float, facing: Heading | None, limit: float | None
+) -> Trial:
     began = time.perf_counter()
     planner = Planner(name, features=0 if name == "auto" else Feature.TEXTBOOK)
     if name == "iddfs":
         planner.max_time = 1e9 * patience
     try:
-        route = solve_with(planner, maze, None, None, None, False, (), facing, None, None, False)
+        route = solve_with(
+            planner, maze, None, None, limit, False, NO_VIA, facing, None, None, False
+        )
     except TimeoutError:
         raise TooSlow(time.perf_counter() - began) from None
     seconds = time.perf_counter() - began

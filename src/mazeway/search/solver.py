@@ -11,23 +11,21 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import number
 from mazeway.model.grid.lattice import Mask, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 from mazeway.search.batch import Batch
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.fields.field import Avoided, Field, compute_field, small_field
-from mazeway.search.fields.matrix import Matrix
-from mazeway.search.fields.sources import grouped, limit_of, origins_at, sites_of, warn_of_skipped
+from mazeway.search.fields.matrix import cost_matrix
+from mazeway.search.fields.sources import grouped, limit_of, origins_at, warn_of_skipped
 from mazeway.search.planner.algorithms import check_algorithm
 from mazeway.search.planner.planner import Planner
-from mazeway.search.planner.threads import thread_count
 from mazeway.search.queries.avoiding import stepping_off, with_closed
-from mazeway.search.queries.ends import end_of, headings_of
+from mazeway.search.queries.ends import end_of, headings_of, with_ends
 from mazeway.search.queries.obstacles import obstacles_of, without
 from mazeway.search.queries.query import NO_VIA, solve_with
-from mazeway.search.queries.snapping import open_ends
+from mazeway.search.queries.snapping import open_ends, snap_distance, with_avoid_and_snap
 from mazeway.typing import AlgorithmName, Avoid, BatchOptions, CellsLike, Heading, MazeLike
 
 
@@ -110,7 +108,7 @@ class Solver:
     ) -> Field:
         """Find every cell's distance. The arguments are those of `mazeway.distances`."""
         maze, bound = self.maze, limit_of(limit, initial)
-        within = 0 if snap is None else number("snap", snap)
+        within = snap_distance(snap)
         if sources is None:
             sources = maze.goal if toward else maze.start
         sites = grouped(maze, sources, toward)
@@ -139,15 +137,25 @@ class Solver:
             field = stepping_off(field, without(own, obstacles.closed_by_zones), bound)
         return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
 
-    def chokepoints(self, start: CellsLike | None = None, goal: CellsLike | None = None) -> Mask:
+    def chokepoints(
+        self,
+        start: CellsLike | None = None,
+        goal: CellsLike | None = None,
+        *,
+        avoid: Avoid | None = None,
+        snap: float | None = None,
+    ) -> Mask:
         """Find the cells, other than the ends, whose closing would cut a start off from every goal.
 
-        It is an error if a start is cut off already.
+        It is an error if a start is cut off already. `avoid` and `snap` are as for `solve`.
 
         >>> Solver([[0, 0, 1], [0, 0, 0], [1, 1, 0]]).chokepoints((0, 0), (2, 2)).nonzero()
         (array([1, 1]), array([1, 2]))
         """
         maze = self.maze
+        if avoid is not None or snap is not None:
+            maze = with_avoid_and_snap(with_ends(maze, start, goal), avoid, snap)
+            start = goal = None
         starts = end_of(maze, "start", maze.start if start is None else start)
         goals = end_of(maze, "goal", maze.goal if goal is None else goal, any_layer=True)
         return chokepoints(maze, starts, goals, self._planner.memory)
@@ -183,24 +191,18 @@ class Solver:
         *,
         limit: float | None = None,
         facing: Heading | None = None,
+        avoid: Avoid | None = None,
+        snap: float | None = None,
     ) -> NDArray[np.float64]:
         """Return the least cost from every start to every goal; by default, to every start.
 
-        Each is cells, a mask or shapes. A site that is blocked or off the map costs inf, with
-        a warning.
+        Each entry is the cost that `solve` finds with the same keywords. A start or a goal that is
+        blocked or off the map costs inf, with a warning.
 
         >>> Solver([[0, 0, 0]]).cost_matrix([(0, 0), (0, 2)]).tolist()
         [[0.0, 2.0], [2.0, 0.0]]
         """
-        maze, bound = self.maze, limit_of(limit, None)
-        firsts = sites_of(maze, "start", starts)
-        lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
-        for name, given, sites in ("start", starts, firsts), ("goal", goals, lasts):
-            if given is not None:
-                cells = maze._lattice.flatten(sites.cells)
-                warn_of_skipped(maze, name, given, sites, cells, in_matrix=True)
-        matrix = Matrix(maze, firsts, lasts, headings_of(maze, facing), self._planner.memory)
-        return matrix.costs(thread_count(self.workers), bound)
+        return cost_matrix(self._planner, self.maze, starts, goals, limit, facing, avoid, snap)
 
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_"):

@@ -24,8 +24,10 @@ from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.pool import too_little
-from mazeway.search.queries.ends import end_at, indices_of, why_blocked
-from mazeway.typing import CellsLike, MazeLike
+from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.ends import end_at, indices_of, narrowed, why_blocked
+from mazeway.search.queries.obstacles import obstacles_of
+from mazeway.typing import Avoid, CellsLike, MazeLike
 
 MAX_DISTANCES = 1 << 30
 """Agents times open cells. Each agent may need its distance from every cell, in four bytes."""
@@ -45,6 +47,7 @@ def solve_agents(
     starts: CellsLike,
     goals: CellsLike,
     *,
+    avoid: Avoid | None = None,
     seconds: float = 1,
     timeout: float = 10,
     seed: int = 0,
@@ -58,6 +61,7 @@ def solve_agents(
     Args:
         maze: a `Maze`, or bare walls.
         starts, goals: a cell for each agent, shaped `(agents, 2)`.
+        avoid: as for `solve`. A listed cell that is an agent's start or goal stays open.
         seconds: how long to improve the first schedule.
         timeout: the most seconds to look for a first schedule.
         seed: settles ties. With `seconds=0`, the same seed gives the same schedule.
@@ -69,6 +73,8 @@ def solve_agents(
     seconds, seed = number("seconds", seconds, 0, 1e9), whole_number("seed", seed) % 2**64
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     _check(maze, firsts, lasts)
+    unobstructed = maze
+    maze = with_closed(maze, obstacles_of(maze, avoid).closed_for(maze, firsts, lasts))
 
     def failed(outcome: Literal["unreachable", "timeout"], reason: str, bound: float) -> Schedule:
         cells = np.empty((0, len(firsts), len(maze.shape)), np.int32)
@@ -76,7 +82,7 @@ def solve_agents(
 
     for name, ends in ("start", firsts), ("goal", lasts):
         if (is_wall := bits_at(maze._ground.blocked, ends)).any():
-            why = why_blocked(maze, end_at(maze, name, ends[is_wall][:1]))
+            why = why_blocked(maze, narrowed(maze, end_at(unobstructed, name, ends[is_wall][:1])))
             return failed("unreachable", f"Agent {is_wall.argmax()} has no route. {why}", math.inf)
     late = f"No schedule was found in {timeout:g} s; there may be one all the same."
     try:

@@ -17,12 +17,12 @@ from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.general.turning import follow_labels
 from mazeway.kernels.support.features import Feature
 from mazeway.model.geo.labelled import as_labelled
-from mazeway.model.geo.shapes import Sites, is_shapes
-from mazeway.model.grid.cells import Cells, is_single, read_only
+from mazeway.model.geo.shapes import Sites
+from mazeway.model.grid.cells import Cells, read_only
 from mazeway.model.grid.lattice import Indices, Mask
-from mazeway.model.marks import marks_in
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
+from mazeway.model.spec import is_one_cell
 from mazeway.search.agents.crowd import advanced
 from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
 from mazeway.search.fields.ties import cells_on_routes, count_routes
@@ -193,7 +193,10 @@ class Field:
         return self._tree.flatten(cells), origins.initial - origins.floor
 
     def route(self, cell: CellsLike) -> Route:
-        """Return the route from the nearest source to a cell or, with `toward`, from it."""
+        """Return the route from the nearest source to a cell or, with `toward`, from it.
+
+        Of several cells, it takes the one with the least distance.
+        """
         route = self._route(cell)
         if self._avoided is None:
             return route
@@ -202,10 +205,9 @@ class Field:
 
     def _route(self, cell: CellsLike) -> Route:
         tree, given = self._tree, self._cells(cell)
-        if (is_shapes(cell) or marks_in(cell)) and len(given):  # its nearest cell stands for it
-            given = given[[tree.distance[tree.flatten(given)].argmin()]]
-        if len(given) != 1:
-            raise MazeError(f"a field's route takes one cell, not {len(given)}.")
+        if not len(given):
+            raise MazeError("a field's route needs a cell, but none was given.")
+        given = given[[tree.distance[tree.flatten(given)].argmin()]]
         index = int(tree.flatten(given)[0])
         if tree.distance[index] == math.inf:
             name = "start" if self.toward else "goal"
@@ -249,8 +251,7 @@ class Field:
 
 def _as_given(given: Any, cells: Cells) -> Cells:
     """Answer one bare cell, or a mark that stands once, with one bare cell."""
-    is_one = len(cells) == 1 and (isinstance(given, str) or is_single(given))
-    return cells[0] if is_one and not isinstance(given, Route) else cells
+    return cells[0] if is_one_cell(given, len(cells)) else cells
 
 
 def compute_field(

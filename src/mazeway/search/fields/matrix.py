@@ -1,7 +1,9 @@
 """The cost from every start to every goal: a field from each site of the smaller side."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +12,18 @@ from mazeway.model.geo.shapes import Sites
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.search.fields.field import compute_field, small_field
+from mazeway.search.fields.sources import limit_of, sites_of, warn_of_skipped
 from mazeway.search.planner.features import features_of
-from mazeway.search.planner.planner import Facing
+from mazeway.search.planner.planner import Facing, Planner
 from mazeway.search.planner.plans import field_plan
 from mazeway.search.planner.pool import Running
-from mazeway.search.planner.threads import run_tasks
-from mazeway.search.queries.ends import end_at
+from mazeway.search.planner.threads import run_tasks, thread_count
+from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.ends import end_at, headings_of
+from mazeway.search.queries.obstacles import Obstacles, obstacles_of
+from mazeway.search.queries.query import NO_VIA, solve_with
+from mazeway.search.queries.snapping import snap_distance, snapped
+from mazeway.typing import Avoid, CellsLike, Heading
 
 Costs = NDArray[np.float64]
 
@@ -24,6 +32,75 @@ BOUND_FROM = 8
 
 SLACK = 1 + 1e-9
 """A bound is a sum of the same steps in another order."""
+
+
+def cost_matrix(
+    planner: Planner,
+    maze: Maze,
+    starts: CellsLike,
+    goals: CellsLike | None,
+    limit: float | None,
+    facing: Heading | None,
+    avoid: Avoid | None,
+    snap: float | None,
+) -> Costs:
+    """Implement `Solver.cost_matrix`.
+
+    `avoid` does not close a route's own ends. A site that is among the avoided cells therefore
+    sees another maze than the rest do, and is computed as a block of its own.
+    """
+    bound, within, headings = limit_of(limit, None), snap_distance(snap), headings_of(maze, facing)
+    obstacles, flatten = obstacles_of(maze, avoid), maze._lattice.flatten
+    exact = Planner(memory=planner.memory, workers=planner.workers)
+
+    def closed_and_snapped(*ends: Sites) -> tuple[Maze, list[Sites]]:
+        own = [flatten(sites.cells) for sites in ends]
+        closed = with_closed(maze, obstacles.closed_for(maze, *own))
+        moved = (snapped(maze, closed, cells, within, obstacles, own) for cells in own)
+        pairs = zip(ends, map(maze._lattice.unflatten, moved), strict=True)
+        return closed, [sites._replace(cells=cells) for sites, cells in pairs]
+
+    def block(firsts: Sites, lasts: Sites) -> Costs | float:
+        if firsts.total == lasts.total == 1:  # one search is quicker than a field
+            options = limit, False, NO_VIA, facing, obstacles, snap, False
+            return solve_with(exact, maze, firsts.cells, lasts.cells, *options).cost
+        closed, (firsts, lasts) = closed_and_snapped(firsts, lasts)
+        matrix = Matrix(closed, firsts, lasts, headings, planner.memory)
+        return matrix.costs(thread_count(planner.workers), bound)
+
+    firsts = sites_of(maze, "start", starts)
+    lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
+    closed, moved = closed_and_snapped(firsts, lasts)
+    for name, given, sites in zip(("start", "goal"), (starts, goals), moved, strict=True):
+        if given is not None:
+            warn_of_skipped(closed, name, given, sites, flatten(sites.cells), in_matrix=True)
+    if not len(obstacles.listed):
+        matrix = Matrix(closed, moved[0], moved[1], headings, planner.memory)
+        return matrix.costs(thread_count(planner.workers), bound)
+    costs = np.empty((firsts.total, lasts.total))
+    for (rows, some_starts), (cols, some_goals) in product(
+        _blocks(maze, firsts, obstacles), _blocks(maze, lasts, obstacles)
+    ):
+        costs[np.ix_(rows, cols)] = block(some_starts, some_goals)
+    return costs
+
+
+def _blocks(
+    maze: Maze, sites: Sites, obstacles: Obstacles
+) -> Iterator[tuple[NDArray[np.intp], Sites]]:
+    """Yield each site that is among the avoided cells, then all the rest; with their indices."""
+    remaining = [len(obstacles.listed_for(maze, cells)) for cells in _cells_of_each(maze, sites)]
+    is_avoided = np.less(remaining, len(obstacles.listed))
+    for rows in *np.flatnonzero(is_avoided)[:, None], np.flatnonzero(~is_avoided):
+        is_in = np.isin(sites.owners, rows)
+        yield rows, Sites(sites.cells[is_in], rows.searchsorted(sites.owners[is_in]), len(rows))
+
+
+def _cells_of_each(maze: Maze, sites: Sites) -> list[Indices]:
+    """Return the flat indices of each site's cells."""
+    order = np.argsort(sites.owners, kind="stable")
+    stops = np.searchsorted(sites.owners[order], np.arange(1, sites.total + 1))
+    return np.split(maze._lattice.flatten(sites.cells)[order], stops)[:-1]
 
 
 class Matrix:
@@ -39,9 +116,7 @@ class Matrix:
         self.maze, self.facing, self.memory = maze, facing, memory
         self.toward = goals.total < starts.total
         self.sites, self.others = (goals, starts) if self.toward else (starts, goals)
-        order = np.argsort(self.sites.owners, kind="stable")
-        cuts = np.searchsorted(self.sites.owners[order], np.arange(1, self.sites.total))
-        self.groups = np.split(maze._lattice.flatten(self.sites.cells)[order], cuts)
+        self.groups = _cells_of_each(maze, self.sites)
         self.table = np.full((self.sites.total, self.others.total), math.inf)
         self.running = Running()
 

@@ -81,28 +81,22 @@ def algorithm_named(name: Any) -> AlgorithmName:
     return _SPELLINGS.get(letters) or ALGORITHMS[one_of("algorithm", name, ALGORITHMS)].name
 
 
-def refusal(maze: Maze, name: AlgorithmName) -> str | None:
-    """Say why an algorithm cannot search a maze, or return None if it can."""
-    if methods_for(features_of(maze), name):
-        return None
-    takes_any_grid = any(row.handles & F.OTHER_MOVES for row in METHODS if row.algorithm == name)
-    if features_of(maze) & F.OTHER_MOVES and not takes_any_grid:
-        return f"needs {PLAIN_GRID}, and this maze has {unsupported_features(maze)}"
-    return f"needs {_NEEDS[name]}"
+def refusal(maze: Maze, name: AlgorithmName, is_limited: bool = False) -> str | None:
+    """Return why an algorithm cannot search a maze or keep to a limit there; None if it can."""
+    features = features_of(maze)
+    if not methods_for(features, name):
+        rows = [row for row in METHODS if row.algorithm == name]
+        if features & F.OTHER_MOVES and not any(row.handles & F.OTHER_MOVES for row in rows):
+            return f"needs {PLAIN_GRID}, and this maze has {unsupported_features(maze)}"
+        return f"needs {_NEEDS[name]}"
+    if is_limited and name in IGNORES_COST:
+        return "never looks at what a route costs, so it cannot keep to a limit"
+    if is_limited and ALGORITHMS[name].finds != "shortest" and not features & F.EQUAL_STEPS:
+        return "counts moves, so it cannot keep to a limit where steps differ in cost"
+    return None
 
 
 def check_algorithm(maze: Maze, name: AlgorithmName, is_limited: bool = False) -> None:
-    """Raise an error if an algorithm cannot search a maze, or cannot keep to a limit there."""
-    if reason := refusal(maze, name):
+    """Raise a `MazeError` if `refusal` gives a reason."""
+    if reason := refusal(maze, name, is_limited):
         raise MazeError(f"{name} {reason}. Use auto, which suits every maze.")
-    if is_limited and name in IGNORES_COST:
-        raise MazeError(
-            f"{name} never looks at what a route costs, so it cannot keep to a limit. "
-            "Use auto, bfs, astar or dijkstra."
-        )
-    counts_moves = ALGORITHMS[name].finds != "shortest"
-    if is_limited and counts_moves and not features_of(maze) & F.EQUAL_STEPS:
-        raise MazeError(
-            f"{name} counts moves, so it cannot keep to a limit where steps differ in "
-            "cost. Use auto, astar or dijkstra."
-        )

@@ -41,6 +41,13 @@ def end_of(maze: Maze, name: str, cells: CellsLike | None, any_layer: bool = Fal
     return end_at(maze, name, indices_of(maze, name, cells, any_layer))
 
 
+def with_ends(maze: Maze, start: CellsLike | None, goal: CellsLike | None) -> Maze:
+    """Return the maze with these ends in place of its own, where they are given."""
+    return maze.replace(
+        start=maze.start if start is None else start, goal=maze.goal if goal is None else goal
+    )
+
+
 def indices_of(maze: Maze, name: str, cells: CellsLike, any_layer: bool = False) -> Indices:
     """Check cells in any form that a user may give, and return their flat indices in order."""
     if (indices := maze._lattice.layout.flatten_all(cells)) is not None:

@@ -24,7 +24,7 @@ from mazeway.search.queries.avoiding import closes_steps, with_avoided, with_clo
 from mazeway.search.queries.ends import End, headings_of, waypoints_of
 from mazeway.search.queries.legs import failed_leg, through, waypoint_rows
 from mazeway.search.queries.obstacles import obstacles_of
-from mazeway.search.queries.snapping import has_snapped, open_ends
+from mazeway.search.queries.snapping import has_snapped, open_ends, snap_distance
 from mazeway.search.queries.turns import repriced, turning_through
 
 NO_VIA = ()
@@ -47,7 +47,7 @@ def solve_with(
     start = maze.start if start is None else start
     goal = maze.goal if goal is None else goal
     bound = math.inf if limit is None else number("limit", limit)
-    within = 0 if snap is None else number("snap", snap)
+    within = snap_distance(snap)
     has_waypoints = via is not NO_VIA
     is_one_leg = facing is None and not (has_waypoints or nearest or trace or maze.turn)
     if (

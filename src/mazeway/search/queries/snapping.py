@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mazeway.errors import number
 from mazeway.model.bodies.body import Places
 from mazeway.model.geo.segments import meets_box
 from mazeway.model.grid.cells import Cells
@@ -18,8 +19,9 @@ from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 from mazeway.search.fields.nearest import TIE
 from mazeway.search.queries.avoiding import with_bits_set, with_closed
-from mazeway.search.queries.ends import End, end_at, narrowed
-from mazeway.search.queries.obstacles import Obstacles
+from mazeway.search.queries.ends import End, end_at, end_of, narrowed
+from mazeway.search.queries.obstacles import Obstacles, obstacles_of
+from mazeway.typing import Avoid
 
 FIRST_REACH = 8
 """In cells: a robot's margin is seldom wider."""
@@ -32,6 +34,11 @@ ENCLOSED_FROM = 64
 
 ONE_BY_ONE = 256
 """More ends than this share one box and a k-d tree, which is slow to import and to build."""
+
+
+def snap_distance(snap: float | None) -> float:
+    """Check the argument `snap`. None means that nothing moves."""
+    return 0 if snap is None else number("snap", snap)
 
 
 def snapped(
@@ -71,6 +78,19 @@ def open_ends(
             kept = end_at(closed, end.name, moved)._replace(is_avoided=kept.is_avoided)
         found.append(kept)
     return found
+
+
+def with_avoid_and_snap(maze: Maze, avoid: Avoid | None, snap: float | None) -> Maze:
+    """Return a maze with the cells to avoid closed, and its own start and goal snapped."""
+    within, obstacles = snap_distance(snap), obstacles_of(maze, avoid)
+    given = [end_of(maze, "start", maze.start), end_of(maze, "goal", maze.goal)]
+    closed = obstacles.closed_for(maze, *(end.given for end in given))
+    if within:
+        moved = open_ends(maze, with_closed(maze, closed), given, within, obstacles)
+        start, goal = (maze._lattice.unflatten(end.given) for end in moved)
+        start, goal = (cells[0] if len(cells) == 1 else cells for cells in (start, goal))
+        maze = maze.replace(start=start, goal=goal)
+    return with_closed(maze, closed)
 
 
 def has_snapped(maze: Maze, route: Route, given: list[End], moved: list[End]) -> bool:
