@@ -298,3 +298,20 @@ def test_help_shows_every_option_once(run, name):
 def test_a_beginners_options_are_on_the_first_screen_of_help(run):
     screen = "\n".join(run("solve --help").out.splitlines()[:24])
     assert all(flag in screen for flag in ("--start", "--goal", "--out", "--algorithm"))
+
+
+def test_compare_takes_avoid_snap_and_limit(run):
+    def steps(options):
+        result = run(f"compare - -a bfs --json {options}", "S.G\n...\n###")
+        return json.loads(result.out)["algorithms"]["bfs"]["steps"]
+
+    assert steps("--avoid 0,1") == 4
+    assert steps("--goal 2,2 --snap 1") == 3
+    assert steps("--limit 1") is None
+
+
+def test_a_matrix_takes_avoid_and_snap(run):
+    Path("sites.csv").write_text("row,col\n0,0\n0,2\n2,0\n")
+    status, out, err = run("batch - sites.csv --matrix --avoid 0,1 --snap 1", "S.G\n...\n###")
+    assert (status, out.split()[1:]) == (0, ["0,0,4,1", "1,4,0,3", "2,1,3,0"])
+    assert "skipped" not in err

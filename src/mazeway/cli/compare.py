@@ -8,15 +8,19 @@ import click
 from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
+from mazeway.cli.avoiding import cells_to_avoid
 from mazeway.cli.help import Command
 from mazeway.cli.loading import load
 from mazeway.cli.maze_options import maze_options
 from mazeway.cli.options import (
+    AVOID,
     DELAY,
     FACING,
     FILE,
     JSON,
+    LIMIT,
     PIXELS,
+    SNAP,
     SPEED,
     WATCH,
     forbid_with,
@@ -39,7 +43,10 @@ from mazeway.typing import AlgorithmName, Heading
 @output("Draw the explored cells (.png, .jpg), or animate the searches (.gif).", multiple=True)
 @JSON
 @maze_options()
+@LIMIT
 @FACING
+@AVOID
+@SNAP
 @option(
     "--algorithm",
     "-a",
@@ -58,7 +65,10 @@ def command(
     outputs: tuple[Path, ...],
     as_json: bool,
     options: Options,
+    limit: float | None,
     facing: Heading | None,
+    avoid: tuple[str, ...],
+    snap: float | None,
     names: tuple[AlgorithmName, ...],
     watch: bool,
     delay: float | None,
@@ -69,11 +79,13 @@ def command(
     drawing = DrawingOptions(pixels, speed).checked(writer(path, "comparison") for path in outputs)
     forbid_with("--json", "--watch")
     forbid_without("--watch", "--delay")
-    maze = load(open_input(file), options)
+    maze, avoided = cells_to_avoid(load(open_input(file), options), avoid, options.frame)
     for path in outputs:
         check_output(path, maze.source.files)
     with progress("Comparing"):
-        comparison = compare(maze, algorithms=names, facing=facing)
+        comparison = compare(
+            maze, algorithms=names, limit=limit, facing=facing, avoid=avoided, snap=snap
+        )
     for path in outputs:
         with progress(f"Writing {path}"):
             write_as("comparison", path, maze, comparison, drawing=drawing)

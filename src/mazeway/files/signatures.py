@@ -17,8 +17,7 @@ PICTURE_KINDS = {
     "PIL.QoiImagePlugin.QoiImageFile": rb"qoif",
     "PIL.IcoImagePlugin.IcoImageFile": rb"\0\0\x01\0",
 }
-"""The signature for each reader that is allowed. Some other Pillow readers run external
-programs."""
+"""The allowed readers and their signatures. Some other Pillow readers run external programs."""
 
 PICTURE = b"|".join(PICTURE_KINDS.values())
 

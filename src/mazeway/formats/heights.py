@@ -102,8 +102,7 @@ class Resampled:
     def _to_heights_grid(
         self, cells: NDArray[Any]
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Return the fractional positions of cells on the grid of heights, and which lie inside
-        it."""
+        """Return the cells' fractional positions in the heights, and which lie inside them."""
         other, shape = self.other, self.grid.shape
         points = other.own(self.own.to_world(cells), other.crs and self.own.crs)
         with np.errstate(invalid="ignore"):  # a point that cannot be projected is inf

@@ -52,8 +52,7 @@ def measurement_keys(maze: MazeSpec) -> dict[str, Any]:
 
 
 def with_stored_measurement(maze: H, stored: dict[str, Any]) -> H:
-    """Restore how step lengths are measured, in a maze that has its stored transform and
-    spacing."""
+    """Restore how step lengths are measured, once the transform and spacing are set."""
     world, is_from_0_1 = maze.source.world, "on_ground" not in stored
     if not (world and world.crs and len(maze.shape) == 2):
         return maze

@@ -37,7 +37,7 @@ from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
 from mazeway.typing import AlgorithmName, BatchOptions, Heading
 
-PER_QUERY_OPTIONS = "--algorithm", "--any", "--nearest", "--snap"
+PER_QUERY_OPTIONS = "--algorithm", "--any", "--nearest"
 """The options that apply only where each query has a search of its own."""
 
 
@@ -97,9 +97,16 @@ def command(
     """
     forbid_without("--together", "--agents", "--seconds", "--timeout", "--seed")
     forbid_with(
-        "--together", "--matrix", *PER_QUERY_OPTIONS, "--limit", "--facing", "--memory", "--workers"
+        "--together",
+        "--matrix",
+        *PER_QUERY_OPTIONS,
+        "--snap",
+        "--limit",
+        "--facing",
+        "--memory",
+        "--workers",
     )
-    forbid_with("--matrix", *PER_QUERY_OPTIONS, "--avoid")
+    forbid_with("--matrix", *PER_QUERY_OPTIONS)
     if out:
         _check_suffix(out, as_json, together)
         as_json = out.suffix.lower() == ".jsonl"
@@ -118,7 +125,17 @@ def command(
         return
     solver = Solver(maze, algorithm, shortest=not any_route, memory=memory, workers=workers)
     if matrix:
-        write_matrix(solver, source, options.frame, out, as_json, limit=limit, facing=facing)
+        write_matrix(
+            solver,
+            source,
+            options.frame,
+            out,
+            as_json,
+            limit=limit,
+            facing=facing,
+            avoid=avoided,
+            snap=snap,
+        )
     else:
         search_options = BatchOptions(
             limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap

@@ -25,7 +25,8 @@ def write_matrix(
     solver: Solver, file: File, frame: Frame, out: Path | None, as_json: bool, **search_options: Any
 ) -> None:
     """Write a row of costs for each start, with a column for each goal."""
-    starts, goals = _starts_and_goals(solver.maze, file, frame)
+    snaps = search_options.get("snap") is not None
+    starts, goals = _starts_and_goals(solver.maze, file, frame, snaps)
     with open_output(out, solver.maze.source.files) as stream:
         with progress("Solving"):
             costs = solver.cost_matrix(starts.sites, goals.sites, **search_options)
@@ -47,14 +48,16 @@ def write_matrix(
         raise Exit(NO_ROUTE)
 
 
-def _starts_and_goals(maze: Maze, file: File, frame: Frame) -> tuple[NamedSites, NamedSites]:
+def _starts_and_goals(
+    maze: Maze, file: File, frame: Frame, snaps: bool
+) -> tuple[NamedSites, NamedSites]:
     """Return the starts and goals: from a file of queries, or from sites that serve as both."""
     if has_sites(file):
         ends = GivenEnds.of([load_sites(file, frame)], frame)
         with naming(file.name):
             named = NamedSites.of(maze, "site", ends, frame)
         sites = named.sites
-        usable = sites.owners[~maze._wall_bits.at(sites.cells)]
+        usable = sites.owners if snaps else sites.owners[~maze._wall_bits.at(sites.cells)]
         named.note_skipped(np.setdiff1d(range(sites.total), usable).tolist())
         return named, named
     queries = load_queries(file, maze, frame)

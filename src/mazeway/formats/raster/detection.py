@@ -47,8 +47,7 @@ def is_gis_file(file: File) -> bool:
 
 
 def is_esri_grid(file: File) -> bool:
-    """Return True if a text starts with an ESRI ASCII header key, or has `xllcorner` near the
-    top."""
+    """Return True if a text starts with an ESRI header key, or has `xllcorner` near the top."""
     first, corner = rb"(ncols|nrows|[xy]ll\w+|cellsize)[ \t]", rb"xllc(orner|enter)[ \t:=,;]"
     return file.begins_text(first) or file.begins_text(rb"(?:[^\n]*+\n\s*+){0,12}" + corner)
 

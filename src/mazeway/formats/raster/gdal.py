@@ -34,8 +34,7 @@ DRIVERS = ["GTiff", "AAIGrid", "PNG", "JPEG", "JP2OpenJPEG", "GIF", "BMP", "WEBP
 """The formats whose cells are all in the file. Others, such as VRT, may name any path or URL."""
 
 DISK_DRIVERS = [*DRIVERS, "GPKG", "SRTMHGT"]
-"""The extra drivers need the file's name or may open a file beside it, so uploads cannot use
-them."""
+"""The extra drivers need the file's name or may open a file beside it: not for uploads."""
 
 COLOURS = {ColorInterp[name] for name in ("red", "green", "blue", "cyan", "magenta", "yellow")}
 

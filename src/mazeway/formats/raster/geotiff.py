@@ -31,8 +31,7 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 
 @contextmanager
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
-    """Open a file for distances or sources. Cells that are not written or not reached are
-    nodata."""
+    """Open a file for distances or sources. Cells not written or not reached are nodata."""
     if (world := maze.source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .zarr or .npy.")
     rows, cols = maze.shape
@@ -96,8 +95,7 @@ class _Output(io.FileIO):
 
     @contextmanager
     def checking(self) -> Iterator[None]:
-        """Wrap a call to GDAL. Signals are delayed, since one raised in a callback would be
-        lost."""
+        """Wrap a call to GDAL, and delay signals: one raised in a callback would be lost."""
         try:
             with uninterrupted(), gdal_errors("it cannot be written", GDAL_CACHEMAX=CACHE_BYTES):
                 yield

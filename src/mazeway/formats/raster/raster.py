@@ -82,7 +82,7 @@ class Raster:
         source = replace(spec.source, summary=summary, unit=unit, value_unit=band.unit)
         sides = zip(band.axes, self.shape, strict=False)
         axes = tuple((axis, centres[:side]) for (axis, centres), side in sides)
-        self.spec = self.header = with_source(spec, replace(source, files=band.files, axes=axes))
+        self.spec = with_source(spec, replace(source, files=band.files, axes=axes))
 
     def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
         return self.band.packing.unpack(self.band.read(window), self.walls)

@@ -45,8 +45,7 @@ class Writer:
         self.stored: list[int] = []
 
     def put(self, top: int, left: int, cells: NDArray[Any]) -> None:
-        """Write whole chunks, in which a wall is True or inf. Skip those with only the fill
-        value."""
+        """Write whole chunks, except those with only the fill value. A wall is True or inf."""
         across = -(-self.array.shape[1] // CHUNK)
         for row in range(0, cells.shape[0], CHUNK):
             band = cells[row : row + CHUNK].astype(self.array.dtype)
