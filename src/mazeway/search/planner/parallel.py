@@ -1,4 +1,4 @@
-"""One query on two threads: a search from the start, and a flood from the goal to meet it."""
+"""One query on two threads: one searches from the start, the other from the goal."""
 
 import math
 from functools import partial
@@ -9,6 +9,7 @@ import numpy as np
 from mazeway.kernels.general.marking import MarkingSearcher
 from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer
 from mazeway.kernels.planar import meeting
+from mazeway.kernels.planar.rooms import Rooms
 from mazeway.kernels.support.board import Board
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.route import Event
@@ -17,11 +18,11 @@ from mazeway.search.planner.threads import run_tasks
 _NO_GOALS = np.empty(0, np.int32)
 
 
-class Parallel:
-    """Two searchers that work as one. The calling thread runs the forward one, and sees Ctrl-C."""
+class SearcherPair:
+    """Two searchers that act as one. The calling thread runs the forward one, and sees Ctrl-C."""
 
-    def __init__(self, kernel: type[MarkingSearcher], board: Board, memory: int) -> None:
-        boards, sides = (board, board.reverse()), {}
+    def __init__(self, kernel: Any, boards: tuple[Board, Board], memory: int) -> None:
+        sides = {}
 
         def make(side: int) -> None:
             sides[side] = kernel(boards[side], memory // 2)
@@ -48,6 +49,50 @@ class Parallel:
         self.forward.reopen()
         self.backward.reopen()
 
+    def find_each(
+        self, starts: Indices, goals: Indices, keep: bool, limit: float
+    ) -> tuple[Any, ...]:
+        """In a batch each thread has its own queries, so the forward searcher works alone."""
+        return self.forward.find_each(starts, goals, keep, limit)
+
+
+class ParallelRooms(SearcherPair):
+    """The search of a classic maze's rooms, on two threads."""
+
+    def __init__(self, board: Board, memory: int) -> None:
+        super().__init__(Rooms, (board, board), memory)
+
+    def find(self, start: int, goal: int, limit: float) -> Answer:
+        forward, backward = self.forward, self.backward
+        answers: dict[Rooms, Answer] = {}
+
+        def search(side: Rooms) -> None:
+            answers[side] = side.find(start, goal, limit)
+            self.halt()
+
+        forward.pair_with(backward)
+        run_tasks([partial(search, forward), partial(search, backward)], 2, self.halt)
+        forward.unpair()
+        backward.unpair()
+        # A side that was not halted has found the whole route, or that there is none.
+        finished = [answers[side] for side in (forward, backward) if answers[side][4] != HALTED]
+        cells, cost, length, _, status = finished[0] if finished else self._join()
+        return cells, cost, length, answers[forward][3] + answers[backward][3], status
+
+    def _join(self) -> Answer:
+        forward, backward = self.forward, self.backward
+        room = forward.meeting_room(backward)
+        run_tasks([partial(s.write_half, room, s is forward) for s in (forward, backward)], 2)
+        answer: Answer = forward.join_halves(backward)
+        return answer
+
+
+class Parallel(SearcherPair):
+    """A search that keeps a mark for each cell, on two threads."""
+
+    def __init__(self, kernel: type[MarkingSearcher], board: Board, memory: int) -> None:
+        super().__init__(kernel, (board, board.reverse()), memory)
+
     def find(self, starts: int | Indices, goals: int | Indices, limit: float) -> Answer:
         forward, backward = self.forward, self.backward
         answers: list[Answer] = []
@@ -72,12 +117,6 @@ class Parallel:
         if status == HALTED:
             return meeting.join(forward, backward, limit)
         return cells, cost, length, explored + meeting.explored(backward), status
-
-    def find_each(
-        self, starts: Indices, goals: Indices, keep: bool, limit: float
-    ) -> tuple[Any, ...]:
-        """In a batch the threads already have a query each, so one side is enough."""
-        return self.forward.find_each(starts, goals, keep, limit)
 
     def trace(self, starts: Any, goals: Any, limit: float) -> tuple[Answer, Indices]:
         """Trace each side alone, then show both at one pace until they meet: a trace that
