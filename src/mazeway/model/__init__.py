@@ -14,17 +14,11 @@ from mazeway.model.grid.lattice import (
     bits_at,
     lattice_of,
 )
-from mazeway.model.grid.links import MAX_COST, Link, check_links
+from mazeway.model.grid.links import MAX_COST, Link
 from mazeway.model.grid.moves import SQUARE
 from mazeway.model.grid.slopes import SLOPES
-from mazeway.model.maze import (
-    Maze,
-    as_maze,
-    check_plain,
-    extras_of,
-    name_of_moves,
-    unsupported_features,
-)
+from mazeway.model.maze import Maze, as_maze
+from mazeway.model.plain import check_plain, extras_of, name_of_moves, unsupported_features
 from mazeway.model.route import TRACE, Event, Route, check_route, no_route
 from mazeway.model.schedule import Schedule
 from mazeway.model.source import Source
@@ -77,7 +71,6 @@ __all__ = [
     "cells_in",
     "check_bare",
     "check_grid",
-    "check_links",
     "check_plain",
     "check_route",
     "describe",

@@ -6,26 +6,31 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import MazeError, number, one_of
-from mazeway.model.bodies.body import Body, clearance_rule
-from mazeway.model.bodies.footprint import all_under, check_size
+from mazeway.errors import MazeError, number
+from mazeway.model.bodies.body import Body
+from mazeway.model.bodies.footprint import check_size
+from mazeway.model.changes import M, allow_for_block, build_step_rules, grown_by, replaced
 from mazeway.model.geo.units import in_metres
-from mazeway.model.grid.cells import Cells, Shape, read_only
+from mazeway.model.grid.cells import Cells, read_only
 from mazeway.model.grid.ground import as_grids, make_ground
-from mazeway.model.grid.lattice import Bitmap, Mask, bits_at, lattice_of
+from mazeway.model.grid.lattice import Bitmap, Mask
 from mazeway.model.grid.layout import Ground
 from mazeway.model.grid.links import MAX_COST
 from mazeway.model.grid.shortcut import fill_plain
-from mazeway.model.grid.slopes import check_slope
-from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of, step_rule
+from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of
 from mazeway.model.marks import marked
-from mazeway.model.shore import Shore, land_of
-from mazeway.model.spec import GRID, NO_SOURCE, MazeSpec, goes_round, place
+from mazeway.model.plain import (
+    extras_of,
+    name_of_moves,
+    unsupported_features,  # noqa: F401
+)
+from mazeway.model.shore import land_of
+from mazeway.model.spec import NO_SOURCE, MazeSpec, place
 from mazeway.typing import (
     Allow,
     CellsLike,
@@ -38,11 +43,7 @@ from mazeway.typing import (
     StepCost,
 )
 
-_CELLS, _FUNCTIONS = ("walls", "costs", "heights"), ("slope", "allow", "step_cost")
-
 NO_LINKS = ()
-
-M = TypeVar("M", bound="Maze")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -125,8 +126,8 @@ class Maze(MazeSpec):
         fields = self.__dict__
         fields["_ground"] = make_ground(self._lattice, *grids)
         fields["_step_rules"] = {}
-        if any(each is not None for each in (allow, step_cost, slope, heights)):
-            self._set_step_rules({"slope": slope, "allow": allow, "step_cost": step_cost})
+        if allow is not None or step_cost is not None or slope is not None or heights is not None:
+            build_step_rules(self, slope=slope, allow=allow, step_cost=step_cost)
 
     @property
     def walls(self) -> Mask:
@@ -137,6 +138,11 @@ class Maze(MazeSpec):
     def _wall_bits(self) -> Bitmap:
         """`walls` as it is stored, to look up a few cells or to keep."""
         return Bitmap(self._lattice, self._ground.blocked)
+
+    @property
+    def _true_walls(self) -> Bitmap:
+        """The walls without the margin that `inflate` and `fit` add."""
+        return self._uninflated or self._wall_bits
 
     @property
     def costs(self) -> NDArray[Any] | None:
@@ -190,35 +196,7 @@ class Maze(MazeSpec):
 
         After `inflate` or `fit`, new walls are grown by the same body.
         """
-        return self._replaced(dict(changes))
-
-    def _replaced(self, changes: dict[str, Any]) -> Self:
-        gains_crs = changes.get("crs") is not None and not self.crs and self.heights is not None
-        if gains_crs or "heights" in changes or "height_unit" in changes:
-            heights, unit = changes.get("heights", self.heights), changes.pop("height_unit", None)
-            changes["heights"] = in_metres(heights, unit, changes.get("crs", self.crs or None))
-        for name in changes:
-            one_of("a change", name, MazeOptions.__annotations__)
-        cells, functions = (
-            {name: changes.pop(name) for name in names if name in changes}
-            for names in (_CELLS, _FUNCTIONS)
-        )
-        maze = None if cells else self._with_spec(self.shape, changes)
-        regrows = bool(self._body and (maze is None or _geometry(maze) != _geometry(self)))
-        if maze is None or regrows or maze._lattice.padded != self._lattice.padded:
-            walls = cells["walls"] if "walls" in cells else self._given_walls()
-            shape, grids = as_grids(
-                walls, cells.get("costs", self.costs), cells.get("heights", self.heights)
-            )
-            maze = maze or self._with_spec(shape, changes)
-            maze._set(_ground=make_ground(maze._lattice, *grids))
-        if cells and self._unknown:
-            is_same = maze.shape == self.shape
-            maze._set(_unknown=Bitmap.of(self._unknown.unpack() & maze.walls) if is_same else None)
-        if self._body and regrows:
-            maze._grow(self._body, self._without_margin(maze))
-        maze._set_step_rules({"slope": self._slope} | self._step_rules | functions)
-        return maze
+        return replaced(self, dict(changes))
 
     def inflate(self, radius: float, *, soft: float = 0, unknown: bool = True) -> Self:
         """Return the maze for a round robot: a disc of this radius, on a cell's centre.
@@ -241,10 +219,10 @@ class Maze(MazeSpec):
         if radius:
             to_unknown = body.unknown_radius + (radius if unknown else 0)
             body = replace(body, radius=body.radius + radius, unknown_radius=to_unknown)
-            maze = self._with_body(body)
+            maze = grown_by(self, body)
         if not soft or body.radius == np.inf:
             return maze
-        walls = (self._uninflated or self._wall_bits).unpack()
+        walls = self._true_walls.unpack()
         if self._unknown and not unknown:
             walls = walls & ~self._unknown.unpack()
         if not walls.any():
@@ -263,9 +241,9 @@ class Maze(MazeSpec):
         if max(sides) == 1:
             return self
         total = tuple(a + b - 1 for a, b in zip(body.sides(lattice), sides, strict=True))
-        maze = self._with_body(replace(body, size=total[-lattice.space :]))
+        maze = grown_by(self, replace(body, size=total[-lattice.space :]))
         if rule := self._step_rules.get("allow"):
-            allow = _for_block(rule, sides, Setting(maze._lattice, maze._ground, maze.charge))
+            allow = allow_for_block(rule, sides, Setting(maze._lattice, maze._ground, maze.charge))
             maze._set(_step_rules=maze._step_rules | {"allow": allow})
         return maze
 
@@ -300,6 +278,14 @@ class Maze(MazeSpec):
 
         return maze_png(self)
 
+    def _has_rule(self, name: str) -> bool:
+        return name in self._step_rules or (name == "slope" and self._slope is not None)
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether it is a plain grid. `unsupported_features` says why not."""
+        return self._lattice.is_square_2d and not (self._step_rules or self.turn)
+
     @cached_property
     def _land(self) -> Maze | None:
         return land_of(self)
@@ -313,78 +299,7 @@ class Maze(MazeSpec):
     def _narrowed(self, changes: dict[str, Any]) -> Self:
         """Close more positions, as a margin: the body does not grow them."""
         maze = with_body(self, None, None).replace(**changes)
-        return with_body(maze, self._body, self._uninflated or self._wall_bits)
-
-    def _with_body(self, body: Body) -> Self:
-        maze = copy(self)
-        maze._grow(body, self._uninflated or self._wall_bits)
-        maze._set_step_rules({"slope": self._slope} | self._step_rules)
-        return maze
-
-    def _grow(self, body: Body, obstacles: Bitmap) -> None:
-        """Close the positions that these true walls leave no room at, and only those."""
-        lattice, ground, walls = self._lattice, self._ground, obstacles.unpack()
-        closed = body.closed_by(lattice, walls, self._unknown and self._unknown.unpack())
-        if ground.walls is not ground.blocked:  # what only its cost blocks, new costs may open
-            given = self._given_walls()
-            closed = closed & (~walls if given is None else given | ~walls)
-        ground = make_ground(lattice, closed, self.costs, self.heights)
-        self._set(_ground=ground, _body=body, _uninflated=obstacles)
-
-    def _without_margin(self, changed: Maze) -> Bitmap:
-        """Find the true walls of a changed copy.
-
-        Walls that include all of this maze's margin were made from its `walls`, and so were costs
-        that block all of it. There the margin is no true wall.
-        """
-        if changed.shape != self.shape or self._uninflated is None:
-            return changed._wall_bits
-        margin = self.walls & ~self._uninflated.unpack()
-        walls = np.zeros(self.shape, bool)
-        numbers = (each for each in (changed.costs, changed.heights) if each is not None)
-        for part in changed._given_walls(), *(~np.isfinite(each) for each in numbers):
-            if part is not None:
-                walls |= part & ~margin if part[margin].all() else part
-        return Bitmap.of(walls)
-
-    def _set_step_rules(self, given: dict[str, Any]) -> None:
-        slope, lattice = given["slope"], self._lattice
-        check_slope(slope, self._ground.heights is not None)
-        if slope is not None:
-            if len(self.shape) > 2 or not (self.moves in (4, 8, 16) or lattice.moves.hexagons):
-                problem = "needs rows and columns with 4, 8 or 16 moves, or hexagons."
-                raise MazeError(problem, subject="slope")
-            lattice = lattice.with_extras(lattice.links, lattice.metric, has_slopes=True)
-        level = Setting(lattice, self._ground, self.charge)
-        named = slope if isinstance(slope, str) else None
-        rules: dict[str, StepRule | None] = {
-            "slope": None if named else step_rule("slope", slope, level),
-            "allow": self._allow_rule(given.get("allow"), level),
-        }
-        sloped = level._replace(slope=named or rules["slope"])
-        rules["step_cost"] = step_rule("step_cost", given.get("step_cost"), sloped)
-        rules |= clearance_rule(self._body, level)
-        self._set(_step_rules={name: rule for name, rule in rules.items() if rule})
-        self._set(_lattice=lattice, _slope=named)
-        self.__dict__.pop("_arcs", None)
-
-    def _allow_rule(self, given: Any, level: Setting) -> StepRule | None:
-        """Work out `allow` for these cells. A block takes a step only if all its cells may."""
-        function = given.function if isinstance(given, StepRule) else given
-        is_known = isinstance(given, StepRule) and given.holds_on(level)
-        walls = self._uninflated or self._wall_bits
-        if isinstance(function, Shore):
-            shore = function.among(walls, self._lattice)
-            if shore is not function:
-                given, is_known = shore, False
-        if given is None or is_known or not (self._body and self._body.size):
-            return step_rule("allow", given, level)
-        bare = level._replace(ground=make_ground(self._lattice, walls.unpack(), None))
-        rule = step_rule("allow", given, bare)
-        return rule and _for_block(rule, self._body.sides(self._lattice), level)
-
-    def _given_walls(self) -> Mask | None:
-        return None if self._ground.walls is None else self._lattice.unpack(self._ground.walls)
+        return with_body(maze, self._body, self._true_walls)
 
 
 def as_maze(maze: MazeLike) -> Maze:
@@ -396,7 +311,7 @@ def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
     """Say what a maze's walls have been grown by already, and from which true walls."""
     maze = copy(maze)
     maze._set(_body=body, _uninflated=uninflated)
-    maze._set_step_rules({"slope": maze._slope} | maze._step_rules)
+    build_step_rules(maze)
     return maze
 
 
@@ -405,63 +320,3 @@ def with_unknown(maze: Maze, cells: Mask) -> Maze:
     maze = copy(maze)
     maze._set(_unknown=Bitmap.of(cells & maze.walls))
     return maze
-
-
-def _geometry(maze: Maze) -> tuple[Any, ...]:
-    """Return all that decides which positions a wall closes to a body."""
-    lattice = maze._lattice
-    return maze.spacing, maze.wrap, lattice.space, lattice.moves.hexagons, lattice.metric
-
-
-def _for_block(rule: StepRule, sides: Shape, setting: Setting) -> StepRule:
-    tables = {step: all_under(setting.lattice, at, sides) for step, at in rule.by_step().items()}
-    narrowed = step_rule("allow", tables, setting)
-    assert narrowed
-    return replace(narrowed, function=rule.function)
-
-
-def cropped(maze: Maze, corner: Sequence[int], shape: tuple[int, ...]) -> Maze:
-    """Return a rectangle of a plain grid's cells, under the same rules."""
-    lattice, ground, (top, left), (rows, cols) = maze._lattice, maze._ground, corner, shape
-    firsts = np.arange(top, top + rows, dtype=np.int32) * lattice.strides[0] + lattice.origin
-    walls = bits_at(
-        ground.blocked, np.add.outer(firsts, np.arange(left, left + cols, dtype=np.int32))
-    )
-    costs = ground.costs
-    if costs is not None:
-        costs = lattice.inside(costs)[top : top + rows, left : left + cols]
-    part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
-    part._set(**maze.__dict__)
-    part._set(_lattice=smaller, source=NO_SOURCE, _start=None, _goal=None)
-    part._set(
-        _ground=make_ground(smaller, walls, costs), _body=None, _uninflated=None, _unknown=None
-    )
-    return part
-
-
-def name_of_moves(maze: MazeSpec) -> str:
-    """Name a maze's kind of grid: `8 moves`, `hex-odd-r moves`, `12 jumps`."""
-    moves = maze._lattice.rules.moves
-    return f"{len(moves)} jumps" if isinstance(moves, tuple) else f"{moves} moves"
-
-
-def extras_of(maze: MazeSpec) -> list[str]:
-    """Name the arguments beyond `RULES` that a maze uses, but for what its place implies."""
-    used = [name for name in GRID if getattr(maze, name)][goes_round(maze) :]
-    if isinstance(maze, Maze):
-        used += ["slope"] * bool(maze._slope) + [x for x in maze._step_rules if x in _FUNCTIONS]
-    return used
-
-
-def unsupported_features(maze: MazeSpec, globe_is_plain: bool = False) -> str:
-    """Name what makes a maze more than rows and columns with 4 or 8 moves, if anything does."""
-    axes = [f"{len(maze.shape)} dimensions"] * (len(maze.shape) > 2)
-    moves = [name_of_moves(maze)] * (maze._lattice.rules.moves not in (4, 8))
-    globe = ["lengths on the globe"] * bool(maze._lattice.metric and not globe_is_plain)
-    return " and ".join(axes + moves + extras_of(maze) + globe)
-
-
-def check_plain(maze: MazeSpec, what: str) -> None:
-    """Refuse a maze that is beyond plain, other than by lying on the globe."""
-    if beyond := unsupported_features(maze, globe_is_plain=True):
-        raise MazeError(f"{what} cannot take a maze with {beyond}.")

@@ -208,6 +208,10 @@ class MazeSpec:
     def _set(self, **values: object) -> None:
         self.__dict__.update(values)
 
+    def _has_rule(self, name: str) -> bool:
+        """Return whether it has a `slope`, an `allow` or a `step_cost`, as only a `Maze` can."""
+        return False
+
     def _world(self) -> World:
         if self.source.world is None:
             raise MazeError(

@@ -31,7 +31,6 @@ from mazeway.search.queries.query import solve_with
 from mazeway.search.queries.snapping import snap_distance, snapped
 from mazeway.typing import (
     Avoid,
-    BatchOptions,  # noqa: F401
     CellsLike,
     Heading,
 )

@@ -11,15 +11,17 @@ from mazeway.kernels.planar.smoothing import Smoother
 from mazeway.model.geo.metric import MAX_ERROR, Metric
 from mazeway.model.grid.cells import Cells, as_cells
 from mazeway.model.grid.lattice import Indices, Lattice, Mask, bits_at
-from mazeway.model.maze import Maze, as_maze, check_plain, extras_of, with_body
+from mazeway.model.maze import Maze, as_maze, with_body
+from mazeway.model.plain import ON_THE_GLOBE, check_plain
 from mazeway.model.route import Route, check_route
-from mazeway.model.shore import land_of
 from mazeway.model.source import Source
 from mazeway.model.spec import with_source
 from mazeway.search.planner.boards import board_of
 from mazeway.search.queries.avoiding import with_closed
 from mazeway.search.queries.obstacles import without
 from mazeway.typing import MazeLike
+
+SUPPORTED = "16 moves", ON_THE_GLOBE
 
 
 def smooth(maze: MazeLike, route: Route) -> Cells:
@@ -39,10 +41,9 @@ def smooth(maze: MazeLike, route: Route) -> Cells:
     cells = as_cells("the route's cell", check_route(route, maze).cells, maze.shape)
     if not len(cells):
         return cells
-    if (land := land_of(maze)) and not land._wall_bits.at(cells).any():
+    if (land := maze._land) and not land._wall_bits.at(cells).any():
         maze = land
-    if maze.moves != 16 or len(maze.shape) > 2 or extras_of(maze):
-        check_plain(maze, "smooth draws straight lines on plain ground, so it")
+    check_plain(maze, "smooth draws straight lines on plain ground, so it", SUPPORTED)
     if (np.abs(np.diff(cells, axis=0)) > 2).any() and maze.wrap:
         raise MazeError("smooth draws straight lines on the map, but this route crosses its edge.")
     if not _is_walkable(maze, cells):

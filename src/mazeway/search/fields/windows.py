@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeway.model.grid.cells import Cells
-from mazeway.model.grid.lattice import Mask
-from mazeway.model.maze import Maze, cropped
+from mazeway.model.grid.ground import make_ground
+from mazeway.model.grid.lattice import Mask, bits_at, lattice_of
+from mazeway.model.maze import Maze
+from mazeway.model.spec import NO_SOURCE
 
 FIRST_SIDE, GROWTH = 32, 4
 """Few sizes, so that their lattices are at hand."""
@@ -33,12 +35,27 @@ class Window(NamedTuple):
 
 def windows_around(maze: Maze, cells: Cells) -> Iterator[Window]:
     """Yield ever larger windows with these cells in the middle, if the maze is a plain grid."""
-    if not maze._lattice.is_square_2d or maze._step_rules or maze.turn or not len(cells):
+    if not maze._is_plain or not len(cells):
         return
     spans = list(zip(cells.min(0).tolist(), cells.max(0).tolist(), maze.shape, strict=True))
     side, most = FIRST_SIDE, MAX_SHARE * math.prod(maze.shape)
     while math.prod(shape := tuple(min(side, end) for end in maze.shape)) <= most:
         if all(high - low < side // 2 for low, high, _ in spans):
             corner = [max(0, min((low + high - side) // 2, end - side)) for low, high, end in spans]
-            yield Window(cropped(maze, corner, shape), np.array(corner, np.int32), maze.shape)
+            yield Window(_cropped(maze, corner, shape), np.array(corner, np.int32), maze.shape)
         side *= GROWTH
+
+
+def _cropped(maze: Maze, corner: list[int], shape: tuple[int, ...]) -> Maze:
+    """Return a rectangle of a plain grid's cells, under the same rules."""
+    lattice, costs, (top, left), (rows, cols) = maze._lattice, maze._ground.costs, corner, shape
+    firsts = np.arange(top, top + rows, dtype=np.int32) * lattice.strides[0] + lattice.origin
+    indices = np.add.outer(firsts, np.arange(left, left + cols, dtype=np.int32))
+    if costs is not None:
+        costs = lattice.inside(costs)[top : top + rows, left : left + cols]
+    part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
+    ground = make_ground(smaller, bits_at(maze._ground.blocked, indices), costs)
+    part._set(**maze.__dict__)
+    part._set(_lattice=smaller, _ground=ground, source=NO_SOURCE, _start=None, _goal=None)
+    part._set(_body=None, _uninflated=None, _unknown=None)
+    return part

@@ -9,7 +9,8 @@ from mazeway.errors import MazeError, one_of
 from mazeway.model.grid.cells import describe
 from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.grid.moves import SQUARE
-from mazeway.model.maze import Maze, name_of_moves
+from mazeway.model.maze import Maze
+from mazeway.model.plain import name_of_moves
 from mazeway.model.route import blocked_reason
 from mazeway.model.spec import MazeSpec, cells_in
 from mazeway.typing import CellsLike, Heading

@@ -122,7 +122,7 @@ def _with_border(maze: Maze, body: Body | None) -> tuple[Places, MazeSpec]:
 def _keep_out(maze: Maze, body: Body | None, zones: Maze) -> Places:
     """Find the cells under another map's true walls: by their places, if both maps have one."""
     ours, theirs = maze.source.world, zones.source.world
-    walls = (zones._uninflated or zones._wall_bits).unpack()
+    walls = zones._true_walls.unpack()
     if ours is None and theirs is None and zones.shape == maze.shape:
         return np.argwhere(walls)
     if ours is None or theirs is None or ours.crs != theirs.crs:

@@ -106,7 +106,7 @@ def has_snapped(maze: Maze, route: Route, given: list[End], moved: list[End]) ->
 
 def _solid(maze: Maze, obstacles: Obstacles, own: Sequence[Indices]) -> Bitmap:
     """Return the true walls and obstacles, without their margins."""
-    lattice, bits = maze._uninflated or maze._wall_bits
+    lattice, bits = maze._true_walls
     cells = maze._lattice.unflatten(np.append(obstacles.zones, obstacles.listed_for(maze, *own)))
     return Bitmap(lattice, with_bits_set(bits, lattice.flatten(cells)))
 
