@@ -17,18 +17,18 @@ ANY_CELL = (..., ...)
 
 
 def axis_names(axes: int) -> list[str]:
-    """Name the numbers of a cell, in messages and in the headings of tables."""
+    """Return the name of each axis, for use in messages and table headings."""
     layers = ["layer"] if axes == 3 else [f"axis{axis}" for axis in range(axes - 2)]
     return [*layers, "row", "col"]
 
 
 def one_line(text: str) -> str:
-    """Make a file's or a library's text safe to print: single spaces, and no control characters."""
+    """Make outside text safe to print: collapse whitespace and remove control characters."""
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def counted(count: int, noun: str) -> str:
-    """Write a count for a message: `1 line`, `2 lines`."""
+    """Format a count with its noun: `1 line`, `2 lines`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -40,11 +40,13 @@ class MazeError(ValueError):
         file: the name of the file that was being read or written, or "".
         line: the line of that file, or None.
 
+    `axes`, `problem`, `advice` and `worded` are internal, and may change in any release.
+
     >>> print(MazeError("which is the wall?", "Say {}.", [{"wall": "#"}, {"wall": "o"}], line=3))
     line 3: which is the wall? Say wall="#" or wall="o".
     """
 
-    axes = 2  # how many numbers an `ANY_CELL` is said to have
+    axes = 2  # how many coordinates a message shows for `ANY_CELL`
 
     def __init__(
         self,
@@ -55,11 +57,11 @@ class MazeError(ValueError):
         file: str = "",
         line: int | None = None,
     ) -> None:
-        """The message reads `file, line N: subject problem advice`, and `problem` is plain text.
+        """Build the message `file, line N: subject problem advice`.
 
-        `advice` is a template, and so never holds a user's text: `{wall}` names an option, and each
-        `{}` takes the next of `fills`, which is text, a choice or a list of choices. Choices beyond
-        the last `{}` are offered only in `choices`.
+        `problem` is plain text. `advice` is a format string, so it must never contain a user's
+        text. In it, `{wall}` names an option, and each `{}` is replaced by the next of `fills`:
+        text, a choice or a list of choices. Any further choices appear only in `choices`.
         """
         super().__init__(problem)
         self.problem, self.advice, self.subject = problem, advice, subject
@@ -70,23 +72,31 @@ class MazeError(ValueError):
     def options(self) -> tuple[str, ...]:
         """The keywords that the message names."""
         slots = [name or "" for _, name, _, _ in Formatter().parse(self.advice)]
-        names = [self.subject, *(name for each in self._offered() for name in each), *slots]
+        names = [self.subject, *(name for each in self._suggestions() for name in each), *slots]
         return tuple(dict.fromkeys(filter(str.isidentifier, names)))
 
     @property
     def choices(self) -> list[Choice]:
-        """Complete sets of keyword values to try, each with the keywords already given."""
-        return [each for each in self._offered() if not {..., ANY_CELL} & set(each.values())]
+        """The suggested sets of keyword values that are complete, so can be tried as they are."""
+        return [each for each in self._suggestions() if not {..., ANY_CELL} & set(each.values())]
 
-    def worded(self, say: Callable[[Choice], str], subjects: Mapping[str, str]) -> str:
-        """Write the message for a front end, given how it says a choice and names a subject."""
+    def worded(self, format_choice: Callable[[Choice], str], subjects: Mapping[str, str]) -> str:
+        """Return the message in the words of a front end, such as the command line.
 
-        def said(choice: Choice) -> str:
+        `format_choice` turns a choice into text, and `subjects` renames the arguments.
+        """
+
+        def format_with_cells(choice: Choice) -> str:
             cell = (...,) * self.axes
-            return say({name: cell if each == ANY_CELL else each for name, each in choice.items()})
+            values = {name: cell if each == ANY_CELL else each for name, each in choice.items()}
+            return format_choice(values)
 
-        fills = [each if isinstance(each, str) else _either(said, each) for each in self._fills]
-        advice = self.advice.format(*fills, **{name: say({name: ...}) for name in self.options})
+        fills = [
+            each if isinstance(each, str) else _join_with_or(format_with_cells, each)
+            for each in self._fills
+        ]
+        options = {name: format_choice({name: ...}) for name in self.options}
+        advice = self.advice.format(*fills, **options)
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         subject = subjects.get(self.subject, self.subject)
         return " ".join(filter(None, [place and f"{place}:", subject, self.problem, advice]))
@@ -97,18 +107,18 @@ class MazeError(ValueError):
     def __repr__(self) -> str:
         return f"MazeError({str(self)!r})"
 
-    def _offered(self) -> list[Choice]:
+    def _suggestions(self) -> list[Choice]:
         return [choice for fill in self._fills if not isinstance(fill, str) for choice in fill]
 
 
-def _either(say: Callable[[Choice], str], choices: list[Choice]) -> str:
-    *others, last = map(say, choices)
-    between = " or " if any(len(choice) > 1 for choice in choices) else ", "
-    return f"{between.join(others)} or {last}" if others else last
+def _join_with_or(format_choice: Callable[[Choice], str], choices: list[Choice]) -> str:
+    *others, last = map(format_choice, choices)
+    separator = " or " if any(len(choice) > 1 for choice in choices) else ", "
+    return f"{separator.join(others)} or {last}" if others else last
 
 
 def as_keywords(choice: Choice) -> str:
-    """Say a choice in Python: `start="o", goal=(row, col)`."""
+    """Format a choice as Python keywords: `start="o", goal=(row, col)`."""
 
     def keyword(name: str, value: object) -> str:
         text = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
@@ -116,14 +126,14 @@ def as_keywords(choice: Choice) -> str:
             text = f"({', '.join(axis_names(len(value)))})"
         return f"{name}={'' if value is ... else text}"
 
-    if "understood" in choice:  # which only the command and the playground can draw
+    if "understood" in choice:  # only the command and the playground have this option
         return "mazeway solve --understood"
     return ", ".join(keyword(*item) for item in choice.items())
 
 
 @contextmanager
 def naming(file: str) -> Iterator[None]:
-    """Make this the `file` of a `MazeError` from inside the block."""
+    """Set `file` on any `MazeError` that is raised inside the block."""
     try:
         yield
     except MazeError as error:
@@ -133,7 +143,7 @@ def naming(file: str) -> Iterator[None]:
 
 @contextmanager
 def refusing(problem: str, *kinds: type[Exception]) -> Iterator[None]:
-    """Turn these exceptions from inside the block into a `MazeError`."""
+    """Raise `MazeError(problem)` in place of any of these exceptions inside the block."""
     try:
         yield
     except MazeError:
@@ -149,7 +159,7 @@ def needs_extra(extra: str, purpose: str) -> AbstractContextManager[None]:
 
 
 def one_of(name: str, value: T, known: Collection[T]) -> T:
-    """Return `value` if it is among `known`."""
+    """Return `value` if it is in `known`, and otherwise raise `MazeError`."""
     if isinstance(value, str | Integral) and value in known:
         return value
     raise _must_be(name, value, f"one of: {', '.join(map(str, known))}")

@@ -288,3 +288,18 @@ def test_a_route_on_another_map_is_the_cells_that_it_passes_over():
     route = mazeway.solve(coarse, (1, 0), (1, 3))
     sources = np.argwhere(mazeway.distances(fine, route).distance == 0)
     assert sources.tolist() == [[4, col] for col in range(1, 11)]
+
+
+@pytest.mark.parametrize("gap", [[], [None]])
+def test_geojson_is_in_degrees_even_after_a_missing_shape(gap):
+    # In Web Mercator, these degrees would also be on the map if they were taken for metres.
+    maze = placed(3857, (100_000, 0, 0, 0, -100_000, 3_000_000))
+    x, y = pyproj.Transformer.from_crs(4326, 3857, always_xy=True).transform(10, 20)
+    points, _ = barrier_cells(maze, [*gap, {"type": "Point", "coordinates": (10, 20)}])
+    assert points.tolist() == [[(3_000_000 - y) // 100_000, x // 100_000]]
+
+
+@pytest.mark.parametrize("west", [-180, 0])
+def test_a_transform_in_gdals_order_is_refused(west):
+    with pytest.raises(MazeError, match="rasterio's order"):
+        placed(None, (west, 0.5, 0, 60, 0, -0.5))

@@ -1,4 +1,4 @@
-"""The cells that the characters of a typed maze name."""
+"""Marks: characters in a text maze that name cells, such as `S` for the start."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -11,24 +11,25 @@ from mazeway.model.grid.cells import Cells
 
 
 class Symbols(NamedTuple):
-    """What a typed maze holds: a code for each cell, and the code of each symbol."""
+    """The symbols of a text maze: a numeric code for each cell, and the code of each symbol."""
 
     cells: NDArray[Any]
     codes: Mapping[str, Any]
 
     def find(self, symbol: str) -> Cells:
+        """Return the cells that have this symbol."""
         is_there = self.cells == self.codes[symbol] if symbol in self.codes else self.cells[:0]
         return np.argwhere(is_there).astype(np.int32)
 
 
 def marks_in(end: object) -> list[str]:
-    """Return the texts of an end that is typed; none if it is given as numbers."""
+    """Return the marks in a start or goal that is given as text, and otherwise an empty list."""
     parts: Any = end if isinstance(end, list | tuple) else [end]
     return list(parts) if all(isinstance(part, str) for part in parts) else []
 
 
 def marked(marks: Mapping[str, Cells], name: str, mark: str, axes: int) -> Cells:
-    """Return the cells of a mark that is given as an end. There must be some."""
+    """Return the cells of a mark, or raise `MazeError` if the maze has no such mark."""
     if mark in marks:
         return marks[mark]
     known = f" or one of its marks: {', '.join(map(repr, list(marks)[:12]))}" if marks else ""

@@ -1,4 +1,4 @@
-"""Water beside land. To a walker the water is a wall, and so is the land to a boat."""
+"""Maps with land and water, where a route must stay on the one that it starts on."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Shore:
-    """An `allow` that keeps a route on land, or on water.
+    """An `allow` function that keeps a route on land, or on water.
 
-    A maze fills in its own `walls` and `cut_corners`, which is None for moves that pass no cells.
+    The maze fills in `walls` and `cut_corners`. The latter is None for moves that do not pass
+    beside other cells.
     """
 
     water: Mask
@@ -25,7 +26,7 @@ class Shore:
     cut_corners: str | None = None
 
     def among(self, walls: Bitmap, lattice: Lattice) -> "Shore | None":
-        """Return the rule for a maze with these walls and moves. Another shape has no water."""
+        """Return this rule for a maze with these walls and moves, or None if its shape differs."""
         if lattice.shape != self.water.shape:
             return None
         corners = lattice.rules.cut_corners if lattice.rules.moves in (4, 8, 16) else None
@@ -38,21 +39,21 @@ class Shore:
         return np.where(self.walls.unpack() if self.walls else False, np.int8(-1), self.water)
 
     def __call__(self, a: Any, b: Any) -> Mask:
-        kinds, own = self.kinds, self.kinds[a]
+        kinds, kind = self.kinds, self.kinds[a]
         if self.cut_corners is None:
-            return np.asarray(own == kinds[b])
+            return np.asarray(kind == kinds[b])
         sides = np.reshape(kinds.shape, (2, 1))
         step = np.subtract(b, a)
         step -= np.sign(step) * sides * (np.abs(step) > 2)  # across a seam
-        is_long = (np.abs(step) == 2).any(axis=0)
-        half = np.where(is_long, np.trunc(step / 2).astype(int), step * [[1], [0]])
-        first, second = (kinds[*(cells % sides)] == own for cells in (a + half, b - half))
+        is_knight = (np.abs(step) == 2).any(axis=0)
+        half = np.where(is_knight, np.trunc(step / 2).astype(int), step * [[1], [0]])
+        first, second = (kinds[*(cells % sides)] == kind for cells in (a + half, b - half))
         corners = {"always": True, "one": first | second}.get(self.cut_corners, False)
-        return np.asarray((own == kinds[b]) & (first & second | corners & ~is_long))
+        return np.asarray((kind == kinds[b]) & (first & second | corners & ~is_knight))
 
 
 def land_of(maze: "Maze") -> "Maze | None":
-    """If a shore is all that keeps a maze from being a plain grid, return its land as one."""
+    """Return the land as a plain grid, or None if the maze has other rules than its shore."""
     shore = maze.allow
     if not isinstance(shore, Shore) or not maze._lattice.is_square_2d:
         return None

@@ -17,25 +17,29 @@ Axes: TypeAlias = tuple[tuple[str, Any], ...]
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A maze's file, as far as later steps need it.
+    """Information about a maze's file that is needed after reading it.
 
-    `summary` says in a few words how it was read. `files` are all that were read, which no output
-    may replace. `marks` are the cells of each character that can name an end. `original` is the
-    drawing or picture to draw a route on, in a type of the module that draws it. `question`
-    asks for the ends where the file leaves them unclear, and is raised on solving without them.
-    `metric` gives steps their lengths on the ground, for as long as the maze has its spacing.
-    `symbols` are those of every cell of a typed maze. `value_unit` is the unit that the file
-    states for its numbers, which counts if they are heights.
+    Only `summary` and `question` are public. The other attributes may change in any release.
+
+    Attributes:
+        summary: how the file was read, in a few words.
+        files: every file that was read. No output may overwrite one.
+        marks: the cells of each character that can name a start or a goal.
+        original: the text or picture to draw a route on. `mazeway.show` defines its type.
+        question: the error to raise on solving without ends, if the file left them unclear.
+        metric: the lengths of steps on the globe. It is ignored if the spacing is changed.
+        symbols: the symbol of every cell of a text maze.
+        value_unit: the unit that the file states for its numbers, used if they are heights.
     """
 
     summary: str = ""
-    files: tuple[Path, ...] = ()
-    unit: str | None = None
-    world: World | None = None
-    marks: Mapping[str, Cells] = field(default_factory=dict)
-    original: object = None
+    files: tuple[Path, ...] = field(default=(), repr=False)
+    unit: str | None = field(default=None, repr=False)
+    world: World | None = field(default=None, repr=False)
+    marks: Mapping[str, Cells] = field(default_factory=dict, repr=False)
+    original: object = field(default=None, repr=False)
     question: MazeError | None = None
-    metric: Metric | None = None
-    axes: Axes = ()
-    symbols: Symbols | None = None
-    value_unit: str = ""
+    metric: Metric | None = field(default=None, repr=False)
+    axes: Axes = field(default=(), repr=False)
+    symbols: Symbols | None = field(default=None, repr=False)
+    value_unit: str = field(default="", repr=False)

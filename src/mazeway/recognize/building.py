@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -159,7 +160,7 @@ def _given_end(grid: Grid, maze: Maze, options: Options, name: str) -> Place | N
 
 def _with_clear_ends(maze: Maze, pairs: list[Ends]) -> Maze:
     """Return the maze with those ends on which all the pairs agree."""
-    ends = {name: place.cells.squeeze() for name, place in clear_ends(pairs).items()}
+    ends: dict[str, Any] = {name: each.cells.squeeze() for name, each in clear_ends(pairs).items()}
     return maze.replace(**ends)
 
 

@@ -1,6 +1,6 @@
-"""Two diagonals of one square, or of one cube, meet in its middle: a crossing.
+"""A crossing is the middle of a square or a cube, where two of its diagonals meet.
 
-To agents a crossing is a place like a cell, which only one of them may pass in a turn.
+Agents treat it like a cell: only one of them may pass it in a turn.
 """
 
 from libc.stdint cimport int64_t
@@ -12,10 +12,10 @@ from mazeway.kernels.support.lists cimport Step
 
 
 cdef inline int crossing_of(Grid grid, Ints diagonals, int cell, Step step) noexcept nogil:
-    """Number a step's crossing by its box's first corner and its plane; 0 where it has none.
+    """Return the number of a step's crossing, or 0 if it has none.
 
-    `diagonals` is `Lattice.diagonals`. Past 2**29 cells in a volume numbers repeat, which at
-    worst makes an agent wait.
+    The number combines the first corner of the step's box and its plane, from `Lattice.diagonals`.
+    In a volume of over 2**29 cells the numbers repeat, which at worst makes an agent wait.
     """
     cdef Ints row = diagonals + 2 * heading_of(grid, step.move)
     cdef int axis, plane = row[0], backward = row[1]

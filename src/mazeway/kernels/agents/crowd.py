@@ -1,7 +1,7 @@
-"""One turn of a crowd that follows a field to its sources.
+"""Move a crowd by one turn along a distance field, towards the field's sources.
 
-Only the places that the agents stand on or ask for are numbered, so the time does not depend on
-the size of the maze.
+Only the cells and crossings that agents occupy or request are given a place number, so the time
+does not depend on the size of the maze.
 """
 
 from typing import Any
@@ -21,9 +21,9 @@ from mazeway.model.grid.lattice import Indices
 @cython.final
 @cython.cclass
 class Crowd(Pibt):
-    """Agents on distinct cells of a field, given its distances and marks, and their parents."""
+    """Agents on distinct `cells`. `parents` holds each one's next cell on a shortest route."""
 
-    places: visits.Visits  # a cell by its index, a crossing by the negative of its number
+    places: visits.Visits  # keyed by a cell's index, or by minus a crossing's number
     distance: bits.Doubles
     diagonals: bits.Ints
     has_diagonals: cython.bint
@@ -46,33 +46,33 @@ class Crowd(Pibt):
             visits.grow(self.places)
 
     def advance(self) -> Indices | None:
-        """Return each agent's next cell, or None if two share a cell now."""
+        """Return each agent's next cell, or None if two agents start on the same cell."""
         after: Indices = np.empty(self.count, np.int32)
         cells = arrays.ints(after)
         for agent in range(self.count):
-            self.here[agent] = visits.visit(self.places, self.cells[agent], 0)
+            self.current[agent] = visits.visit(self.places, self.cells[agent], 0)
         if self.places.size < self.count:
             return None
         with cython.nogil:
             self.begin_turn()
             for agent in range(self.count):
-                if not self.there[agent]:
+                if not self.next_place[agent]:
                     self.decide(agent)
-                cells[agent] = self.places.items[self.there[agent]].cell
+                cells[agent] = self.places.items[self.next_place[agent]].cell
                 interrupts.tick(self.interrupt, 4)
         return after
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def offer(self, agent: cython.int) -> cython.int:
-        """Offer the steps that lead nearer, by the cost of the whole way; the parent's first."""
+    def list_choices(self, agent: cython.int) -> cython.int:
+        """List the steps that get closer: the one to the parent first, then by their extra cost."""
         search, grid, first = self.search, self.grid, self.choices.size
         cell, parent = self.cells[agent], self.parents[agent]
         if cell == parent:
             return 0
         place = visits.visit(self.places, parent, 0)
-        is_free: cython.bint = not (self.claimed[place] | self.standing[place])
+        is_free: cython.bint = not (self.claimed[place] | self.occupant[place])
         if is_free and not self.has_diagonals:
             return self.add_choice(first, 0, place, 0)
         count = steps.list_steps(search, grid, cell, 0)
@@ -86,8 +86,8 @@ class Crowd(Pibt):
             gain = self.distance[cell] - self.distance[step.cell]
             if gain > 0 and step.cell != parent:
                 place = visits.visit(self.places, step.cell, 0)
-                waste = steps.cost_of(grid, cell, step) - gain
-                self.add_choice(first, waste, place, self.crossing(cell, step))
+                extra_cost = steps.cost_of(grid, cell, step) - gain
+                self.add_choice(first, extra_cost, place, self.crossing(cell, step))
         return 0
 
     @cython.cfunc

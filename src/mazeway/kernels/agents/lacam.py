@@ -1,12 +1,12 @@
-"""A first schedule, by lazy constraints addition search (LaCAM; Okumura, 2023).
+"""Find a first schedule by LaCAM: lazy constraints addition search (Okumura, 2023).
 
-It is a depth-first search over configurations, the places of all the agents at once. PIBT proposes
-a successor. Each time that the search is back at a configuration, it fixes the moves of the first
-few agents in one more way before PIBT decides the rest, so in the end every successor is tried.
-Those ways are taken in the order of a counter, whose digits are the agents' moves.
+It is a depth-first search over configurations, each of which is the places of all the agents. PIBT
+proposes a successor. Each time the search returns to a configuration, it fixes a new combination of
+moves for the first few agents, and PIBT decides the rest. So every successor is tried eventually.
+The combinations are enumerated by a counter whose digits are the agents' moves.
 
-Two agents that meet in a corridor would push each other to and fro. So one backs out, and pulls the
-other after it, to where they can pass ("Improving LaCAM", Okumura, 2023).
+Two agents that meet in a corridor would push each other back and forth. Instead, one backs out and
+pulls the other along to where they can pass (the swap of "Improving LaCAM", Okumura, 2023).
 """
 
 import cython
@@ -20,65 +20,65 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, lists, random
 from mazeway.model.grid.lattice import Indices
 
 RESTART_ODDS = cython.declare(cython.int, 1000)
-"""On one in this many returns to a known configuration, go on from the start instead."""
+"""On one in this many returns to a known configuration, the search restarts from the first."""
 
-# A configuration is a row of these numbers; then each agent's place, the agents by priority, and
-# the crossing that each has just passed.
+# A configuration is a row of ints. It has these fields, then each agent's place, the agents in
+# order of priority, and the crossing that each agent has just passed.
 _PARENT = cython.declare(cython.int, 0)
 _TURN = cython.declare(cython.int, 1)
-_SAME_SLOT = cython.declare(cython.int, 2)
+_NEXT_IN_BUCKET = cython.declare(cython.int, 2)
 _FIXED = cython.declare(cython.int, 3)  # how many agents' moves are fixed
-_TRIED = cython.declare(cython.int, 4)  # in how many ways so far
+_TRIED = cython.declare(cython.int, 4)  # how many combinations of those moves have been tried
 _SHUFFLE = cython.declare(cython.int, 5)
-_HEAD = cython.declare(cython.int, 6)
+_PLACES = cython.declare(cython.int, 6)
 
 
 @cython.final
 @cython.cclass
 class Lacam(Pibt):
-    """Keeps its configurations within `memory` bytes, by starting afresh when they are full."""
+    """The search. It restarts whenever its configurations fill `memory` bytes."""
 
     roads: roadmap.Roadmap
-    dice: random.Dice
-    by_distance: bits.Ints  # the agents, the farthest from its goal first
+    rng: random.Dice
+    by_distance: bits.Ints  # the agents, sorted with the farthest from its goal first
     table: bits.Ints  # the configurations, numbered from 1
     slots: bits.Ints
     size: cython.int
     capacity: cython.int
-    most: cython.int
+    max_size: cython.int
     stack: lists.Cells
-    last: cython.int
+    solution: cython.int
 
     def __init__(self, graph: Roads, by_distance: Indices, seed: int, memory: int) -> None:
         count = len(by_distance)
         super().__init__(graph.board, count, graph.places)
         self.keep(graph)
         self.roads, self.by_distance = graph.roads, arrays.ints(self.keep(by_distance))
-        self.dice = arrays.words(self.keep(np.array([seed], np.uint64).view(np.uint8)))
-        self.stack, width = lists.new_cells(self.scratch), int(_HEAD) + 3 * int(count)
-        self.most = max(memory // (4 * (width + 4)), 4)
-        self.table = arrays.ints(self.allocate((self.most + 1) * width, np.int32))
-        self.slots = arrays.ints(self.allocate(self.most, np.int32))
+        self.rng = arrays.words(self.keep(np.array([seed], np.uint64).view(np.uint8)))
+        self.stack, width = lists.new_cells(self.scratch), int(_PLACES) + 3 * int(count)
+        self.max_size = max(memory // (4 * (width + 4)), 4)
+        self.table = arrays.ints(self.allocate((self.max_size + 1) * width, np.int32))
+        self.slots = arrays.ints(self.allocate(self.max_size, np.int32))
         self.restart()
 
     def explore(self, work: cython.longlong) -> bool | None:
-        """Go on for a while. Say whether there is a schedule; None if that is not yet known."""
+        """Search for about this much work. Return whether a schedule exists, or None if unknown."""
         self.roads.work = 0
         with cython.nogil:
-            while self.stack.size and not self.last and self.roads.work < work:
+            while self.stack.size and not self.solution and self.roads.work < work:
                 self.expand(self.stack.items[self.stack.size - 1])
                 self.roads.work += 8 * self.count
-        return None if self.stack.size and not self.last else self.last != 0
+        return None if self.stack.size and not self.solution else self.solution != 0
 
     def schedule(self) -> tuple[Indices, Indices]:
-        """Return the places that were found and the crossings before them, as (turns, agents)."""
-        numbers, number = [], self.last
+        """Return the schedule's places and the crossings before them, shaped (turns, agents)."""
+        numbers, number = [], self.solution
         while number:
             numbers.append(number)
             number = self.row(number)[_PARENT]
         places, crossed = np.empty((2, len(numbers), self.count), np.int32)
         for turn, number in enumerate(reversed(numbers)):
-            row = self.row(number) + _HEAD
+            row = self.row(number) + _PLACES
             memcpy(arrays.ints(places[turn]), row, 4 * self.count)
             memcpy(arrays.ints(crossed[turn]), row + 2 * self.count, 4 * self.count)
         return places, crossed
@@ -88,7 +88,7 @@ class Lacam(Pibt):
     @cython.nogil
     @cython.exceptval(check=False)
     def row(self, number: cython.Py_ssize_t) -> bits.Ints:
-        return self.table + number * (_HEAD + 3 * self.count)
+        return self.table + number * (_PLACES + 3 * self.count)
 
     @cython.cfunc
     @cython.nogil
@@ -96,35 +96,37 @@ class Lacam(Pibt):
     def restart(self) -> cython.int:
         self.size = self.stack.size = 0
         self.rehash(1)
-        memset(self.passing, 0, 4 * self.count)
+        memset(self.crossed_at, 0, 4 * self.count)
         return lists.push(self.stack, self.add(self.roads.starts, self.by_distance, 0))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def expand(self, number: cython.int) -> cython.int:
+        """Generate one more successor of a configuration, and push it on the stack."""
         row = self.row(number)
-        if self.size == self.most or self.stack.size > 2 * cython.cast(cython.longlong, self.most):
+        max_depth = 2 * cython.cast(cython.longlong, self.max_size)
+        if self.size == self.max_size or self.stack.size > max_depth:
             return self.restart()
         if row[_FIXED] > self.count:
             return lists.pop(self.stack)
-        self.here, order = row + _HEAD, row + _HEAD + self.count
+        self.current, order = row + _PLACES, row + _PLACES + self.count
         self.begin_turn()
         is_legal: cython.bint = self.fix_moves(row)
         for i in range(self.count):
-            is_legal = is_legal and (self.there[order[i]] != 0 or self.decide(order[i]))
+            is_legal = is_legal and (self.next_place[order[i]] != 0 or self.decide(order[i]))
         self.end_turn()
         if not is_legal:
             return 0
-        known = self.slots[self.slot_of(self.there)]
-        while known and memcmp(self.row(known) + _HEAD, self.there, 4 * self.count):
-            known = self.row(known)[_SAME_SLOT]
+        known = self.slots[self.slot_of(self.next_place)]
+        while known and memcmp(self.row(known) + _PLACES, self.next_place, 4 * self.count):
+            known = self.row(known)[_NEXT_IN_BUCKET]
         if not known:
-            return lists.push(self.stack, self.add(self.there, order, number))
+            return lists.push(self.stack, self.add(self.next_place, order, number))
         if (other := self.row(known))[_TURN] > row[_TURN] + 1:
             other[_PARENT], other[_TURN] = number, row[_TURN] + 1
-            memcpy(other + _HEAD + 2 * self.count, self.passing, 4 * self.count)
-        known = known if random.roll(self.dice, RESTART_ODDS) else 1
+            memcpy(other + _PLACES + 2 * self.count, self.crossed_at, 4 * self.count)
+        known = known if random.roll(self.rng, RESTART_ODDS) else 1
         if known != number and self.row(known)[_FIXED] <= self.count:
             lists.push(self.stack, known)
         return 0
@@ -133,12 +135,12 @@ class Lacam(Pibt):
     @cython.nogil
     @cython.exceptval(check=False)
     def fix_moves(self, row: bits.Ints) -> cython.bint:
-        """Fix the first agents' moves in the next way, and say whether these agree."""
-        roads, order, digits = self.roads, row + _HEAD + self.count, row[_TRIED]
+        """Fix the next combination of the first agents' moves. Return False if they collide."""
+        roads, order, digits = self.roads, row + _PLACES + self.count, row[_TRIED]
         is_legal: cython.bint = True
         is_last: cython.bint = True
         for i in range(row[_FIXED]):
-            node = self.here[order[i]]
+            node = self.current[order[i]]
             first, ways = roads.firsts[node], roads.firsts[node + 1] - roads.firsts[node] + 1
             is_last &= digits % ways == ways - 1
             way, digits = (digits % ways + (row[_SHUFFLE] >> (i & 15))) % ways, digits // ways
@@ -155,25 +157,28 @@ class Lacam(Pibt):
     @cython.nogil
     @cython.exceptval(-1)
     def add(self, places: bits.Ints, order: bits.Ints, parent: cython.int) -> cython.int:
-        """The longer an agent has been off its goal, the higher its priority."""
+        """Store a configuration and return its number.
+
+        An agent's priority grows with the time that it has been away from its goal.
+        """
         self.size += 1
         row, goals = self.row(self.size), self.roads.goals
         row[_PARENT], row[_TURN] = parent, self.row(parent)[_TURN] + 1
         row[_FIXED] = row[_TRIED] = 0
-        row[_SHUFFLE] = cython.cast(cython.int, random.roll(self.dice, roadmap.NEVER))
-        memcpy(row + _HEAD, places, 4 * self.count)
-        memcpy(row + _HEAD + 2 * self.count, self.passing, 4 * self.count)
-        ranked = row + _HEAD + self.count
+        row[_SHUFFLE] = cython.cast(cython.int, random.roll(self.rng, roadmap.NEVER))
+        memcpy(row + _PLACES, places, 4 * self.count)
+        memcpy(row + _PLACES + 2 * self.count, self.crossed_at, 4 * self.count)
+        ranked = row + _PLACES + self.count
         size: cython.int = 0
         for i in range(self.count):
             if places[order[i]] != goals[order[i]]:
                 ranked[size], size = order[i], size + 1
-        self.last = 0 if size else self.size
+        self.solution = 0 if size else self.size
         for i in range(self.count):
             if places[self.by_distance[i]] == goals[self.by_distance[i]]:
                 ranked[size], size = self.by_distance[i], size + 1
-        if self.size > self.capacity and self.capacity < self.most:
-            self.rehash(min(self.most, 8 * self.size))
+        if self.size > self.capacity and self.capacity < self.max_size:
+            self.rehash(min(self.max_size, 8 * self.size))
         else:
             self.index(self.size)
         return self.size
@@ -191,8 +196,8 @@ class Lacam(Pibt):
     @cython.nogil
     @cython.exceptval(check=False)
     def index(self, number: cython.int) -> cython.void:
-        slot = self.slot_of(self.row(number) + _HEAD)
-        self.row(number)[_SAME_SLOT], self.slots[slot] = self.slots[slot], number
+        slot = self.slot_of(self.row(number) + _PLACES)
+        self.row(number)[_NEXT_IN_BUCKET], self.slots[slot] = self.slots[slot], number
 
     @cython.cfunc
     @cython.nogil
@@ -207,16 +212,16 @@ class Lacam(Pibt):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def offer(self, agent: cython.int) -> cython.int:
-        """Offer the nearest to the goal first, and let chance settle ties."""
-        roads, node, first = self.roads, self.here[agent], self.choices.size
+    def list_choices(self, agent: cython.int) -> cython.int:
+        """List the agent's choices, nearest to its goal first. Ties are broken at random."""
+        roads, node, first = self.roads, self.current[agent], self.choices.size
         self.add_choice(first, self.rank(agent, node), node, 0)
         for step in range(roads.firsts[node], roads.firsts[node + 1]):
             if (rank := self.rank(agent, roads.heads[step])) < roadmap.NEVER:
                 self.add_choice(first, rank, roads.heads[step], roads.crossings[step])
         items, last = self.choices.items, self.choices.size - 1
-        self.pulled[agent] = self.partner(agent, items[last].cell)
-        for i in range((last + 1 - first) // 2 if self.pulled[agent] else 0):
+        self.follower[agent] = self.swap_partner(agent, items[last].cell)
+        for i in range((last + 1 - first) // 2 if self.follower[agent] else 0):
             items[first + i], items[last - i] = items[last - i], items[first + i]
         return 0
 
@@ -225,13 +230,13 @@ class Lacam(Pibt):
     @cython.nogil
     @cython.exceptval(-1)
     def rank(self, agent: cython.int, node: cython.int) -> cython.double:
-        return roadmap.steps_left(self.roads, agent, node) + random.roll(self.dice, 1024) / 1024.0
+        return roadmap.steps_left(self.roads, agent, node) + random.roll(self.rng, 1024) / 1024.0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def follow(self, agent: cython.int, place: cython.int) -> cython.void:
-        roads, node = self.roads, self.here[agent]
+        roads, node = self.roads, self.current[agent]
         for step in range(roads.firsts[node], roads.firsts[node + 1]):
             if roads.heads[step] == place and self.claim(agent, place, roads.crossings[step]):
                 return
@@ -239,47 +244,47 @@ class Lacam(Pibt):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def partner(self, agent: cython.int, best: cython.int) -> cython.int:
-        """Return 1 + an agent, ahead or behind, that this one must back out to let by; or 0."""
-        roads, node, ahead = self.roads, self.here[agent], self.standing[best] - 1
+    def swap_partner(self, agent: cython.int, best: cython.int) -> cython.int:
+        """Return 1 + the agent, ahead or behind, that this one must back out for; or 0 if none."""
+        roads, node, ahead = self.roads, self.current[agent], self.occupant[best] - 1
         if best == node:
             return 0
-        if ahead >= 0 and not self.there[ahead] and self.must_pass(agent, ahead, node, best):
-            return (ahead + 1) * self.has_room(best, node)
+        if ahead >= 0 and not self.next_place[ahead] and self.must_swap(agent, ahead, node, best):
+            return (ahead + 1) * self.leads_to_fork(best, node)
         for step in range(roads.firsts[node], roads.firsts[node + 1]):
-            behind = self.standing[roads.heads[step]] - 1
-            if behind >= 0 and behind != ahead and self.must_pass(behind, agent, node, best):
-                return (behind + 1) * self.has_room(best, node)
+            behind = self.occupant[roads.heads[step]] - 1
+            if behind >= 0 and behind != ahead and self.must_swap(behind, agent, node, best):
+                return (behind + 1) * self.leads_to_fork(best, node)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def must_pass(
+    def must_swap(
         self, pusher: cython.int, pushed: cython.int, back: cython.int, front: cython.int
     ) -> cython.bint:
-        """Say whether one agent would push another down a corridor, and still be in its way."""
+        """Return True if `pushed` would still block `pusher` after being pushed down a corridor."""
         roads = self.roads
         while roadmap.steps_left(roads, pusher, front) < roadmap.steps_left(roads, pusher, back):
-            onward = self.way_on(back, front)
+            onward = self.next_in_corridor(back, front)
             if onward < 0:
                 return False
             if not onward:
                 break
             back, front = front, onward
         left = roadmap.steps_left(roads, pusher, back)
-        wants_on: cython.bint = not left or roadmap.steps_left(roads, pusher, front) < left
-        return wants_on and (
+        keeps_pushing: cython.bint = not left or roadmap.steps_left(roads, pusher, front) < left
+        return keeps_pushing and (
             roadmap.steps_left(roads, pushed, back) < roadmap.steps_left(roads, pushed, front)
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def has_room(self, back: cython.int, front: cython.int) -> cython.bint:
-        """Say whether a corridor leads to a fork. It may be a ring, or run into one."""
+    def leads_to_fork(self, back: cython.int, front: cython.int) -> cython.bint:
+        """Return True if a corridor leads to a fork. It may be a ring, so the loop is bounded."""
         for _ in range(self.roads.nodes):
-            back, front = front, self.way_on(back, front)
+            back, front = front, self.next_in_corridor(back, front)
             self.roads.work += 1
             if front <= 0:
                 return front < 0
@@ -288,18 +293,18 @@ class Lacam(Pibt):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def way_on(self, back: cython.int, node: cython.int) -> cython.int:
-        """Return a corridor's next node: 0 at its end, and -1 at a fork.
+    def next_in_corridor(self, back: cython.int, node: cython.int) -> cython.int:
+        """Return the next node of a corridor, 0 at its end, or -1 at a fork.
 
-        A niche does not count if it is the goal of the agent in it.
+        A dead end is ignored if an agent in it is at its goal.
         """
         roads = self.roads
         found: cython.int = 0
         for step in range(roads.firsts[node], roads.firsts[node + 1]):
             near = roads.heads[step]
-            is_niche: cython.bint = roads.firsts[near + 1] - roads.firsts[near] == 1
+            is_dead_end: cython.bint = roads.firsts[near + 1] - roads.firsts[near] == 1
             if near == back or (
-                is_niche and self.standing[near] and roads.goals[self.standing[near] - 1] == near
+                is_dead_end and self.occupant[near] and roads.goals[self.occupant[near] - 1] == near
             ):
                 continue
             if found:

@@ -5,11 +5,11 @@ from mazeway.kernels.support.lists cimport Cells, Steps
 
 cdef class Pibt(Searcher):
     cdef int count
-    cdef Ints here, there, passing, standing, claimed, pulled
+    cdef Ints current, next_place, crossed_at, occupant, claimed, follower
     cdef Steps choices
-    cdef Cells waiting
+    cdef Cells pending
 
-    cdef int offer(self, int agent) except? -1 nogil
+    cdef int list_choices(self, int agent) except? -1 nogil
     cdef int add_choice(
         self, Py_ssize_t first, double rank, int place, int crossing
     ) except? -1 nogil
@@ -17,5 +17,5 @@ cdef class Pibt(Searcher):
     cdef void end_turn(self) noexcept nogil
     cdef bint claim(self, int agent, int place, int crossing) noexcept nogil
     cdef bint decide(self, int agent) except? -1 nogil
-    cdef int ask(self, int agent) except? -1 nogil
+    cdef int push_agent(self, int agent) except? -1 nogil
     cdef void follow(self, int agent, int place) noexcept nogil

@@ -1,11 +1,11 @@
-"""One turn for many agents: priority inheritance with backtracking (Okumura and others, 2019).
+"""One turn for many agents, by priority inheritance with backtracking (Okumura and others, 2019).
 
-An agent claims the best place that it can. If another stands there and has not yet decided, that
-one decides first, whatever its own priority; should it have to stay, the first tries its next
-choice. A queue of any length moves up as one, so the agents that wait for an answer are on a stack.
+An agent claims its best free place. If another agent is there and has not yet decided, that one
+decides first, whatever its own priority. If it cannot leave, the first agent tries its next choice.
+Such a chain may be of any length, so it is kept on an explicit stack, without recursion.
 
-Places are numbered from 1, and stand for cells and for crossings. A subclass numbers them, and
-says in `offer` where an agent would like to go.
+A place is a cell or a crossing, numbered from 1. A subclass does the numbering, and implements
+`list_choices`.
 """
 
 import cython
@@ -18,27 +18,33 @@ from mazeway.kernels.support.board import Board
 
 @cython.cclass
 class Pibt(Searcher):
-    """By agent: `here` and `there` are its places before and after the turn, `passing` its
-    crossing, and `pulled` 1 + an agent that is to follow it if it gets its first choice.
-    By place: `standing` is 1 + the agent on it, and `claimed` says whether one will be."""
+    """The state of one turn.
+
+    Attributes:
+        current, next_place: each agent's place before and after the turn; 0 if undecided.
+        crossed_at: the crossing that each agent passes, or 0.
+        follower: for each agent, 1 + the agent that follows it if it gets its first choice.
+        occupant: for each place, 1 + the agent that is on it, or 0.
+        claimed: for each place, whether an agent will be on it after the turn.
+    """
 
     def __init__(self, board: Board, count: int, places: int) -> None:
         super().__init__(board)
         self.count = count
-        self.here = arrays.ints(self.allocate(count, np.int32))
-        self.there = arrays.ints(self.allocate(count, np.int32))
-        self.passing = arrays.ints(self.allocate(count, np.int32))
-        self.pulled = arrays.ints(self.allocate(count, np.int32))
-        self.standing = arrays.ints(self.allocate(places + 1, np.int32))
+        self.current = arrays.ints(self.allocate(count, np.int32))
+        self.next_place = arrays.ints(self.allocate(count, np.int32))
+        self.crossed_at = arrays.ints(self.allocate(count, np.int32))
+        self.follower = arrays.ints(self.allocate(count, np.int32))
+        self.occupant = arrays.ints(self.allocate(places + 1, np.int32))
         self.claimed = arrays.ints(self.allocate(places + 1, np.int32))
         self.choices = cython.cast(lists.Steps, lists.new_lists(self.scratch, 1))
-        self.waiting = lists.new_cells(self.scratch)
+        self.pending = lists.new_cells(self.scratch)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def offer(self, agent: cython.int) -> cython.int:
-        """Add an agent's choices."""
+    def list_choices(self, agent: cython.int) -> cython.int:
+        """Call `add_choice` for each place that an agent may move to."""
         return 0
 
     @cython.cfunc
@@ -47,7 +53,7 @@ class Pibt(Searcher):
     def add_choice(
         self, first: cython.Py_ssize_t, rank: cython.double, place: cython.int, crossing: cython.int
     ) -> cython.int:
-        """Keep the choices from `first` on in order. The last, of least rank, is tried first."""
+        """Insert a choice among those from `first` on. The lowest rank is last, and tried first."""
         lists.reserve(self.choices, self.choices.size + 1)
         items, hole = self.choices.items, self.choices.size
         while hole > first and items[hole - 1].cost <= rank:
@@ -62,28 +68,28 @@ class Pibt(Searcher):
     @cython.exceptval(check=False)
     def begin_turn(self) -> cython.void:
         for agent in range(self.count):
-            self.standing[self.here[agent]] = agent + 1
-            self.there[agent] = self.passing[agent] = 0
+            self.occupant[self.current[agent]] = agent + 1
+            self.next_place[agent] = self.crossed_at[agent] = 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def end_turn(self) -> cython.void:
         for agent in range(self.count):
-            self.standing[self.here[agent]] = 0
-            self.claimed[self.there[agent]] = self.claimed[self.passing[agent]] = False
+            self.occupant[self.current[agent]] = 0
+            self.claimed[self.next_place[agent]] = self.claimed[self.crossed_at[agent]] = False
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def claim(self, agent: cython.int, place: cython.int, crossing: cython.int) -> cython.bint:
-        """Give an agent a place, unless that would be a collision, a swap or a crossing."""
-        other = self.standing[place] - 1
+        """Give an agent a place. Return False if two agents would collide, swap or cross."""
+        other = self.occupant[place] - 1
         if self.claimed[place] or self.claimed[crossing]:
             return False
-        if other >= 0 and self.there[other] == self.here[agent]:
+        if other >= 0 and self.next_place[other] == self.current[agent]:
             return False
-        self.there[agent], self.passing[agent] = place, crossing
+        self.next_place[agent], self.crossed_at[agent] = place, crossing
         self.claimed[place], self.claimed[crossing] = True, crossing != 0
         return True
 
@@ -91,32 +97,33 @@ class Pibt(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def decide(self, agent: cython.int) -> cython.bint:
-        """Find an agent's place, and those of all in its way. False says that it had no choice."""
-        choices, waiting = self.choices, self.waiting
-        self.ask(agent)
-        while waiting.size:
-            agent, first = waiting.items[waiting.size - 2], waiting.items[waiting.size - 1]
-            if self.there[agent]:  # the agent that stands there has had to stay
-                self.claimed[self.passing[agent]] = False
-                self.there[agent] = self.passing[agent] = self.pulled[agent] = 0
+        """Decide the moves of an agent and of all those in its way. Return False if it is stuck."""
+        choices, pending = self.choices, self.pending
+        self.push_agent(agent)
+        while pending.size:
+            agent, first = pending.items[pending.size - 2], pending.items[pending.size - 1]
+            if self.next_place[agent]:  # the occupant of the chosen place could not leave
+                self.claimed[self.crossed_at[agent]] = False
+                self.next_place[agent] = self.crossed_at[agent] = self.follower[agent] = 0
             if choices.size == first:
-                self.there[agent], self.claimed[self.here[agent]] = self.here[agent], True
-                waiting.size -= 2
+                self.next_place[agent] = self.current[agent]
+                self.claimed[self.current[agent]] = True
+                pending.size -= 2
                 continue
             choices.size -= 1
             choice = choices.items[choices.size]
             if not self.claim(agent, choice.cell, choice.move):
-                self.pulled[agent] = 0
-            elif (other := self.standing[choice.cell] - 1) >= 0 and not self.there[other]:
-                self.ask(other)
+                self.follower[agent] = 0
+            elif (other := self.occupant[choice.cell] - 1) >= 0 and not self.next_place[other]:
+                self.push_agent(other)
             else:
                 break
-        is_placed: cython.bint = waiting.size > 0
-        while waiting.size:
-            waiting.size -= 2
-            agent = waiting.items[waiting.size]
-            if (other := self.pulled[agent] - 1) >= 0 and not self.there[other]:
-                self.follow(other, self.here[agent])
+        is_placed: cython.bint = pending.size > 0
+        while pending.size:
+            pending.size -= 2
+            agent = pending.items[pending.size]
+            if (other := self.follower[agent] - 1) >= 0 and not self.next_place[other]:
+                self.follow(other, self.current[agent])
         choices.size = 0
         return is_placed
 
@@ -124,13 +131,14 @@ class Pibt(Searcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def follow(self, agent: cython.int, place: cython.int) -> cython.void:
-        """Move an agent into the place that the one who pulls it has left, if it can go there."""
+        """Move a follower into the place that its leader has left, if that is a legal step."""
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def ask(self, agent: cython.int) -> cython.int:
-        lists.push(self.waiting, agent)
-        lists.push(self.waiting, cython.cast(cython.int, self.choices.size))
-        self.pulled[agent] = 0
-        return self.offer(agent)
+    def push_agent(self, agent: cython.int) -> cython.int:
+        """Put an agent on the stack of those that are deciding, and list its choices."""
+        lists.push(self.pending, agent)
+        lists.push(self.pending, cython.cast(cython.int, self.choices.size))
+        self.follower[agent] = 0
+        return self.list_choices(agent)

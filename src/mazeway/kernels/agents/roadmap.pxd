@@ -1,4 +1,4 @@
-"""The graph that agents move on, and each agent's distances, which are found as they are needed."""
+"""The graph that agents move on, and each agent's distances to its goal, computed on demand."""
 
 from libc.stdint cimport int64_t
 
@@ -7,15 +7,15 @@ from mazeway.kernels.support.lists cimport Cells, reserve
 
 
 cdef enum:
-    NEVER = 0x3FFFFFFF  # as a distance or as a turn
+    NEVER = 0x3FFFFFFF  # an infinite distance or turn
 
 cdef struct RoadmapData:
-    int nodes  # the open cells are the places from 1 to this; the crossings follow
+    int nodes  # places 1 to `nodes` are the open cells, and the crossings come after them
     Ints firsts, heads, crossings  # the steps from each node
-    Ints back_firsts, tails  # the steps into each
+    Ints back_firsts, tails  # the steps into each node
     Ints starts, goals
     Ints depths  # for each agent and node, 1 + the steps to its goal; 0 until that is known
-    Cells frontiers  # for each agent, the last level of its search from the goal
+    Cells frontiers  # for each agent, the queue of its paused search from the goal
     Ints queue
     int64_t work
 
@@ -29,11 +29,11 @@ cdef inline Ints depths_of(Roadmap roads, int agent) noexcept nogil:
 cdef inline int steps_left(Roadmap roads, int agent, int node) except -1 nogil:
     """Return the fewest steps from a node to an agent's goal, or NEVER."""
     cdef int depth = depths_of(roads, agent)[node]
-    return depth - 1 if depth else search_on(roads, agent, node)
+    return depth - 1 if depth else resume_search(roads, agent, node)
 
 
-cdef inline int search_on(Roadmap roads, int agent, int wanted) except -1 nogil:
-    """Resume an agent's breadth-first search until it reaches a node, and keep its queue."""
+cdef inline int resume_search(Roadmap roads, int agent, int wanted) except -1 nogil:
+    """Resume an agent's breadth-first search until it reaches `wanted`, then save its queue."""
     cdef Cells frontier = roads.frontiers + agent
     cdef Ints depths = depths_of(roads, agent), queue = roads.queue
     cdef Ints firsts = roads.back_firsts, tails = roads.tails

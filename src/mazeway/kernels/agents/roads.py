@@ -1,4 +1,4 @@
-"""Holds the `Roadmap` that the search for a schedule and its improvement share."""
+"""The owner of the `Roadmap` that `lacam` and `lns` share."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from mazeway.model.grid.lattice import Indices
 
 
 class Adjacency(NamedTuple):
-    """The steps from the nodes 1 and up: those of node `n` begin at `firsts[n]`."""
+    """A graph in CSR form. Nodes count from 1, and the steps from `n` start at `firsts[n]`."""
 
     firsts: Indices
     heads: Indices
@@ -45,7 +45,7 @@ class Roads(Workspace):
             lists.push(roads.frontiers + agent, roads.goals[agent])
 
     def distance(self, agent: cython.int) -> int:
-        """Return the fewest steps from an agent's start to its goal, or -1 if there is no way."""
+        """Return the fewest steps from an agent's start to its goal, or -1 if it is unreachable."""
         with cython.nogil:
             left = roadmap.steps_left(self.roads, agent, self.roads.starts[agent])
         return -1 if left == roadmap.NEVER else left

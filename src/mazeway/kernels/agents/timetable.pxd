@@ -1,4 +1,4 @@
-"""Who is where and when: for each place, its stays in order of time."""
+"""The reservation table: for each place, the agents' stays there in order of time."""
 
 from libc.string cimport memmove
 
@@ -9,18 +9,18 @@ from mazeway.kernels.support.pools cimport Memory, resize
 cdef struct StayData:
     int first, last  # turns
     int agent
-    int search, arrival  # the earliest that this search has reached the gap before the stay
+    int search, arrival  # when search number `search` first reached the interval before this
 
 ctypedef StayData* Stay
 
-cdef struct StayList:  # once it is used, it ends with a stay of nobody, after NEVER
+cdef struct StayList:  # once used, it ends with a sentinel stay that comes after NEVER
     Stay items
     int size, capacity
 
 ctypedef StayList* Stays
 
 
-cdef inline Stay stay_from(Stays stays, Memory memory, int turn) except NULL nogil:
+cdef inline Stay first_stay_from(Stays stays, Memory memory, int turn) except NULL nogil:
     """Return the first stay that lasts until this turn or later."""
     cdef int middle, low = 0, high = stays.size - 1
     if not stays.size:
@@ -37,18 +37,20 @@ cdef inline Stay stay_from(Stays stays, Memory memory, int turn) except NULL nog
 
 
 cdef inline int agent_at(Stays stays, Memory memory, int turn) except -2 nogil:
-    """Return who is at a place in this turn, or -1."""
-    cdef Stay stay = stay_from(stays, memory, turn)
+    """Return the agent that is at a place in this turn, or -1."""
+    cdef Stay stay = first_stay_from(stays, memory, turn)
     return stay.agent if stay.first <= turn else -1
 
 
-cdef inline int gap_begins(Stays stays, Stay stay) noexcept nogil:
-    """Return the first turn of the gap before a stay."""
+cdef inline int interval_start(Stays stays, Stay stay) noexcept nogil:
+    """Return the first turn of the safe interval before a stay."""
     return (stay - 1).last + 1 if stay != stays.items else 0
 
 
-cdef inline int book(Stays stays, Memory memory, int first, int last, int agent) except -1 nogil:
-    cdef Stay stay = stay_from(stays, memory, first)
+cdef inline int add_stay(
+    Stays stays, Memory memory, int first, int last, int agent
+) except -1 nogil:
+    cdef Stay stay = first_stay_from(stays, memory, first)
     cdef Py_ssize_t index = stay - stays.items
     if stays.size == stays.capacity:
         stays.capacity *= 2
@@ -59,8 +61,8 @@ cdef inline int book(Stays stays, Memory memory, int first, int last, int agent)
     return 0
 
 
-cdef inline int cancel(Stays stays, Memory memory, int first) except -1 nogil:
-    cdef Stay stay = stay_from(stays, memory, first)
+cdef inline int remove_stay(Stays stays, Memory memory, int first) except -1 nogil:
+    cdef Stay stay = first_stay_from(stays, memory, first)
     stays.size -= 1
     memmove(stay, stay + 1, (stays.size - (stay - stays.items)) * sizeof(StayData))
     return 0

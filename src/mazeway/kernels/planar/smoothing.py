@@ -1,11 +1,11 @@
-"""Pulls a route tight: straight lines between cell centres replace the stretches that they beat.
+"""Smooth a route by string pulling: replace parts of it by straight lines that cost no more.
 
-A line is followed through every cell that it crosses, in whole numbers, so that passing exactly
-through a corner is seen for what it is and meets the corner rule. It costs each cell's price for
-the distance that it runs there.
+A line is traced through every cell that it crosses. Integer arithmetic detects a line that passes
+exactly through a corner, so that the corner rule can be applied. Each cell's cost is paid for the
+length of line inside it.
 
-Between four neighbouring centres no point is nearer a wall than the nearest of the four. So a line
-keeps the clearance of an inflated maze if all the centres around it are open.
+No point between four neighbouring centres is closer to a wall than the closest of the four. So a
+line keeps the clearance of an inflated maze if all the centres around it are open.
 """
 
 import cython
@@ -32,7 +32,7 @@ class Smoother(Workspace):
         self.keep_clear = keep_clear
 
     def corners(self, route: Indices) -> Indices:
-        """Return the positions, in a route of flat indices, of the cells that stay."""
+        """Return the positions of the smoothed line's corners in a route of flat indices."""
         count: cython.int = len(route)
         self.cells = arrays.ints(route)
         self.totals = arrays.doubles(self.allocate(count, float))
@@ -54,7 +54,7 @@ class Smoother(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def farthest(self, anchor: cython.int, count: cython.int) -> cython.int:
-        """Find a far cell of the route that a line from `anchor` reaches: gallop, then halve."""
+        """Find a distant cell with a shortcut from `anchor`, by exponential then binary search."""
         good: cython.longlong = anchor + 1
         bad: cython.longlong = count
         while bad - good > 1:
@@ -72,13 +72,13 @@ class Smoother(Workspace):
         interrupts.tick(self.interrupt, last - first)
         if self.totals[first] + self.line_cost(first, last) > self.totals[last] * state.ROUNDING:
             return False
-        return not self.keep_clear or self.is_among_open(self.cells[first], self.cells[last])
+        return not self.keep_clear or self.keeps_clearance(self.cells[first], self.cells[last])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_among_open(self, cell: cython.int, end: cython.int) -> cython.bint:
-        """Say whether the centres around a line are open, between each row and the next."""
+    def keeps_clearance(self, cell: cython.int, end: cython.int) -> cython.bint:
+        """Return True if all the cell centres around a line are open."""
         grid = self.grid
         rows: cython.longlong = grids.row_of(grid, end) - grids.row_of(grid, cell)
         cols: cython.longlong = grids.col_of(grid, end) - grids.col_of(grid, cell)
@@ -95,14 +95,14 @@ class Smoother(Workspace):
     @cython.nogil
     @cython.exceptval(check=False)
     def line_cost(self, first: cython.int, last: cython.int) -> cython.double:
-        """Price the line between two of the route's cells; inf where a wall is in the way."""
+        """Return the cost of the line between two of the route's cells, or inf if it is blocked."""
         grid, cell, end = self.grid, self.cells[first], self.cells[last]
         rows: cython.longlong = grids.row_of(grid, end) - grids.row_of(grid, cell)
         cols: cython.longlong = grids.col_of(grid, end) - grids.col_of(grid, cell)
         length = hypot(rows * grid.lengths[grids.DOWN], cols * grid.lengths[grids.RIGHT])
         down, across = grid.width if rows > 0 else -grid.width, 1 if cols > 0 else -1
         rows, cols = max(rows, -rows), max(cols, -cols)
-        # Time runs from 0 to `whole`; a border between rows comes every 2 * `per_row` of it.
+        # Time runs from 0 to `whole`, and the line enters a new row every 2 * `per_row`.
         per_row, per_col = max(cols, 1), max(rows, 1)
         whole = 2 * per_row * per_col
         next_row, next_col = per_row if rows else whole, per_col if cols else whole

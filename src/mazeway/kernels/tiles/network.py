@@ -1,9 +1,9 @@
-"""Distances on a graph that grows as tiles are read: their border cells, and arcs across them.
+"""Shortest distances on a graph that grows as tiles are read.
 
-A node is a cell of the whole maze, found by hashing its `(row, col)`. It keeps the least distance
-known so far, and a hop back to the node that it was reached from. A hop is a node's number
-times four plus the colour of the tile crossed, which tells the tiles around a cell apart.
-Node 0 and arc 0 stand for none.
+The nodes are the tiles' border cells, and the arcs are routes across tiles. A node is found by
+hashing its `(row, col)` in the whole maze. It stores the least distance known so far, and a hop
+back to its parent. A hop is `4 * node + colour`, where the colour says which of the up to four
+tiles around the cell was crossed. Node 0 and arc 0 mean "none".
 """
 
 from collections.abc import Callable
@@ -22,18 +22,18 @@ from mazeway.model.grid.lattice import Indices
 Distances: TypeAlias = NDArray[np.float64]
 
 MAX_ITEMS = 2**29
-"""The most nodes that a hop can name, and the most arcs."""
+"""The limit on nodes, so that a hop fits in an int32. Arcs have the same limit."""
 
 _NODE = np.dtype([("distance", np.float64), ("back", np.int32), ("first_arc", np.int32)])
 _ARC = np.dtype([("cost", np.float64), ("hop", np.int32), ("next_arc", np.int32)])
 _CELL = np.dtype((np.int32, 2))
-_GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+_HASH_FACTOR = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 @cython.final
 @cython.cclass
 class Network:
-    """`zeros` makes each table from a length and a dtype. Too many items raise OverflowError."""
+    """The graph. `zeros(length, dtype)` allocates its tables. Raises OverflowError when full."""
 
     zeros: Any
     node_table: Any
@@ -65,12 +65,12 @@ class Network:
         pools.release(self.memory)
 
     def start_at(self, cells: Indices, distances: Distances) -> None:
-        """Give these cells their distances, with no hop back."""
+        """Make these cells sources, with these initial distances."""
         self.make_room(len(cells), 0)
         cell = arrays.ints(cells)
         distance = arrays.doubles(distances)
         for i in range(len(cells)):
-            self.improve(self.node_at(cell + 2 * i), distance[i], 0)
+            self.relax(self.node_at(cell + 2 * i), distance[i], 0)
 
     def distances(self, cells: Indices) -> Distances:
         """Return the least distance known for each cell, or inf."""
@@ -92,20 +92,23 @@ class Network:
             arc[0].cost, arc[0].hop = cost[i], 4 * head + colour
             arc[0].next_arc, self.nodes[tail].first_arc = self.nodes[tail].first_arc, self.arc_count
             self.arc_count += 1
-            self.improve(head, self.nodes[tail].distance + cost[i], 4 * tail + colour)
+            self.relax(head, self.nodes[tail].distance + cost[i], 4 * tail + colour)
 
     def offer(self, pairs: Indices, distances: Distances, colour: cython.int) -> None:
-        """Say that the second cell of each pair can be reached from the first, at this distance."""
+        """Record that the second cell of each pair has this distance, via the first."""
         self.make_room(2 * len(pairs), 0)
         pair = arrays.ints(pairs)
         distance = arrays.doubles(distances)
         for i in range(len(pairs)):
             tail, head = self.node_at(pair + 4 * i), self.node_at(pair + 4 * i + 2)
-            self.improve(head, distance[i], 4 * tail + colour)
+            self.relax(head, distance[i], 4 * tail + colour)
 
     def propagate(self) -> tuple[Indices, Distances, Indices]:
-        """Pass every improvement along the arcs. Return the cells improved since the last call,
-        their distances, and the colour of the tile that each was reached through."""
+        """Run Dijkstra's algorithm from the nodes that have improved since the last call.
+
+        Return the improved cells, their distances, and the colour of the tile each was reached
+        through.
+        """
         nodes, arcs = self.nodes, self.arcs
         self.improved.size = 0
         with cython.nogil:
@@ -117,14 +120,15 @@ class Network:
                 arc = nodes[least.cell].first_arc
                 while arc:
                     hop = arcs[arc].hop
-                    self.improve(hop >> 2, least.key + arcs[arc].cost, 4 * least.cell + (hop & 3))
+                    self.relax(hop >> 2, least.key + arcs[arc].cost, 4 * least.cell + (hop & 3))
                     arc = arcs[arc].next_arc
-        return self.describe(self.improved)
+        return self.as_arrays(self.improved)
 
     def trail(self, goal: Indices, seam: cython.int) -> tuple[Indices, Distances, Indices]:
-        """Describe the start, the cells where the way changes tile, and `goal`, as above.
+        """Return the start, the cells where the route changes tile, and `goal`, like `propagate`.
 
-        Unless `seam` is 0, that column is column 0 again, and a hop between the two is a change.
+        If `seam` is not 0, that column repeats column 0, and a hop between the two counts as a
+        change.
         """
         node = self.slots[self.slot_of(arrays.ints(goal))]
         colour: cython.int = -1
@@ -137,11 +141,13 @@ class Network:
                 lists.push(self.improved, node)
             node, colour = back >> 2, -1 if crosses else back & 3
         lists.reverse(self.improved)
-        return self.describe(self.improved)
+        return self.as_arrays(self.improved)
 
     def origins(self, cells: Indices) -> Indices:
-        """Return the start that each cell was reached from. This shortens the hops, so that a
-        later call is quick and `trail` is of no more use."""
+        """Return the source that each cell was reached from.
+
+        This compresses the paths, so later calls are fast, but `trail` can no longer be used.
+        """
         nodes, found = self.nodes, np.empty(len(cells), np.int32)
         cell = arrays.ints(cells)
         origin = arrays.ints(found)
@@ -157,7 +163,7 @@ class Network:
         return starts
 
     @cython.cfunc
-    def describe(self, nodes: lists.Cells) -> tuple[Any, Any, Any]:
+    def as_arrays(self, nodes: lists.Cells) -> tuple[Any, Any, Any]:
         numbers = np.empty(nodes.size, np.int32)
         number = arrays.ints(numbers)
         for i in range(nodes.size):
@@ -169,7 +175,7 @@ class Network:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
-    def improve(self, node: cython.int, distance: cython.double, back: cython.int) -> cython.int:
+    def relax(self, node: cython.int, distance: cython.double, back: cython.int) -> cython.int:
         if distance < self.nodes[node].distance:
             self.nodes[node].distance, self.nodes[node].back = distance, back
             heap.push(self.frontier, distance, node)
@@ -180,8 +186,8 @@ class Network:
     @cython.exceptval(check=False)
     def slot_of(self, cell: bits.Ints) -> cython.int:
         """Return the slot that holds a cell's node, or the empty one where it belongs."""
-        mixed: cython.ulonglong = cython.cast(cython.ulonglong, cell[0]) * _GOLDEN
-        mixed = ((mixed ^ mixed >> 32) + cell[1]) * _GOLDEN
+        mixed: cython.ulonglong = cython.cast(cython.ulonglong, cell[0]) * _HASH_FACTOR
+        mixed = ((mixed ^ mixed >> 32) + cell[1]) * _HASH_FACTOR
         slot = cython.cast(cython.int, mixed >> 64 - self.slot_bits)
         while self.slots[slot]:
             held = self.cells + 2 * self.slots[slot]
@@ -194,7 +200,7 @@ class Network:
     @cython.nogil
     @cython.exceptval(check=False)
     def node_at(self, cell: bits.Ints) -> cython.int:
-        """Return a cell's node, which is made if need be."""
+        """Return a cell's node, and create it if it is new."""
         slot = self.slot_of(cell)
         if not self.slots[slot]:
             node = self.slots[slot] = self.node_count

@@ -1,4 +1,4 @@
-"""The records of `network`."""
+"""The node and arc structs of `network.py`."""
 
 cdef struct Node:
     double distance

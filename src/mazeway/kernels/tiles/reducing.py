@@ -1,8 +1,9 @@
-"""Reduces a tile to a small graph that keeps every distance between its ports.
+"""Reduce a tile to a small graph that preserves all the distances between its ports.
 
-Each cell has a byte of exits: the set of moves that lead to a cell still in play. First the
-needless cells are peeled away, those that no shortest route needs, such as the tip of a dead end.
-Then each corridor that is left becomes an arc between the ports or junctions at its ends.
+Ports are the cells where a route can leave the tile. Each cell has a byte of exits: a bit for each
+move to a cell that has not been removed. First, the cells that no shortest route needs are removed,
+such as the tips of dead ends. Then each remaining corridor becomes an arc between the ports or
+junctions at its ends.
 """
 
 from typing import Any, TypeAlias
@@ -24,15 +25,15 @@ NODE = cython.declare(cython.int, 16)
 @cython.final
 @cython.cclass
 class TileReducer(Workspace):
-    """Reduces one board, once, and uses up `exits`.
+    """Reduces one board, once, and overwrites `exits`.
 
-    A cell's note holds the four diagonals among its first exits, and whether it is a `NODE`.
-    `needless[note, exits]` says whether such a cell may go.
+    A cell's flags hold its four original diagonal exits, and the bit `NODE`. The table
+    `needless[flags, exits]` says whether a cell can be removed.
     """
 
     exits: bits.Bytes
     needless: bits.Bytes
-    notes: bits.Bytes
+    flags: bits.Bytes
     offsets: bits.Ints
     stack: lists.Cells
 
@@ -40,38 +41,38 @@ class TileReducer(Workspace):
         super().__init__(board)
         self.exits = arrays.uint8s(self.keep(exits))
         self.needless = arrays.uint8s(self.keep(needless))
-        self.notes = arrays.uint8s(self.keep(exits >> 4))
+        self.flags = arrays.uint8s(self.keep(exits >> 4))
         # With four moves the board has no diagonals, but the exits do.
         self.offsets = arrays.ints(self.keep(board.lattice.with_rules(moves=8).offsets))
         self.stack = lists.new_cells(self.scratch)
 
-    def reduce(self, ports: Indices, most: cython.int) -> tuple[Indices, NDArray[Any]] | None:
-        """Return rows of `(from, to)` and their costs, or None if there are more than `most`."""
-        ends, costs = np.empty((most, 2), np.int32), np.empty(most)
+    def reduce(self, ports: Indices, max_arcs: cython.int) -> tuple[Indices, NDArray[Any]] | None:
+        """Return the arcs as rows of `(from, to)` and their costs, or None if too many."""
+        ends, costs = np.empty((max_arcs, 2), np.int32), np.empty(max_arcs)
         end = arrays.ints(ends)
         cost = arrays.doubles(costs)
         nodes = lists.new_cells(self.scratch)
         lists.extend(nodes, arrays.ints(ports), len(ports))
         with cython.nogil:
             for i in range(nodes.size):
-                self.notes[nodes.items[i]] |= NODE
-            self.peel()
-            count = self.trace_arcs(nodes, end, cost, most)
-        return None if count > most else (ends[:count], costs[:count])
+                self.flags[nodes.items[i]] |= NODE
+            self.remove_needless()
+            count = self.trace_arcs(nodes, end, cost, max_arcs)
+        return None if count > max_arcs else (ends[:count], costs[:count])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def peel(self) -> cython.int:
-        exits, needless, notes, stack = self.exits, self.needless, self.notes, self.stack
+    def remove_needless(self) -> cython.int:
+        exits, needless, flags, stack = self.exits, self.needless, self.flags, self.stack
         grid, offsets = self.grid, self.offsets
         for first in range(grid.size):
-            if not needless[notes[first] << 8 | exits[first]]:
+            if not needless[flags[first] << 8 | exits[first]]:
                 continue
             cell: cython.int = first
             while True:
                 moves: cython.int = exits[cell]
-                if needless[notes[cell] << 8 | moves]:
+                if needless[flags[cell] << 8 | moves]:
                     exits[cell] = 0
                     while moves & moves - 1:
                         lists.push(stack, _close_exit(exits, offsets, cell, bits.lowest_bit(moves)))
@@ -87,10 +88,10 @@ class TileReducer(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def trace_arcs(
-        self, nodes: lists.Cells, ends: bits.Ints, costs: bits.Doubles, most: cython.int
+        self, nodes: lists.Cells, ends: bits.Ints, costs: bits.Doubles, max_arcs: cython.int
     ) -> cython.int:
-        """Walk every corridor out of every node, and add the junctions met to the nodes."""
-        exits, notes, grid = self.exits, self.notes, self.grid
+        """Follow every corridor from every node. The junctions that are found become nodes too."""
+        exits, flags, grid = self.exits, self.flags, self.grid
         usable: cython.int = (1 << grid.moves) - 1
         count: cython.int = 0
         while nodes.size:
@@ -103,20 +104,19 @@ class TileReducer(Workspace):
                 while True:
                     move = bits.lowest_bit(onward)
                     near = cell + grid.offsets[move]
-                    cost += terrain.sloped_length(grid, cell, near, move) * grids.price(
-                        grid, cell, near
-                    )
+                    length = terrain.sloped_length(grid, cell, near, move)
+                    cost += length * grids.price(grid, cell, near)
                     cell, onward = near, exits[near] & usable & ~(1 << (move ^ 1))
-                    if notes[cell] & NODE or not onward or onward & onward - 1:
+                    if flags[cell] & NODE or not onward or onward & onward - 1:
                         break
                 if cell == node:
                     continue
-                if count == most:
-                    return most + 1
+                if count == max_arcs:
+                    return max_arcs + 1
                 ends[2 * count], ends[2 * count + 1], costs[count] = node, cell, cost
                 count += 1
-                if not notes[cell] & NODE:
-                    notes[cell] |= NODE
+                if not flags[cell] & NODE:
+                    flags[cell] |= NODE
                     lists.push(nodes, cell)
         return count
 
@@ -128,7 +128,7 @@ class TileReducer(Workspace):
 def _close_exit(
     exits: bits.Bytes, offsets: bits.Ints, cell: cython.int, move: cython.int
 ) -> cython.int:
-    """Take a cell out of a neighbour's exits, and return that neighbour."""
+    """Remove a cell from a neighbour's exits, and return that neighbour."""
     near = cell + offsets[move]
     exits[near] &= ~(1 << (move ^ 1))
     return near

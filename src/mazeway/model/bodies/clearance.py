@@ -1,8 +1,9 @@
-"""Which cells are too close to a wall for a round robot.
+"""Find the cells that are too close to a wall for a round robot.
 
-A wall closes a run of cells in each row near it. The walls are packed 64 to a word, and stretched
-along their rows to the length of each run in turn, from the shortest. Each run is then one OR of
-whole arrays, a few rows apart. So the time is that of the cells over 64, times the disc's rows.
+This is a binary dilation by a disc, which is split into one run of cells per row. The walls are
+packed 64 to a word, and stretched along their rows to the length of each run in turn, shortest
+first. Each run is then one OR of whole arrays, shifted by a few rows. So the time is proportional
+to the number of cells divided by 64, times the number of rows in the disc.
 """
 
 import math
@@ -20,117 +21,124 @@ Words: TypeAlias = NDArray[np.uint64]
 Window: TypeAlias = tuple[slice, ...]
 
 TOUCHING = 1 - 1e-9
-"""A body is shrunk by this against rounding, so that a radius of 0.15 fits three cells of 0.1."""
+"""Shrinks a body slightly, so that despite rounding a radius of 0.15 fits three cells of 0.1."""
 
 MAX_INFLATION_COST = 10
 """The cost of a cell where a robot would just touch a wall. A cell that is well clear costs 1."""
 
 
 class Run(NamedTuple):
-    """A wall closes `length` cells from `first` columns on, in the row that is `apart` from it.
+    """One row of the disc: `length` cells, starting `first` columns from the wall.
 
-    `parity` is that of the wall's row, where odd and even rows of hexagons differ.
+    `row_offset` is relative to the wall too. On hexagons, the run applies only to walls in even
+    rows (`parity` 0) or odd rows (1).
     """
 
     length: int
     first: int
-    apart: tuple[int, ...]
+    row_offset: tuple[int, ...]
     parity: int
 
 
 def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
-    """Find the cells where a disc, or in a volume a ball, on the centre would overlap a wall."""
+    """Return a mask of the cells where a centred disc (a ball, in 3-D) would overlap a wall."""
     space, hexagons = lattice.space, lattice.moves.hexagons
     spacing, wrap = (list(each[-space:]) for each in (lattice.rules.spacing, lattice.rules.wrap))
-    if is_turned := hexagons is not None and hexagons.axis == -1:
+    if is_transposed := hexagons is not None and hexagons.axis == -1:
         walls, wrap = walls.swapaxes(-2, -1), wrap[::-1]
     sides = walls.shape[-space:]
     if radius >= 2 * math.hypot(*np.multiply(sides, spacing)):
-        return _turned(walls | walls.any(tuple(range(-space, 0)), keepdims=True), is_turned)
+        closed = walls | walls.any(tuple(range(-space, 0)), keepdims=True)
+        return _transposed_if(closed, is_transposed)
     if hexagons:
-        radius = max(radius, _clear_between_hexagons(radius / spacing[-1]) * spacing[-1])
-    stretch = 2 / math.sqrt(3) if hexagons else 1  # their rows are closer than a step
+        radius = max(radius, _hexagon_step_radius(radius / spacing[-1]) * spacing[-1])
+    stretch = 2 / math.sqrt(3) if hexagons else 1  # rows of hexagons are closer than one step
     reach = [math.ceil(min(stretch * radius / step, 4 * max(sides))) + 1 for step in spacing]
-    seams = [
-        _seam(cells, side, sides, hexagons) * wraps
+    paddings = [
+        _wrap_padding(cells, side, sides, hexagons) * wraps
         for cells, side, wraps in zip(reach, sides, wrap, strict=True)
     ]
-    if any(seams):
-        walls = np.pad(walls, [(0, 0)] * (walls.ndim - space) + [(n, n) for n in seams], "wrap")
+    if any(paddings):
+        walls = np.pad(walls, [(0, 0)] * (walls.ndim - space) + [(n, n) for n in paddings], "wrap")
     rows = hexagons and Hexagons(-2, hexagons.shift)
     runs = _runs(walls.shape[-space:], reach, spacing, rows, TOUCHING * radius)
     closed = _dilate(walls, runs, 2 if hexagons else 1)
-    inner = [slice(seam, seam + side) for seam, side in zip(seams, sides, strict=True)]
-    return _turned(closed[(slice(None),) * (walls.ndim - space) + tuple(inner)], is_turned)
+    inner = [slice(padding, padding + side) for padding, side in zip(paddings, sides, strict=True)]
+    layers = (slice(None),) * (walls.ndim - space)
+    return _transposed_if(closed[layers + tuple(inner)], is_transposed)
 
 
-def _clear_between_hexagons(radius: float) -> float:
-    """Return a radius that, if it is clear at both ends of a step, keeps this one clear between.
+def _hexagon_step_radius(radius: float) -> float:
+    """Return the clearance needed at both ends of a step to keep `radius` clear all along it.
 
-    A step's middle is nearer than its ends only to the hexagons that point a corner at it. These
-    lie in the odd rows. Both radii are in steps.
+    The middle of a step is closer than its ends only to the hexagons that point a corner at it,
+    which are an odd number of rows away. Both radii are measured in steps.
     """
     rows = math.ceil((TOUCHING * radius + 1 / math.sqrt(3)) / (math.sqrt(3) / 2)) - 1
-    return float(_to_hexagon(np.array([rows, 1]))) / TOUCHING**2 if rows % 2 else 0
+    return float(_distance_to_hexagon(np.array([rows, 1]))) / TOUCHING**2 if rows % 2 else 0
 
 
 def inflation_costs(
     lattice: Lattice, walls: Mask, radius: float, soft: float
 ) -> NDArray[np.float64]:
-    """Return each cell's factor: the greatest at `radius` from a wall, and 1 from `soft` beyond."""
-    measure = _gaps_among_hexagons if lattice.moves.hexagons else _gaps_among_boxes
-    share = (measure(lattice, walls, radius + soft) - radius) / soft
-    return np.asarray(MAX_INFLATION_COST - (MAX_INFLATION_COST - 1) * share.clip(0, 1))
+    """Return each cell's cost factor: highest at `radius` from a wall, and 1 at `radius + soft`."""
+    measure = _distances_on_hexagons if lattice.moves.hexagons else _distances_on_squares
+    fraction = (measure(lattice, walls, radius + soft) - radius) / soft
+    return np.asarray(MAX_INFLATION_COST - (MAX_INFLATION_COST - 1) * fraction.clip(0, 1))
 
 
-def _gaps_among_boxes(lattice: Lattice, walls: Mask, most: float) -> NDArray[np.float64]:
-    """Measure to the nearest wall, if that is under `most`. Squares add up, axis by axis."""
+def _distances_on_squares(lattice: Lattice, walls: Mask, limit: float) -> NDArray[np.float64]:
+    """Return the distance to the nearest wall, which is exact below `limit`.
+
+    Squared distances add up over the axes, so each axis is handled in turn.
+    """
     squares = np.where(walls, 0, np.inf)
     for axis in range(-lattice.space, 0):
         side, step, wraps = walls.shape[axis], lattice.rules.spacing[axis], lattice.rules.wrap[axis]
         before, after = (np.moveaxis(each, axis, 0) for each in (squares.copy(), squares))
         further = np.empty_like(before)
-        for apart in range(1, int(min(side, most / step + 1.5))):
-            np.add(before, ((apart - 0.5) * step) ** 2, out=further)
-            for shift in (apart, -apart, apart - side, side - apart)[: 4 if wraps else 2]:
-                sources, targets = _shifted_by(side, shift)
+        for offset in range(1, int(min(side, limit / step + 1.5))):
+            np.add(before, ((offset - 0.5) * step) ** 2, out=further)
+            for shift in (offset, -offset, offset - side, side - offset)[: 4 if wraps else 2]:
+                sources, targets = _shift_slices(side, shift)
                 np.minimum(after[targets], further[sources], out=after[targets])
     return np.asarray(np.sqrt(squares))
 
 
-def _gaps_among_hexagons(lattice: Lattice, walls: Mask, most: float) -> NDArray[np.float64]:
-    """Look at the cells round each, the nearest first, until it has found a wall."""
+def _distances_on_hexagons(lattice: Lattice, walls: Mask, limit: float) -> NDArray[np.float64]:
+    """Return the distance to the nearest wall, by trying offsets up to `limit`, nearest first."""
     hexagons, step = lattice.moves.hexagons, lattice.rules.spacing[-1]
     assert hexagons
-    reach = int(min(most / step, 4 * max(walls.shape[-2:]))) + 2
+    reach = int(min(limit / step, 4 * max(walls.shape[-2:]))) + 2
     places = np.argwhere(np.ones((4 * reach + 1,) * 2, bool)) - 2 * reach
     places = places[places.sum(axis=1) % 2 == 0]
-    apart, gaps = _to_hexagon(places) * step, np.where(walls, 0, np.inf)
+    place_distances, distances = _distance_to_hexagon(places) * step, np.where(walls, 0, np.inf)
     cells = np.argwhere(~walls & walls.any(axis=(-2, -1), keepdims=True))
-    for near in apart.argsort()[: np.count_nonzero(apart < most)]:
+    for near in place_distances.argsort()[: np.count_nonzero(place_distances < limit)]:
         if not len(cells):
             break
         shifted = hexagons.doubled(cells)
         shifted[:, [hexagons.axis, -3 - hexagons.axis]] += places[near]
         others, is_inside = lattice.wrapped(hexagons.halved(shifted))
         is_found = is_inside & walls[*others.T]
-        gaps[*cells[is_found].T] = apart[near]
+        distances[*cells[is_found].T] = place_distances[near]
         cells = cells[~is_found]
-    return gaps
+    return distances
 
 
-def _shifted_by(side: int, by: int) -> tuple[slice, slice]:
+def _shift_slices(side: int, by: int) -> tuple[slice, slice]:
+    """Return the source and target slices that shift an axis of length `side`."""
     return slice(max(-by, 0), side - max(by, 0)), slice(max(by, 0), side + min(by, 0))
 
 
-def _turned(cells: Mask, is_turned: bool) -> Mask:
-    return cells.swapaxes(-2, -1) if is_turned else cells
+def _transposed_if(cells: Mask, is_transposed: bool) -> Mask:
+    return cells.swapaxes(-2, -1) if is_transposed else cells
 
 
-def _seam(reach: int, side: int, sides: Shape, hexagons: Hexagons | None) -> int:
-    """Count the cells to repeat beyond a seam: an even number, so that odd rows stay odd.
+def _wrap_padding(reach: int, side: int, sides: Shape, hexagons: Hexagons | None) -> int:
+    """Return the number of cells to repeat beyond a seam. It is even, so odd rows stay odd.
 
-    Axial coordinates are sheared, so there the nearest copy of a wall may be many laps away.
+    Axial coordinates are sheared, so the nearest copy of a wall may be several periods away.
     """
     cells = min(reach, max(sides) if hexagons and not hexagons.shift else side)
     return cells + cells % 2
@@ -139,38 +147,42 @@ def _seam(reach: int, side: int, sides: Shape, hexagons: Hexagons | None) -> int
 def _runs(
     sides: Shape, reach: list[int], spacing: list[float], hexagons: Hexagons | None, radius: float
 ) -> list[Run]:
-    """List the runs that one wall closes, from the shortest."""
-    most = np.minimum(reach, np.subtract(sides, 1))[:-1]
-    aparts = np.argwhere(np.ones(2 * most + 1, bool)) - most
-    # Bisect for the furthest place along each row that is too close. Hexagons count half cells.
-    near, far = np.full(len(aparts), -1), np.full(len(aparts), 2 * reach[-1] + 2)
+    """Return the runs that one wall blocks, shortest first."""
+    limit = np.minimum(reach, np.subtract(sides, 1))[:-1]
+    row_offsets = np.argwhere(np.ones(2 * limit + 1, bool)) - limit
+    # Bisect for the furthest blocked column of each row. Hexagons count half cells.
+    near, far = np.full(len(row_offsets), -1), np.full(len(row_offsets), 2 * reach[-1] + 2)
     while (far - near > 1).any():
         middle = (near + far + 1) // 2
-        places = np.column_stack([aparts, middle])
-        gaps = _to_hexagon(places) * spacing[-1] if hexagons else _to_box(places, spacing)
-        near, far = np.where(gaps < radius, middle, near), np.where(gaps < radius, far, middle)
+        places = np.column_stack([row_offsets, middle])
+        if hexagons:
+            is_blocked = _distance_to_hexagon(places) * spacing[-1] < radius
+        else:
+            is_blocked = _distance_to_box(places, spacing) < radius
+        near, far = np.where(is_blocked, middle, near), np.where(is_blocked, far, middle)
     runs = []
     for parity in range(2 if hexagons else 1):
         first, last = -near, near
         if hexagons:
-            cells = np.column_stack([np.append(aparts, 0) + parity, np.zeros(len(aparts) + 1, int)])
+            lines = np.append(row_offsets, 0) + parity
+            cells = np.column_stack([lines, np.zeros_like(lines)])
             *shifts, own = hexagons.doubled(cells)[:, 1]
             first, last = (first + own - shifts + 1) // 2, (last + own - shifts) // 2
         first, last = np.maximum(first, 1 - sides[-1]), np.minimum(last, sides[-1] - 1)
-        rows = zip((last - first + 1).tolist(), first.tolist(), aparts.tolist(), strict=True)
-        runs += [Run(count, at, tuple(apart), parity) for count, at, apart in rows if count > 0]
+        rows = zip((last - first + 1).tolist(), first.tolist(), row_offsets.tolist(), strict=True)
+        runs += [Run(count, at, tuple(offset), parity) for count, at, offset in rows if count > 0]
     return sorted(runs)
 
 
-def _to_box(places: NDArray[np.int64], spacing: list[float]) -> NDArray[np.float64]:
-    """Measure from the centres of cells to the cell at the origin."""
+def _distance_to_box(places: NDArray[np.int64], spacing: list[float]) -> NDArray[np.float64]:
+    """Return the distance from the centre of each cell to the square cell at the origin."""
     return np.asarray(np.linalg.norm((np.abs(places) - 0.5).clip(0) * spacing, axis=1))
 
 
-def _to_hexagon(places: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Measure from `(row, half cells)` to the hexagon at the origin, in steps."""
+def _distance_to_hexagon(places: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Return the distance in steps from each `(row, half cells)` to the hexagon at the origin."""
     points = places @ [1j * math.sqrt(3) / 2, 1 / 2]
-    # Turned to face the nearest side, a point is some way beyond it, and perhaps past its end.
+    # Rotate each point so that the hexagon's nearest side is the vertical one at x = 1/2.
     facing = np.abs(points) * np.exp(
         1j * ((np.angle(points) + np.pi / 6) % (np.pi / 3) - np.pi / 6)
     )
@@ -179,38 +191,39 @@ def _to_hexagon(places: NDArray[np.int64]) -> NDArray[np.float64]:
 
 
 def _dilate(walls: Mask, runs: list[Run], parities: int) -> Mask:
-    """Close every run of every wall. Each row has spare bits, so that none reaches the next."""
+    """Apply every run to every wall. Rows are padded, so that no run spills into the next row."""
     cols = walls.shape[-1]
     spare = max(max(run.length + max(run.first, 0), -run.first) for run in runs)
     packed = np.zeros((*walls.shape[:-1], (cols + spare + 63) // 64 * 8), np.uint8)
     packed[..., : (cols + 7) // 8] = np.packbits(walls, axis=-1, bitorder="little")
     stretched, length = packed.view("<u8"), 1
     closed = np.zeros_like(stretched)
-    for (wanted, first), alike in groupby(runs, key=lambda run: run[:2]):
-        while length < wanted:
-            more = min(length, wanted - length)
+    for (run_length, first), same_runs in groupby(runs, key=lambda run: run[:2]):
+        while length < run_length:
+            more = min(length, run_length - length)
             stretched |= _shifted(stretched, more)
             length += more
         placed = _shifted(stretched, first)
-        for run in alike:
-            sources, targets = _overlap(walls.shape[:-1], run, parities)
+        for run in same_runs:
+            sources, targets = _row_slices(walls.shape[:-1], run, parities)
             closed[targets] |= placed[sources]
     return np.unpackbits(closed.view(np.uint8), axis=-1, count=cols, bitorder="little").view(bool)
 
 
 def _shifted(words: Words, bits: int) -> Words:
-    """Move all the bits, as one long row, this many places on."""
+    """Shift the whole array by this many bits, as if it were one long row."""
     flat, (whole, part) = words.ravel(), divmod(bits, 64)
     moved = np.zeros_like(flat)
     for by, shifted in (whole, flat << part), (whole + 1, flat >> (64 - part)):
-        moved[max(by, 0) : len(flat) + min(by, 0)] |= shifted[max(-by, 0) : len(flat) - max(by, 0)]
+        sources, targets = _shift_slices(len(flat), by)
+        moved[targets] |= shifted[sources]
     return moved.reshape(words.shape)
 
 
-def _overlap(rows: Shape, run: Run, parities: int) -> tuple[Window, Window]:
-    """Return the rows whose walls have this run within the maze, and the rows that it lies in."""
-    sources = targets = (slice(None),) * (len(rows) - len(run.apart))
-    for side, by in zip(rows[-len(run.apart) :], run.apart, strict=True):
+def _row_slices(rows: Shape, run: Run, parities: int) -> tuple[Window, Window]:
+    """Return the slices of the rows that a run is copied from, and of those it is copied to."""
+    sources = targets = (slice(None),) * (len(rows) - len(run.row_offset))
+    for side, by in zip(rows[-len(run.row_offset) :], run.row_offset, strict=True):
         first, stop = max(-by, 0), side - max(by, 0)
         first += (run.parity - first) % parities
         sources += (slice(first, stop, parities),)

@@ -11,7 +11,7 @@ from mazeway.model.grid.lattice import Lattice, Mask
 
 
 def check_size(lattice: Lattice, size: Any) -> Shape:
-    """Return a unit's cells along each axis."""
+    """Check the argument `size`, and return the unit's size in cells along every axis."""
     axes, space = len(lattice.shape), lattice.space
     given = np.asarray(size, object).tolist()
     sides = given if isinstance(given, list) else [given] * space
@@ -22,16 +22,18 @@ def check_size(lattice: Lattice, size: Any) -> Shape:
     if max(sides[:-space], default=1) > 1:
         raise MazeError(f"is {size!r:.60}, but a unit stands on one layer.", subject="size")
     if lattice.moves.hexagons and max(sides) > 1:
-        raise MazeError("fit places a block of squares, which hexagons are not. Use inflate.")
+        raise MazeError(
+            "fit places a block of squares, so it cannot be used on hexagons. Use inflate."
+        )
     return tuple(sides)
 
 
-def over_block(
+def reduce_over_block(
     combine: np.ufunc, lattice: Lattice, values: NDArray[Any], size: Shape
 ) -> NDArray[Any]:
-    """Combine, for each first corner, the values of the map's cells that lie under the block.
+    """Reduce the values under the block, for each position of its top left cell.
 
-    `combine` must not mind seeing a value twice, as a maximum does not.
+    `combine` may see a value twice, so it must be idempotent, like `np.maximum`.
     """
     for axis, (wanted, side) in enumerate(zip(size, lattice.shape, strict=True)):
         length, wanted = 1, min(wanted, side)
@@ -45,10 +47,10 @@ def over_block(
 
 
 def all_under(lattice: Lattice, mask: Mask, size: Shape) -> Mask:
-    """Say for each first corner whether the whole unit is on the map, and on cells of a mask."""
+    """Return a mask of the positions where the whole block is inside the map and inside `mask`."""
     if any(wanted > side for wanted, side in zip(size, lattice.shape, strict=True)):
         return np.zeros_like(mask)
-    mask = over_block(np.logical_and, lattice, mask, size)
+    mask = reduce_over_block(np.logical_and, lattice, mask, size)
     for axis, wanted in enumerate(size):
         if wanted > 1 and not lattice.rules.wrap[axis]:
             np.moveaxis(mask, axis, 0)[1 - wanted :] = False

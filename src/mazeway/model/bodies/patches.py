@@ -1,4 +1,4 @@
-"""Clearance on the globe, in patches that are small enough to have cells of one size."""
+"""Clearance on the globe, computed in patches so small that their cells are of equal size."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,26 +8,29 @@ from numpy.typing import NDArray
 
 from mazeway.model.grid.lattice import Lattice, Mask, lattice_of
 
-EVEN_WITHIN = 1.01
-"""The cells of a patch are taken to be as small as its smallest, and are within this of that."""
+MAX_SPACING_RATIO = 1.01
+"""A patch is split until its cell sizes differ by less than this. Its smallest size is used."""
 
 
-def by_patches(
-    work: Callable[..., NDArray[Any]], lattice: Lattice, walls: Mask, *distances: float
+def apply_by_patches(
+    function: Callable[..., NDArray[Any]], lattice: Lattice, walls: Mask, *distances: float
 ) -> NDArray[Any]:
-    """Return `work(lattice, walls, *distances)`. It must look no further than their sum."""
+    """Return `function(lattice, walls, *distances)`, computed patch by patch on the globe.
+
+    The result at a cell must depend only on the walls within `sum(distances)` of it.
+    """
     if not (lattice.metric and lattice.knots):
-        return work(lattice, walls, *distances)
-    shape, wrap, whole = np.array(lattice.shape), np.array(lattice.rules.wrap), None
-    waiting = [(np.zeros(2, int), shape)]
-    while waiting:
-        first, stop = waiting.pop()
+        return function(lattice, walls, *distances)
+    shape, wrap, result = np.array(lattice.shape), np.array(lattice.rules.wrap), None
+    stack = [(np.zeros(2, int), shape)]
+    while stack:
+        first, stop = stack.pop()
         spacing = lattice.metric.spacing_at(lattice.knots, np.linspace(first, stop - 1, 5))
         spreads = [(spacing.max(axis) / spacing.min(axis)).max() for axis in (0, 1)]
-        if spreads[0] * spreads[1] > EVEN_WITHIN:
+        if spreads[0] * spreads[1] > MAX_SPACING_RATIO:
             axis = np.arange(2) == np.argmax(spreads)
             middle = (first + stop) // 2
-            waiting += [
+            stack += [
                 (first, np.where(axis, middle, stop)),
                 (np.where(axis, middle, first), stop),
             ]
@@ -36,12 +39,12 @@ def by_patches(
         reach = np.minimum(sum(distances) / least + 2, shape).astype(int)
         low = np.where(wrap, first - reach, np.maximum(first - reach, 0))
         high = np.where(wrap, stop + reach, np.minimum(stop + reach, shape))
-        around = walls[
+        patch = walls[
             np.ix_(*(np.arange(a, b) % n for a, b, n in zip(low, high, shape, strict=True)))
         ]
         rules = lattice.rules._replace(spacing=tuple(least.tolist()), wrap=(False, False))
-        found = work(lattice_of(around.shape, rules), around, *distances)
-        whole = np.empty(lattice.shape, found.dtype) if whole is None else whole
-        whole[*map(slice, first, stop)] = found[*map(slice, first - low, stop - low)]
-    assert whole is not None
-    return whole
+        found = function(lattice_of(patch.shape, rules), patch, *distances)
+        result = np.empty(lattice.shape, found.dtype) if result is None else result
+        result[*map(slice, first, stop)] = found[*map(slice, first - low, stop - low)]
+    assert result is not None
+    return result

@@ -1,23 +1,26 @@
-"""A route as a robot's controller takes it."""
+"""Convert a route to poses for a robot's controller."""
+
+from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number
+from mazeway.model import name_of_moves
 from mazeway.model.geo.segments import ranges
 from mazeway.model.grid.cells import Cells
-from mazeway.model.maze import name_of_moves
 from mazeway.model.route import Route, check_route
 from mazeway.model.spec import MazeSpec, cells_in
+from mazeway.typing import CellsLike
 
 MAX_POSES = 10_000_000
 
 ROUNDING = 1 - 1e-9
-"""So that a leg of 0.3 has three parts of 0.1, and not four."""
+"""Ensures that a leg of 0.3 is cut into three parts of 0.1, and not four, despite rounding."""
 
 
 def poses(
-    maze: MazeSpec, route: Route, spacing: float, *, corners: ArrayLike | None = None
+    maze: MazeSpec, route: Route, spacing: float, *, corners: CellsLike | None = None
 ) -> NDArray[np.float64]:
     """Return rows of `(x, y, yaw)` along a route, at most `spacing` apart.
 
@@ -30,7 +33,7 @@ def poses(
     has = {"lengths on the globe": maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
     has[name_of_moves(maze)] = maze.moves not in (4, 8, 16)
     if names := [name for name, is_there in has.items() if is_there]:
-        problem = "poses lie on straight lines over a flat map, so it cannot have"
+        problem = "poses lie on straight lines over a flat map, so the maze cannot have"
         raise MazeError(f"{problem} {' or '.join(names)}.")
     spacing, route = number("spacing", spacing, 1e-9), check_route(route, maze)
     line = _corners(route) if corners is None else cells_in(maze, "a corner", corners)
@@ -43,7 +46,7 @@ def poses(
     parts = np.ceil(np.hypot(*legs.T) / spacing * ROUNDING).clip(1)
     if parts.sum() >= MAX_POSES:
         problem = f"{parts.sum() + 1:,.0f} poses are past the limit of {MAX_POSES:,}"
-        raise MazeError(f"{problem}: space them wider.")
+        raise MazeError(f"{problem}: use a larger spacing.")
     leg, part = ranges(np.zeros(len(legs), np.int64), parts.astype(np.int64))
     places = np.vstack([firsts[leg] + legs[leg] * (part / parts[leg])[:, None], points[-1]])
     yaws = np.arctan2(legs[:, 1] + 0.0, legs[:, 0])

@@ -1,4 +1,4 @@
-"""Coordinate systems, through pyproj. Each is named by its well-known text, and x comes first."""
+"""Coordinate systems, through pyproj. A system is given as well-known text (WKT). x is first."""
 
 import math
 from functools import lru_cache
@@ -22,12 +22,12 @@ def _pyproj() -> Any:
 
 
 def as_wkt(crs: Any) -> str:
-    """Take a coordinate system in any form that pyproj knows, such as 4326."""
+    """Return the WKT of a coordinate system in any form that pyproj accepts, such as 4326."""
     text = crs.to_wkt() if hasattr(crs, "to_wkt") else crs
     if not isinstance(text, str | int | np.integer) or not (known := system(str(text))):
         problem = f"is {crs!r:.60}, which is no known coordinate system. Give a code, such as 4326."
         raise MazeError(problem, subject="crs")
-    return str(text if str(text).rstrip().endswith("]") else known.to_wkt())  # text stays as it is
+    return str(text if str(text).rstrip().endswith("]") else known.to_wkt())  # keep WKT unchanged
 
 
 @lru_cache(64)
@@ -41,7 +41,7 @@ def system(crs: str) -> Any:
 
 
 def is_on_globe(crs: str | None) -> bool:
-    """Say whether coordinates are angles on an ellipsoid, or a projection of those."""
+    """Return True if the system is geographic (in angles) or projected, and so not local."""
     known = crs and system(crs)
     return bool(known and (known.is_geographic or known.is_projected))
 
@@ -51,7 +51,7 @@ def is_geographic(crs: str | None) -> bool:
 
 
 def unit_size(crs: str) -> float:
-    """Return a unit of the coordinates in metres or, if they are angles, in degrees."""
+    """Return the size of the system's unit in metres, or in degrees if it is geographic."""
     size = float(system(crs).axis_info[0].unit_conversion_factor) if system(crs) else 1.0
     return round(math.degrees(size), 13) if is_geographic(crs) else size
 
@@ -69,11 +69,11 @@ def units_of_length() -> dict[str, float]:
 
 
 def converted(points: Points, source: str, target: str) -> Points:
-    """Take points to another system. One that has no place there becomes inf."""
+    """Convert points to another system. A point outside that system's domain becomes inf."""
     if source == target:
         return points
     rows = points.reshape(-1, 2)
-    # pyproj would take an array of one item for a number, with a warning.
+    # Pyproj treats an array of one item as a scalar, and warns.
     xs, ys = _transformer(source, target).transform(*(rows.T if len(rows) != 1 else rows[0]))
     return np.stack([xs, ys], axis=-1).reshape(points.shape)
 
@@ -89,7 +89,7 @@ def _transformer(source: str, target: str) -> Any:
 
 
 def on_ellipsoid(points: Points, crs: str) -> Points:
-    """Return longitudes and latitudes in degrees, on the system's own ellipsoid; or else NaN."""
+    """Return longitude and latitude in degrees on the system's ellipsoid, or NaN if invalid."""
     angles = crs if is_geographic(crs) else _geodetic(crs)
     degrees = converted(points, crs, angles) * unit_size(angles)
     degrees[~(np.abs(degrees[..., 1]) < 90 + 1e-5)] = np.nan
@@ -103,13 +103,13 @@ def _geodetic(crs: str) -> str:
 
 
 def geodesics(tails: Points, heads: Points, crs: str) -> NDArray[np.float64]:
-    """Return the metres between several pairs of points; NaN where one is not on the globe."""
+    """Return the geodesic distance in metres between pairs of points, or NaN if one is invalid."""
     ends = (axis for each in (tails, heads) for axis in on_ellipsoid(each, crs).reshape(-1, 2).T)
     return np.reshape(system(crs).get_geod().inv(*ends)[2], tails.shape[:-1])
 
 
-def in_space(points: Points, crs: str) -> NDArray[np.float64]:
-    """Return metres from the globe's centre, along three axes."""
+def geocentric(points: Points, crs: str) -> NDArray[np.float64]:
+    """Return geocentric coordinates: metres from the globe's centre, along three axes."""
     lon, lat = np.radians(on_ellipsoid(points, crs)).T
     globe = system(crs).get_geod()
     normal = globe.a / np.sqrt(1 - globe.es * np.sin(lat) ** 2)
@@ -119,7 +119,7 @@ def in_space(points: Points, crs: str) -> NDArray[np.float64]:
 
 @lru_cache(64)
 def lap(crs: str | None) -> float | None:
-    """Return what 360 degrees of longitude add to x, where that is the same everywhere."""
+    """Return the period of x: what 360 degrees of longitude add to it. None if that varies."""
     if crs is None or not is_on_globe(crs):
         return None
     if is_geographic(crs):

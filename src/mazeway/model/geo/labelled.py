@@ -1,4 +1,4 @@
-"""A value for each cell as an xarray `DataArray`, placed as rioxarray and CF place one."""
+"""Wrap a value for each cell in an xarray `DataArray`, georeferenced as rioxarray and CF do."""
 
 from typing import Any
 

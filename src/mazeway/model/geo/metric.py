@@ -1,9 +1,10 @@
-"""How long a step is on the ground, where that depends on its place.
+"""The lengths of steps on the globe, where they vary over the map.
 
-A step is known by its middle, counted in half cells, so it is as long one way as the other. Its
-length is the geodesic between the centres of its cells. Where that depends only on the row, as in
-degrees, a table holds every one. Otherwise it holds those at a grid of knots, and the rest are
-interpolated. Tiles share the whole maze's table, and so agree with it to the last digit.
+A step's length is the geodesic between the centres of its two cells. It is looked up by the step's
+midpoint, counted in half cells, so it is the same in both directions. If lengths depend only on the
+row, as on a map in degrees, a table holds all of them. Otherwise it holds those at a grid of sample
+points (knots), and the rest are interpolated. Tiles share the whole maze's table, so their lengths
+match it exactly.
 """
 
 import math
@@ -23,33 +24,33 @@ from mazeway.model.grid.moves import Step
 Lengths = NDArray[np.float64]
 
 TRUE_SCALE = 0.01
-"""A projection whose scale is everywhere this near to true is measured in its own units."""
+"""If a projection's scale error is below this everywhere, its own coordinates are used as is."""
 
 MAX_ERROR, MAX_KNOTS = 1e-5, 512
-"""Knots are doubled until interpolation is this near, or there would be more than these a side."""
+"""Knots are doubled until the relative error is below `MAX_ERROR`, up to `MAX_KNOTS` a side."""
 
 MAX_EXACT_ROWS = 1 << 16
-"""A row takes 5 microseconds and 128 bytes."""
+"""The limit on a table with every row. One row takes 5 microseconds and 128 bytes."""
 
 MARGIN = 2
-"""Half cells before the first cell's centre: the middle of a step across a seam may lie there."""
+"""Half cells before the first cell's centre, for the midpoints of steps across a seam."""
 
 NO_RECTANGLES = "its cells are not rectangles. Warp it to a north-up grid first."
 
-_PROBES = (1, 0), (0, 1), (1, 1), (1, -1)
+_SAMPLE_STEPS = (1, 0), (0, 1), (1, 1), (1, -1)
 
 
 class Knots(NamedTuple):
-    """`table[i, j, move]` is for the half cell `(i << shifts[0], j << shifts[1])`.
+    """Step lengths: `table[i, j, move]` is for the half cell `(i << shifts[0], j << shifts[1])`.
 
-    With one column, it holds for every column.
+    A table with only one column applies to every column.
     """
 
     table: Lengths
     shifts: tuple[int, int]
 
     def at(self, halves: NDArray[np.int64], move: int) -> Lengths:
-        """Return a move's length at each of several middles."""
+        """Return a move's interpolated length at each midpoint, given in half cells."""
         table = self.table[..., move]
         if table.shape[1] == 1:
             return np.asarray(table[halves[:, 0], 0])
@@ -61,7 +62,7 @@ class Knots(NamedTuple):
         return np.asarray(left + across * (right - left))
 
     def around(self, first: ArrayLike, last: ArrayLike) -> Lengths:
-        """Return the part of the table that decides the lengths between two half cells."""
+        """Return the part of the table that is used between the half cells `first` and `last`."""
         (top, left), (bottom, right) = np.array([first, last]) >> self.shifts
         return self.table[max(top, 0) : bottom + 2, max(left, 0) : right + 2]
 
@@ -72,9 +73,10 @@ class Knots(NamedTuple):
 
 @dataclass(frozen=True)
 class Metric:
-    """The ground under a raster of this `shape`, or under its tile from `corner` on.
+    """Measures steps on a raster of this `shape`, or on a tile of it that starts at `corner`.
 
-    `spacing` is that at the raster's middle.
+    `spacing` is the cell size at the raster's middle. `by_rows` is True if lengths depend only on
+    the row.
     """
 
     world: World
@@ -87,19 +89,19 @@ class Metric:
         return _knots(self.world, self.shape, self.by_rows, steps)
 
     def halves(self, cells: ArrayLike) -> NDArray[np.int64]:
-        """Count the half cells to the centres of cells. Add a step for its middle."""
+        """Return the centres of cells in half cells. Adding a step gives that step's midpoint."""
         return np.asarray(2 * (np.asarray(cells, np.int64) + self.corner) + MARGIN)
 
-    def spacing_at(self, knots: Knots, marks: Lengths) -> Lengths:
-        """Return the spacing at each of the rows and each of the columns in several cells."""
-        cells = np.stack(np.meshgrid(*marks.T, indexing="ij"), axis=-1)
+    def spacing_at(self, knots: Knots, samples: Lengths) -> Lengths:
+        """Return the cell size at every combination of the rows and the columns in `samples`."""
+        cells = np.stack(np.meshgrid(*samples.T, indexing="ij"), axis=-1)
         halves, straight = self.halves(cells.reshape(-1, 2)), (0, 2)
         return np.column_stack([knots.at(halves, move) for move in straight]).reshape(cells.shape)
 
-    def in_space(self, cells: ArrayLike) -> Lengths:
-        """Return the centres of several cells in three dimensions; far off, if not on the globe."""
+    def geocentric(self, cells: ArrayLike) -> Lengths:
+        """Return the geocentric centres of cells. A cell that is off the globe is put far away."""
         assert self.world.crs
-        points = geodesy.in_space(self.world.to_world(np.add(cells, self.corner)), self.world.crs)
+        points = geodesy.geocentric(self.world.to_world(np.add(cells, self.corner)), self.world.crs)
         return np.nan_to_num(points, nan=1e15)
 
     def lines(self, corners: ArrayLike, parts: int = 64) -> Lengths:
@@ -111,7 +113,7 @@ class Metric:
 
 
 class Scale(NamedTuple):
-    """What its place makes of a raster. It `wraps` if its columns go round the globe."""
+    """How a georeferenced raster is measured. `wraps` is True if it goes around the globe."""
 
     spacing: tuple[float, float]
     unit: str | None = None
@@ -121,26 +123,26 @@ class Scale(NamedTuple):
 
 @lru_cache(64)
 def scale_of(world: World, shape: Shape) -> Scale:
-    """Decide how a raster is measured."""
+    """Return the spacing, unit and metric of a raster, from its transform and its system."""
     if world.crs is None or not geodesy.is_on_globe(world.crs):
-        # A local system may state feet. One that states nothing has the unit 1, as metres do.
+        # A local system may be in feet. Metres and an unstated unit both have the size 1.
         size = geodesy.unit_size(world.crs) if world.crs else 1
         return Scale(_map_spacing(world, size), None if size == 1 else "m")
     a, b, _, d, e, _ = world.transform
     size, is_geographic = geodesy.unit_size(world.crs), geodesy.is_geographic(world.crs)
     rows, cols = (np.linspace(0, side - 1, 33) for side in shape)
-    lengths = _measure(world, rows, cols, _PROBES)
+    lengths = _measure(world, rows, cols, _SAMPLE_STEPS)
     is_known = np.asarray(~np.isnan(lengths).any(axis=2))
     if is_geographic and (not is_known.any() or (shape[0] > 2 and not is_known[16, 16])):
         raise MazeError("it claims to be in degrees, but its latitudes lie beyond the poles.")
-    on_map = size * np.hypot(*np.dot([[b, a], [e, d]], np.transpose(_PROBES)))
+    on_map = size * np.hypot(*np.dot([[b, a], [e, d]], np.transpose(_SAMPLE_STEPS)))
     if not is_geographic and not (np.abs(on_map / lengths[is_known] - 1) > TRUE_SCALE).any():
-        return Scale(_map_spacing(world, size), "m", None, _goes_round(world, shape))
-    lengths = _filled(lengths)
+        return Scale(_map_spacing(world, size), "m", None, _spans_globe(world, shape))
+    lengths = _fill_invalid(lengths)
     by_rows = np.allclose(lengths, lengths[:, :1], rtol=MAX_ERROR / 10, atol=1e-7)
     down, across = lengths[16, 16, :2].tolist()
     metric = Metric(world, shape, (down, across), by_rows)
-    return Scale(metric.spacing, "m", metric, _goes_round(world, shape))
+    return Scale(metric.spacing, "m", metric, _spans_globe(world, shape))
 
 
 def _map_spacing(world: World, size: float) -> tuple[float, float]:
@@ -151,8 +153,11 @@ def _map_spacing(world: World, size: float) -> tuple[float, float]:
     return down, down if math.isclose(down, across, rel_tol=1e-9) else across
 
 
-def _goes_round(world: World, shape: Shape) -> bool:
-    """A cell's size is often written with few digits, and the first column may come again last."""
+def _spans_globe(world: World, shape: Shape) -> bool:
+    """Return True if the columns span 360 degrees, with or without a repeat of the first.
+
+    The test is approximate, because files often store the cell size with few digits.
+    """
     width, skew, _, tilt, _, _ = map(abs, world.transform)
     if skew or tilt or not (lap := geodesy.lap(world.crs)):
         return False
@@ -160,32 +165,32 @@ def _goes_round(world: World, shape: Shape) -> bool:
 
 
 def repeats_first_column(world: World, shape: Shape) -> bool:
-    """Say whether a raster goes round the globe, and then has its first column again."""
-    lap = _goes_round(world, shape) and geodesy.lap(world.crs)
+    """Return True if a raster spans the globe and its last column repeats its first."""
+    lap = _spans_globe(world, shape) and geodesy.lap(world.crs)
     return bool(lap and round(lap / abs(world.transform[0])) == shape[1] - 1)
 
 
 def _measure(world: World, rows: Lengths, cols: Lengths, steps: tuple[Step, ...]) -> Lengths:
-    """Measure each step with its middle at each of these rows and columns."""
+    """Return the length of each step, with its midpoint at each of these rows and columns."""
     assert world.crs
     middles = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1)[:, :, None]
-    ways = sorted({max(step, (-step[0], -step[1])) for step in steps})
-    tails, heads = (world.to_world(middles + np.multiply(ways, half)) for half in (-0.5, 0.5))
+    directions = sorted({max(step, (-step[0], -step[1])) for step in steps})
+    tails, heads = (world.to_world(middles + np.multiply(directions, half)) for half in (-0.5, 0.5))
     try:
         lengths = geodesy.geodesics(tails, heads, world.crs)
     except MazeError:  # the projection has no inverse
         lengths = np.full(tails.shape[:-1], np.nan)
-    return lengths[..., [ways.index(max(step, (-step[0], -step[1]))) for step in steps]]
+    return lengths[..., [directions.index(max(step, (-step[0], -step[1]))) for step in steps]]
 
 
-def _filled(lengths: Lengths) -> Lengths:
-    """Give a step that leaves the globe the length of the nearest that does not, and none 0."""
+def _fill_invalid(lengths: Lengths) -> Lengths:
+    """Replace each NaN (a step off the globe) by the nearest valid length, and avoid zeros."""
     for move in np.flatnonzero(np.isnan(lengths).any(axis=(0, 1))):
         from scipy.ndimage import distance_transform_edt
 
-        is_lost = np.isnan(each := lengths[..., move])
-        nearest = distance_transform_edt(is_lost, return_distances=False, return_indices=True)
-        each[:] = np.nanmax(lengths) if is_lost.all() else each[tuple(np.asarray(nearest))]
+        is_invalid = np.isnan(each := lengths[..., move])
+        nearest = distance_transform_edt(is_invalid, return_distances=False, return_indices=True)
+        each[:] = np.nanmax(lengths) if is_invalid.all() else each[tuple(np.asarray(nearest))]
     return np.ascontiguousarray(lengths.clip(1e-9 * lengths.max()))
 
 
@@ -197,7 +202,7 @@ def _knots(world: World, shape: Shape, by_rows: bool, steps: tuple[Step, ...]) -
         return ((np.arange((halves[axis] >> shift) + 2) << shift) - MARGIN) / 2
 
     if by_rows and shape[0] <= MAX_EXACT_ROWS:
-        return Knots(_filled(_measure(world, knots_along(0, 0), np.zeros(1), steps)), (0, 62))
+        return Knots(_fill_invalid(_measure(world, knots_along(0, 0), np.zeros(1), steps)), (0, 62))
     shifts = [max(0, each.bit_length() - 5) for each in halves]
     while True:
         table = _measure(world, knots_along(0, shifts[0]), knots_along(1, shifts[1]), steps)
@@ -207,12 +212,12 @@ def _knots(world: World, shape: Shape, by_rows: bool, steps: tuple[Step, ...]) -
             if shifts[axis] and 2 * side <= MAX_KNOTS and _is_coarse(table.swapaxes(0, axis))
         ]
         if not coarse:
-            return Knots(_filled(table), (shifts[0], shifts[1]))
+            return Knots(_fill_invalid(table), (shifts[0], shifts[1]))
         for axis in coarse:
             shifts[axis] -= 1
 
 
 def _is_coarse(table: Lengths) -> bool:
-    """A chord misses a curve by an eighth of its second difference."""
+    """Return True if interpolating along axis 0 errs too much: by 1/8 of the second difference."""
     errors = np.abs(np.diff(table, 2, axis=0)) / 8
     return not (errors <= MAX_ERROR * table[1:-1]).all()

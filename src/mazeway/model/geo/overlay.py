@@ -1,8 +1,8 @@
-"""The cells of one map that the walls of another overlap, whatever their sizes and angles.
+"""Find the cells of one map that the walls of another overlap, at any scale and rotation.
 
-A run of walls along a row is a parallelogram on the other map. By the separating axis theorem it
-overlaps a cell if it does so along the map's two axes and across its own two sides. In each row of
-the map, that leaves one range of columns.
+A run of walls along a row is a parallelogram on the other map. By the separating axis theorem, it
+overlaps a cell if their projections overlap on four axes: the map's two, and the normals of the
+parallelogram's sides. In each row of the map, that gives one range of columns.
 """
 
 import numpy as np
@@ -15,15 +15,15 @@ from mazeway.model.grid.cells import Shape
 from mazeway.model.grid.lattice import Mask
 
 SLIVER = 1e-6
-"""Cells. A thinner overlap is rounding, as where the edges of two maps' cells coincide."""
+"""In cells. A thinner overlap is a rounding error, as where two maps' cell edges coincide."""
 
 
 def overlapped(walls: Mask, theirs: World, ours: World, shape: Shape) -> Places:
-    """Return the cells of our map, of this shape, whose interior a wall of theirs overlaps."""
+    """Return the cells of our map, which has this shape, that the walls of their map overlap."""
     their_rows, edges = np.nonzero(np.diff(walls, axis=1, prepend=False, append=False))
     lengths = edges[1::2] - edges[::2]
     middles = np.column_stack([their_rows[::2] + 0.5, edges[::2] + lengths / 2])
-    # From their (row, col) to ours.
+    # Convert their (row, col) to ours.
     own, other = (np.reshape(each.transform, (2, 3)) for each in (ours, theirs))
     other[:, 2] -= own[:, 2]
     across, down, origin = np.linalg.solve(own[:, :2], other)[::-1].T
@@ -49,7 +49,7 @@ def overlapped(walls: Mask, theirs: World, ours: World, shape: Shape) -> Places:
 def _cells_of(
     rows: NDArray[np.int64], first: NDArray[np.int64], stop: NDArray[np.int64], width: int
 ) -> Places:
-    """List the cells of ranges of columns, once each, although the ranges may overlap."""
+    """Return the cells in these ranges of columns, once each, even where ranges overlap."""
     order = np.argsort(rows * width + first)
     first, stop = ((rows * width + each)[order] for each in (first, stop))
     covered = np.maximum.accumulate(np.append(0, stop))[:-1]

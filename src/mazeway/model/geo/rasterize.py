@@ -15,7 +15,7 @@ Segments: TypeAlias = NDArray[np.float64]
 """Straight lines, shaped `(n, 2, 2)`: the two ends of each."""
 
 BATCH = 1 << 16
-"""Items that are worked on at a time, so that the scratch arrays stay small."""
+"""The number of items that are processed at a time, so that temporary arrays stay small."""
 
 
 def batched_ranges(firsts: Integers, lasts: Integers) -> Iterator[tuple[Integers, Integers]]:
@@ -33,8 +33,8 @@ def cells_under(
 ) -> Iterator[tuple[Integers, Integers]]:
     """Yield in batches the flat index of each cell that a segment meets, with the segment's index.
 
-    Segments are in rows and columns from the map's corner. The cells' squares are grown by
-    `margin`: so with a small positive one, touching a corner is enough, and with a small negative
+    Segments are in rows and columns from the map's corner. Each cell's square is enlarged by
+    `margin`. With a small positive one, touching a corner is enough, and with a small negative
     one, a segment must pass through the interior.
     """
 
@@ -47,18 +47,18 @@ def cells_under(
     lefts, rights = span(segments[..., 1], shape[1])
     for which, rows in batched_ranges(tops, np.where(lefts <= rights, bottoms, -1)):
         tails, steps = segments[which, 0], segments[which, 1] - segments[which, 0]
-        # The shares of the segment at which it enters and leaves the row.
+        # The fractions of the segment at which it enters and leaves the row.
         heights = np.column_stack([rows - margin, rows + 1 + margin]) - tails[:, :1]
-        shares = np.tile([0.0, 1.0], (len(rows), 1))
+        fractions = np.tile([0.0, 1.0], (len(rows), 1))
         with np.errstate(over="ignore"):
-            np.divide(heights, steps[:, :1], out=shares, where=steps[:, :1] != 0)
-        across = tails[:, 1:] + shares.clip(0, 1) * steps[:, 1:]
+            np.divide(heights, steps[:, :1], out=fractions, where=steps[:, :1] != 0)
+        across = tails[:, 1:] + fractions.clip(0, 1) * steps[:, 1:]
         for row, cols in batched_ranges(*span(across, shape[1])):
             yield which[row], rows[row] * shape[1] + cols
 
 
 def contains(edges: Segments, points: Points) -> NDArray[np.bool_]:
-    """Say which points a polygon holds: those with an odd number of edges to their left."""
+    """Return a mask of the points inside a polygon, by the even-odd rule."""
     order = points[:, 1].argsort()
     xs, ys = points[order].T
     firsts, stops = ys.searchsorted(np.sort(edges[..., 1], axis=1).T)

@@ -1,4 +1,4 @@
-"""Ranges of whole numbers, and line segments near a box, many at a time."""
+"""Vectorized helpers: ranges of integers, and tests of line segments against a box."""
 
 from itertools import product
 from typing import Any
@@ -14,14 +14,17 @@ Vectors = NDArray[Any]
 def ranges(
     first: NDArray[np.int64], stop: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Join `range(first, stop)` of each row. Return the row of each number, and the numbers."""
+    """Concatenate every `range(first[i], stop[i])`. Return each number's `i`, and the numbers."""
     counts = np.maximum(stop - first, 0)
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) + (first - counts.cumsum() + counts)[rows]
 
 
 def meets_box(starts: Vectors, steps: Vectors, half: ArrayLike) -> Mask:
-    """Say whether each segment meets the box from `-half` to `half`. None may run along a face."""
+    """Return a mask of the segments that meet the box from `-half` to `half`.
+
+    No segment may lie in the plane of a face.
+    """
     with np.errstate(divide="ignore"):
         near, far = (-starts - half) / steps, (half - starts) / steps
     enters, leaves = np.minimum(near, far).max(axis=-1), np.maximum(near, far).min(axis=-1)
@@ -29,7 +32,7 @@ def meets_box(starts: Vectors, steps: Vectors, half: ArrayLike) -> Mask:
 
 
 def gaps_to_box(starts: Vectors, steps: Vectors, half: Vectors) -> NDArray[np.float64]:
-    """Return how near each segment comes to the box from `-half` to `half`.
+    """Return the distance from each segment to the box from `-half` to `half`.
 
     The nearest point of the box is on a face, an edge or a corner. Each of those is tried.
     """

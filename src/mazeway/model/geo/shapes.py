@@ -1,8 +1,8 @@
-"""Points, lines and polygons as cells.
+"""Convert points, lines and polygons to cells.
 
-A point has the cell that holds it, and a line every cell that it touches. As a barrier, a polygon
-has every cell whose interior it overlaps. Otherwise it has the cells whose centres it holds, as in
-GIS tools; or, if there are none, those that it overlaps.
+A point gets the cell that contains it, and a line every cell that it touches. A polygon used as a
+barrier gets every cell whose interior it overlaps. Any other polygon gets the cells whose centres
+it contains, as in GIS tools; or, if there are none, the cells that it overlaps.
 """
 
 import math
@@ -23,15 +23,15 @@ from mazeway.model.geo.world import World
 from mazeway.model.grid.cells import Cells, Shape, is_route
 
 MAX_COORDINATE = 1e15
-"""Of a line or a polygon. Beyond it, a float cannot tell one cell from the next."""
+"""The limit for lines and polygons. Beyond it, a float cannot tell one cell from the next."""
 
-FLAT = 1e-10
-"""A polygon that is narrower than this share of its length has no interior, and is a line."""
+MIN_WIDTH_RATIO = 1e-10
+"""A polygon narrower than this fraction of its length is treated as a line."""
 
-REMEDY = "so: with a crs, as GeoJSON, or in columns named lon and lat"
-"""How to say that shapes are in degrees."""
+HOW_TO_GIVE_DEGREES = "so: with a crs, as GeoJSON, or in columns named lon and lat"
+"""The end of the advice that begins: If it is a longitude and a latitude, say"""
 
-_FAILURES = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
+_PARSE_ERRORS = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
 
 class Sites(NamedTuple):
@@ -43,7 +43,7 @@ class Sites(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A feature's "Point", "LineString" or "Polygon": its vertices, or those of each ring."""
+    """One "Point", "LineString" or "Polygon" of the feature `owner`, as arrays of vertices."""
 
     owner: int
     kind: str
@@ -51,9 +51,9 @@ class Part(NamedTuple):
 
 
 def is_shapes(value: Any) -> bool:
-    """Say whether a value is GeoJSON, has a `__geo_interface__`, or is a collection of those.
+    """Return True if a value is GeoJSON, has a `__geo_interface__`, or is a collection of those.
 
-    A `Route` has that interface too, but stands for its cells.
+    A `Route` has that interface too, but is treated as its cells.
     """
     if isinstance(value, Sites):
         return True
@@ -63,7 +63,7 @@ def is_shapes(value: Any) -> bool:
 
 
 def _is_collection(value: Any) -> bool:
-    """Say whether a value is a list, an array of objects, or a `GeometryArray` of GeoPandas."""
+    """Return True if a value is a list, an array of objects, or a `GeometryArray` of GeoPandas."""
     if isinstance(value, np.ndarray):
         return value.dtype == object and value.ndim == 1
     only_has_crs = hasattr(value, "crs") and np.iterable(value) and not _has_interface(value)
@@ -71,34 +71,35 @@ def _is_collection(value: Any) -> bool:
 
 
 def _has_interface(value: Any) -> bool:
-    """Look at the class first: a GeoDataFrame works out its whole interface when asked."""
+    """Return True if there is a `__geo_interface__`, without making a GeoDataFrame compute it."""
     return hasattr(type(value), "__geo_interface__") or hasattr(value, "__geo_interface__")
 
 
 def cells_of_shapes(
     name: str, shapes: Any, world: World, shape: Shape, crs: Any = None, may_miss: bool = False
 ) -> Sites:
-    """Find the cells of each feature. What lies off the map has none.
+    """Return the cells of each feature. Parts that are off the map have no cells.
 
-    If all of it does, that is an error; with `may_miss`, only where it looks like a mistake.
+    Raises `MazeError` if all of them are off the map. With `may_miss`, it is raised only if the
+    coordinates look like a mistake.
     """
     parts, total, crs = _read(name, shapes, crs)
     projector = Projector(world, shape, crs)
     cells, which = _cells_of(parts, projector, is_barrier=False)
     if parts and not len(cells) and (not may_miss or _looks_mistaken(parts, projector)):
-        raise _miss(name, parts[0].rings[0][0], projector)
+        raise _off_map_error(name, parts[0].rings[0][0], projector)
     owners = np.array([part.owner for part in parts], np.intp)[which]
     order = np.argsort(owners, kind="stable")
     return Sites(cells[order], owners[order], total)
 
 
 def barriers_of_shapes(shapes: Any, world: World, shape: Shape) -> tuple[Cells, Cells]:
-    """Return the cells of points, and the cells that lines and polygons close."""
+    """Return the cells of the points, and the cells that the lines and polygons block."""
     parts, _, crs = _read("avoid", shapes, None)
     projector = Projector(world, shape, crs)
     cells, which = _cells_of(parts, projector, is_barrier=True)
     if parts and not len(cells) and _looks_mistaken(parts, projector):
-        raise _miss("avoid", parts[0].rings[0][0], projector)
+        raise _off_map_error("avoid", parts[0].rings[0][0], projector)
     is_point = np.array([part.kind == "Point" for part in parts], bool)[which]
     return cells[is_point], cells[~is_point]
 
@@ -132,7 +133,7 @@ def as_line(
             level = round(y + (next_y - y) * (out - x) / ((out - x + next_x - back) or 1), 9)
             before.append([out, level])
             after.insert(0, [back, level])
-    lines = [line * (2 if len(line) == 1 else 1) for line in lines]  # a line has two ends
+    lines = [line * (2 if len(line) == 1 else 1) for line in lines]  # GeoJSON needs two points
     if len(lines) == 1:
         return {"type": "LineString", "coordinates": lines[0]}
     return {"type": "MultiLineString", "coordinates": lines}
@@ -141,7 +142,7 @@ def as_line(
 def system_of(shapes: Any) -> Any:
     """Return the shapes' coordinate system, or None for the maze's. Older GeoJSON may name one."""
     if _is_collection(shapes) and not hasattr(shapes, "crs"):
-        return system_of(shapes[0]) if len(shapes) else None
+        return system_of(next((each for each in shapes if each is not None), None))
     if not isinstance(shapes, Mapping):
         return getattr(shapes, "crs", None) or None
     return shapes["crs"]["properties"]["name"] if shapes.get("crs") else LONLAT
@@ -150,7 +151,7 @@ def system_of(shapes: Any) -> Any:
 def _read(name: str, shapes: Any, crs: Any) -> tuple[list[Part], int, str | None]:
     """Return the parts of all features, the number of features, and their system."""
     problem = f"{name} must be points, lines or polygons: GeoJSON, or with a __geo_interface__."
-    with refusing(problem, *_FAILURES):
+    with refusing(problem, *_PARSE_ERRORS):
         features = _features(shapes)
         parts = [part for at, each in enumerate(features) for part in _parts(at, each)]
         crs = system_of(shapes) if crs is None else crs
@@ -191,21 +192,21 @@ def _parts(owner: int, geometry: Any) -> Iterator[Part]:
 
 
 def _is_flat(ring: Points) -> bool:
-    """Say whether all of a ring's vertices lie on one straight line."""
-    spokes = ring - ring[0]
-    x, y = spokes[np.abs(spokes).max(axis=1).argmax()]
-    return bool(np.abs(spokes @ (y, -x)).max() <= FLAT * (x * x + y * y))
+    """Return True if all of a ring's vertices lie on one straight line."""
+    offsets = ring - ring[0]
+    x, y = offsets[np.abs(offsets).max(axis=1).argmax()]
+    return bool(np.abs(offsets @ (y, -x)).max() <= MIN_WIDTH_RATIO * (x * x + y * y))
 
 
 def _cells_of(parts: list[Part], projector: Projector, is_barrier: bool) -> tuple[Cells, Integers]:
     """Return the cells of all parts, and the index of the part that each belongs to."""
-    dots = np.flatnonzero([part.kind == "Point" for part in parts])
-    points = np.reshape([parts[at].rings[0] for at in dots], (-1, 2))
+    point_parts = np.flatnonzero([part.kind == "Point" for part in parts])
+    points = np.reshape([parts[at].rings[0] for at in point_parts], (-1, 2))
     cells, is_inside = projector.world.holding(points, projector.shape, projector.crs)
-    found, which = [cells[is_inside]], [dots[is_inside]]
-    drawn = [at for at, part in enumerate(parts) if part.kind != "Point"]
-    edges = [_edges(parts[at]) for at in drawn]
-    for at, own_edges, outline in zip(drawn, edges, projector.outlines(edges), strict=True):
+    found, which = [cells[is_inside]], [point_parts[is_inside]]
+    other_parts = [at for at, part in enumerate(parts) if part.kind != "Point"]
+    edges = [_edges(parts[at]) for at in other_parts]
+    for at, own_edges, outline in zip(other_parts, edges, projector.outlines(edges), strict=True):
         indices = outline.touched
         if parts[at].kind == "Polygon":
             indices = projector.centres_within(own_edges, outline.touched)
@@ -224,7 +225,7 @@ def _edges(part: Part) -> Segments:
 
 
 def _looks_mistaken(parts: list[Part], projector: Projector) -> bool:
-    """Say whether shapes that miss the map seem to be in another system, or swapped to y,x."""
+    """Return True if shapes off the map seem to be in another system, or in the order y, x."""
     world, shape, crs = projector.world, projector.shape, projector.crs
     vertices = parts[0].rings[0]
     if geodesy.is_geographic(crs or world.crs):
@@ -234,10 +235,11 @@ def _looks_mistaken(parts: list[Part], projector: Projector) -> bool:
         with suppress(MazeError):  # the map may be of another planet
             if len(_cells_of(parts[:1], Projector(world, shape, LONLAT), is_barrier=True)[0]):
                 return True
-    return bool(world.hint(vertices[0], shape, crs, REMEDY))
+    return bool(world.advice(vertices[0], shape, crs, HOW_TO_GIVE_DEGREES))
 
 
-def _miss(name: str, vertex: Points, projector: Projector) -> MazeError:
-    error = projector.world.outside(vertex, projector.shape, projector.crs, REMEDY)
+def _off_map_error(name: str, vertex: Points, projector: Projector) -> MazeError:
+    world, shape, crs = projector.world, projector.shape, projector.crs
+    error = world.outside_error(vertex, shape, crs, HOW_TO_GIVE_DEGREES)
     error.problem, error.subject = f"misses the map: {error.problem}", name
     return error

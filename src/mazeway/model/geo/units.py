@@ -16,7 +16,7 @@ ALIASES = {"Foot_US": "us-ft", "survey foot": "us-ft", "international foot": "ft
 """Names that PROJ does not list, such as Esri's."""
 
 SAME_WITHIN = 1e-5
-"""The international foot and the US survey foot differ by less, and files often confuse them."""
+"""Units this close are treated as equal: files often confuse the international and US feet."""
 
 USUAL_UNITS = [{"height_unit": unit} for unit in ("m", "ft")]
 
@@ -31,7 +31,7 @@ def metres_in(unit: str) -> float | None:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    """Reduce a name to its words, without their case, order, plural and spelling."""
+    """Normalize a unit's name to sorted words, ignoring case, plurals and spelling."""
     name = re.sub("|".join(SPELLINGS), lambda word: SPELLINGS[word[0]], name.lower())
     return tuple(
         sorted(re.sub(r"(?<=\w{3})s$", "", word) for word in re.findall(r"[^\s_-]+", name))
@@ -53,14 +53,14 @@ def height_scale(stated: str, crs: str | None, in_metres: bool, height_unit: Any
         stated: the unit that the heights' file gives them, or "".
         crs: their coordinate system, whose vertical axis may give a unit too.
         in_metres: whether the maze's steps are known to be in metres.
-        height_unit: the user's own answer, or None. It must not contradict a known unit.
+        height_unit: the user's argument, or None. It must not contradict a known unit.
     """
     axis = geodesy.vertical_axis(crs)
     sizes = {stated: metres_in(stated)} if stated not in ("", "1") else {}
     sizes |= {axis.unit_name: axis.unit_conversion_factor} if axis else {}
     known, names = [size for size in sizes.values() if size], " and ".join(map(repr, sizes))
     if height_unit is not None:
-        size = _given_size(height_unit)
+        size = _check_height_unit(height_unit)
         if known and not any(math.isclose(size, each, rel_tol=SAME_WITHIN) for each in known):
             problem = f"is {height_unit!r}, but these heights are stated to be in {names}."
             raise MazeError(problem, "Leave it out.", subject="height_unit")
@@ -68,11 +68,11 @@ def height_scale(stated: str, crs: str | None, in_metres: bool, height_unit: Any
         size = 1
         if crs and not geodesy.is_geographic(crs) and geodesy.unit_size(crs) != 1:
             unit = geodesy.system(crs).axis_info[0].unit_name
-            raise _ask(f"the heights state no unit, and the map's own is the {unit}.")
+            raise _unit_needed(f"the heights state no unit, and the map's own is the {unit}.")
     elif len(known) < len(sizes):
-        raise _ask(f"the heights are in {stated!r:.60}, which is no known unit of length.")
+        raise _unit_needed(f"the heights are in {stated!r:.60}, which is no known unit of length.")
     elif not math.isclose(size := known[-1], known[0], rel_tol=SAME_WITHIN):
-        raise _ask(f"the heights are stated to be in both {names}.")
+        raise _unit_needed(f"the heights are stated to be in both {names}.")
     elif size != 1 and not in_metres:
         problem = f"the heights are in {names}, but the cells' size has no known unit."
         advice = "Say {}, and give {spacing} in metres unless the cells are measured in metres."
@@ -81,7 +81,7 @@ def height_scale(stated: str, crs: str | None, in_metres: bool, height_unit: Any
 
 
 def in_metres(heights: Any, height_unit: Any, crs: Any) -> Any:
-    """Convert the argument `heights` of `Maze`. Here `height_unit` overrules what `crs` states."""
+    """Convert `Maze`'s argument `heights` to metres. Here `height_unit` overrides `crs`."""
     if heights is None:
         if height_unit is not None:
             raise MazeError("needs heights.", "Give {heights}.", subject="height_unit")
@@ -90,21 +90,21 @@ def in_metres(heights: Any, height_unit: Any, crs: Any) -> Any:
         crs = None if crs is None else geodesy.as_wkt(crs)
         scale = height_scale(stated_unit(heights), crs, crs is not None, None)
     else:
-        scale = _given_size(height_unit)
+        scale = _check_height_unit(height_unit)
     return heights if scale == 1 else as_grids(None, None, heights)[1][2] * scale
 
 
 def stated_unit(array: Any) -> str:
-    """Return the attribute "units" of an array of xarray's or Zarr's, or else ""."""
+    """Return the attribute "units" of an xarray or Zarr array, or an empty string."""
     return str(getattr(array, "attrs", {}).get("units") or "").strip()
 
 
-def _given_size(height_unit: Any) -> float:
+def _check_height_unit(height_unit: Any) -> float:
     if isinstance(height_unit, str) and (size := metres_in(height_unit)):
         return size
     problem = f"is {height_unit!r:.60}, which is no known unit of length, such as m, cm or ft."
     raise MazeError(problem, subject="height_unit")
 
 
-def _ask(problem: str) -> MazeError:
+def _unit_needed(problem: str) -> MazeError:
     return MazeError(problem, "Say {}.", USUAL_UNITS)

@@ -14,11 +14,11 @@ from mazeway.model.grid.cells import Cells, Shape
 
 @dataclass(frozen=True)
 class World:
-    """Where the cells lie in the world.
+    """The georeferencing of a map.
 
     `transform` is the affine `(a, b, c, d, e, f)` of GIS: the top left corner of a cell is at
     `x = a * col + b * row + c` and `y = d * col + e * row + f`. `crs` is well-known text.
-    A method's own `crs` is that of its points, if they are not in this one.
+    A method's `crs` argument is the system of its points, or None for the map's system.
     """
 
     transform: tuple[float, float, float, float, float, float]
@@ -33,7 +33,10 @@ class World:
         return geodesy.converted(points, self._own_crs(), geodesy.as_wkt(crs))
 
     def to_cell(self, points: ArrayLike, shape: Shape, crs: Any, remedy: Choice) -> Cells:
-        """Return the `(row, col)` that holds each point. `remedy` is how to ask for degrees."""
+        """Return the `(row, col)` that contains each point, or raise `MazeError` if it is outside.
+
+        `remedy` is the option to suggest if the point seems to be in degrees.
+        """
         try:
             given = np.asarray(points, float)
         except (TypeError, ValueError):
@@ -43,11 +46,11 @@ class World:
         flat = given.reshape(-1, 2)
         cells, is_inside = self.holding(flat, shape, crs)
         if not is_inside.all():
-            raise self.outside(flat[is_inside.argmin()], shape, crs, remedy)
+            raise self.outside_error(flat[is_inside.argmin()], shape, crs, remedy)
         return cells.reshape(given.shape)
 
     def holding(self, points: Points, shape: Shape, crs: Any) -> tuple[Cells, NDArray[np.bool_]]:
-        """Find the cells of several points, and say which of those are on the map."""
+        """Return the cell of each point, and a mask of the points that are on the map."""
 
         def inside(places: Points) -> NDArray[np.bool_]:
             return np.asarray(((places >= 0) & (places < shape)).all(axis=1))
@@ -57,8 +60,8 @@ class World:
         if not inside(places).all() and (lap := geodesy.lap(self.crs)):
             west = self.corners(shape)[:, 0].min()
             with np.errstate(invalid="ignore"):
-                turned = np.column_stack([west + (points[:, 0] - west) % lap, points[:, 1]])
-            places = np.where(inside(places)[:, None], places, self.places(turned))
+                wrapped = np.column_stack([west + (points[:, 0] - west) % lap, points[:, 1]])
+            places = np.where(inside(places)[:, None], places, self.places(wrapped))
         is_inside = inside(places)
         return np.where(is_inside[:, None], places, 0).astype(np.int32), is_inside
 
@@ -69,7 +72,7 @@ class World:
         return geodesy.converted(points, geodesy.as_wkt(crs), self._own_crs())
 
     def places(self, points: Points) -> Points:
-        """Return rows and columns from the map's corner, with their fractions."""
+        """Return fractional rows and columns, measured from the map's corner."""
         return self.in_cells(points - self.transform[2::3])
 
     def in_cells(self, offsets: Points) -> Points:
@@ -77,8 +80,10 @@ class World:
         matrix = np.reshape(self.transform, (2, 3))[:, :2]
         return np.linalg.solve(matrix, offsets.reshape(-1, 2).T).T[:, ::-1].reshape(offsets.shape)
 
-    def outside(self, point: Points, shape: Shape, crs: Any, remedy: Choice | str) -> MazeError:
-        """Say that a point is off the map, in its own terms."""
+    def outside_error(
+        self, point: Points, shape: Shape, crs: Any, remedy: Choice | str
+    ) -> MazeError:
+        """Return the error for a point that is off the map, with the map's extent in its system."""
         edges = np.linspace(0, 1, 33)[:, None, None] * np.diag(shape)
         rim = self.to_world(np.vstack([edges, shape - edges]).reshape(-1, 2) - 0.5, crs)
         rim = rim[np.isfinite(rim).all(axis=1)]
@@ -90,10 +95,12 @@ class World:
             digits = ".10g" if crs is None else ".7g"
             problem += f", where {x} runs from {west:{digits}} to {east:{digits}}"
             problem += f" and {y} from {south:{digits}} to {north:{digits}}"
-        return MazeError(f"{problem}.", *self.hint(point, shape, crs, remedy))
+        return MazeError(f"{problem}.", *self.advice(point, shape, crs, remedy))
 
-    def hint(self, point: Points, shape: Shape, crs: Any, remedy: Choice | str) -> tuple[Any, ...]:
-        """Return advice for a point off the map, if another reading of it would be on the map."""
+    def advice(
+        self, point: Points, shape: Shape, crs: Any, remedy: Choice | str
+    ) -> tuple[Any, ...]:
+        """Return advice if swapping x and y, or using another system, puts the point on the map."""
 
         def fits(point: Points, crs: Any) -> bool:
             try:
@@ -105,7 +112,7 @@ class World:
             advice = "A point is x,y, with longitude before latitude: did you mean {}?"
             return advice, f"({point[1]:.10g}, {point[0]:.10g})"
         if crs is not None and fits(point, None):
-            return ("It would fit in the map's own coordinates, which may be what it is in.",)
+            return ("It would fit in the map's own coordinates, so its system may be wrong.",)
         if crs is None and not geodesy.is_geographic(self.crs):
             if fits(point, LONLAT):
                 return "If it is a longitude and a latitude, say {}.", remedy
@@ -129,11 +136,14 @@ def world_of(transform: Any, crs: Any) -> World:
         raise MazeError("needs a transform too, to place the cells.", subject="crs")
     try:
         a, b, c, d, e, f, *rest = map(float, transform)
-        is_sound = rest in ([], [0, 0, 1]) and np.isfinite(1 / (a * e - b * d))
-        is_sound &= (np.abs([a, b, c, d, e, f]) <= 1e100).all()
+        is_valid = rest in ([], [0, 0, 1]) and np.isfinite(1 / (a * e - b * d))
+        # GDAL's order is (west, width, 0, north, 0, -height), and `west` may be 0.
+        is_gdal_order = b and not c and not e and (a or (f < 0 and abs(d) != abs(b)))
+        is_valid &= not is_gdal_order
+        is_valid &= (np.abs([a, b, c, d, e, f]) <= 1e100).all()
     except (ArithmeticError, TypeError, ValueError):
-        is_sound = False
-    if not is_sound or (a and b and not c and not e):  # the last is a tuple in GDAL's order
+        is_valid = False
+    if not is_valid:
         raise MazeError(
             f"is {transform!r:.80}, but must be an affine (a, b, c, d, e, f) in rasterio's order, "
             "such as (30, 0, west, 0, -30, north).",

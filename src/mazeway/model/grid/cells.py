@@ -1,4 +1,4 @@
-"""Cells as users give them, checked and turned into arrays with a row for each."""
+"""Check the cells that a user gives, and convert them to arrays with one cell in each row."""
 
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
@@ -15,9 +15,9 @@ Shape: TypeAlias = tuple[int, ...]
 
 
 def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None) -> Cells:
-    """Check one cell, several cells or a boolean mask against a maze of this shape.
+    """Return one cell, several cells or a boolean mask as an array of cells inside `shape`.
 
-    A cell that has a number for just the last `space` axes stands for that cell in every layer.
+    A cell with coordinates for only the last `space` axes means that cell in every layer.
     """
     array, axes = as_array(name, value, len(shape)), len(shape)
     given_axes = array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
@@ -45,14 +45,14 @@ def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None
 
 
 def is_single(value: ArrayLike) -> bool:
-    """Say whether a value that passed `as_cells` was one bare cell, not a collection."""
+    """Return True if a value that `as_cells` accepted is one cell, and not a collection."""
     return (
         not isinstance(value, AbstractSet | Iterator) and np.ndim(value) == 1 and np.size(value) > 0
     )
 
 
 def is_route(value: object) -> bool:
-    """Say whether a value is a `Route`. That class imports this module."""
+    """Return True for a `Route`. Importing that class here would be a circular import."""
     return hasattr(type(value), "outcome")
 
 
@@ -63,12 +63,12 @@ def keys_of(cells: ArrayLike) -> NDArray[np.int64]:
 
 
 def describe(cell: ArrayLike) -> str:
-    """Write a cell as messages do: `(3, 4)`."""
+    """Format a cell for a message: `(3, 4)`."""
     return str(tuple(np.asarray(cell).tolist()))
 
 
 def as_array(name: str, value: Any, axes: int) -> NDArray[Any]:
-    """Make an array of what is given as cells, without checking its shape or its type."""
+    """Convert the argument `name` to an array, without checking its shape or its dtype."""
     if (
         isinstance(value, tuple)
         and len(value) == axes
@@ -116,6 +116,7 @@ def _outside(name: str, cell: list[int], shape: Shape) -> MazeError:
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """Return a view of an array that cannot be written to."""
     view = array.view()
     view.flags.writeable = False
     return view

@@ -1,4 +1,4 @@
-"""The walls and costs that a user gives, checked and copied into the form that kernels read."""
+"""Check a user's walls, costs and heights, and copy them into the form that kernels read."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -15,47 +15,47 @@ from mazeway.model.grid.links import MAX_COST
 
 MAX_AXES = 6
 
-_PLAIN = np.ndarray, type(None)
+_ARRAY_OR_NONE = np.ndarray, type(None)
 
 PLACE_ATTRIBUTES = ("crs", "crs_wkt", "spatial_ref", "grid_mapping", "transform", "GeoTransform")
-"""How rioxarray, GDAL and the CF conventions give an array its place in the world."""
+"""The attributes in which rioxarray, GDAL and the CF conventions georeference an array."""
 
 UNSCALED = {"scale_factor": 1, "scales": 1, "add_offset": 0, "offsets": 0}
-"""The attributes that scale an array's numbers, with the values that leave them as they are."""
+"""The attributes that scale an array's values, each with the value that changes nothing."""
 
 
 def as_grids(walls: Any, costs: Any, heights: Any = None) -> tuple[Shape, tuple[Any, ...]]:
-    """Check that what is given are arrays of one shape. Return that, and the arrays."""
+    """Convert the arguments to arrays of one shape. Return the shape and the arrays."""
     if heights is not None:
-        levels = _as_grid("heights", heights)
+        height_grid = _as_grid("heights", heights)
         if costs is None and (walls is None or walls is False):
-            walls = np.broadcast_to(np.zeros(levels.shape[-1], bool), levels.shape)
+            walls = np.broadcast_to(np.zeros(height_grid.shape[-1], bool), height_grid.shape)
         shape, grids = as_grids(walls, costs)
-        if levels.shape != shape:
-            raise MazeError(f"has the shape {levels.shape}, not {shape}.", subject="heights")
-        return shape, (*grids, levels)
+        if height_grid.shape != shape:
+            raise MazeError(f"has the shape {height_grid.shape}, not {shape}.", subject="heights")
+        return shape, (*grids, height_grid)
     if costs is None:
         if walls is None:
             raise MazeError("a maze needs walls or costs: give Maze(walls) or Maze(costs=costs).")
         grid = _as_grid("walls", walls)
         return grid.shape, (grid, None)
-    prices = _as_grid("costs", costs)
+    cost_grid = _as_grid("costs", costs)
     if walls is None:
-        return prices.shape, (None, prices)
-    if type(walls) is not np.ndarray and np.isscalar(walls):  # one row stands for all
-        walls = np.broadcast_to(np.full(prices.shape[-1], walls), prices.shape)
+        return cost_grid.shape, (None, cost_grid)
+    if type(walls) is not np.ndarray and np.isscalar(walls):  # broadcasting a row saves memory
+        walls = np.broadcast_to(np.full(cost_grid.shape[-1], walls), cost_grid.shape)
     grid = _as_grid("walls", walls)
-    if grid.shape != prices.shape:
-        raise MazeError(f"walls has the shape {grid.shape}, but costs has {prices.shape}.")
-    return grid.shape, (grid, prices)
+    if grid.shape != cost_grid.shape:
+        raise MazeError(f"walls has the shape {grid.shape}, but costs has {cost_grid.shape}.")
+    return grid.shape, (grid, cost_grid)
 
 
 def make_ground(lattice: Lattice, walls: Any, costs: Any, heights: Any = None) -> Ground:
     """Check the values in arrays from `as_grids`, and copy them."""
     if heights is not None:
         return _with_heights(lattice, make_ground(lattice, walls, costs), heights)
-    are_plain = type(walls) in _PLAIN and type(costs) in _PLAIN
-    ground = lattice.layout.ground_of(walls, costs) if are_plain else None
+    are_arrays = type(walls) in _ARRAY_OR_NONE and type(costs) in _ARRAY_OR_NONE
+    ground = lattice.layout.ground_of(walls, costs) if are_arrays else None
     if ground is None:
         bits = None if walls is None else _pack_walls(lattice, walls)
         ground = Ground(bits, bits) if costs is None else _with_costs(lattice, bits, costs)
@@ -65,7 +65,7 @@ def make_ground(lattice: Lattice, walls: Any, costs: Any, heights: Any = None) -
 
 
 def check_grid(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
-    """Refuse an array that is no grid of numbers, before any of it is read."""
+    """Raise `MazeError` unless this is the shape and dtype of a 2-D array of real numbers."""
     if dtype.kind not in "biuf":
         raise MazeError(f"this array holds {dtype.name} values, but a maze holds real numbers.")
     if len(shape) != 2 or not all(side >= 1 for side in shape):
@@ -73,17 +73,18 @@ def check_grid(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
 
 
 def check_bare(name: str, array: Any) -> None:
-    """Refuse an array, such as xarray's, whose attributes change what its numbers mean."""
+    """Raise `MazeError` if an array, such as xarray's, has attributes that change its meaning."""
     if not isinstance(attrs := getattr(array, "attrs", None), Mapping):
         return
     labels = [attrs, *(axis.attrs for axis in getattr(array, "coords", {}).values())]
     missing = [attrs.get(key) for key in ("_FillValue", "missing_value", "nodata", "nodatavals")]
     missing += [attrs.get(key) for key in ("valid_range", "valid_min", "valid_max")]
-    if "_ARRAY_DIMENSIONS" in attrs:  # xarray's mark on Zarr 2, whose fill value is then nodata
+    if "_ARRAY_DIMENSIONS" in attrs:  # xarray treats the fill value of Zarr 2 as nodata
         missing.append(getattr(array, "fill_value", None))
     if any(key in each for each in labels for key in PLACE_ATTRIBUTES):
         lost = "a place in the world"
-    elif any(str(value).strip("[(,)]") not in ("None", "nan") for value in missing):  # NaN blocks
+    # NaN is already a wall.
+    elif any(str(value).strip("[(,)]") not in ("None", "nan") for value in missing):
         lost = "a value for missing data"
     elif any(np.any(np.not_equal(attrs.get(key, same), same)) for key, same in UNSCALED.items()):
         lost = "a scale or an offset"
@@ -96,7 +97,7 @@ def check_bare(name: str, array: Any) -> None:
 
 
 def _is_masked(value: object) -> TypeGuard[NDArray[Any]]:
-    """Tell a masked array without loading `np.ma`, which takes a tenth as long as all of NumPy."""
+    """Return True for a masked array. This avoids `np.ma`, which adds 10% to NumPy's import."""
     return isinstance(value, np.ndarray) and hasattr(value, "mask")
 
 
@@ -150,12 +151,12 @@ def _walls_in(grid: NDArray[Any], rows: slice) -> Mask:
 
 
 def _with_costs(lattice: Lattice, walls: Bits | None, given: NDArray[Any]) -> Ground:
-    if type(given) is not np.ndarray:  # it is masked
+    if type(given) is not np.ndarray:  # a masked array
         given = np.ma.filled(given.astype(np.result_type(given, np.float32)), np.inf)
     ground = lattice.layout.with_costs(walls, given) if given.itemsize <= 8 else None
     if ground is not None:
         return ground
-    stored = np.require(given, _storage(given), ["C_CONTIGUOUS", "ALIGNED"])
+    stored = np.require(given, _storage_dtype(given), ["C_CONTIGUOUS", "ALIGNED"])
     ground = lattice.layout.with_costs(walls, stored)
     assert ground is not None
     return Ground(walls, ground.blocked, ground.costs, given.dtype, ground.least, ground.greatest)
@@ -175,8 +176,8 @@ def _with_heights(lattice: Lattice, ground: Ground, given: NDArray[Any]) -> Grou
     return ground.with_blocked(ground.walls, blocked, flat)
 
 
-def _storage(costs: NDArray[Any]) -> type[np.generic]:
-    """Pick a type that kernels read and that holds the costs exactly."""
+def _storage_dtype(costs: NDArray[Any]) -> type[np.generic]:
+    """Return a dtype that kernels can read and that holds the costs exactly."""
     if costs.dtype.kind == "f":
         return np.float32 if costs.itemsize <= 4 else np.float64
     least, greatest = float(costs.min()), float(costs.max())

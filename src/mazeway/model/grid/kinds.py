@@ -1,22 +1,22 @@
-"""The kinds of grid. Each is a function from the rules to a list of moves; all else follows."""
+"""The kinds of grid. Each is defined by a function from the rules to a list of moves."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from itertools import permutations, product
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from mazeway.model.grid.moves import SQUARE, Hexagons, Move, MoveTable, Step
+from mazeway.typing import Corners
 
-Corners: TypeAlias = Literal["never", "one", "always"]
 Jumps: TypeAlias = tuple[tuple[Step, float], ...]
-"""Moves of a user's own, each with its length."""
+"""Custom moves, each with its length."""
 
 
 class Rules(NamedTuple):
-    """The arguments of `Maze` that say how one may move, with a spacing and a wrap for each axis.
+    """The arguments of `Maze` that define movement. `spacing` and `wrap` have a value per axis.
 
     `moves` is a key of `KINDS`, or `Jumps`.
     """
@@ -29,15 +29,15 @@ class Rules(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """`axes` is how many of the last axes are space. Any before them hold floors or states."""
+    """A kind of grid. Its last `axes` axes are spatial, and any others are floors or states."""
 
     moves: Callable[[Rules], list[Move]]
     axes: int = 2
     hexagons: Hexagons | None = None
 
 
-def _box(steps: Iterable[Step], rules: Rules) -> list[Move]:
-    """Make moves to the cells that share a face, an edge or a corner with one."""
+def _neighbour_moves(steps: Iterable[Step], rules: Rules) -> list[Move]:
+    """Return moves to neighbours that share a face, an edge or a corner with the cell."""
 
     def length(step: Step) -> float:
         if rules.diagonal is not None and np.count_nonzero(step) > 1:
@@ -48,8 +48,11 @@ def _box(steps: Iterable[Step], rules: Rules) -> list[Move]:
 
 
 def _corner_rule(step: Step, cut_corners: Corners) -> tuple[frozenset[Step], ...]:
-    """A diagonal step could be taken one axis at a time. Under "never" every such detour must be
-    open, and under "one" any of them."""
+    """Return `Move.beside` for a step.
+
+    A diagonal step could be taken one axis at a time, in several orders. With "never", all of those
+    detours must be open. With "one", at least one must be.
+    """
     axes = np.flatnonzero(step).tolist()
     if len(axes) < 2 or cut_corners == "always":
         return ()
@@ -63,8 +66,8 @@ def _corner_rule(step: Step, cut_corners: Corners) -> tuple[frozenset[Step], ...
     return detours if cut_corners == "one" else (frozenset().union(*detours),)
 
 
-def _sixteen(rules: Rules) -> list[Move]:
-    """A line in a knight's direction crosses the two cells on either side of its middle."""
+def _sixteen_moves(rules: Rules) -> list[Move]:
+    """Return the 8 moves, plus 8 straight lines in a knight's directions that cross two cells."""
 
     def line(down: int, across: int) -> Move:
         first = int(down / 2), int(across / 2)
@@ -72,12 +75,12 @@ def _sixteen(rules: Rules) -> list[Move]:
         length = math.hypot(down * rules.spacing[-2], across * rules.spacing[-1])
         return Move((down, across), length, (crossed,), crosses=True)
 
-    return _box(SQUARE, rules) + [line(*step) for step in _KNIGHT]
+    return _neighbour_moves(SQUARE, rules) + [line(*step) for step in _KNIGHT]
 
 
 def _volume(count: int) -> Kind:
     steps = sorted(product((0, -1, 1), repeat=3), key=np.count_nonzero)[1 : count + 1]
-    return Kind(lambda rules: _box(steps, rules), axes=3)
+    return Kind(lambda rules: _neighbour_moves(steps, rules), axes=3)
 
 
 def _hexagonal(axis: int, shift: int) -> Kind:
@@ -93,9 +96,9 @@ _KNIGHT = [
 ]
 
 KINDS: dict[Hashable, Kind] = {
-    4: Kind(lambda rules: _box(SQUARE[:4], rules)),
-    8: Kind(lambda rules: _box(SQUARE, rules)),
-    16: Kind(_sixteen),
+    4: Kind(lambda rules: _neighbour_moves(SQUARE[:4], rules)),
+    8: Kind(lambda rules: _neighbour_moves(SQUARE, rules)),
+    16: Kind(_sixteen_moves),
     6: _volume(6),
     18: _volume(18),
     26: _volume(26),
@@ -108,17 +111,17 @@ KINDS: dict[Hashable, Kind] = {
 }
 """The values of `moves` that name a kind of grid."""
 
-_OWN = Kind(lambda rules: [Move(*jump) for jump in rules.moves])
+_CUSTOM = Kind(lambda rules: [Move(*jump) for jump in rules.moves])
 
 
 def kind_of(moves: Any) -> Kind:
-    return _OWN if isinstance(moves, tuple) else KINDS[moves]
+    return _CUSTOM if isinstance(moves, tuple) else KINDS[moves]
 
 
 @lru_cache
 def move_table(rules: Rules) -> MoveTable:
     kind = kind_of(rules.moves)
-    scale = [1.0] * len(rules.spacing) if kind is _OWN else list(rules.spacing)
+    scale = [1.0] * len(rules.spacing) if kind is _CUSTOM else list(rules.spacing)
     if kind.hexagons:
         scale[kind.hexagons.axis] *= math.sqrt(3) / 2
         scale[-3 - kind.hexagons.axis] /= 2

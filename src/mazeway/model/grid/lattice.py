@@ -1,8 +1,9 @@
-"""The geometry of a maze, without its cells: its shape, its moves, and how cells are stored.
+"""The geometry of a maze: its shape, its moves, and how its cells are stored.
 
-Cells are stored flat, inside a border of walls as wide as the longest move. So a move is a fixed
-offset, and no kernel checks bounds. A move across a seam hits the border like any other; it is
-made as a link is. Index 0 is always in the border, and stands for no cell.
+Cells are stored in a flat array, inside a border of walls as wide as the longest move. So a move is
+a fixed offset, and no kernel checks bounds. A seam is where a wrapped axis joins its two ends. A
+move across a seam would hit the border, so it is stored like a link. Index 0 is always in the
+border, and means "no cell".
 """
 
 import math
@@ -28,7 +29,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.int32]
 
 MAX_CELLS = 2**31 - 2**10
-"""Flat indices are 32-bit; the margin is for reads of whole words at the end."""
+"""Flat indices are 32-bit. The margin lets kernels read whole words at the end of an array."""
 
 BAND_CELLS = 1 << 18
 """Large arrays are packed in bands of about this many cells, which stay in the cache."""
@@ -36,9 +37,9 @@ BAND_CELLS = 1 << 18
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
-    """Make one with `lattice_of`, which shares it among mazes of one shape and the same rules.
+    """A maze's shape and moves. Use `lattice_of`, which caches one for each shape and rules.
 
-    With a `metric`, the lengths in `moves` are only those at the middle of the map.
+    With a `metric`, step lengths vary over the map, and `moves` holds those at its middle.
     """
 
     shape: Shape
@@ -50,18 +51,18 @@ class Lattice:
 
     @cached_property
     def is_square_2d(self) -> bool:
-        """Whether it is only rows and columns with 4 or 8 moves, as the tuned kernels need."""
+        """True for a flat 2-D grid with 4 or 8 moves, which the fastest kernels require."""
         is_flat = len(self.shape) == 2 and not any(self.rules.wrap) and not self.links
         return is_flat and self.rules.moves in (4, 8) and not (self.metric or self.has_slopes)
 
     @cached_property
     def knots(self) -> Knots | None:
-        """The lengths of the moves, where those depend on the place."""
+        """The table of step lengths if they vary over the map, and otherwise None."""
         return self.metric.knots(self.moves.steps) if self.metric else None
 
     @cached_property
     def stretch(self) -> tuple[float, float]:
-        """The least and the greatest ratio of a step's length to that of its move."""
+        """The minimum and maximum ratio of a step's true length to its length in `moves`."""
         if not self.knots:
             return 1.0, 1.0
         ratios = self.lengths_within((0, 0), self.shape) / self.moves.lengths
@@ -69,7 +70,7 @@ class Lattice:
 
     @cached_property
     def least_lengths(self) -> NDArray[np.float64]:
-        """For each row, border included, a bound on each move's length, forward or backward."""
+        """For each row, border included, a lower bound on each move's length, either way."""
         if not (self.knots and self.metric):
             return np.tile(self.moves.lengths, (self.padded[0], 1))
         rows = np.arange(self.padded[0]) - self.margins[0]
@@ -79,13 +80,13 @@ class Lattice:
         return np.asarray(least[around].min(axis=1))
 
     def lengths_within(self, first: ArrayLike, stop: ArrayLike) -> NDArray[np.float64]:
-        """Return rows of lengths for the moves, which bound those in a window of the map."""
+        """Return rows of move lengths whose range covers every step from `first` to `stop`."""
         assert self.knots and self.metric
         lengths = self.knots.around(self.metric.halves(first) - 2, self.metric.halves(stop))
         return lengths.reshape(-1, len(self.moves))
 
     def lengths_from(self, tails: Cells, move: int) -> NDArray[np.float64]:
-        """Return a move's length from each of several cells."""
+        """Return the length of a move from each of the cells `tails`."""
         if not (self.knots and self.metric):
             return np.full(len(tails), self.moves.lengths[move])
         return self.knots.at(self.metric.halves(tails) + self.moves.vectors[move], move)
@@ -97,8 +98,11 @@ class Lattice:
 
     @cached_property
     def diagonals(self) -> Indices:
-        """For each move, and for a link: 1 + its plane if it is a diagonal, or else 0; and the
-        set of axes that it goes back along. Jumps and hexagons have no diagonals."""
+        """A table for finding where diagonal moves cross, with a row per move and one for links.
+
+        Column 0 numbers the plane of a diagonal from 1, and is 0 for other moves. Column 1 is a bit
+        mask of the axes on which the move is negative. Jumps and hexagons have no diagonals.
+        """
         table = np.zeros((len(self.moves) + 1, 2), np.int32)
         for move, step in enumerate(self.moves.vectors if self.has_diagonals else ()):
             if np.abs(step).max() == 1 and np.count_nonzero(step) > 1:
@@ -108,18 +112,19 @@ class Lattice:
 
     @cached_property
     def space(self) -> int:
-        """How many of the last axes are space. Any before them hold floors or states."""
+        """The number of spatial axes. They come last, and any others are floors or states."""
         return kind_of(self.rules.moves).axes
 
     @cached_property
     def reach(self) -> tuple[float, ...]:
-        """For each axis, the most cells along it that a route covers for each unit of length."""
+        """For each axis, the maximum number of cells that a route advances per unit of length."""
         steps = np.abs(self.moves.cell_steps).max(axis=0)
-        return tuple((steps.T / self.moves.lengths).max(axis=1, initial=0).tolist())
+        lengths = np.maximum(self.moves.lengths, 1e-100)  # a custom jump may have the length 0
+        return tuple((steps.T / lengths).max(axis=1, initial=0).tolist())
 
     @cached_property
     def ball_share(self) -> float:
-        """About what share of its bounding box the cells within some distance of a cell fill."""
+        """Roughly the fraction of their bounding box that the cells within some distance fill."""
         weights = self.moves.planes.max(axis=0)
         corner = (self.moves.planes[:, weights > 0] / weights[weights > 0]).sum(axis=1).max()
         return float(max(corner, 1) ** (-self.space / 2))
@@ -132,8 +137,10 @@ class Lattice:
 
     @cached_property
     def padded(self) -> tuple[int, ...]:
+        """The shape, border included."""
         sides = [side + 2 * margin for side, margin in zip(self.shape, self.margins, strict=True)]
-        if hexagons := self.moves.hexagons:  # so that a flat index tells odd lines from even
+        # Make the side even, so a flat index gives the line's parity.
+        if hexagons := self.moves.hexagons:
             sides[hexagons.axis] += sides[hexagons.axis] % 2
         return tuple(sides)
 
@@ -153,9 +160,9 @@ class Lattice:
 
     @cached_property
     def offset_tables(self) -> Indices:
-        """What each move adds to a flat index, and what undoes it; on an even line and an odd.
+        """Flat offsets, indexed by `[is_backward, is_odd_line, move]`.
 
-        A move that is longer than the maze adds 0, and so is never made.
+        A move that is longer than the maze has the offset 0, and so is never made.
         """
         steps = self.moves.cell_steps
         ahead = steps @ self.strides * (np.abs(steps) <= self.margins).all(axis=2)
@@ -164,11 +171,12 @@ class Lattice:
 
     @cached_property
     def offsets(self) -> Indices:
+        """The flat offset of each move, from an even line."""
         return np.asarray(self.offset_tables[0, 0])
 
     @cached_property
     def periods(self) -> tuple[int, ...]:
-        """How far it is round each axis, among `places`. Where that is not known, it is 0."""
+        """The period of each axis in `places`: huge if it does not wrap, and 0 if it is sheared."""
         periods = np.where(self.rules.wrap, self.shape, MAX_CELLS)
         if hexagons := self.moves.hexagons:
             is_sheared = self.rules.wrap[hexagons.axis] and not hexagons.shift
@@ -188,22 +196,22 @@ class Lattice:
         return replace(plain, links=links, metric=metric, has_slopes=has_slopes)
 
     def places(self, cells: ArrayLike) -> NDArray[np.int64]:
-        """Return coordinates in which a move is the same everywhere: among hexagons, doubled."""
+        """Return coordinates in which a move is the same vector everywhere. See `Hexagons`."""
         cells = np.asarray(cells, np.int64)
         return self.moves.hexagons.doubled(cells) if self.moves.hexagons else cells
 
     def centres(self, cells: ArrayLike) -> NDArray[np.float64]:
-        """Return the centres of cells in the maze's units, along each axis from the first's.
+        """Return the centres of cells in the maze's units, measured from the first cell.
 
-        On the globe they have three coordinates.
+        With a `metric`, they are 3-D points measured from the centre of the globe.
         """
         if self.metric:
-            return self.metric.in_space(cells)
+            return self.metric.geocentric(cells)
         scale = self.moves.scale if self.moves.hexagons else self.rules.spacing
         return np.asarray(self.places(cells) * scale)
 
     def heuristic(self, gaps: ArrayLike) -> NDArray[np.float64]:
-        """Return a lower bound on the `moves.lengths` between `places` this far apart."""
+        """Return a lower bound on a route's length, given the differences between `places`."""
         gaps = np.abs(gaps)
         if any(self.rules.wrap):
             gaps = np.minimum(gaps, self.periods - gaps).clip(0)
@@ -220,14 +228,17 @@ class Lattice:
         return np.asarray(cells + (steps[cells[:, hexagons.axis] & 1] if hexagons else steps[0]))
 
     def wrapped(self, cells: NDArray[np.int64]) -> tuple[Cells, Mask]:
-        """Take cells across the seams, and say which are then inside. The rest become any cell."""
+        """Wrap cells across the seams. Return them, and a mask of those that are in the maze.
+
+        The others are replaced by arbitrary valid cells.
+        """
         inside = np.ones(len(cells), bool)
         for axis in np.flatnonzero(~np.array(self.rules.wrap)):
             inside &= (cells[:, axis] >= 0) & (cells[:, axis] < self.shape[axis])
         return np.asarray(cells % self.shape, np.int32), inside
 
     def check_size(self) -> None:
-        """Refuse a maze that is too large to index."""
+        """Raise `MazeError` if the maze is too large for 32-bit indices."""
         if self.size > MAX_CELLS:
             raise MazeError(
                 f"a maze of {' x '.join(f'{side:,}' for side in self.shape)} cells is too large to "
@@ -241,12 +252,14 @@ class Lattice:
         return Layout(self.shape, self.strides, self.origin, self.size)
 
     def flatten(self, cells: Cells) -> Indices:
+        """Convert cells to flat indices."""
         indices = cells[:, -1] + self.origin
         for axis, stride in enumerate(self.strides[:-1]):
             indices += cells[:, axis] * stride
         return np.asarray(indices, np.int32)
 
     def unflatten(self, indices: Indices) -> Cells:
+        """Convert flat indices to cells."""
         cells = np.empty((*indices.shape, len(self.shape)), np.int32)
         rest = indices - self.origin
         for axis, stride in enumerate(self.strides):
@@ -259,7 +272,7 @@ class Lattice:
         return flat[: self.size].reshape(self.padded)[tuple(window)]
 
     def pack(self, walls_in: Callable[[slice], Mask]) -> Bits:
-        """Pack the walls, asked for a band along the first axis at a time, lowest bit first."""
+        """Pack walls into bits, lowest bit first. `walls_in` returns a slice of the first axis."""
         bits, height = self.layout.solid(), max(1, BAND_CELLS // self.strides[0])
         for top in range(0, self.shape[0], height):
             band = walls_in(slice(top, top + height))
@@ -271,11 +284,14 @@ class Lattice:
         return self.inside(np.unpackbits(bits, bitorder="little").view(bool))
 
     def open_among(self, walls: Bits) -> Mask:
-        """Say of every flat index whether it is open."""
+        """Return a flat mask of the open cells, border included."""
         return np.unpackbits(~walls, count=self.size, bitorder="little").view(bool)
 
     def can_make(self, move: int, is_open: Callable[[int], Mask]) -> Mask:
-        """Say for many open cells whether a move is legal, given where each move finds no wall."""
+        """Return a mask of the open cells from which a move is legal, corner rules included.
+
+        `is_open(move)` returns a mask of the cells from which that move leads to an open cell.
+        """
         if not (sets := self.moves.beside[move]):
             return is_open(move)
         sides = ([bit for bit in range(cells.bit_length()) if cells >> bit & 1] for cells in sets)
@@ -294,7 +310,7 @@ def lattice_of(shape: Shape, rules: Rules | None = None) -> Lattice:
 
 
 class Bitmap(NamedTuple):
-    """A mask at one bit a cell, with the lattice that it was packed by."""
+    """A mask stored at one bit per cell, with the lattice that defines its layout."""
 
     lattice: Lattice
     bits: Bits
@@ -311,9 +327,10 @@ class Bitmap(NamedTuple):
         return self.bits is other.bits or np.array_equal(self.unpack(), other.unpack())
 
     def at(self, cells: Cells) -> Mask:
+        """Return the mask's value at each cell."""
         return bits_at(self.bits, self.lattice.flatten(cells))
 
 
 def bits_at(bits: Bits, indices: Indices) -> Mask:
-    """Look up flat indices in packed bits."""
+    """Return the bit at each flat index."""
     return np.asarray(bits[indices >> 3] >> (indices & 7) & 1, bool)

@@ -1,5 +1,7 @@
 """Portals and stairs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -10,15 +12,15 @@ from mazeway.errors import MazeError
 from mazeway.model.grid.cells import Shape, as_cells, is_single, read_only
 
 MAX_COST = 1e100
-"""Keeps the total of the longest route far from overflow."""
+"""The limit on a cost, so that the total of the longest route cannot overflow."""
 
 
 class Link(NamedTuple):
     """One step between two cells at its own cost, such as a portal or a flight of stairs.
 
     Attributes:
-        a, b: a cell each, or arrays of cells that are paired row by row.
-        cost: the step's cost, from 0 up; or one for each pair.
+        a, b: two cells, or two arrays of cells that are paired row by row.
+        cost: the step's cost, which is 0 or more; or an array with a cost for each pair.
         one_way: whether it leads only from `a` to `b`.
         length: what it adds to a route's `length`.
 
@@ -35,7 +37,7 @@ class Link(NamedTuple):
 
 
 def check_links(links: Any, shape: Shape) -> tuple[Link, ...]:
-    """Check links, and copy them. One of many pairs gets an array in every field."""
+    """Return checked copies of links. A link with many pairs gets an array in every field."""
     if isinstance(links, Link):
         links = [links]
     if not isinstance(links, Iterable | None):
@@ -56,13 +58,13 @@ def _checked(given: Any, shape: Shape) -> Link:
         values = [np.broadcast_to(np.array(value, float), count) for value in link[2:]]
     except (TypeError, ValueError, OverflowError):
         raise MazeError(
-            f"a link pairs {len(a)} cells with {len(b)}. Give as many of each, and a number for "
-            "each pair, or for all, as its cost."
+            f"a link pairs {len(a)} cells with {len(b)}. Give the same number of each, and either "
+            "one cost for all pairs or a cost for each pair."
         ) from None
     for name, value in zip(Link._fields[2:], values, strict=True):
-        if not (is_sound := (value >= 0) & (value <= MAX_COST)).all():
+        if not (is_valid := (value >= 0) & (value <= MAX_COST)).all():
             raise MazeError(
-                f"a link's {name} is {value[~is_sound][0]:g}, but must be from 0 to 1e100."
+                f"a link's {name} is {value[~is_valid][0]:g}, but must be from 0 to 1e100."
             )
     parts = *np.broadcast_arrays(a, b), values[0], values[1] > 0, values[2]
     if is_single(link.a) and is_single(link.b):
@@ -72,6 +74,6 @@ def _checked(given: Any, shape: Shape) -> Link:
 
 def _not_a_link(value: object) -> MazeError:
     return MazeError(
-        f"links holds {value!r:.60}, but is a list of Link(a, b, cost=1, one_way=False, length=0), "
-        "or of tuples in that order."
+        f"links holds {value!r:.60}, but must be a list of "
+        "Link(a, b, cost=1, one_way=False, length=0), or of tuples in that order."
     )

@@ -1,4 +1,4 @@
-"""A table of moves, and what searches need to know of it."""
+"""The table of a maze's moves, and the properties of it that searches use."""
 
 import math
 from dataclasses import dataclass
@@ -20,9 +20,10 @@ class Move(NamedTuple):
     """One way to step from a cell.
 
     Attributes:
-        step: how far it goes along each of the last axes; among hexagons, in doubled coordinates.
-        beside: sets of other moves. The cells that one of the sets leads to must all be open.
-        crosses: whether it pays for those cells too.
+        step: the change along each of the last axes. Hexagons use doubled coordinates.
+        beside: the corner rule, as sets of other steps. If there are any, then in at least one set
+            every step must lead to an open cell.
+        crosses: True if the move passes through those cells, and so pays their costs too.
     """
 
     step: Step
@@ -32,17 +33,20 @@ class Move(NamedTuple):
 
 
 class Hexagons(NamedTuple):
-    """Hexagons lie in lines, and `axis` counts the lines: -2 for rows, -1 for columns.
+    """The layout of a hexagonal grid. Its lines are rows if `axis` is -2, and columns if -1.
 
-    Each odd line is shifted by half a cell, forward if `shift` is 1 and back if it is -1. With 0,
-    every line is shifted half a cell beyond the last, as in axial coordinates.
+    Each odd line is shifted by half a cell: forward if `shift` is 1, and back if it is -1. If
+    `shift` is 0, every line is shifted half a cell further than the last, as in axial coordinates.
     """
 
     axis: int
     shift: int
 
     def doubled(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Count places along the lines in half cells, so that a move is the same everywhere."""
+        """Convert to doubled coordinates, which count half cells along each line.
+
+        In these, a move is the same vector on odd and even lines.
+        """
         lines, places = cells[..., self.axis], cells.copy()
         places[..., -3 - self.axis] *= 2
         places[..., -3 - self.axis] += self.shift * (lines & 1) if self.shift else lines
@@ -58,7 +62,10 @@ class Hexagons(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MoveTable:
-    """A set of moves is a bit mask. `scale` turns a step into distances along each axis."""
+    """The moves of a maze. A set of moves is a bit mask of their indices in `rows`.
+
+    Multiplying a step by `scale` gives its distance along each axis.
+    """
 
     rows: tuple[Move, ...]
     scale: tuple[float, ...]
@@ -78,7 +85,7 @@ class MoveTable:
 
     @cached_property
     def vectors_and_zero(self) -> NDArray[np.int32]:
-        """The vectors as kernels read them, with one more that stays in place."""
+        """The vectors as int32 for kernels, followed by a zero vector."""
         return np.pad(self.vectors, ((0, 1), (0, 0))).astype(np.int32)
 
     @cached_property
@@ -96,19 +103,19 @@ class MoveTable:
 
     @cached_property
     def is_even(self) -> bool:
-        """Whether all moves have one length."""
+        """True if all moves have the same length."""
         return len(set(self.lengths)) <= 1
 
     @cached_property
     def opposites(self) -> list[int] | None:
-        """The move that undoes each, at the same length; None if some move has none."""
+        """For each move, the opposite move of the same length. None if any move lacks one."""
         moves = {row: move for move, row in enumerate(zip(self.steps, self.lengths, strict=True))}
         found = [moves.get((tuple(-part for part in step), length), -1) for step, length in moves]
         return None if -1 in found else found
 
     @cached_property
     def beside(self) -> tuple[tuple[int, ...], ...]:
-        """For each move, the sets of moves of which one must lead only to open cells."""
+        """`Move.beside` for each move, with each set as a bit mask."""
         steps = [move.step for move in self.rows]
         return tuple(
             tuple(sum(1 << steps.index(step) for step in cells) for cells in move.beside)
@@ -117,17 +124,21 @@ class MoveTable:
 
     @cached_property
     def most_sets(self) -> int:
-        """The most sets in any row of `beside`."""
+        """The maximum number of sets that a move has in `beside`."""
         return max(map(len, self.beside), default=0)
 
     @cached_property
     def first_crossing(self) -> int:
-        """The moves that cross other cells come last, from this one on."""
+        """The index of the first move that crosses other cells. Such moves come last."""
         return sum(not move.crosses for move in self.rows)
 
     @cached_property
     def corner_table(self) -> bytes:
-        """For each set of the first four moves that hit a wall, which of the first eight remain."""
+        """The corner rule as a lookup table of bit masks.
+
+        The index says which of the 4 straight moves hit a wall, and the value says which of the
+        first 8 moves the rule then allows.
+        """
         return bytes(
             sum(
                 (not sets or any(not cells & walls for cells in sets)) << move
@@ -138,14 +149,14 @@ class MoveTable:
 
     @cached_property
     def planes(self) -> NDArray[np.float64]:
-        """The estimate of the length still to go: see `heuristic_planes`."""
+        """The weights of the heuristic: see `heuristic_planes`."""
         if not self.rows:
             return np.zeros((2, len(self.scale)))
         return heuristic_planes(self.steps, self.lengths)
 
     @cached_property
     def ranks(self) -> NDArray[np.int32]:
-        """Each move's place in clockwise order from up, with the straight moves first."""
+        """Each move's rank in clockwise order from up, with the straight moves first."""
 
         def key(move: int) -> tuple[int, Step, float]:
             *layers, down, across = step = self.steps[move]
@@ -155,11 +166,15 @@ class MoveTable:
 
     @cached_property
     def angles(self) -> NDArray[np.float64]:
-        """The turn from each move to each, in right angles. One more heading stands for any."""
-        ways: NDArray[np.float64] = self.vectors.astype(float) * np.divide(
-            self.scale, max(self.scale)
+        """The angle between each pair of moves, in right angles.
+
+        An extra row and column of zeros is for a route that has no heading yet.
+        """
+        scale = np.divide(self.scale, max(self.scale))
+        directions: NDArray[np.float64] = self.vectors.astype(float) * scale
+        directions /= np.abs(directions).max(axis=1, keepdims=True, initial=0)
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        apart, along = (
+            np.linalg.norm(directions[:, None] + sign * directions, axis=2) for sign in (-1, 1)
         )
-        ways /= np.abs(ways).max(axis=1, keepdims=True, initial=0)
-        ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-        apart, along = (np.linalg.norm(ways[:, None] + sign * ways, axis=2) for sign in (-1, 1))
         return np.pad(np.degrees(2 * np.arctan2(apart, along)).round(12) / 90, (0, 1))

@@ -1,4 +1,4 @@
-"""The rules of movement as a user gives them, checked."""
+"""Check the rules of movement that a user gives."""
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
@@ -9,7 +9,8 @@ import numpy as np
 
 from mazeway.errors import MazeError, number, one_of
 from mazeway.model.grid.cells import Shape
-from mazeway.model.grid.kinds import KINDS, Corners, Jumps, Kind, Rules, kind_of
+from mazeway.model.grid.kinds import KINDS, Jumps, Kind, Rules, kind_of
+from mazeway.typing import Corners
 
 MAX_MOVES = 1024
 MAX_JUMP = 2**30
@@ -20,23 +21,23 @@ _CORNERS = get_args(Corners)
 def check_rules(
     shape: Shape, moves: Any, diagonal: Any, cut_corners: Any, spacing: Any, wrap: Any
 ) -> Rules:
-    """Check the rules for a maze of this shape."""
+    """Return the checked rules for a maze of this shape, or raise `MazeError`."""
     moves = _moves(moves, len(shape))
     kind = kind_of(moves)
     spacing = _spacing(spacing, len(shape), kind)
     is_square = len(set(spacing[-kind.axes :])) == 1
     if kind.hexagons and not is_square:
-        problem = f"is {spacing}, but hexagons have one: give a single number."
+        problem = f"is {spacing}, but hexagons have only one spacing: give a single number."
         raise MazeError(problem, subject="spacing")
     if diagonal is not None:
         diagonal = number("diagonal", diagonal, 1, 2)
         if not is_square:
             raise MazeError(
-                f"counts straight steps, so it needs equal spacing, not {spacing}.",
+                f"is measured in straight steps, so it needs equal spacing, not {spacing}.",
                 subject="diagonal",
             )
         if moves == 16:
-            problem = "does not go with 16 moves, which have their true lengths."
+            problem = "cannot be used with 16 moves, which always have their true lengths."
             raise MazeError(problem, subject="diagonal")
     used = len(shape) if isinstance(moves, tuple) else kind.axes
     wrap = _wrap(wrap, len(shape), used)
@@ -62,7 +63,7 @@ def _moves(moves: Any, axes: int) -> Any:
     if isinstance(moves, Iterable) and not isinstance(moves, str):
         return _jumps(moves, axes)
     if KINDS[one_of("moves", moves, KINDS)].axes > axes:
-        hint = ' For hexagons, give "hex-odd-r" or one of its kin.' if moves == 6 else ""
+        hint = ' For hexagons, give "hex-odd-r" or another "hex-" layout.' if moves == 6 else ""
         raise MazeError(f"{moves} moves are for a volume, but this maze has 2 dimensions.{hint}")
     return moves if isinstance(moves, str) else int(moves)
 

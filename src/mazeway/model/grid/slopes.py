@@ -1,19 +1,18 @@
-"""Heights, and what their slopes cost. `kernels/support/terrain.pxd` has the same formulas."""
+"""The cost of walking up or down a slope. `kernels/support/terrain.pxd` has the same formulas."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 
 Grades: TypeAlias = NDArray[np.float64]
-Slope: TypeAlias = str | Callable[[Grades], ArrayLike]
 
 
 class Pricing(NamedTuple):
-    """`of` gives the cost of a level metre at each grade, which is never below `least`."""
+    """A cost model for slopes. `of(grades)` is the cost per horizontal metre, at least `least`."""
 
     of: Callable[[Grades], Grades]
     least: float
@@ -21,7 +20,7 @@ class Pricing(NamedTuple):
 
 
 def _tobler(grades: Grades) -> Grades:
-    """Tobler's hiking function (1993): 6 km/h at best, a little downhill. A cliff stays finite."""
+    """Return seconds per metre by Tobler's hiking function (1993), capped so it cannot overflow."""
     return 0.6 * np.exp(np.minimum(3.5 * np.abs(grades + 0.05), 200))
 
 
@@ -32,7 +31,7 @@ SLOPES = {
 
 
 def check_slope(slope: Any, has_heights: bool) -> None:
-    """Refuse a slope that is unknown, and either of `slope` and `heights` without the other."""
+    """Raise `MazeError` if `slope` is unknown, or only one of `slope` and `heights` is given."""
     choices = [{"slope": name} for name in SLOPES]
     if slope is None and has_heights:
         raise MazeError("needs a cost for its slopes.", "Say {}.", choices, subject="heights")

@@ -1,4 +1,4 @@
-"""Steps worked out in NumPy: what `allow` and `step_cost` say of each, and those across seams."""
+"""Evaluate `allow`, `step_cost` and `slope` for every step, and list links and seam steps."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -18,11 +18,11 @@ from mazeway.model.grid.moves import Step
 from mazeway.model.grid.slopes import SLOPES
 
 BLOCK = 1 << 20
-"""A function is asked about one move from the open cells among this many."""
+"""A user's function is called once per move for each block of this many cells."""
 
 
 class Steps(NamedTuple):
-    """One move, from many cells."""
+    """One move, made from many cells. Each step goes from its tail to its head."""
 
     tails: Cells
     heads: Cells
@@ -31,9 +31,9 @@ class Steps(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """All that the steps depend on, before `allow` and `step_cost` have their say.
+    """Everything that determines the steps before `allow` and `step_cost` are applied.
 
-    `slope` is a name in `SLOPES`, or what a function for slopes made of each step.
+    `slope` is a name in `SLOPES`, or the stored results of a user's slope function.
     """
 
     lattice: Lattice
@@ -42,28 +42,30 @@ class Setting(NamedTuple):
     slope: "str | StepRule | None" = None
 
     def steps_from(self, tails: Cells, move: int) -> Steps:
-        """Find the legal steps that a move makes from these open cells."""
+        """Return the legal steps that a move makes from these open cells."""
         lattice = self.lattice
 
         def is_open(move: int) -> Mask:
             heads, inside = lattice.wrapped(lattice.step(tails, move))
             return inside & ~bits_at(self.ground.blocked, lattice.flatten(heads))
 
-        def ahead(move: int) -> Cells:
+        def heads_of(move: int) -> Cells:
             return lattice.wrapped(lattice.step(tails, move))[0]
 
-        tails = tails[lattice.can_make(move, is_open) & (ahead(move) != tails).any(axis=1)]
+        tails = tails[lattice.can_make(move, is_open) & (heads_of(move) != tails).any(axis=1)]
         if isinstance(self.slope, StepRule):
             tails = tails[self.slope.allows(lattice.flatten(tails), move)]
-        paid = [heads := ahead(move), *[tails] * (self.charge == "mean")]
+        charged = [heads := heads_of(move), *[tails] * (self.charge == "mean")]
         if lattice.moves.rows[move].crosses:
             crossed = lattice.moves.beside[move][0]
-            paid += [ahead(bit) for bit in range(crossed.bit_length()) if crossed >> bit & 1]
-        price = np.full(len(tails), self.ground.least)
+            charged += [heads_of(bit) for bit in range(crossed.bit_length()) if crossed >> bit & 1]
+        cell_cost = np.full(len(tails), self.ground.least)
         if (costs := self.ground.costs) is not None:
-            price = np.mean([costs[lattice.flatten(cells)] for cells in paid], axis=0, dtype=float)
+            cell_cost = np.mean(
+                [costs[lattice.flatten(cells)] for cells in charged], axis=0, dtype=float
+            )
         lengths = lattice.lengths_from(tails, move)
-        steps = Steps(tails, heads, lengths * price, lengths)
+        steps = Steps(tails, heads, lengths * cell_cost, lengths)
         if isinstance(self.slope, str):
             steps.costs[:] *= SLOPES[self.slope].of(self.grades(steps))
         elif self.slope and self.slope.costs is not None:
@@ -78,6 +80,7 @@ class Setting(NamedTuple):
         return np.asarray((high - low) / steps.lengths)
 
     def all_steps(self) -> Iterator[tuple[int, Steps]]:
+        """Yield each move with its legal steps, one block of cells at a time."""
         for first in range(0, self.lattice.size, BLOCK):
             walls = self.ground.blocked[first // 8 : (first + BLOCK) // 8]
             indices = np.flatnonzero(np.unpackbits(~walls, bitorder="little")) + first
@@ -87,6 +90,7 @@ class Setting(NamedTuple):
                     yield move, steps
 
     def seam_steps(self) -> Iterator[tuple[int, Steps]]:
+        """Yield each move with its legal steps across a seam."""
         lattice = self.lattice
         edges = [np.empty(0, np.int32)]
         for axis in np.flatnonzero(lattice.rules.wrap):
@@ -105,13 +109,13 @@ class Setting(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StepRule:
-    """What `allow`, `step_cost` or `slope` said of each step, which outlasts the function.
+    """The stored results of `allow`, `step_cost` or `slope`, usable without the function.
 
     Attributes:
         allowed: for each flat index, a bit for each move.
         costs: for each flat index, the cost of each move; None for `allow`.
-        cheapest, dearest: the extremes of those costs.
-        least_price: the least of them for a unit of length.
+        cheapest, dearest: the minimum and maximum of those costs.
+        least_price: the minimum cost per unit of length.
     """
 
     name: str
@@ -127,13 +131,13 @@ class StepRule:
         return np.asarray(self.allowed[tails, move // 8] >> move % 8 & 1, bool)
 
     def of_move(self, move: int) -> Mask:
-        """Say for each cell of the maze whether this move may be made from it."""
+        """Return a mask of the cells from which this move is allowed."""
         return np.asarray(
             self.setting.lattice.inside(self.allowed[:, move // 8]) >> move % 8 & 1, bool
         )
 
     def by_step(self) -> dict[Step, NDArray[Any]]:
-        """Return an array in the maze's shape for each move. `Maze` takes this for the function."""
+        """Return an array of results for each move. `Maze` accepts this in place of a function."""
         lattice, tables = self.setting.lattice, {}
         for move, step in enumerate(lattice.moves.steps):
             tables[step] = self.of_move(move)
@@ -142,22 +146,25 @@ class StepRule:
         return tables
 
     def holds_on(self, setting: Setting) -> bool:
-        """Say whether every step of another setting was asked about, on the same terms."""
-        (lattice, ground, charge, _), (own_lattice, own, own_charge, _) = setting, self.setting
-        rules, own_rules = lattice.rules, own_lattice.rules
+        """Return True if the stored results cover every step of `setting`, and are still valid."""
+        lattice, ground, charge, _ = setting
+        old_lattice, old_ground, old_charge, _ = self.setting
+        rules, old_rules = lattice.rules, old_lattice.rules
         if self.costs is None:
-            rules = rules._replace(diagonal=own_rules.diagonal, spacing=own_rules.spacing)
-        if (lattice.shape, rules) != (own_lattice.shape, own_rules):
+            rules = rules._replace(diagonal=old_rules.diagonal, spacing=old_rules.spacing)
+        if (lattice.shape, rules) != (old_lattice.shape, old_rules):
             return False
-        if ground is not own and (own.blocked & ~ground.blocked).any():
+        if ground is not old_ground and (old_ground.blocked & ~ground.blocked).any():
             return False
         if self.costs is not None and not _is_same_terrain(setting, self.setting):
             return False
-        if self.costs is None or ground is own:
-            return self.costs is None or charge == own_charge
+        if self.costs is None or ground is old_ground:
+            return self.costs is None or charge == old_charge
         is_open = lattice.open_among(ground.blocked)
-        before, after = (1 if each.costs is None else each.costs[is_open] for each in (own, ground))
-        return charge == own_charge and bool(np.all(before == after))
+        before, after = (
+            1 if each.costs is None else each.costs[is_open] for each in (old_ground, ground)
+        )
+        return charge == old_charge and bool(np.all(before == after))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StepRule, tuple(vars(replace(self, function=None)).values())
@@ -173,13 +180,13 @@ def _is_same_terrain(one: Setting, other: Setting) -> bool:
 
 
 def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
-    """Take `allow` or `step_cost` as a function, as its arrays `by_step`, or as an earlier rule."""
+    """Build a rule from a function, from the arrays of `by_step`, or from an existing rule."""
     if isinstance(given, StepRule):
         if given.holds_on(setting):
             return given
         if (given := given.function) is None:
             raise MazeError(
-                f"this change makes steps that {name} was never asked about, and its function was "
+                f"this change adds steps that {name} was never called for, and its function was "
                 f"not saved with the maze. Give {name} again."
             )
     if given is None:
@@ -194,12 +201,12 @@ def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
     cheapest, dearest, least_price = math.inf, 0.0, math.inf
     for move, steps in setting.all_steps():
         tails = lattice.flatten(steps.tails)
-        with _explaining_truth(name):
-            said = _ask(name, given, setting, move, steps)
-        is_legal = said if is_allow else said < np.inf
+        with _explain_truth_value_error(name):
+            results = _evaluate(name, given, setting, move, steps)
+        is_legal = results if is_allow else results < np.inf
         allowed[tails[is_legal], move // 8] |= 1 << move % 8
-        if table is not None and len(costs := said[is_legal]):
-            table[tails, move] = said
+        if table is not None and len(costs := results[is_legal]):
+            table[tails, move] = results
             cheapest, dearest = min(cheapest, float(costs.min())), max(dearest, float(costs.max()))
             if length := lattice.moves.lengths[move]:
                 least_price = min(least_price, float(costs.min()) / length)
@@ -208,20 +215,21 @@ def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
 
 
 @contextmanager
-def _explaining_truth(name: str) -> Iterator[None]:
-    """NumPy has no exception of its own for an array that is taken as True or False."""
+def _explain_truth_value_error(name: str) -> Iterator[None]:
+    """Explain NumPy's error for an array used as a bool, which has no class of its own."""
     try:
         yield
     except ValueError as error:
         if "truth value" not in str(error):
             raise
         raise MazeError(
-            f"{name} is asked about many steps at once, in arrays. So write (x) | (y) for or, "
+            f"{name} is called with arrays of many steps at once. So write (x) | (y) for or, "
             "(x) & (y) for and, ~ for not, and np.where for if."
         ) from error
 
 
-def _ask(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> NDArray[Any]:
+def _evaluate(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> NDArray[Any]:
+    """Return the checked result of a user's function or arrays for each of the steps."""
     lattice, (a, b) = setting.lattice, (tuple(np.array(ends.T, np.intp)) for ends in steps[:2])
     if name == "slope":
         answer = given(setting.grades(steps))
@@ -231,34 +239,35 @@ def _ask(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> ND
         answer = np.asarray(table)[a]
     else:
         raise MazeError(f"{name} has no array of the maze's shape for the move {step}.")
-    said = np.asarray(answer)
-    if said.shape not in ((), steps.costs.shape) or said.dtype.kind not in "biuf":
+    results = np.asarray(answer)
+    if results.shape not in ((), steps.costs.shape) or results.dtype.kind not in "biuf":
         raise MazeError(
             f"{name} returned {answer!r:.60} for {len(steps.costs):,} steps, but must return "
             f"{'True or False' if name == 'allow' else 'a cost'} for each."
         )
-    said = np.broadcast_to(said, steps.costs.shape).astype(float)
-    is_sound = (
-        (said == 0) | (said == 1)
+    results = np.broadcast_to(results, steps.costs.shape).astype(float)
+    is_valid = (
+        (results == 0) | (results == 1)
         if name == "allow"
-        else (said >= 0) & ((said <= MAX_COST) | (said == np.inf))
+        else (results >= 0) & ((results <= MAX_COST) | (results == np.inf))
     )
-    if not is_sound.all():
-        wrong = is_sound.argmin()
-        right = "True or False" if name == "allow" else "a cost from 0 to 1e100, or inf"
+    if not is_valid.all():
+        wrong = is_valid.argmin()
+        expected = "True or False" if name == "allow" else "a cost from 0 to 1e100, or inf"
         raise MazeError(
-            f"{name} returned {said[wrong]:g} for the step from {describe(steps.tails[wrong])} to "
-            f"{describe(steps.heads[wrong])}, but must return {right}."
+            f"{name} returned {results[wrong]:g} for the step from {describe(steps.tails[wrong])} "
+            f"to {describe(steps.heads[wrong])}, but must return {expected}."
         )
     if name == "slope":
-        np.multiply(said, steps.costs, out=said, where=said < np.inf)
-    return said > 0 if name == "allow" else said
+        np.multiply(results, steps.costs, out=results, where=results < np.inf)
+    return results > 0 if name == "allow" else results
 
 
 class Arcs(NamedTuple):
-    """The steps that are no fixed offset, by flat index: links, and moves across a seam.
+    """The steps that are not a fixed offset: links, and moves across a seam.
 
-    `headings` holds the move that each is, or one past the last move for a link.
+    `tails` and `heads` are flat indices. `headings` holds each arc's move, or the number of moves
+    if the arc is a link.
     """
 
     tails: Indices
@@ -269,7 +278,7 @@ class Arcs(NamedTuple):
 
 
 def arcs_of(setting: Setting, rules: list[StepRule]) -> Arcs | None:
-    """List the arcs that can be used, if there are any."""
+    """Return the arcs between open cells that the rules allow, or None if there are none."""
     lattice = setting.lattice
     parts: list[tuple[NDArray[Any], ...]] = []
     for link in lattice.links:
@@ -279,12 +288,8 @@ def arcs_of(setting: Setting, rules: list[StepRule]) -> Arcs | None:
         parts.append((a, b, cost, length, heading))
         parts.append((b[back], a[back], cost[back], length[back], heading[back]))
     for move, steps in setting.seam_steps() if any(lattice.rules.wrap) else ():
-        tails, heads, costs = (
-            lattice.flatten(steps.tails),
-            lattice.flatten(steps.heads),
-            steps.costs,
-        )
-        is_legal = np.ones(len(tails), bool)
+        tails, heads = lattice.flatten(steps.tails), lattice.flatten(steps.heads)
+        costs, is_legal = steps.costs, np.ones(len(tails), bool)
         for rule in rules:
             is_legal &= rule.allows(tails, move)
             costs = costs if rule.costs is None else rule.costs[tails, move]

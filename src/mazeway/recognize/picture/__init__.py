@@ -1,10 +1,18 @@
-"""Pictures of mazes: drawn by programs or by hand, scanned or photographed.
+"""Read pictures of mazes: drawn by programs or by hand, scanned or photographed.
 
-`exact` reads a picture whose few colours say it all. Of any other, many readings are proposed:
-`sheet` reduces it, `marks` finds its coloured blots, `ink` proposes which pixels are wall and
-`body` which of those are the maze, and `scene` scores each proposal. `layout` traces the best few,
-with `outline`, `ends`, `hints` and `doors`. `choosing` keeps those that pass `check`, `questions`
-says when to ask, and `reader` makes the maze.
+`exact` reads a picture that has only a few exact colours. For any other picture, many
+interpretations (readings) are proposed and scored, in these steps:
+    `sheet` scales the picture down.
+    `marks` finds coloured marks.
+    `ink` proposes which pixels are wall.
+    `body` proposes which connected pieces of those pixels are the maze.
+    `scene` scores each proposal.
+    `layout` builds the best few in full, with `outline`, `ends`, `hints` and `doors`.
+    `choosing` keeps those that pass `check`.
+    `questions` decides whether to ask the user.
+    `reader` makes the maze.
+
+Lengths are often measured in "corridors" or "walls": multiples of the typical width of each.
 """
 
 from mazeway.errors import refusing

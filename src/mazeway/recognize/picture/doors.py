@@ -1,7 +1,8 @@
-"""Shut the breaks in walls: pinholes, glare, seams and slips of the pen.
+"""Close accidental breaks in walls: pinholes, glare, seams and slips of the pen.
 
-A break is far narrower than a corridor, and in a maze there is another way round it. So every
-narrow place is shut, and the widest are opened again that alone join two rooms (Kruskal, 1956).
+A break is much narrower than a corridor, and the maze has another route around it. So every narrow
+place (a door) is closed. Then doors are reopened, widest first, if they join rooms that are not yet
+connected (Kruskal, 1956).
 """
 
 from collections import defaultdict
@@ -14,11 +15,11 @@ from numpy.typing import NDArray
 from mazeway.model import Cell, Mask
 from mazeway.recognize.picture.masks import Regions, dilate, distance_to, morph
 
-NARROW = 0.3  # a passage narrower than this share of a corridor may be a break in a wall
+NARROW = 0.3  # a passage narrower than this fraction of a corridor may be a break in a wall
 
 
 def find_doors(walls: Mask, floor: Mask, corridor: float, ends: list[Cell]) -> tuple[Mask, Mask]:
-    """Return the floor that is breaks in the walls, and that which is as narrow but is needed."""
+    """Return masks of the breaks in walls, and of the narrow places that must stay open."""
     reach, narrow = int(NARROW * (corridor + 2) / 2), np.zeros_like(walls)
     if not reach:
         return narrow, narrow
@@ -36,20 +37,20 @@ def find_doors(walls: Mask, floor: Mask, corridor: float, ends: list[Cell]) -> t
     widths = np.zeros(len(doors.sizes), np.float32)
     np.maximum.at(widths, doors.labels[shut], distance_to(walls)[shut])
 
-    needed, leaders = np.zeros(len(widths), bool), list(range(len(real)))
+    needed, parents = np.zeros(len(widths), bool), list(range(len(real)))
 
-    def leader(room: int) -> int:
-        while leaders[room] != room:
-            leaders[room] = leaders[leaders[room]]
-            room = leaders[room]
+    def find_root(room: int) -> int:
+        while parents[room] != room:
+            parents[room] = parents[parents[room]]
+            room = parents[room]
         return room
 
     sides = _touching(doors, rooms.labels * wide)
     for door in sorted(sides, key=lambda door: -widths[door]):
-        first, *others = set(map(leader, sides[door]))
+        first, *others = set(map(find_root, sides[door]))
         for other in others:
-            leaders[other], needed[door] = first, True
-    # What touches the floor on one side only is a corner, and no door.
+            parents[other], needed[door] = first, True
+    # A narrow place that touches the floor on only one side is a corner, not a door.
     sills = _touching(doors, Regions(dilate(shut, 1) & wide).labels)
     broken = ~needed
     broken[[door for door in sills if len(sills[door]) == 1]] = False

@@ -1,4 +1,4 @@
-"""The ends: every place that may be one has a weight, and two that clearly lead are the ends."""
+"""Find the start and the goal. Each candidate has a weight, and two must clearly be heaviest."""
 
 import math
 from dataclasses import dataclass
@@ -8,22 +8,23 @@ from mazeway.recognize.picture.marks import HUES, RIM, Mark
 from mazeway.recognize.picture.masks import Patch, around
 
 MARK = 4  # the weight of a coloured mark
-POINTED = 2.85  # of a gap with such a mark outside it
-GAP = 2
-BLOT = 1.5  # of a doubtful mark, or of each of two blots in the walls' shade
-HINT = 1  # of any weaker sign
-ODDITY = 0.9  # of what is never an end, but casts doubt on a hint
-LEAD = 1.4  # the second place must outweigh the third so: a gap does a hint, but not a blot
+MARKED_GAP = 2.85  # the weight of a gap with a coloured mark outside it
+GAP = 2  # the weight of a gap in the outer wall
+BLOT = 1.5  # the weight of a doubtful mark, or of each of two blots in the walls' colour
+HINT = 1  # the weight of any weaker sign
+DECOY = 0.9  # the weight of something that is never an end, but makes a hint doubtful
+# The second weight must be this many times the third. So a gap beats a hint, but not a blot.
+LEAD = 1.4
 REACH = 3  # how far outside its gap a mark may be, in corridors
-CLOSE = 1.5  # how far apart two signs of one end may be
-SPECK = 1 / 5  # a narrower mark may be a stray dot
-STRAY = 1 / 100  # as is a lone one of less than this share of the picture's side
-ON_FLOOR = 1 / 3  # a mark in a gap has at least this share of itself inside
+CLOSE = 1.5  # the maximum distance between two signs of the same end, in corridors
+SPECK = 1 / 5  # in corridors: a narrower mark may be a stray dot
+STRAY = 1 / 100  # a single mark below this fraction of the picture's side may be a stray dot
+ON_FLOOR = 1 / 3  # a mark is on the floor if more than this fraction of it is
 
 
 @dataclass(frozen=True)
 class Place:
-    """A pixel that may be an end, and what is there. Of two, the lower `order` is the start."""
+    """A candidate for an end. `what` describes it, and the lower `order` is the start."""
 
     cell: Cell
     what: str = "a gap"
@@ -36,12 +37,12 @@ class Place:
 def find_places(
     gaps: list[Place], hints: list[Place], marks: list[Mark], floor: Mask, corridor: float
 ) -> list[Place]:
-    """Return the places, the weightiest first. Signs that stand close together are one place."""
-    count = sum(mark.is_plain for mark in marks)
+    """Return the candidates, heaviest first. Signs that are close together are merged."""
+    count = sum(mark.is_certain for mark in marks)
     marked = [place for mark in marks if (place := _place(mark, gaps, floor, corridor, count))]
 
-    def is_sign_of(place: Place, other: Place) -> bool:
-        # Two gaps are two, and so are two marks, unless they are among the letters of a word.
+    def is_same_end(place: Place, other: Place) -> bool:
+        # Never merge two gaps, or two marks unless they are letters of a word.
         is_word = len(marked) > 2 and place.order == other.order
         if (place in gaps and other in gaps) or (place.weight == MARK and not is_word):
             return False
@@ -50,25 +51,26 @@ def find_places(
 
     places: list[Place] = []
     for place in sorted(marked + gaps + hints, key=lambda place: -place.weight):
-        if not any(is_sign_of(place, other) for other in places):
+        if not any(is_same_end(place, other) for other in places):
             places.append(place)
     return places
 
 
-def clear_ends(places: list[Place]) -> list[Place]:
-    """Return the start and the goal if two places clearly lead, and else nothing."""
+def obvious_ends(places: list[Place]) -> list[Place]:
+    """Return the start and the goal if two places are clearly heaviest, or an empty list."""
     _, second, third, *_ = [place.weight for place in places] + [0] * 3
     if second < max(HINT, LEAD * third):
         return []
-    if [place.weight for place in places if place.what.endswith("mark")] == [MARK, ODDITY]:
+    if [place.weight for place in places if place.what.endswith("mark")] == [MARK, DECOY]:
         return []  # two marks were meant, but this reading has one of them off the floor
     return sorted(places[:2], key=lambda place: (place.order, sum(place.cell)))
 
 
 def _place(mark: Mark, gaps: list[Place], floor: Mask, corridor: float, count: int) -> Place | None:
-    """A mark on the floor is a place, and so is a dot outside a gap. A word stands for its gap.
+    """Return the candidate that a mark indicates, or None.
 
-    Beside a closed wall it is no end, but it casts doubt on weaker signs: a gap may be missed.
+    A mark on the floor, or a dot outside a gap, is itself the candidate. For a word outside a gap,
+    the gap is. A mark beside a closed wall is a decoy, because it suggests that a gap was missed.
     """
     what = f"{'an' if mark.name == 'orange' else 'a'} {mark.name} mark"
     order, patch, free = list(HUES).index(mark.name), mark.patch, mark.patch.within(floor)
@@ -76,18 +78,18 @@ def _place(mark: Mark, gaps: list[Place], floor: Mask, corridor: float, count: i
     gap = min(away, key=away.__getitem__, default=None)
     in_figure = count > 2 and not mark.is_dot and gap and away[gap] <= REACH * corridor
     if len(free.cells) > ON_FLOOR * len(patch.cells) and not mark.is_trail and not in_figure:
-        is_sure = mark.is_plain and (count == 2 or mark.thickness > SPECK * corridor)
+        is_sure = mark.is_certain and (count == 2 or mark.thickness > SPECK * corridor)
         gap_is_near = gap and away[gap] < CLOSE * corridor
-        weight = MARK if is_sure else POINTED if gap_is_near else BLOT
+        weight = MARK if is_sure else MARKED_GAP if gap_is_near else BLOT
         is_stray = count == 1 and mark.extent < STRAY * max(floor.shape) and corridor > RIM
-        weight = ODDITY if is_stray and not gap_is_near else weight
+        weight = DECOY if is_stray and not gap_is_near else weight
         return Place(free.centre, what, weight, order, is_dot=mark.is_dot)
-    if not mark.is_plain:
+    if not mark.is_certain:
         return None
     if gap is None or away[gap] > REACH * corridor:
         window = around(patch.centre, mark.extent / 2 + REACH * corridor)
         near = Patch(window, floor[window])
-        return Place(near.nearest(patch.centre), what, ODDITY, order) if near.mask.any() else None
+        return Place(near.nearest(patch.centre), what, DECOY, order) if near.mask.any() else None
     if gap.weight == GAP and mark.is_dot and math.dist(patch.centre, gap.cell) < REACH * corridor:
-        return Place(patch.centre, what, POINTED, order, gap.cell)
-    return Place(gap.cell, f"{gap.what} with {what}", POINTED, order, gap.cell)
+        return Place(patch.centre, what, MARKED_GAP, order, gap.cell)
+    return Place(gap.cell, f"{gap.what} with {what}", MARKED_GAP, order, gap.cell)

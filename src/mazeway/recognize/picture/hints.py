@@ -1,4 +1,4 @@
-"""Weaker signs of an end than a gap or a coloured mark: a blot, a shut gap, a central room."""
+"""Find signs of an end that are weaker than a gap or a mark: blots, closed gaps, central rooms."""
 
 import math
 
@@ -7,58 +7,60 @@ import numpy as np
 from mazeway.model import Mask
 from mazeway.recognize.picture import masks
 from mazeway.recognize.picture.body import Body
-from mazeway.recognize.picture.ends import BLOT, HINT, ODDITY, Place
+from mazeway.recognize.picture.ends import BLOT, DECOY, HINT, Place
 from mazeway.recognize.picture.masks import Patch, Regions, around, depth_in, dilate, distance_to
 from mazeway.recognize.picture.outline import Outline
 
 HOLE = 1 / 4  # the largest hole in a letter, in square corridors
-LEAST_BLOT, THICKER = 1 / 8, 1.15  # a blot's radius is above this in corridors, and this in walls
-CORE = 0.7  # a blot is made of discs of this share of its radius
-FATTEST = 6.5  # its greatest area, in square radii, where a disc has pi
-ON_FLOOR = 0.4  # the share of its edge that has floor along it
-EVEN_PEN = 0.95  # where the sign of one pen is worth less, a blot may be a mere lump in a wall
-LUMP = 1.8  # and so may one on a wall, with a radius of fewer walls than this
-THIN_SPOT = 1 / 3  # the width of a line that shuts a gap, in walls
-PORCH = 2.5  # half the width of the widest porch, in rooms
-SHOULDER = 1 / 8  # the least nook at each side of a porch, in square corridors
-MANY_ROOMS = 30  # among fewer, any room may be the widest by chance
-CENTRAL = 1 / 6  # how far from the middle the central room may be, as a share of the maze's size
-WIDER = 1.25  # how much wider it is than any other
-HUB = 0.45  # or its radius in corridors, if the maze is round
-ROUND = 0.995  # no shape has more area for its spread than an ellipse: 1, to a hexagon's 0.992
+MIN_BLOT = 1 / 8  # a blot's radius exceeds this many corridors
+THICKER = 1.15  # a blot's radius exceeds this many walls
+CORE = 0.7  # a blot is a union of discs with this fraction of its radius
+MAX_BLOT_AREA = 6.5  # a blot's maximum area over its squared radius; for a disc that is pi
+ON_FLOOR = 0.4  # the minimum fraction of a blot's edge that touches floor
+MIN_EVEN_WIDTH = 0.95  # if the score "even_width" is lower, a blot may just be a lump in a wall
+LUMP = 1.8  # in walls: a blot on a wall with a smaller radius may just be a lump
+THIN_SPOT = 1 / 3  # the maximum width of a line that closes a gap, in walls
+PORCH = 2.5  # half the maximum width of a porch (a room outside the outer wall), in rooms
+SHOULDER = 1 / 8  # the minimum area of the recess on each side of a porch, in square corridors
+MANY_ROOMS = 30  # with fewer rooms, any of them may be the widest by chance
+CENTRAL = 1 / 6  # the central room's maximum distance from the middle, over the maze's size
+WIDER = 1.25  # the central room is this many times as wide as any other
+HUB = 0.45  # in a round maze, a central room of this radius in corridors is enough
+# The minimum area for its spread of a round maze. An ellipse has 1, and a hexagon 0.992.
+ROUND = 0.995
 
 
 def blots_of(walls: Mask, body: Body, outline: Outline) -> list[Patch]:
-    """Find dots, letters and the like in the walls' own shade: what is round and far thicker."""
+    """Find dots and letters in the walls' own colour: round shapes much thicker than a wall."""
     corridor, holes = body.corridor, Regions(outline.floor & ~walls)
     solid = walls | holes.mask((holes.extents < corridor) & (holes.sizes < HOLE * corridor**2))
     bits = Regions(walls & body.letters, diagonals=True)
     for bit in bits.patches(bits.sizes > 0):
         solid[bit.window] |= masks.hull(bit.mask)
-    depth, least = depth_in(solid), max(body.wall + 1, LEAST_BLOT * corridor)
+    depth, least = depth_in(solid), max(body.wall + 1, MIN_BLOT * corridor)
     cores, blots = Regions(depth > least, diagonals=True), []
     for core in cores.patches(cores.extents < 2 * corridor, least + corridor):
         depths = depth[core.window] * core.mask
         radius = float(depths.max())
         blot = (distance_to(depths > CORE * radius) <= CORE * radius + 1) & solid[core.window]
         on_floor = masks.share(outline.floor[core.window], dilate(blot, 2) & ~blot) > ON_FLOOR
-        if on_floor and radius > THICKER * least and blot.sum() < FATTEST * radius**2:
+        if on_floor and radius > THICKER * least and blot.sum() < MAX_BLOT_AREA * radius**2:
             whole = (distance_to(core.mask) <= least + 1) & solid[core.window]
             blots.append(Patch(core.window, whole))
     return blots
 
 
-def weigh_blots(blots: list[Patch], body: Body, one_pen: float) -> list[Place]:
-    """Two blots may well be the ends, but more are a pattern, such as the rooms' numbers."""
+def weigh_blots(blots: list[Patch], body: Body, even_width: float) -> list[Place]:
+    """Return blots as candidates. Two may be the ends, but more are a pattern, such as numbers."""
     is_free = not any(body.frame[blot.centre] for blot in blots)
     is_lump = not is_free and all(depth_in(blot.mask).max() < LUMP * body.wall for blot in blots)
-    weight = {1: HINT, 2: BLOT if is_free else HINT}.get(len(blots), ODDITY)
-    weight = weight if one_pen > EVEN_PEN and not is_lump else ODDITY
+    weight = {1: HINT, 2: BLOT if is_free else HINT}.get(len(blots), DECOY)
+    weight = weight if even_width > MIN_EVEN_WIDTH and not is_lump else DECOY
     return [Place(blot.centre, "a blot", weight) for blot in blots]
 
 
-def shut_gaps(body: Body, outline: Outline) -> list[Place]:
-    """Find the gaps that were shut afterwards: by a line far thinner than a wall, or by a porch."""
+def closed_gaps(body: Body, outline: Outline) -> list[Place]:
+    """Find gaps that were closed afterwards, by a very thin line or by a porch."""
     corridor, pitch, built = body.corridor, body.corridor + body.wall, outline.floor | body.frame
     depth, radius = depth_in(built), PORCH * pitch
     thin = Regions(outline.main & (depth <= int(THIN_SPOT * body.wall)), diagonals=True)
@@ -68,7 +70,8 @@ def shut_gaps(body: Body, outline: Outline) -> list[Place]:
     is_room = porches.count(outline.main) > corridor**2 / 2
     for porch in porches.patches(is_room & (porches.sizes < (2 * radius) ** 2), pitch):
         touched = np.unique(nooks.labels[porch.window][dilate(porch.mask, pitch / 2)])
-        if np.count_nonzero(nooks.sizes[touched] > SHOULDER * corridor**2) >= 2:  # so no corner
+        # A corner has none.
+        if np.count_nonzero(nooks.sizes[touched] > SHOULDER * corridor**2) >= 2:
             patches.append(porch.within(outline.main))
     cells = [patch.centre for patch in patches]
     known = outline.gaps + outline.openings

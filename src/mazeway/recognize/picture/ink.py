@@ -1,8 +1,10 @@
-"""Propose which pixels are wall: for each shade, a few inks from the fullest to the sparest.
+"""Propose which pixels are wall. Each proposal is a mask called an ink.
 
-A pixel's depth is how far it lies below the ground about it, which a morphological closing finds in
-any light. It is ink where it is half as deep as the lines nearby. That keeps walls at their true
-width but would break a thin or faint one, so the crest of every line is ink too.
+For each shade of wall (dark, light or coloured) there are several inks, from the most pixels to the
+fewest. A pixel's depth is its contrast with the local background, which a morphological closing
+estimates under any lighting. A pixel is ink if it has half the depth of the lines nearby. That
+keeps walls at their true width, but would break a thin or faint one. So the crest (the ridge) of
+every line is ink too.
 """
 
 from typing import cast
@@ -12,27 +14,31 @@ import numpy as np
 
 from mazeway.model import Mask
 from mazeway.recognize.picture.masks import Bytes, Regions, dilate, hull, morph
-from mazeway.recognize.picture.sheet import BOLDEST, MOST_PIXELS, SAMPLING, Sheet, noise_of, tint_of
+from mazeway.recognize.picture.sheet import BOLDEST, MAX_PIXELS, SAMPLING, Sheet, noise_of, tint_of
 
-SHADES = {"dark": 16, "light": 16, "coloured": 48}  # each one's least depth: any ink has some tint
-WIDEST, NEARBY, THIN = 1 / 12, 1 / 60, 1 / 120  # of the side: half a wall, near, half a thin line
-TOP = 7 / 8  # the share of its peak that the rest of a flat crest has
-JOINT = 2 / 3  # the share of its lines' depth that a joint has
-TINT_DEPTH = 3 / 4  # the depth that a tint adds, which makes yellow on white half as deep as black
-DIMMEST = 24  # shade dims ink and ground in proportion, but a darker ground is mostly noise
-NOISY, BLUR = 2, 0.8  # noise of a greater deviation is blurred by so many pixels
-GRAIN = 4  # a crest rises this many deviations above the noise
-RINGING = 20  # and this much at least, which compression leaves beside a line
-BARE = 1 / 4  # at least this share of a picture is bare floor
-ENCLOSED = 1 / 3  # the share of all the floor that a board encloses
+# The minimum depth for each shade. Coloured walls need more, since any ink has some tint.
+SHADES = {"dark": 16, "light": 16, "coloured": 48}
+WIDEST = 1 / 12  # half the widest wall, as a fraction of the picture's side
+NEARBY = 1 / 60  # the distance within which lines are compared, as such a fraction
+THIN = 1 / 120  # half the width of a thin line, as such a fraction
+TOP = 7 / 8  # a flat crest includes the pixels with this fraction of its peak depth
+JOINT = 2 / 3  # a joint of two lines has at least this fraction of their depth
+TINT_DEPTH = 3 / 4  # the depth that a tint adds. It makes yellow on white half as deep as black
+# Depth is relative to the background, unless that is darker than this and so mostly noise.
+DIMMEST = 24
+NOISY, BLUR = 2, 0.8  # noise with a greater standard deviation is blurred by this many pixels
+GRAIN = 4  # a crest rises this many standard deviations above the noise
+RINGING = 20  # a crest is deeper than this, the ringing that compression leaves beside a line
+BARE = 1 / 4  # at least this fraction of a picture is bare floor
+ENCLOSED = 1 / 3  # the minimum fraction of all the floor that a board encloses
 
 LEVELS = ((0.25, 0.12), (0.35, 0.25), (0.5, 0.45))
-"""The least depth of an area and of a crest, as shares of the boldest lines'. The first is just
-above JPEG's ringing, and the last above ruled paper and shadows."""
+"""The minimum depth of an area and of a crest, as fractions of the boldest lines' depth. The first
+pair is just above JPEG's ringing, and the last is above ruled paper and shadows."""
 
 
 class Shade:
-    """A picture as seen by one who takes its walls to be dark, light or coloured."""
+    """A picture, interpreted as having dark, light or coloured walls."""
 
     def __init__(self, sheet: Sheet, name: str) -> None:
         self.sheet, self.name = sheet, name
@@ -41,9 +47,9 @@ class Shade:
         greys = {"dark": middle[..., 0], "light": ~middle[..., 0]}.get(name, 0 * middle[..., 0])
         self.floor = np.median(middle[greys >= np.median(greys)], axis=0)
         self.grey = self.walls_dark(sheet.colours)
-        if not sheet.crisp and noise_of(self.grey) > NOISY:
+        if not sheet.is_crisp and noise_of(self.grey) > NOISY:
             self.grey = cast(Bytes, cv2.GaussianBlur(self.grey, (0, 0), BLUR))
-        _, self.depth = self.ground_and_depth(WIDEST * sheet.side / sheet.bulk)
+        _, self.depth = self.background_and_depth(WIDEST * sheet.side / sheet.size_ratio)
 
     def walls_dark(self, colours: Bytes) -> Bytes:
         """Return greys in which the walls are dark. Colour adds depth to a wall of any shade."""
@@ -54,8 +60,8 @@ class Shade:
         left = 255 - cv2.convertScaleAbs(tint, alpha=TINT_DEPTH)
         return cast(Bytes, cv2.multiply(grey, left, scale=1 / 255))
 
-    def ground_and_depth(self, reach: float) -> tuple[Bytes, Bytes]:
-        """Return the grey with lines of twice this width filled in, and their depth, up to 255."""
+    def background_and_depth(self, reach: float) -> tuple[Bytes, Bytes]:
+        """Return the background, without lines up to `2 * reach` wide, and the depth below it."""
         ground = morph(self.grey, cv2.MORPH_CLOSE, reach + 1)
         depth = cast(Bytes, cv2.divide(ground - self.grey, ground.clip(DIMMEST), scale=255))
         # The closing follows the peaks of the noise, so that even bare floor has some depth.
@@ -63,12 +69,12 @@ class Shade:
         return ground, depth.clip(bare) - bare
 
     def inks(self) -> list[Mask]:
-        """Return the pixels that may be the walls: lines at each level, then blocks of any size."""
+        """Return the proposed walls: lines at each of `LEVELS`, then solid blocks of any size."""
         boldest = float(np.quantile(self.depth[::SAMPLING], BOLDEST))
         if boldest < SHADES[self.name]:
             return []
         blocks = self.grey <= cv2.threshold(self.grey, 0, 255, cv2.THRESH_OTSU)[0]
-        if self.grey.size > MOST_PIXELS:
+        if self.grey.size > MAX_PIXELS:
             return [blocks]
         half = dilate(self.depth, NEARBY * self.sheet.side) // 2
         crests, grain = self._crests(), max(RINGING, GRAIN * noise_of(self.depth))
@@ -80,18 +86,19 @@ class Shade:
             # The blur round the tip of a bold line has a crest too, which leads nowhere.
             inks.append(bold | thin & dilate(thin & clear, 2))
         blocks |= inks[1]
-        inks.append(morph(inks[1], cv2.MORPH_CLOSE, THIN * self.sheet.side / 2 + 1))  # as of chalk
-        return [*inks, blocks if self.sheet.crisp else self._about_floor(blocks)]
+        # For grainy lines, as of chalk.
+        inks.append(morph(inks[1], cv2.MORPH_CLOSE, THIN * self.sheet.side / 2 + 1))
+        return [*inks, blocks if self.sheet.is_crisp else self._near_floor(blocks)]
 
     def highlights(self, walls: Mask, floor: Mask) -> Mask:
-        """Return the floor that lies as far beyond its usual grey as the walls do before it."""
+        """Return the floor pixels that are about as much lighter than usual as walls are darker."""
         if not floor.any():
             return floor
         wall, usual = (np.median(self.grey[mask][::SAMPLING]) for mask in (walls, floor))
         return np.asarray(floor & (self.grey > usual + JOINT * abs(usual - wall)))
 
     def _crests(self) -> Bytes:
-        """Every row or column that crosses a line has a deepest pixel, and these touch."""
+        """Return the depth on the crests of lines: the deepest pixel of each cross-section."""
         reach = int(THIN * self.sheet.side) + 2
         line = np.ones(2 * reach + 1, np.uint8)
         # Where two lines meet, neither has a crest, but nothing near is much deeper.
@@ -103,8 +110,8 @@ class Shade:
             crests = np.maximum(crests, rise * (rise >= cv2.convertScaleAbs(peak, alpha=TOP)))
         return crests
 
-    def _about_floor(self, ink: Mask) -> Mask:
-        """Where the ground is as dark as the walls, the maze is what lies about its floor."""
+    def _near_floor(self, ink: Mask) -> Mask:
+        """Keep only the ink near an enclosed floor, for a background that is as dark as walls."""
         rooms = Regions(~ink)
         clear = ((rooms.corners > 0) & (rooms.corners + rooms.shapes < ink.shape)).all(axis=1)
         enclosed = rooms.sizes * clear

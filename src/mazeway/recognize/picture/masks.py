@@ -1,4 +1,4 @@
-"""OpenCV's morphology and measures, on NumPy's masks and with `(row, col)` positions."""
+"""OpenCV's morphology and measurements, for NumPy masks and `(row, col)` positions."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,12 +15,12 @@ Floats: TypeAlias = NDArray[np.float32]
 Window: TypeAlias = tuple[slice, slice]
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
-MOST_PATCHES = 60  # more parts than this are a texture, and not things to look at one by one
-MOST_OVERLAP = 3  # and so are parts whose windows would cover the picture more times
+MAX_PATCHES = 60  # any more parts are a texture, and are not examined one by one
+MAX_OVERLAP = 3  # stop once the parts' windows cover the picture this many times
 
 
 def morph(plane: Plane, operation: int, element: Bytes | float) -> Plane:
-    """Apply one of OpenCV's `MORPH_` operations. A number stands for a square of that reach."""
+    """Apply one of OpenCV's `MORPH_` operations. A number means a square of that radius."""
     if not isinstance(element, np.ndarray):
         element = np.ones((2 * int(element) + 1,) * 2, np.uint8)
     values = plane.view(np.uint8) if plane.dtype == bool else plane
@@ -28,18 +28,18 @@ def morph(plane: Plane, operation: int, element: Bytes | float) -> Plane:
 
 
 def dilate(plane: Plane, reach: float) -> Plane:
-    """Take the greatest value in a square."""
+    """Return the maximum over a square of this radius around each pixel."""
     return morph(plane, cv2.MORPH_DILATE, reach)
 
 
-def beside(mask: Mask) -> Mask:
+def dilate_cross(mask: Mask) -> Mask:
     """Add each pixel's four neighbours."""
     return morph(mask, cv2.MORPH_DILATE, np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8))
 
 
 def rim_of(mask: Mask) -> Mask:
     """Return the outermost pixels of a mask."""
-    return mask & beside(~np.pad(mask, 1))[1:-1, 1:-1]
+    return mask & dilate_cross(~np.pad(mask, 1))[1:-1, 1:-1]
 
 
 def distance_to(mask: Mask) -> Floats:
@@ -48,30 +48,30 @@ def distance_to(mask: Mask) -> Floats:
 
 
 def depth_in(mask: Mask) -> Floats:
-    """Return each pixel's distance from what is not the mask, or not in the picture."""
+    """Return each pixel's distance from the outside of the mask or of the picture."""
     return distance_to(~np.pad(mask, 1))[1:-1, 1:-1]
 
 
 def width_of(mask: Mask, within: Mask) -> float:
-    """Return the width that a mask has along half of its edge, however it is turned."""
-    # There are about as many pixels at each depth as there is edge with that much behind it.
+    """Return a mask's median width along its edge, at any orientation."""
+    # The count of pixels at each depth is about the length of edge where the mask is that deep.
     counts = np.bincount(np.ceil(depth_in(mask)[within]).astype(np.intp), minlength=2)[1:]
     return 2 * float(np.flatnonzero(2 * counts >= counts[0])[-1] + 1)
 
 
 def share(part: Mask, whole: Mask) -> float:
-    """Return how much of one mask lies in another."""
+    """Return the fraction of `whole` that is in `part`."""
     return int(np.count_nonzero(part & whole)) / max(1, int(np.count_nonzero(whole)))
 
 
 def shrink(mask: Mask, factor: int) -> Mask:
-    """Make one pixel of each square of `factor` by `factor`, which is set if any of those is."""
+    """Scale a mask down by `factor`. A pixel is set if any of its source pixels is."""
     square = np.ones((factor, factor), np.uint8)
     return cv2.dilate(mask.view(np.uint8), square, anchor=(0, 0))[::factor, ::factor] > 0
 
 
 def enlarge(mask: Mask, factor: int, shape: tuple[int, ...]) -> Mask:
-    """Make a square of each pixel, as far as the shape reaches."""
+    """Scale a mask up by `factor`, and crop it to `shape`."""
     return mask if factor == 1 else mask.repeat(factor, 1).repeat(factor, 0)[: shape[0], : shape[1]]
 
 
@@ -92,8 +92,8 @@ def flood(mask: Mask, cell: Cell) -> Mask:
     return np.asarray((filled == 2) & mask)
 
 
-def in_sight(walls: Mask, one: Cell, other: Cell) -> bool:
-    """Say whether the straight line between two pixels meets no wall."""
+def has_line_of_sight(walls: Mask, one: Cell, other: Cell) -> bool:
+    """Return True if the straight line between two pixels meets no wall."""
     return not walls[tuple(np.linspace(one, other, 2 * sum(walls.shape), dtype=int).T)].any()
 
 
@@ -104,7 +104,7 @@ def bounds(mask: Mask) -> Window:
 
 
 def around(cell: Cell, reach: float, shape: Cell = (1, 1)) -> Window:
-    """Return the window that reaches this far from a pixel, or from a box with that corner."""
+    """Return the window within `reach` of a pixel, or of a box of this `shape` at that pixel."""
     (row, col), by = cell, int(reach)
     top, left = max(0, row - by), max(0, col - by)
     return slice(top, row + shape[0] + by), slice(left, col + shape[1] + by)
@@ -119,30 +119,30 @@ class Patch:
 
     @cached_property
     def cells(self) -> NDArray[np.intp]:
-        """Their positions in the picture."""
+        """The positions of the pixels in the picture."""
         return np.add(np.argwhere(self.mask), [side.start for side in self.window])
 
     @cached_property
     def centre(self) -> Cell:
-        """The one that is nearest to their mean."""
+        """The pixel that is nearest to the patch's centroid."""
         return self.nearest(self.cells.mean(axis=0))
 
     def nearest(self, point: Any) -> Cell:
-        """Return the one that is closest to a point."""
+        """Return the pixel that is nearest to a point."""
         row, col = self.cells[np.hypot(*(self.cells - point).T).argmin()].tolist()
         return row, col
 
     def distance(self, cell: Cell) -> float:
-        """Return how far the closest is from a pixel."""
+        """Return the distance from a cell to the nearest pixel."""
         return float(np.hypot(*(self.cells - cell).T).min())
 
     def within(self, mask: Mask) -> "Patch":
-        """Return those that lie in a mask of the whole picture."""
+        """Return the part of the patch that is in a mask of the whole picture."""
         return Patch(self.window, self.mask & mask[self.window])
 
 
 class Regions:
-    """The connected parts of a mask, as arrays indexed by their numbers. Number 0 is empty."""
+    """The connected components of a mask, as arrays indexed by label. Label 0 is empty."""
 
     def __init__(self, mask: Mask, *, diagonals: bool = False) -> None:
         neighbours = 8 if diagonals else 4
@@ -162,10 +162,10 @@ class Regions:
         return (chosen & (self.sizes > 0)).take(self.labels)
 
     def patches(self, chosen: Mask, margin: float = 0) -> list[Patch]:
-        """Return those regions one by one, the largest first."""
+        """Return the chosen regions as patches, largest first."""
         numbers = np.flatnonzero(chosen & (self.sizes > 0))
-        numbers = numbers[np.argsort(-self.sizes[numbers], kind="stable")][:MOST_PATCHES]
+        numbers = numbers[np.argsort(-self.sizes[numbers], kind="stable")][:MAX_PATCHES]
         windows = [around(self.corners[at], margin, self.shapes[at]) for at in numbers]
         areas = np.cumsum([self.labels[box].size for box in windows])
-        windows = windows[: np.searchsorted(areas, MOST_OVERLAP * self.labels.size, "right")]
+        windows = windows[: np.searchsorted(areas, MAX_OVERLAP * self.labels.size, "right")]
         return [Patch(box, self.labels[box] == numbers[at]) for at, box in enumerate(windows)]

@@ -15,11 +15,11 @@ from mazeway.recognize.picture.ruling import unruled
 from mazeway.recognize.picture.sheet import Sheet
 from mazeway.show.original import Picture
 
-MOST_POINTED_AT = 50  # an end of more cells than this is a region, and is taken as it is
+MAX_END_CELLS = 50  # an end with more cells is a region, and is not connected to the floor
 
 
 def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
-    """Read a picture. Where its ends are unclear they are None, and its source has the question."""
+    """Read a picture. If its ends are unclear, they are None and `source.question` is set."""
     wall = options.wall and one_of("wall", options.wall.lower(), SHADES)
     is_plan, image = PLAN in stored.info and not wall, as_seen(stored)
     shape = image.height, image.width
@@ -31,7 +31,7 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
         readings = [reading_of(layout, (_first(starts, 1), _first(goals, 1)))]
     else:
         sheet = Sheet(plain)
-        questions = Questions(options, shape, sheet.zoom, sheet.crisp, sheet.is_noisy)
+        questions = Questions(options, shape, sheet.zoom, sheet.is_crisp, sheet.is_noisy)
         readings = readings_of(sheet, wall, (_first(starts, sheet.zoom), _first(goals, sheet.zoom)))
         for row, col in starts[1:] + goals[1:] if readings else []:
             readings[0].layout.join((row // sheet.zoom, col // sheet.zoom))
@@ -57,7 +57,7 @@ def _given(name: str, end: End | None, options: Options, shape: Shape) -> list[C
     if end is None or options.world:
         return []
     cells = as_cells(name, locate(MazeSpec(shape), name, end), shape)
-    return [(row, col) for row, col in cells.tolist()] if len(cells) <= MOST_POINTED_AT else []
+    return [(row, col) for row, col in cells.tolist()] if len(cells) <= MAX_END_CELLS else []
 
 
 def _first(cells: list[Cell], zoom: int) -> Cell | None:
