@@ -7,26 +7,30 @@ import numpy as np
 
 import mazeway
 from benchmarks.harness import agree, print_table, timed
-from benchmarks.workloads import WORKLOADS, arrays, corners
+from benchmarks.workloads import WORKLOADS, corners
 
 SEEDS = 1, 2, 3
+ON_TWO_THREADS = {"parallel": {"algorithm": "parallel"}, "auto": {"workers": 2}}
 
 
-def one_query(kind: str, side: int) -> Iterator[list[object]]:
-    """`parallel` against the best that one thread does, summed over the seeds."""
-    ready, new = np.zeros(2), np.zeros(2)
+def one_query(kind: str, side: int, loops: float = 0) -> Iterator[list[object]]:
+    """Time two threads against `auto` on one, from corner to corner, summed over the seeds."""
+    ready, new = np.zeros(3), np.zeros(3)
     for seed in SEEDS:
-        maze, ends = mazeway.Maze(**arrays(kind, side, seed)), corners(side)
+        maze, ends = mazeway.generate(side, side, kind, seed, loops=loops), corners(side)
         costs = []
-        for column, options in enumerate([{"workers": 1}, {"algorithm": "parallel"}]):
+        for column, options in enumerate([{"workers": 1}, *ON_TWO_THREADS.values()]):
             new[column] += timed(partial(mazeway.solve, maze, *ends, **options), 4)[0]
             seconds, route = timed(partial(mazeway.Solver(maze, **options).solve, *ends), 4)
             ready[column] += seconds
             costs.append(route.cost)
-        agree("parallel", *costs)
-    for solver, (one, two) in ("ready", ready), ("new", new):
-        name = f"parallel, {WORKLOADS[kind]}, {side} x {side}, a {solver} solver"
-        yield [name, 1e3 * one, 1e3 * two, one / two, 1.4]
+        for algorithm, cost in zip(ON_TWO_THREADS, costs[1:], strict=True):
+            agree(algorithm, cost, costs[0])
+    workload = f"{WORKLOADS[kind]}{' with loops' if loops else ''}, {side} x {side}"
+    for solver, (one, *others) in ("ready", ready), ("new", new):
+        for algorithm, two in zip(ON_TWO_THREADS, others, strict=True):
+            name = f"{algorithm}, {workload}, a {solver} solver"
+            yield [name, 1e3 * one, 1e3 * two, one / two, 1.5]
 
 
 def batch(kind: str, moves: int, count: int) -> list[object]:
@@ -43,6 +47,8 @@ def batch(kind: str, moves: int, count: int) -> list[object]:
 
 def rows() -> Iterator[list[object]]:
     yield from one_query("kruskal", 4001)
+    yield from one_query("kruskal", 4001, loops=0.3)
+    yield from one_query("backtracker", 4001)
     yield from one_query("terrain", 2001)
     yield batch("kruskal", 4, 2000)
     yield batch("rooms", 8, 2000)

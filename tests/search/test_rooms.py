@@ -107,7 +107,7 @@ def test_ctrl_c_stops_both_threads_and_the_solver_lives_on():
 
     def solve_until_interrupted():
         timer.start()
-        while True:
+        for _ in range(1000):
             solver.solve((0, 0), (4000, 4000))
 
     timer = threading.Timer(0.1, _thread.interrupt_main)

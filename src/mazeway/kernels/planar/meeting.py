@@ -1,9 +1,10 @@
-"""Joins two searches that ran toward each other, each with its own marks.
+"""Joins two searches that ran toward each other on two threads, each with its own marks.
 
-While they run, neither reads the other's marks: they show each other a few cells, through atomics.
-Once both have closed one cell, a shortest route leaves the forward search by a cell of its frontier
-that the backward search has reached too. Which one is not known without the distances, so the
-forward search runs once more, confined to those cells and the ways back from them: a sliver.
+While they run, neither reads the other's marks: each publishes its latest cells through atomics,
+and they stop once some cell has been expanded by both. A shortest route then passes through a cell
+of the forward frontier that the backward search has reached too. The marks hold no distances that
+would say which. So the forward search runs again, confined to those cells and to the paths from
+them to the two ends, which are a small part of the maze.
 """
 
 import cython
@@ -15,8 +16,8 @@ from cython.cimports.mazeway.kernels.support import interrupts, lists
 from mazeway.kernels.general.searcher import Answer
 
 
-def ready(side: MarkingSearcher, partner: MarkingSearcher) -> None:
-    """Wipe a side, so that no old mark looks like a meeting, and give it its partner."""
+def pair(side: MarkingSearcher, partner: MarkingSearcher) -> None:
+    """Give a side its partner. Wipe it first, so that no old mark looks like a meeting."""
     with cython.nogil:
         side.reset(INFINITY)
     for i in range(state.MEETING_WINDOW):
@@ -24,8 +25,8 @@ def ready(side: MarkingSearcher, partner: MarkingSearcher) -> None:
     side.search.partner = partner.search.shown
 
 
-def part(side: MarkingSearcher) -> None:
-    """Make a side a searcher of its own again."""
+def unpair(side: MarkingSearcher) -> None:
+    """Undo `pair`, and any halt."""
     side.search.partner = cython.NULL
     interrupts.set_halted(side.interrupt, False)
 
@@ -35,9 +36,9 @@ def explored(side: MarkingSearcher) -> int:
 
 
 def join(forward: MarkingSearcher, backward: MarkingSearcher, limit: cython.double) -> Answer:
-    """Finish the query of a forward search that was interrupted."""
+    """Return the answer to the query, after the two searches have met and stopped."""
     search, other = forward.search, backward.search
-    before = search.explored + other.explored
+    explored_before = search.explored + other.explored
     kept = search.route
     overlap: cython.Py_ssize_t = 0
     with cython.nogil:
@@ -53,18 +54,19 @@ def join(forward: MarkingSearcher, backward: MarkingSearcher, limit: cython.doub
         lists.extend(kept, search.goals.items, search.goals.size)
         _confine(search, kept)
         kept.size = 0
-        search.explored = max(before, search.log_mask + 1)  # so that the next wipe is of all
-        before -= search.explored
+        # A count past the size of the log makes the next wipe clear every cell.
+        search.explored = max(explored_before, search.log_mask + 1)
+        explored_before -= search.explored
         search.stopped = False
         found = forward.run_within(limit)
     cells, cost, length, count, status = forward.answer(found)
-    return cells, cost, length, count + before, status
+    return cells, cost, length, count + explored_before, status
 
 
 @cython.cfunc
 @cython.nogil
 def _list_ancestors(search: state.Search, cell: cython.int, cells: lists.Cells) -> cython.int:
-    """Follow the moves back, and rub them out so that no way is followed twice."""
+    """Add the path from a cell back to its end. Erase its moves, so that none is followed twice."""
     while search.marks[cell] & state.MOVE:
         child, cell = cell, marks.parent_of(search, search.grid, cell)
         search.marks[child] &= ~state.MOVE
@@ -76,7 +78,7 @@ def _list_ancestors(search: state.Search, cell: cython.int, cells: lists.Cells) 
 @cython.nogil
 @cython.exceptval(check=False)
 def _confine(search: state.Search, kept: lists.Cells) -> cython.void:
-    """Wipe the kept cells, and surround them with cells that look finished."""
+    """Clear the marks of the kept cells, and mark their other neighbours as already expanded."""
     mark, grid = search.marks, search.grid
     for i in range(kept.size):
         for move in range(grid.moves):

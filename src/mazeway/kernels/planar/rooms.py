@@ -53,7 +53,9 @@ class Rooms(Searcher):
     left: cython.int
     sides: cython.int  # the ends that it searches from: both, unless it has a partner
     partner: bits.Ints  # the partner's sample of its queue, or NULL
-    left_in_level: cython.Py_ssize_t  # doors until a level is complete; counted only with a partner
+    # A level is all the rooms at one distance from an end. They are counted only with a partner.
+    levels = cython.declare(cython.int, visibility="readonly")
+    left_in_level: cython.Py_ssize_t  # the doors to pass before the current level is complete
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -158,7 +160,7 @@ class Rooms(Searcher):
         if start == goal:
             lists.push(search.route, start)
             return True
-        self.queue.size = self.left_in_level = 0
+        self.queue.size = self.left_in_level = self.levels = 0
         self.add_end(start, state.START)
         if shared := self.add_end(goal, state.GOAL):
             return self.write_route(shared - 1, shared - 1)
@@ -206,7 +208,7 @@ class Rooms(Searcher):
         lists.reserve(queue, queue.size + 3 * most + 4)
         doors, head, tail = queue.items, cython.cast(cython.Py_ssize_t, 0), queue.size
         log, log_mask, explored = search.log, search.log_mask, search.explored
-        offsets = self.offsets
+        offsets, partner = self.offsets, self.partner
         while head < min(tail, most):
             door = doors[head]
             near = (door >> 2) + offsets[door & 3]
@@ -221,14 +223,16 @@ class Rooms(Searcher):
             elif mark & state.SIDES == side ^ state.SIDES:
                 search.explored = explored
                 return door
-            # If this door is the last of its level, the next level ends here. Noting that for
-            # every door is quicker than a branch, which would be mispredicted once in each level.
-            doors[head] = tail
+            if partner:
+                # If this door is the last of its level, the next level ends at `tail`. Storing that
+                # for every door is quicker than a test, which is mispredicted once in each level.
+                doors[head] = tail
             head += 1
-        if self.partner:
+        if partner:
             level_end = self.left_in_level or queue.size
             while level_end < head:
                 level_end = doors[level_end - 1]
+                self.levels += 1
             self.left_in_level = level_end - head
         queue.size, search.explored = tail - head, explored
         memmove(doors, doors + head, queue.size * cython.sizeof(cython.int))

@@ -15,6 +15,9 @@ from mazeway.model.grid.lattice import Indices
 from mazeway.model.route import Event
 from mazeway.search.planner.threads import run_tasks
 
+MIN_LEVELS_FOR_THREAD = 20_000
+"""Walking back through this many rooms takes 0.1 ms, which is as long as starting a thread."""
+
 _NO_GOALS = np.empty(0, np.int32)
 
 
@@ -82,13 +85,14 @@ class ParallelRooms(SearcherPair):
     def _join(self) -> Answer:
         forward, backward = self.forward, self.backward
         room = forward.meeting_room(backward)
-        run_tasks([partial(s.write_half, room, s is forward) for s in (forward, backward)], 2)
+        halves = [partial(side.write_half, room, side is forward) for side in (forward, backward)]
+        run_tasks(halves, 2 if backward.levels >= MIN_LEVELS_FOR_THREAD else 1)
         answer: Answer = forward.join_halves(backward)
         return answer
 
 
 class Parallel(SearcherPair):
-    """A search that keeps a mark for each cell, on two threads."""
+    """A search from the start, and a flood from the goal to meet it, each with a mark per cell."""
 
     def __init__(self, kernel: type[MarkingSearcher], board: Board, memory: int) -> None:
         super().__init__(kernel, (board, board.reverse()), memory)
@@ -97,43 +101,46 @@ class Parallel(SearcherPair):
         forward, backward = self.forward, self.backward
         answers: list[Answer] = []
 
-        def go_out() -> None:
+        def search_forward() -> None:
             answers.append(forward.find(starts, goals, limit))
             backward.halt()
 
-        def come_back() -> None:
+        def search_backward() -> None:
             status = backward.find(goals, _NO_GOALS, math.inf)[4]
-            # Under a limit the forward side alone decides that there is no route, or the quicker
-            # thread would choose between "unreachable" and "over-limit".
+            # With a limit, only the forward side may decide that there is no route. Otherwise the
+            # outcome, "unreachable" or "over-limit", would depend on which thread ended first.
             if status == HALTED or limit == math.inf:
                 forward.halt()
 
         pairs = (forward, backward), (backward, forward)
-        run_tasks([partial(meeting.ready, *pair) for pair in pairs], 2)
-        run_tasks([go_out, come_back], 2, self.halt)
-        meeting.part(forward)
-        meeting.part(backward)
+        run_tasks([partial(meeting.pair, *sides) for sides in pairs], 2)
+        run_tasks([search_forward, search_backward], 2, self.halt)
+        meeting.unpair(forward)
+        meeting.unpair(backward)
         cells, cost, length, explored, status = answers[0]
         if status == HALTED:
             return meeting.join(forward, backward, limit)
         return cells, cost, length, explored + meeting.explored(backward), status
 
     def trace(self, starts: Any, goals: Any, limit: float) -> tuple[Answer, Indices]:
-        """Trace each side alone, then show both at one pace until they meet: a trace that
-        depended on how the threads happened to be scheduled would teach nothing."""
-        (cells, cost, length, _, status), ahead = self.forward.trace(starts, goals, limit)
-        _, back = self.backward.trace(goals, _NO_GOALS, math.inf)
-        events = _side_by_side(ahead, back)
+        """Trace each side by itself, and merge the two as if they had run at the same speed.
+
+        So the trace does not depend on how the system schedules the threads.
+        """
+        (cells, cost, length, _, status), from_start = self.forward.trace(starts, goals, limit)
+        _, from_goal = self.backward.trace(goals, _NO_GOALS, math.inf)
+        events = _interleave(from_start, from_goal)
         explored = np.count_nonzero(events[:, 1] % FROM_GOAL == Event.EXPANDED)
         return (cells, cost, length, int(explored), status), events
 
 
-def _side_by_side(ahead: Indices, back: Indices) -> Indices:
+def _interleave(forward: Indices, backward: Indices) -> Indices:
     """Merge two traces, one expansion each in turn, up to the first cell that both expand."""
-    ours, others = (trace[trace[:, 1] == Event.EXPANDED, 0] for trace in (ahead, back))
-    _, mine, theirs = np.intersect1d(ours, others, return_indices=True)
-    last = np.maximum(mine + 1, theirs + 1).min(initial=len(ours))
-    turns = np.concatenate([np.cumsum(trace[:, 1] == Event.EXPANDED) for trace in (ahead, back)])
-    events: Indices = np.concatenate([ahead, back + np.array([0, FROM_GOAL], np.int32)])
+    traces = forward, backward
+    from_start, from_goal = (trace[trace[:, 1] == Event.EXPANDED, 0] for trace in traces)
+    _, forward_turn, backward_turn = np.intersect1d(from_start, from_goal, return_indices=True)
+    last = (np.maximum(forward_turn, backward_turn) + 1).min(initial=len(from_start))
+    turns = np.concatenate([np.cumsum(trace[:, 1] == Event.EXPANDED) for trace in traces])
+    events: Indices = np.concatenate([forward, backward + np.array([0, FROM_GOAL], np.int32)])
     order = np.argsort(turns, kind="stable")
     return events[order[: np.count_nonzero(turns <= last)]]

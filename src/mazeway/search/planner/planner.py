@@ -1,4 +1,4 @@
-"""The one way from a query to a kernel: for `solve`, a `Solver`, batches and tiles alike."""
+"""Chooses and runs the kernel for every query: of `solve`, a `Solver`, a batch or a tile."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -24,27 +24,27 @@ from mazeway.search.planner.pool import Pool, too_little
 from mazeway.search.planner.threads import thread_count
 
 Facing: TypeAlias = tuple[int, int] | None
-"""Where turning costs, the heading at a start on an even line and on an odd line."""
+"""The heading at the start, if turns have a cost: for a start on an even line and on an odd one."""
 
-FAR_WITH_COSTS, FAR_WITHOUT = 1000, 3000
-"""Rows plus columns between the ends from which a search takes some 5 ms, and repays a thread."""
+FAR_WITH_COSTS, FAR_WITH_EQUAL_STEPS, FAR_IN_ROOMS = 1000, 3000, 6000
+"""Ends this many rows plus columns apart take about 5 ms to join, which repays a second thread."""
 
 MAX_DOUBLED_CELLS = 1 << 25
 """A second thread doubles the memory, so on a larger maze it is used only if `workers` is given."""
 
 MAX_SHARED_BYTES = 4 * MAX_KEPT_BYTES
-"""A shared planner drops its searchers once it has made this many bytes of them."""
+"""A shared planner drops all its searchers once their total size passes this."""
 
 
 class Index(NamedTuple):
     """What `Solver.prepare` has built for a maze.
 
     Attributes:
-        regions: a label for each cell, which two cells share if a route joins them; or None.
+        regions: a label for each cell, equal for cells that a route joins; or None.
         make: makes a searcher that uses the index; None if there are only the regions.
         memory: about how many bytes the index and one such searcher take.
-        time: the nanoseconds of one of its expansions.
-        why_none: if there are only the regions, the reason.
+        time: the nanoseconds that such a searcher takes for one expansion.
+        why_none: why no index was built, if `make` is None.
     """
 
     maze: Maze
@@ -81,7 +81,7 @@ class Planner(Runner):
         self.memory = UNLIMITED if memory is None else check_memory(memory)
         self.workers = None if workers is None else thread_count(workers)
         self.features, self.index = features, index
-        self.max_time: float | None = None  # about this many nanoseconds, and then TimeoutError
+        self.max_time: float | None = None  # nanoseconds until a query raises TimeoutError
         self.may_use_threads = self.workers != 1
         if not self.shortest and self.algorithm == "auto":
             self.features |= F.ANY_ROUTE
@@ -139,7 +139,10 @@ class Planner(Runner):
             return 0
         lattice, width = maze._lattice, maze._lattice.strides[-2]
         apart = abs(start // width - goal // width) + abs(start % width - goal % width)
-        if apart < (FAR_WITHOUT if features & F.EQUAL_STEPS else FAR_WITH_COSTS):
+        far = FAR_WITH_EQUAL_STEPS if features & F.EQUAL_STEPS else FAR_WITH_COSTS
+        if features & F.ROOMS and not features & F.COSTS:
+            far = FAR_IN_ROOMS
+        if apart < far:
             return 0
         may_double = self.workers is not None or lattice.size <= MAX_DOUBLED_CELLS
         return F.FAR_ENDS if may_double and thread_count(self.workers) > 1 else 0

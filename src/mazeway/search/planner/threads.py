@@ -1,4 +1,4 @@
-"""Sharing tasks between the calling thread and as many others as can be had."""
+"""Runs tasks on the calling thread and on as many more as can be started."""
 
 import os
 import threading
@@ -16,17 +16,18 @@ JOIN_SECONDS = 0.1
 
 
 def thread_count(workers: int | None) -> int:
-    """Check `workers`, which by default is the number of cores that this process may use."""
+    """Return `workers` if it is valid; for None, the number of cores that this process may use."""
     if workers is not None:
         return whole_number("workers", workers, 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_tasks(tasks: Iterable[Task], threads: int, halt: Task = lambda: None) -> None:
-    """Run tasks in order on up to this many threads. The caller's takes the first.
+    """Run tasks in order on up to this many threads. The calling thread takes the first.
 
-    Python starts no thread while it shuts down, nor when the system has none left; the tasks then
-    run on fewer. On the first error `halt` is called, to end the running tasks, and it is raised.
+    No thread can be started while Python shuts down, or when the system has none left. The tasks
+    then run on fewer threads. If a task raises, `halt` is called to end the others, and the first
+    error is raised.
     """
     waiting = deque(tasks)
     errors: list[BaseException] = []
