@@ -27,7 +27,7 @@ from mazeway.playground.packet import pack, unpack
 from mazeway.playground.searches import search_packet
 from mazeway.show import palette
 from mazeway.show.agents import COLOURS as AGENT_COLOURS
-from mazeway.show.layout import layout_of
+from mazeway.show.placement import placement_of
 from mazeway.show.watch import play_search
 from tests.graph_oracle import HEXAGONS
 from tests.grid_cases import GRIDS, Case
@@ -525,17 +525,17 @@ for suffix, load, refusals in [
 
 def assert_shows(case, image, colour, cells):
     """Look at the centres of cells. A heat map has its scale below, and may have margins."""
-    layout = layout_of(case.maze)
-    centres = layout.centres(np.array(cells)).reshape(-1, 2) * image.width / layout.size[1]
+    placement = placement_of(case.maze)
+    centres = placement.centres(np.array(cells)).reshape(-1, 2) * image.width / placement.size[1]
     pixels = np.asarray(image.convert("RGB"), int)[*centres.astype(int).T]
     assert np.abs(pixels - colour).max() < 60
 
 
 def assert_shows_route(case, image, route):
-    cells, layout = route.cells, layout_of(case.maze)
+    cells, placement = route.cells, placement_of(case.maze)
     assert_shows(case, image, palette.GOAL, [case.goal])
-    spots = layout.spots(cells)
-    is_hidden = (spots[:, :, None] == spots[:, None, [0, -1]]).all(axis=3).any(axis=(0, 2))
+    slots = placement.slots(cells)
+    is_hidden = (slots[:, :, None] == slots[:, None, [0, -1]]).all(axis=3).any(axis=(0, 2))
     if not is_hidden.all():
         assert_shows(case, image, palette.ROUTE, cells[~is_hidden])
 
@@ -600,7 +600,7 @@ def watching(case):
     play_search(case.maze, route, 0, Console(file=out, width=100, height=50))
     *drawing, caption = out.getvalue().splitlines()
     marks = sum("".join(drawing).count(char) for char in "•◇SG")
-    views = layout_of(case.maze).spots(crossed(case, route))
+    views = placement_of(case.maze).slots(crossed(case, route))
     assert marks == sum(len(set(tuples(view))) for view in views)
     assert f"{route.explored} explored" in caption
 

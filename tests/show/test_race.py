@@ -64,5 +64,5 @@ def test_a_notebook_shows_the_race_and_the_table(monkeypatch):
     gif = Image.open(io.BytesIO(base64.b64decode(re.search(r'base64,([^"]+)"', page)[1])))
     assert gif.n_frames > 10
     assert page.endswith(table := f"<pre>{comparison}</pre>")
-    monkeypatch.setattr(notebook, "MOST_RACED", 5)
+    monkeypatch.setattr(notebook, "MAX_RACE_EVENTS", 5)
     assert comparison._repr_html_() == table

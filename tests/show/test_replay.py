@@ -39,12 +39,12 @@ def test_any_step_in_any_order_is_the_trace_played_up_to_there(algorithm):
     assert replay.explored[-1] == route.explored
     for step in [*range(len(expected)), *np.random.default_rng(0).permutation(len(expected))]:
         assert (replay.seek(step) == expected[step][0]).all()
-        assert replay.head_spots(step) == [expected[step][1]][:step]
+        assert replay.head_slots(step) == [expected[step][1]][:step]
 
 
 def test_depth_first_search_walks_out_of_dead_ends_without_a_jump():
     replay = Replay(MAZE, mazeway.solve(MAZE, algorithm="dfs", trace=True))
-    walk = np.array([replay.head_spots(step)[0] for step in range(1, replay.steps + 1)])
+    walk = np.array([replay.head_slots(step)[0] for step in range(1, replay.steps + 1)])
     assert len(np.unique(walk, axis=0)) < len(walk)
     assert (np.abs(np.diff(walk, axis=0)).sum(axis=1) == 1).all()
 
@@ -61,4 +61,4 @@ def test_a_smaller_grid_covers_just_the_blocks_that_were_reached():
 @pytest.mark.parametrize("trace", [False, True])
 def test_a_search_that_never_ran_has_no_steps(trace):
     replay = Replay(MAZE, mazeway.solve(MAZE, (0, 0), algorithm="dfs", trace=trace))
-    assert (replay.steps, replay.head_spots(0), replay.seek(0).any()) == (0, [], False)
+    assert (replay.steps, replay.head_slots(0), replay.seek(0).any()) == (0, [], False)

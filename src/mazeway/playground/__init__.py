@@ -1,4 +1,4 @@
-"""The playground: a server on loopback, and the one page that it serves.
+"""The playground: a local web server, and the one page that it serves.
 
-The page owns the maze and sends it with every request, so the server keeps nothing between them.
+The page holds the maze and sends it with every request, so the server keeps no state.
 """

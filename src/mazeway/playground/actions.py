@@ -1,4 +1,4 @@
-"""What the page can ask for. Each action takes a packet and returns one."""
+"""The actions that the page can request. Each takes a packet and returns one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from mazeway.generators import KINDS, generate
 from mazeway.model.grid.kinds import KINDS as GRIDS
 from mazeway.playground.downloads import download, offers_for
 from mazeway.playground.mazes import check_shape, from_page, to_page
-from mazeway.playground.opening import MAX_UPLOAD, Given, on_original, read_packet
+from mazeway.playground.opening import MAX_UPLOAD, Given, read_packet, with_original
 from mazeway.playground.packet import Packet
 from mazeway.playground.searches import search_packet
 from mazeway.playground.wording import READING
@@ -21,7 +21,7 @@ _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "
 
 @dataclass(frozen=True)
 class Actions:
-    """A maze's `origin`, in a request, is the `given` file or an upload that comes with it."""
+    """The server's actions. `given` is the file that was named on the command line, if any."""
 
     given: Given | None = None
 
@@ -31,7 +31,7 @@ class Actions:
         return {action.__name__: action for action in actions}
 
     def setup(self, request: Packet) -> Packet:
-        """List the tables and the colours that the page is built from."""
+        """Return the tables and the colours that the page is built from."""
         facts = {
             "algorithms": {name: [row.finds, row.summary] for name, row in ALGORITHMS.items()},
             "kinds": {name: kind.summary for name, kind in KINDS.items()},
@@ -45,13 +45,13 @@ class Actions:
         return Packet(facts, {})
 
     def generate(self, request: Packet) -> Packet:
-        """Make a maze."""
+        """Generate a maze."""
         rows, cols, kind, loops = (request.facts[key] for key in ("rows", "cols", "kind", "loops"))
         check_shape(rows, cols)
         return to_page(generate(rows, cols, kind, request.facts.get("seed"), loops=loops), kind)
 
     def read(self, request: Packet) -> Packet:
-        """Read a maze from its origin."""
+        """Read a maze from an upload, or from the command line's file."""
         with naming(str(request.facts["origin"]["name"])):
             return read_packet(request, self.given)
 
@@ -60,13 +60,13 @@ class Actions:
         return search_packet(from_page(request), request.facts["algorithm"])
 
     def offers(self, request: Packet) -> Packet:
-        """List the files that the page's maze, and any `algorithm`'s route, can be saved as."""
-        maze = on_original(from_page(request), request, self.given)
+        """List the files that the page's maze or its route can be saved as."""
+        maze = with_original(from_page(request), request, self.given)
         offers = offers_for(maze, has_route=bool(request.facts.get("algorithm")))
         return Packet({"offers": [offer._asdict() for offer in offers]}, {})
 
     def save(self, request: Packet) -> Packet:
-        """Write the page's maze, with any `algorithm`'s route, on its original if it has one."""
-        maze = on_original(from_page(request), request, self.given)
+        """Write the page's maze, with the route of `algorithm` if one is named."""
+        maze = with_original(from_page(request), request, self.given)
         content = download(maze, request.facts["suffix"], request.facts.get("algorithm"))
         return Packet({}, {"file": content})

@@ -1,4 +1,4 @@
-"""The files that a maze can be saved as, with what each would lose, and writing one."""
+"""List the files that a maze can be saved as, and write one."""
 
 import tempfile
 from pathlib import Path
@@ -11,16 +11,16 @@ from mazeway.errors import MazeError, naming, one_of
 from mazeway.formats.losses import check_held, how_to_read
 from mazeway.formats.saving import save, suffixes, writer
 from mazeway.model import Maze
-from mazeway.playground.searches import searched
+from mazeway.playground.searches import run_search
 from mazeway.playground.wording import as_controls
 from mazeway.show.worksheet import refusal
 
 SUFFIXES = [suffix for suffix in suffixes() if suffix != ".zarr"]
-"""Every format but the store, which is a folder."""
+"""Every format except Zarr, which is a folder."""
 
 
 class Offer(NamedTuple):
-    """`reopens` is whether the file is the maze itself, and `note` says what it would lose."""
+    """An entry of "Save as". If `reopens`, it can be read back. `note` says what would be lost."""
 
     suffix: str
     name: str
@@ -45,15 +45,15 @@ EXPORTS = (
 
 
 def offers_for(maze: Maze, has_route: bool) -> list[Offer]:
-    """List what can be written now: first the maze itself, with what loses nothing on top."""
-    own = []
+    """List the files that can be written: those that can be read back first, lossless on top."""
+    readable = []
     for suffix in SUFFIXES:
         row = writer("maze" + suffix)
         if row.holds is not None and _can_write(maze, offer := Offer(suffix, row.name)):
             loss = how_to_read(row, maze, as_controls)
-            own.append(offer._replace(reopens=True, note=f"It {loss}" if loss else ""))
-    own.sort(key=lambda offer: (bool(offer.note), offer.suffix != ".json"))
-    return own + [
+            readable.append(offer._replace(reopens=True, note=f"It {loss}" if loss else ""))
+    readable.sort(key=lambda offer: (bool(offer.note), offer.suffix != ".json"))
+    return readable + [
         each for each in EXPORTS if has_route >= each.has_route and _can_write(maze, each)
     ]
 
@@ -61,7 +61,7 @@ def offers_for(maze: Maze, has_route: bool) -> list[Offer]:
 def download(maze: Maze, suffix: str, algorithm: str | None) -> NDArray[np.uint8]:
     """Return the bytes of a file of the maze, with an algorithm's route if one is named."""
     name = "maze" + one_of("the suffix", suffix, SUFFIXES)
-    route = searched(maze, algorithm, traced=suffix == ".gif")[1] if algorithm else None
+    route = run_search(maze, algorithm, traced=suffix == ".gif")[1] if algorithm else None
     with tempfile.TemporaryDirectory() as folder, naming(name):
         save(path := Path(folder, name), maze, route)
         return np.fromfile(path, np.uint8)

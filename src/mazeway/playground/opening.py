@@ -1,8 +1,8 @@
-"""From a maze's origin to the maze.
+"""Read a maze from its *origin*: a file's `name`, and the `options` to read it with.
 
-An origin is a file's `name` and the `options` to read it with. The page keeps the file's content
-too, and so outlasts this server. Only a map that is more than one file, or too large to send,
-stays here: its origin has the key of the `given` file.
+The page also keeps the file's content, so it still works after the server restarts. The exception
+is a map that has several files or is too large to send. That stays on the server, and its origin
+has a key, `given`, that identifies the command line's file.
 """
 
 import hashlib
@@ -26,18 +26,18 @@ from mazeway.formats.reading import read_file
 from mazeway.model import Maze, MazeSpec, as_cells, with_source
 from mazeway.playground.mazes import LIMIT, MAX_CELLS, MAX_SIDE, to_page
 from mazeway.playground.packet import Packet
-from mazeway.show.original import corridor_of, picture_of
+from mazeway.show.original import corridor_width, picture_of
 
 MAX_UPLOAD = 100_000_000
 """Bytes."""
 
-LEAST_CORRIDOR = 8
-"""In pixels, once scaled down. Beside a narrower corridor, a wall may have been lost."""
+MIN_CORRIDOR = 8
+"""In pixels, after scaling down. If corridors are narrower, thin walls may have been lost."""
 
 
 @dataclass(frozen=True)
 class Given:
-    """The file that the command line named, how to read it, and the maze that it then holds."""
+    """The file that was named on the command line, its options, and the maze that was read."""
 
     file: File
     options: Options
@@ -45,7 +45,7 @@ class Given:
 
     @cached_property
     def origin(self) -> dict[str, Any]:
-        """Its key tells it from the file of another run, even one of the same name."""
+        """Its origin. The key is a hash, so another file of the same name has another key."""
         options, maze = _as_keywords(self.options), self.maze
         digest = hashlib.blake2b(repr((maze, maze.source.world, options)).encode(), digest_size=16)
         for cells in maze.walls, maze.costs:
@@ -54,16 +54,16 @@ class Given:
 
     @property
     def can_be_sent(self) -> bool:
-        """Whether its bytes alone would be read as this maze. A raster's may lean on others."""
+        """True if the file is small enough to send, and needs no other files, as a raster may."""
         source = self.maze.source
-        is_alone = self.file.head and len(source.files) <= 1 and not source.world
-        return bool(is_alone and self.file.size <= MAX_UPLOAD)
+        is_self_contained = self.file.head and len(source.files) <= 1 and not source.world
+        return bool(is_self_contained and self.file.size <= MAX_UPLOAD)
 
 
 def read_packet(request: Packet, given: Given | None) -> Packet:
-    """Read a maze for the page, with the origin and any new content that it is to keep."""
+    """Read a maze for the page. The packet includes its origin and any new file content."""
     origin = dict(request.facts["origin"])
-    file, options = _opened(request, given)
+    file, options = _file_and_options(request, given)
     sends_file = "given" in origin and given is not None and given.can_be_sent
     if smaller := _scaled_down(file, options):
         file, options, origin["scaledFrom"] = smaller
@@ -79,25 +79,25 @@ def read_packet(request: Packet, given: Given | None) -> Packet:
     return Packet(facts | {"origin": origin | {"options": _as_keywords(options)}}, arrays)
 
 
-def on_original(maze: Maze, request: Packet, given: Given | None) -> Maze:
-    """Give an edited maze its file's picture, drawing or map again, unless that file is gone."""
+def with_original(maze: Maze, request: Packet, given: Given | None) -> Maze:
+    """Attach the original picture, text or map to an edited maze, if that file is available."""
     origin = request.facts.get("origin")
-    if not origin or _is_gone(origin, given):
+    if not origin or _is_unavailable(origin, given):
         return maze
-    original = _read(*_opened(request, given), given)
+    original = _read(*_file_and_options(request, given), given)
     if maze.shape != original.shape:
         raise MazeError("this maze is not the size of its file.")
     return with_source(maze, original.source)
 
 
-def _is_gone(origin: dict[str, Any], given: Given | None) -> bool:
+def _is_unavailable(origin: dict[str, Any], given: Given | None) -> bool:
     return "given" in origin and (given is None or origin["given"] != given.origin["given"])
 
 
-def _opened(request: Packet, given: Given | None) -> tuple[File, Options]:
+def _file_and_options(request: Packet, given: Given | None) -> tuple[File, Options]:
     origin = request.facts["origin"]
     options = parse_options(origin.get("options", {}))
-    if _is_gone(origin, given):
+    if _is_unavailable(origin, given):
         raise MazeError("to read it again, start mazeway play with this file.")
     if given and "given" in origin:
         return given.file, options
@@ -113,7 +113,7 @@ def _read(file: File, options: Options, given: Given | None) -> Maze:
 
 
 def _as_keywords(options: Options) -> dict[str, Any]:
-    """Return those that were given, as JSON would bring them back."""
+    """Return the options that are not defaults, as they would be after a round trip in JSON."""
     given = {
         key: value for key, value in asdict(options).items() if value is not getattr(Options, key)
     }
@@ -121,7 +121,10 @@ def _as_keywords(options: Options) -> dict[str, Any]:
 
 
 def _scaled_down(file: File, options: Options) -> tuple[File, Options, str] | None:
-    """Make a picture that is past the page's limits fit them, and say what its size was."""
+    """Scale down a picture that exceeds the page's limits, or return None if it fits.
+
+    Returns the new file, the scaled options, and the original size as text.
+    """
     if not file.begins(PICTURE) or is_raster_picture(file):
         return None
     stored = open_picture(file)
@@ -144,18 +147,18 @@ def _scaled_down(file: File, options: Options) -> tuple[File, Options, str] | No
 
 
 def _check_picture(maze: Maze, options: Options, scaled_from: str | None) -> None:
-    """Refuse a picture that is not worth the drawing that it would replace."""
+    """Raise if the picture is unusable, so that it does not replace the user's drawing."""
     if not picture_of(maze):
         return
-    if scaled_from and corridor_of(maze) < LEAST_CORRIDOR:
+    if scaled_from and corridor_width(maze) < MIN_CORRIDOR:
         problem = f"{scaled_from} pixels is past {LIMIT}, and its lines are too fine to scale down."
         raise MazeError(problem, "Use mazeway solve.")
     has_answers = options.wall or options.start is not None or options.goal is not None
-    if (question := maze.source.question) and _sees_no_maze(question) and not has_answers:
+    if (question := maze.source.question) and _is_no_maze(question) and not has_answers:
         raise question
 
 
-def _sees_no_maze(error: MazeError) -> bool:
+def _is_no_maze(error: MazeError) -> bool:
     from mazeway.recognize.picture.questions import NoMaze
 
     return isinstance(error, NoMaze)
@@ -163,11 +166,15 @@ def _sees_no_maze(error: MazeError) -> bool:
 
 @contextmanager
 def _offering_shades() -> Iterator[None]:
-    """A picture that is not shown cannot be clicked on. Naming its walls' shade opens it."""
+    """When no maze is found in a picture, offer `wall="dark"` and `wall="light"`.
+
+    The reader's own advice is to give the ends, but the user cannot click on a picture that is not
+    shown.
+    """
     try:
         yield
     except MazeError as error:
-        if "start" in error.options and _sees_no_maze(error):
+        if "start" in error.options and _is_no_maze(error):
             shades = [{"wall": "dark"}, {"wall": "light"}]
             raise MazeError(error.problem, "If there is one, say {}.", shades) from None
         raise

@@ -1,7 +1,8 @@
-"""What the page and the server send each other: JSON, followed by arrays as raw bytes.
+"""The messages between the page and the server: JSON, followed by arrays as raw bytes.
 
 A packet is the JSON's length in four bytes, the JSON `{"facts": ..., "arrays": [[name, type,
-count], ...]}`, and then each array, starting at a multiple of 8. page/api.js is the other half.
+count], ...]}`, and then each array, starting at a multiple of 8 bytes. page/api.js implements the
+same format.
 """
 
 import json
@@ -16,12 +17,14 @@ TYPES = {"uint8": "u1", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
 
 
 class Packet(NamedTuple):
+    """One message: `facts` are sent as JSON, and `arrays` as raw bytes."""
+
     facts: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
 
 
 def pack(packet: Packet) -> bytes:
-    """Write a packet. Its arrays arrive flat."""
+    """Encode a packet. Its arrays are flattened."""
     listed = [[name, array.dtype.name, array.size] for name, array in packet.arrays.items()]
     head = json.dumps({"facts": packet.facts, "arrays": listed}, allow_nan=False).encode()
     parts = [len(head).to_bytes(4, "little") + head]
@@ -32,12 +35,12 @@ def pack(packet: Packet) -> bytes:
 
 
 def unpack(data: bytes) -> Packet:
-    """Read a packet, without copying its arrays."""
-    at = 4 + int.from_bytes(data[:4], "little")
-    head = json.loads(data[4:at])
+    """Decode a packet, without copying its arrays."""
+    offset = 4 + int.from_bytes(data[:4], "little")
+    head = json.loads(data[4:offset])
     arrays = {}
     for name, kind, count in head["arrays"]:
-        at += -at % 8
-        arrays[name] = np.frombuffer(data, TYPES[one_of("a type", kind, TYPES)], count, at)
-        at += arrays[name].nbytes
+        offset += -offset % 8
+        arrays[name] = np.frombuffer(data, TYPES[one_of("a type", kind, TYPES)], count, offset)
+        offset += arrays[name].nbytes
     return Packet(dict(head["facts"]), arrays)

@@ -1,4 +1,4 @@
-"""A search as the packet that the page replays."""
+"""Run a search, and pack it for the page to replay."""
 
 from typing import Any
 
@@ -10,19 +10,19 @@ from mazeway.model import Maze, Route, lattice_of
 from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
-from mazeway.show.layout import Layout
 from mazeway.show.line import jumps_in
 from mazeway.show.mosaic import size_for
+from mazeway.show.placement import Placement
 from mazeway.show.replay import Replay, is_too_long
 
 EXACT_EVENTS = 4_000_000
-"""A longer trace is sent as `FRAMES` steps on a grid of at most `COARSE_SIDE` cells a side."""
+"""A longer trace is sent as `FRAMES` steps on a grid of at most `COARSE_SIDE` cells per side."""
 
 FRAMES, COARSE_SIDE = 400, 1400
 
 
-def searched(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
-    """Time an algorithm, and then trace it if asked, unless that would take too much memory."""
+def run_search(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
+    """Time an algorithm. If `traced`, run it again with a trace, unless that would be too long."""
     trial = run_trial(maze, algorithm)
     if not traced or is_too_long(trial.route):
         return trial, trial.route
@@ -30,15 +30,15 @@ def searched(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
 
 
 def search_packet(maze: Maze, algorithm: str) -> Packet:
-    """Run an algorithm, and describe its route and every step on the way."""
-    trial, route = searched(maze, algorithm, traced=True)
+    """Run an algorithm, and return its route and every step of its search."""
+    trial, route = run_search(maze, algorithm, traced=True)
     best = solve(maze) if route and not route.shortest else route
     exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
     shape = maze.shape
     if not exact and max(shape) > COARSE_SIDE:
         shape = size_for(shape, COARSE_SIDE)[::-1]
     # The page gives each cell its shape, so even hexagons are sent as plain rows and columns.
-    replay = Replay(maze, route, shape, Layout(lattice_of(maze.shape)))
+    replay = Replay(maze, route, shape, Placement(lattice_of(maze.shape)))
     facts = {
         **totals(maze, route),
         "reason": route.reason,
@@ -58,11 +58,11 @@ def search_packet(maze: Maze, algorithm: str) -> Packet:
         "route": route.cells,
         "jumps": jumps_in(maze, route.cells).astype(np.uint8),
     }
-    return Packet(facts, line | (arrays if exact else _some_steps(replay)))
+    return Packet(facts, line | (arrays if exact else _sampled_steps(replay)))
 
 
-def _some_steps(replay: Replay) -> dict[str, NDArray[Any]]:
-    """Send only what differs from one frame to the next."""
+def _sampled_steps(replay: Replay) -> dict[str, NDArray[Any]]:
+    """Return `FRAMES` evenly spaced steps, each with only the cells that changed."""
     steps = np.linspace(0, replay.steps, min(FRAMES, replay.steps + 1), dtype=int).tolist()
     before, cells, states = replay.grid.flatten(), [], []
     for step in steps:

@@ -1,8 +1,8 @@
-"""The server. It answers only on loopback, and only to its own page.
+"""The web server. It listens only on loopback, and answers only its own page.
 
-Other users of the machine can reach loopback too, so the command line's file is shown only to a
-request with this run's token. Any other is served as if there were no file, which lets a page from
-an earlier run carry on.
+Other users of the machine can also reach loopback, so the command line's file is shown only to
+requests that have this run's token. Other requests are served as if there were no such file, so a
+page from an earlier run keeps working.
 """
 
 import json
@@ -32,7 +32,7 @@ from mazeway.playground.wording import error_fields
 LOOPBACK = "127.0.0.1"
 
 USUAL_PORTS = range(6293, 6303)
-"""A browser keeps a drawing for one port, so every run tries the same. 6293 is MAZE on a phone."""
+"""Browser storage is per port, so every run tries the same ones. 6293 spells MAZE on a phone."""
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -40,17 +40,17 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-MEDIA = {
+MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
 
-_FACTS = 1 << 20
-_MAZE = 9 * MAX_CELLS
-_BODY_BYTES = {"read": MAX_UPLOAD, "search": _MAZE}
-_BODY_BYTES |= dict.fromkeys(["offers", "save"], _MAZE + MAX_UPLOAD)
+_JSON_BYTES = 1 << 20
+_MAZE_BYTES = 9 * MAX_CELLS
+_BODY_BYTES = {"read": MAX_UPLOAD, "search": _MAZE_BYTES}
+_BODY_BYTES |= dict.fromkeys(["offers", "save"], _MAZE_BYTES + MAX_UPLOAD)
 
 
 class Access(NamedTuple):
@@ -58,8 +58,8 @@ class Access(NamedTuple):
 
     Attributes:
         token: what the page sends with each request.
-        ticket: a path that leads to the token only once. A browser is started with this, since
-            other users can read the arguments of a process.
+        ticket: a path that redirects to the token, once only. The browser is started with this
+            and not with the token, because other users can read a process's arguments.
     """
 
     token: str
@@ -71,19 +71,21 @@ class Access(NamedTuple):
 
 
 def create_app(actions: Actions, access: Access) -> Starlette:
-    """Make a fixed route for each file of the page and each action: no request names a path."""
-    routes = [_action(name, actions, access.token) for name in actions.by_name()]
+    """Create a fixed route for each file and action, so that no request can choose a path."""
+    routes = [_action_route(name, actions, access.token) for name in actions.by_name()]
     pages = iter([f"/#token={access.token}"])
     routes.append(Route(f"/{access.ticket}", lambda _: RedirectResponse(next(pages, "/"))))
     for file in (resources.files("mazeway.playground") / "page").iterdir():
-        if media := MEDIA.get(PurePath(file.name).suffix):
-            routes.append(_file(file.name.removesuffix("index.html"), file.read_bytes(), media))
+        if media := MEDIA_TYPES.get(PurePath(file.name).suffix):
+            routes.append(
+                _file_route(file.name.removesuffix("index.html"), file.read_bytes(), media)
+            )
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     return Starlette(routes=routes, middleware=[hosts])
 
 
 def listen(port: int | None) -> socket.socket:
-    """Listen on loopback: by default on the first usual port that is free, and with 0 on any."""
+    """Listen on loopback: by default on the first free usual port, and with 0 on any free port."""
     for usual in USUAL_PORTS if port is None else ():
         with suppress(OSError):
             return socket.create_server((LOOPBACK, usual))
@@ -100,17 +102,17 @@ def server_for(actions: Actions, access: Access) -> uvicorn.Server:
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none"))
 
 
-def _file(name: str, content: bytes, media: str) -> Route:
+def _file_route(name: str, content: bytes, media: str) -> Route:
     async def respond(request: Request) -> Response:
         return Response(content, media_type=media, headers=HEADERS)
 
     return Route(f"/{name}", respond)
 
 
-def _action(name: str, actions: Actions, token: str) -> Route:
+def _action_route(name: str, actions: Actions, token: str) -> Route:
     async def respond(request: Request) -> Response:
         if request.headers.get("origin") != f"http://{request.headers['host']}":
-            return _refusal(MazeError("only the playground's own page may ask this."), 403)
+            return _error_response(MazeError("only the playground's own page may ask this."), 403)
         has_token = secrets.compare_digest(
             request.headers.get("token", "").encode(), token.encode()
         )
@@ -119,16 +121,16 @@ def _action(name: str, actions: Actions, token: str) -> Route:
             body = await request.body()
             answer = await run_in_threadpool(lambda: pack(action(unpack(body))))
         except MazeError as error:
-            return _refusal(error, 422)
+            return _error_response(error, 422)
         except MemoryError:
-            return _refusal(MazeError("there is not enough memory for this maze."), 422)
+            return _error_response(MazeError("there is not enough memory for this maze."), 422)
         except (ClientDisconnect, LookupError, OverflowError, TypeError, ValueError) as error:
-            return _refusal(MazeError(f"the request was not understood ({error!r})."), 400)
+            return _error_response(MazeError(f"the request was not understood ({error!r})."), 400)
         return Response(answer, media_type="application/octet-stream", headers=HEADERS)
 
-    most = _FACTS + _BODY_BYTES.get(name, 0)
-    return Route(f"/api/{name}", respond, methods=["POST"], max_body_size=most)
+    max_bytes = _JSON_BYTES + _BODY_BYTES.get(name, 0)
+    return Route(f"/api/{name}", respond, methods=["POST"], max_body_size=max_bytes)
 
 
-def _refusal(error: MazeError, status: int) -> Response:
+def _error_response(error: MazeError, status: int) -> Response:
     return Response(json.dumps(error_fields(error)), status, HEADERS, "application/json")

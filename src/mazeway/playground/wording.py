@@ -1,4 +1,4 @@
-"""The library's keywords, as the page's controls."""
+"""Reword errors so that they name the page's controls and not the library's keywords."""
 
 from copy import copy
 from typing import Any
@@ -23,12 +23,12 @@ LABELS |= {"understood": "Show the walls as read"}
 
 
 def as_controls(choice: Choice) -> str:
-    """Say a choice by the labels on the page: “Walls are 0” and “Start 1,2”."""
+    """Describe a choice with the page's labels, such as “Walls are 0” and “Start 1,2”."""
     return " and ".join(f"“{_control(*item)}”" for item in choice.items())
 
 
 def error_fields(error: MazeError) -> dict[str, Any]:
-    """Describe an error to the page, which has a button for each choice that it can make."""
+    """Return an error as JSON fields. The page shows a button for each of the `choices`."""
     subjects = {keyword: as_controls({keyword: ...}) for keyword in READING}
     choices = [choice for choice in error.choices if choice.keys() <= LABELS.keys()]
     return {
@@ -40,7 +40,7 @@ def error_fields(error: MazeError) -> dict[str, Any]:
 
 
 def question_fields(question: MazeError) -> dict[str, Any]:
-    """Describe a maze's question. If it asks only for ends, the page asks for clicks instead."""
+    """Like `error_fields`, but drop advice that only asks for the ends: the user will click."""
     fields = error_fields(question)
     if set(question.options) <= {"start", "goal", "world"}:
         question = copy(question)
@@ -50,7 +50,7 @@ def question_fields(question: MazeError) -> dict[str, Any]:
 
 
 def _control(keyword: str, value: Any) -> str:
-    """What the page has no control for is left to the command, and said in its terms."""
+    """Describe one option by its label or, if the page has none, by its command-line flag."""
     label = LABELS.get(keyword) or f"mazeway solve --{keyword.replace('_', '-')}"
     if value is True or value in (..., ANY_CELL):
         return label

@@ -1,4 +1,4 @@
-"""One moment of a search as a picture, for animations, comparisons and notebooks."""
+"""Draw one step of a search as a picture, for animations, comparisons and notebooks."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -6,24 +6,25 @@ from PIL import Image, ImageDraw
 
 from mazeway.model import Cell, Maze, Route
 from mazeway.show import palette
-from mazeway.show.layout import layout_of
 from mazeway.show.line import line_of
 from mazeway.show.mosaic import enlarge, paint
 from mazeway.show.original import picture_of
-from mazeway.show.picture import as_searched, background, draw_ends, draw_line, draw_rules
+from mazeway.show.picture import background, draw_ends, draw_line, draw_rules, with_avoided_cells
+from mazeway.show.placement import placement_of
 from mazeway.show.replay import Replay
 
 TINTS = (palette.FLOOR, *palette.FRONTIER, *palette.EXPLORED)
 """The colour of each `CellState`."""
 
 TINT_OPACITY = 0.72
-"""The strength of a tint over ground that has something to show: costs, or a picture."""
+"""The opacity of a tint over costs or a picture, which should remain visible."""
 
 
 class Frames:
-    """Draws the steps of one search, at most `longest` pixels a side, or else just `pixels`.
+    """Draws the steps of one search.
 
-    A line through `corners`, if they are given, takes the route's place.
+    `longest` limits the longer side of each image, and `pixels` sets it exactly. If `corners` is
+    given, the line through those cells is drawn in place of the route.
     """
 
     def __init__(
@@ -34,18 +35,18 @@ class Frames:
         corners: ArrayLike | None = None,
         pixels: int | None = None,
     ) -> None:
-        maze = as_searched(maze, route)
+        maze = with_avoided_cells(maze, route)
         self.maze, self.route, self.line = maze, route, line_of(maze, route, corners)
         self.background = background(maze, longest=longest, pixels=pixels)
-        self.layout = layout = layout_of(maze)
-        (width, height), (rows, cols) = self.background.size, layout.shape
+        self.placement = placement = placement_of(maze)
+        (width, height), (rows, cols) = self.background.size, placement.shape
         self.replay = Replay(maze, route, (min(height, rows), min(width, cols)))
-        is_bare = maze.costs is None and not picture_of(maze) and not layout.is_projected
-        strength = 1 if is_bare else TINT_OPACITY
-        floor = Image.fromarray(layout.arrange(~maze.walls, False)).convert("L")
+        has_plain_floor = maze.costs is None and not picture_of(maze) and not placement.is_projected
+        opacity = 1 if has_plain_floor else TINT_OPACITY
+        floor = Image.fromarray(placement.arrange(~maze.walls, False)).convert("L")
         floor = floor.resize(list(self.replay.grid.shape[::-1]), Image.Resampling.BOX)
-        # Where a pixel is part wall, a tint in proportion would be lost in the grey.
-        self._cover = (np.sqrt(np.asarray(floor) / 255) * 255 * strength).astype(np.uint8)
+        # The square root keeps the tint visible in pixels that are partly wall.
+        self._alpha = (np.sqrt(np.asarray(floor) / 255) * 255 * opacity).astype(np.uint8)
         self._rules = None
         if maze.links or maze._step_rules:
             self._rules = draw_rules(Image.new("RGBA", (width, height)), maze)
@@ -53,31 +54,33 @@ class Frames:
     def tinted(self, step: int) -> Image.Image:
         """Draw the maze with the frontier and the visited cells of a step."""
         states, size = self.replay.seek(step), self.background.size
-        cover = enlarge(Image.fromarray(self._cover * (states > 0)), self.layout, size, "L")
-        tints = enlarge(paint(states.copy(), TINTS), self.layout, size)
-        image = Image.composite(tints, self.background, cover)
+        alpha = enlarge(Image.fromarray(self._alpha * (states > 0)), self.placement, size, "L")
+        tints = enlarge(paint(states.copy(), TINTS), self.placement, size)
+        image = Image.composite(tints, self.background, alpha)
         if self._rules:
             image.paste(self._rules, mask=self._rules)
         return image
 
     def searching(self, step: int) -> Image.Image:
-        """Draw a step, with the ends and a ring where the search stands."""
+        """Draw a step, with the start, the goal and a ring around the current cell."""
         image = self.tinted(step)
         draw_ends(image, self.maze, self.route, bold=True)
-        for head in self.replay.head_spots(step):
+        for head in self.replay.head_slots(step):
             self._ring(image, head)
         return image
 
-    def solved(self, share: float = 1) -> Image.Image:
-        """Draw the last step and a `share` of the route."""
+    def solved(self, fraction: float = 1) -> Image.Image:
+        """Draw the last step, and the given fraction of the route."""
         image = self.tinted(self.replay.steps)
-        draw_line(image, self.maze, self.line if share == 1 else self.line.first_part(share))
+        draw_line(image, self.maze, self.line if fraction == 1 else self.line.first_part(fraction))
         draw_ends(image, self.maze, self.route, bold=True)
         return image
 
-    def _ring(self, image: Image.Image, spot: Cell) -> None:
-        scale = self.layout.scale(image.size)
+    def _ring(self, image: Image.Image, slot: Cell) -> None:
+        scale = self.placement.scale(image.size)
         if scale >= 5:
-            centre = (self.layout.pixels(self.layout.centres_at(spot), image.size) - 0.5).tolist()
+            centre = (
+                self.placement.pixels(self.placement.centres_at(slot), image.size) - 0.5
+            ).tolist()
             rim = max(1, round(scale / 7))
             ImageDraw.Draw(image).circle(centre, 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)

@@ -1,4 +1,4 @@
-"""A distance field as a heat map, with its scale below."""
+"""Draw a distance field as a heat map, with a colour bar below it."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,13 +7,13 @@ from PIL import Image, ImageDraw, ImageFont
 from mazeway.model import Maze
 from mazeway.show import palette
 from mazeway.show.labels import has_prices
-from mazeway.show.layout import layout_of
 from mazeway.show.mosaic import captioned, paint, resized, size_of, with_gaps
 from mazeway.show.original import outside_of
 from mazeway.show.picture import CLOSED, SHADES, WALL, draw_rules
+from mazeway.show.placement import placement_of
 
-NARROWEST = 360
-"""The scale and its words need this many pixels."""
+MIN_WIDTH = 360
+"""The width that the colour bar and its labels need, in pixels."""
 
 
 def heat_map(
@@ -33,10 +33,10 @@ def heat_map(
     indices = np.full(maze.shape, CLOSED, np.uint8)
     np.copyto(indices, WALL, where=maze.walls & ~outside_of(maze))
     indices[reached] = (distance[reached] - least) / (farthest - least or 1) * (SHADES - 1)
-    layout = layout_of(maze)
-    mosaic = with_gaps(paint(layout.arrange(indices, 0, np.min), _colours()), layout)
-    field = draw_rules(captioned(mosaic, layout, size_of(layout, longest, pixels)), maze)
-    legend = _legend(max(field.width, NARROWEST), least, farthest, _caption(maze))
+    placement = placement_of(maze)
+    mosaic = with_gaps(paint(placement.arrange(indices, 0, np.min), _colours()), placement)
+    field = draw_rules(captioned(mosaic, placement, size_of(placement, longest, pixels)), maze)
+    legend = _legend(max(field.width, MIN_WIDTH), least, farthest, _caption(maze))
     image = Image.new("RGB", (legend.width, field.height + legend.height), palette.FLOOR)
     image.paste(field, ((legend.width - field.width) // 2, 0))
     image.paste(legend, (0, field.height))
@@ -56,23 +56,25 @@ def _caption(maze: Maze) -> str:
 
 
 def _legend(width: int, least: float, farthest: float, caption: str) -> Image.Image:
-    em = max(13, width // 55)
-    image = Image.new("RGB", (width, 5 * em), palette.FLOOR)
-    left, length = 3 * em, width - 6 * em
+    font_size = max(13, width // 55)
+    image = Image.new("RGB", (width, 5 * font_size), palette.FLOOR)
+    left, length = 3 * font_size, width - 6 * font_size
     bar = paint(np.arange(SHADES, dtype=np.uint8)[None], _colours())
-    image.paste(resized(bar, (length, em)), (left, em))
+    image.paste(resized(bar, (length, font_size)), (left, font_size))
     pen = ImageDraw.Draw(image)
-    font = ImageFont.load_default(em)
+    font = ImageFont.load_default(font_size)
     for tick in _ticks(least, farthest):
         x = left + (tick - least) / (farthest - least or 1) * (length - 1)
-        pen.line((x, 2 * em, x, 2.3 * em), palette.WALL, max(1, em // 12))
-        pen.text((x, 2.4 * em), f"{tick:,.8g}", palette.WALL, font, "ma")
-    pen.text((width / 2, 3.6 * em), f"{caption}, up to {farthest:,.8g}", palette.WALL, font, "ma")
+        pen.line((x, 2 * font_size, x, 2.3 * font_size), palette.WALL, max(1, font_size // 12))
+        pen.text((x, 2.4 * font_size), f"{tick:,.8g}", palette.WALL, font, "ma")
+    pen.text(
+        (width / 2, 3.6 * font_size), f"{caption}, up to {farthest:,.8g}", palette.WALL, font, "ma"
+    )
     return image
 
 
 def _ticks(least: float, farthest: float) -> list[float]:
-    """Up to six round numbers, with 0 among them."""
+    """Return up to six round numbers, including 0, to label the colour bar."""
     if not (span := farthest - least):
         return [0]
     power = 10.0 ** np.floor(np.log10(span / 5))

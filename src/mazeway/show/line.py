@@ -1,4 +1,4 @@
-"""The line that stands for a route, and the marks at its ends and at links."""
+"""The line that is drawn for a route, and the marks at its ends and at links."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,24 +7,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, keys_of
-from mazeway.show.layout import Points, Room, layout_of
-from mazeway.show.original import corridor_of
+from mazeway.show.original import corridor_width
 from mazeway.show.own import OwnCells
+from mazeway.show.placement import Points, Size, placement_of
 
-BOW = 0.2
-"""How far a jump's arc stands off from the straight line, as a share of its length."""
+BULGE = 0.2
+"""How far a jump's arc bulges from the straight line, as a fraction of its length."""
 
 WIDE_CORRIDOR = 3
-"""Cells. From this width a corridor has a middle, which is not beside a wall."""
+"""In cells. A corridor at least this wide has a centre line that touches no wall."""
 
-MOST_LINK_MARKS = 200
-"""More links than this are a rule of movement, as on ice, and no portals to point out."""
+MAX_LINK_MARKS = 200
+"""With more links, none is marked: they are a rule of movement (as on ice), not portals."""
 
 
 class Line(NamedTuple):
-    """Points shaped `(views, n, 2)`, and for each step between two of them whether it is a jump.
+    """A line through `points`, shaped `(views, n, 2)`. `jumps` is True for each step that is a
+    jump.
 
-    A jump is drawn as an arc, unless the points are a user's own, among which it is a gap.
+    A jump is drawn as an arc or, if `has_arcs` is False, left as a gap.
     """
 
     points: Points
@@ -32,59 +33,64 @@ class Line(NamedTuple):
     has_arcs: bool = True
 
     def runs(self) -> Iterator[Points]:
-        """Yield the stretches that are walked."""
+        """Yield the parts of the line between jumps."""
         for view in self.points:
             yield from (
                 run for run in np.split(view, np.flatnonzero(self.jumps) + 1) if len(run) > 1
             )
 
-    def arcs(self, size: Room) -> Points:
-        """Return each jump as a quadratic curve's three points. It bows to the drawing's middle."""
+    def arcs(self, size: Size) -> Points:
+        """Return each jump as a quadratic Bézier curve that bulges toward the drawing's centre."""
         arcs = self.jumps & self.has_arcs
         tails, heads = (
             each[:, arcs].reshape(-1, 2) for each in (self.points[:, :-1], self.points[:, 1:])
         )
-        middles, aside = (tails + heads) / 2, (heads - tails)[:, ::-1] * [-2 * BOW, 2 * BOW]
-        aside[(aside * (np.divide(size, 2) - middles)).sum(axis=1) < 0] *= -1
-        return np.stack([tails, (middles + aside).clip(0, size), heads], axis=1)
+        middles, sideways = (tails + heads) / 2, (heads - tails)[:, ::-1] * [-2 * BULGE, 2 * BULGE]
+        sideways[(sideways * (np.divide(size, 2) - middles)).sum(axis=1) < 0] *= -1
+        return np.stack([tails, (middles + sideways).clip(0, size), heads], axis=1)
 
-    def first_part(self, share: float) -> "Line":
-        """Return the first `share` of its length, in which a jump counts as one cell."""
+    def first_part(self, fraction: float) -> "Line":
+        """Return the given fraction of the line, from its start. A jump counts as one cell."""
         lengths = np.linalg.norm(np.diff(self.points, axis=1), axis=2).mean(axis=0)
         along = np.append(0, np.where(self.jumps, 1, lengths).cumsum())
-        count = np.count_nonzero(along <= share * along[-1])
+        count = np.count_nonzero(along <= fraction * along[-1])
         if count == len(along) or self.jumps[count - 1]:
             return Line(self.points[:, :count], self.jumps[: count - 1], self.has_arcs)
-        tips = [[[np.interp(share * along[-1], along, a) for a in view.T]] for view in self.points]
+        tips = [
+            [[np.interp(fraction * along[-1], along, a) for a in view.T]] for view in self.points
+        ]
         points = np.concatenate([self.points[:, :count], tips], axis=1)
         return Line(points, self.jumps[:count], self.has_arcs)
 
 
 def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -> Line:
     """Return the line through `corners` if they are given, or else along the route."""
-    layout, axes = layout_of(maze), len(maze.shape)
+    placement, axes = placement_of(maze), len(maze.shape)
     if corners is not None or not route:
-        points = layout.centres(np.reshape(() if corners is None else corners, (-1, axes)))
+        points = placement.centres(np.reshape(() if corners is None else corners, (-1, axes)))
         return Line(points, np.zeros(points[0, 1:].shape[0], bool))
-    if isinstance(route, OwnCells):  # each twice, so that a cell on its own is a dot
+    if isinstance(route, OwnCells):  # repeat each, so that a single cell is drawn as a dot
         cells = route.cells.repeat(2, axis=0)
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)
         gaps[1::2] |= not route.is_ordered
-        return Line(layout.centres(cells), gaps, has_arcs=False)
+        return Line(placement.centres(cells), gaps, has_arcs=False)
     is_plain = maze._lattice.is_square_2d and not (maze._step_rules or maze.turn)
-    if is_plain and corridor_of(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
+    if is_plain and corridor_width(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
         from mazeway.show.middle import down_the_middle
 
-        middle = down_the_middle(maze, route.cells, corridor_of(maze), route.shortest)
-        return Line(layout.centres_at(middle)[None], np.zeros(len(middle) - 1, bool))
+        middle = down_the_middle(maze, route.cells, corridor_width(maze), route.shortest)
+        return Line(placement.centres_at(middle)[None], np.zeros(len(middle) - 1, bool))
     jumps, keep = jumps_in(maze, route.cells), np.ones(len(route.cells), bool)
     turns = np.diff(maze._lattice.places(route.cells), 2, axis=0).any(axis=1)
     keep[1:-1] = turns | jumps[:-1] | jumps[1:]
-    return Line(layout.centres(route.cells[keep]), jumps[keep[:-1]])
+    return Line(placement.centres(route.cells[keep]), jumps[keep[:-1]])
 
 
 def jumps_in(maze: Maze, cells: Cells) -> Mask:
-    """Say which steps do not pass over the ground: by links, seams, other layers and leaps."""
+    """Return True for each step that is a jump.
+
+    A jump uses a link, crosses a wrapped edge, changes layer, or is a long custom move.
+    """
     lattice = maze._lattice
     if lattice.is_square_2d:
         return np.zeros(len(cells[1:]), bool)
@@ -115,7 +121,7 @@ def cells_crossed(maze: Maze, route: Route) -> Cells:
 
 
 def ends_of(maze: MazeSpec, route: Route | None) -> tuple[Cells, Cells]:
-    """Return the starts and the goals to mark: the route's own, or else the maze's."""
+    """Return the starts and the goals to mark: the route's if there is one, or else the maze's."""
     starts, goals = (
         np.reshape(() if end is None else end, (-1, len(maze.shape))).astype(np.int32)
         for end in (maze.start, maze.goal)
@@ -129,22 +135,25 @@ def link_ends(maze: MazeSpec) -> Points:
     """Return the centres of the cells to mark as portals and stairs."""
     axes = len(maze.shape)
     ends = [np.reshape(end, (-1, axes)) for link in maze.links for end in link[:2]]
-    if not 0 < sum(map(len, ends)) <= 2 * MOST_LINK_MARKS:
+    if not 0 < sum(map(len, ends)) <= 2 * MAX_LINK_MARKS:
         return np.empty((0, 2))
-    return layout_of(maze).centres(np.concatenate(ends)).reshape(-1, 2)
+    return placement_of(maze).centres(np.concatenate(ends)).reshape(-1, 2)
 
 
 def line_width(maze: MazeSpec) -> float:
-    """Scale the line to the corridor, but keep it visible on a large open map."""
-    corridor = corridor_of(maze)
+    """Return the line's width in cells: it fits the corridors, but stays visible on a large map."""
+    corridor = corridor_width(maze)
     if corridor < WIDE_CORRIDOR:
         return 0.4 * corridor
     return max(1.5, min(0.3 * corridor, max(maze.shape) / 60))
 
 
 def mark_radius(maze: MazeSpec, bold: bool) -> float:
-    """Unless bold, a mark hides no wall, so that the picture can be read as a maze again."""
-    layout = layout_of(maze)
-    side = max(layout.size)
-    fitting = (0.33 if layout.hexagons else 0.4) * min(corridor_of(maze), max(1, side / 15))
+    """Return the radius of a start or goal mark, in cells.
+
+    Unless `bold`, the mark covers no wall, so that the picture can be read as a maze again.
+    """
+    placement = placement_of(maze)
+    side = max(placement.size)
+    fitting = (0.33 if placement.hexagons else 0.4) * min(corridor_width(maze), max(1, side / 15))
     return max(fitting, side / 130) if bold else fitting

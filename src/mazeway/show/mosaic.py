@@ -1,4 +1,4 @@
-"""From a mosaic, at one pixel a spot, to a picture of its cells at their own size and shape."""
+"""Enlarge a mosaic, which has one pixel per slot, to a picture with cells of their true shape."""
 
 import base64
 import io
@@ -10,39 +10,42 @@ from PIL import Image, ImageDraw, ImageFont
 
 from mazeway.model import Cells, Mask
 from mazeway.show import palette
-from mazeway.show.layout import Layout, Pair
+from mazeway.show.placement import Pair, Placement
 
 TARGET_SIDE = 900
 """A small maze is enlarged, by a whole factor, to at most this many pixels."""
 
-LARGEST_CELL = 48
+MAX_CELL_PIXELS = 48
 
-SMALLEST_HEXAGON = 5
-"""Pixels. A smaller hexagon cannot be told from the brick that it is in the mosaic."""
+MIN_HEXAGON_PIXELS = 5
+"""In pixels. Smaller hexagons are drawn as rectangles, which look the same at that size."""
 
 CAPTION_SIZES = range(8, 19)
-"""In pixels. A caption that would have to be smaller is left out."""
+"""Font sizes, in pixels. Captions that would have to be smaller are left out."""
 
 
-def size_for(shape: ArrayLike, longest: int | None = None, least: int = 1) -> Pair:
-    """Return a picture's `(width, height)`: whole pixels a cell, `least` or more unless reduced."""
+def size_for(shape: ArrayLike, longest: int | None = None, min_scale: int = 1) -> Pair:
+    """Return the `(width, height)` of a picture with a whole number of pixels per cell.
+
+    That number is at least `min_scale`, unless the picture must shrink to fit in `longest`.
+    """
     rows, cols = np.asarray(shape).tolist()
     side = max(rows, cols)
-    if longest is not None and side * least > longest:
+    if longest is not None and side * min_scale > longest:
         return _scaled(rows, cols, longest)
-    room = min(TARGET_SIDE, longest or TARGET_SIDE)
-    scale = max(least, min(LARGEST_CELL, room // side))
+    max_width = min(TARGET_SIDE, longest or TARGET_SIDE)
+    scale = max(min_scale, min(MAX_CELL_PIXELS, max_width // side))
     return round(cols * scale), round(rows * scale)
 
 
-def size_of(layout: Layout, longest: int | None = None, pixels: int | None = None) -> Pair:
-    """Return the `(width, height)` of a maze's picture. Unless reduced, it shows every spot.
+def size_of(placement: Placement, longest: int | None = None, pixels: int | None = None) -> Pair:
+    """Return the `(width, height)` of a maze's picture: by default, at least one pixel per slot.
 
-    `longest` bounds the longer side. `pixels`, which a user asks for, is just that side.
+    `longest` limits the longer side, and `pixels` sets it exactly.
     """
     if pixels:
-        return _scaled(*layout.size, pixels)
-    return size_for(layout.size, longest, max(layout.span))
+        return _scaled(*placement.size, pixels)
+    return size_for(placement.size, longest, max(placement.span))
 
 
 def _scaled(rows: float, cols: float, pixels: int) -> Pair:
@@ -51,58 +54,63 @@ def _scaled(rows: float, cols: float, pixels: int) -> Pair:
 
 
 def paint(indices: NDArray[np.uint8], colours: ArrayLike) -> Image.Image:
-    """Make an image of indices into a table of colours."""
+    """Return a palette image in which each index selects one of `colours`."""
     image = Image.fromarray(indices)
     image.putpalette(np.asarray(colours, np.uint8).tobytes())
     return image
 
 
 def resized(image: Image.Image, size: Pair, mode: str = "RGB") -> Image.Image:
-    """Return a copy of that size: crisp where it grows, averaged where it shrinks."""
+    """Return a resized copy: with sharp pixels if it grows, and averaged if it shrinks."""
     if size[0] >= image.width and size[1] >= image.height:
         return image.convert(mode).resize(size, Image.Resampling.NEAREST)
     return image.convert(mode).resize(size, Image.Resampling.BOX)
 
 
-def enlarge(mosaic: Image.Image, layout: Layout, size: Pair, mode: str = "RGB") -> Image.Image:
-    """Do as `resized`, but outline hexagons. In mode L, a stencil, the outlines are left clear."""
-    if not layout.hexagons or size[0] < SMALLEST_HEXAGON * layout.size[1]:
+def enlarge(
+    mosaic: Image.Image, placement: Placement, size: Pair, mode: str = "RGB"
+) -> Image.Image:
+    """Like `resized`, but draw hexagons with outlines. In a mask (mode "L") the outlines are 0."""
+    if not placement.hexagons or size[0] < MIN_HEXAGON_PIXELS * placement.size[1]:
         return resized(mosaic, size, mode)
-    spots, edges = _hexagons(layout, size)
-    edge, beyond = (0, 0) if mode == "L" else (palette.EDGE, palette.BETWEEN)
+    slots, edges = _hexagons(placement, size)
+    edge, outside = (0, 0) if mode == "L" else (palette.EDGE, palette.BETWEEN)
     pixels = np.asarray(mosaic.convert(mode))
-    pixels = np.concatenate([pixels.reshape(-1, *pixels.shape[2:]), np.array([beyond], np.uint8)])
-    image = Image.fromarray(pixels[spots])
+    pixels = np.concatenate([pixels.reshape(-1, *pixels.shape[2:]), np.array([outside], np.uint8)])
+    image = Image.fromarray(pixels[slots])
     image.paste(edge, mask=edges)
     return image
 
 
-def with_gaps(mosaic: Image.Image, layout: Layout) -> Image.Image:
-    """Give the spots that no cell takes a colour of their own."""
-    if layout.is_plain:
+def with_gaps(mosaic: Image.Image, placement: Placement) -> Image.Image:
+    """Colour the slots that belong to no cell."""
+    if placement.is_plain:
         return mosaic
     image = Image.new("RGB", mosaic.size, palette.BETWEEN)
-    image.paste(mosaic, mask=Image.fromarray(layout.inside))
+    image.paste(mosaic, mask=Image.fromarray(placement.inside))
     return image
 
 
-def captioned(mosaic: Image.Image, layout: Layout, size: Pair) -> Image.Image:
-    """Do as `enlarge`, and write the name of each layer and view above it."""
-    image, scale = enlarge(mosaic, layout, size), layout.scale(size)
-    if em := caption_size(layout, scale):
-        pen, font = ImageDraw.Draw(image), ImageFont.load_default(em)
-        for text, spot, _ in layout.captions():
-            down, across = spot * layout.pitch * scale
-            pen.text((across, down - em / 4), text, palette.CAPTION, font, "ls")
+def captioned(mosaic: Image.Image, placement: Placement, size: Pair) -> Image.Image:
+    """Like `enlarge`, but also write the name of each layer and view above it."""
+    image, scale = enlarge(mosaic, placement, size), placement.scale(size)
+    if font_size := caption_size(placement, scale):
+        pen, font = ImageDraw.Draw(image), ImageFont.load_default(font_size)
+        for text, slot, _ in placement.captions():
+            down, across = slot * placement.pitch * scale
+            pen.text((across, down - font_size / 4), text, palette.CAPTION, font, "ls")
     return image
 
 
-def caption_size(layout: Layout, scale: float) -> int:
-    """Return the largest size of type in which all the captions fit, or 0."""
-    down, across = layout.pitch * scale
-    size = min(CAPTION_SIZES[-1], 0.8 * layout.gap[0] * down)
+def caption_size(placement: Placement, scale: float) -> int:
+    """Return the largest font size at which all captions fit, or 0 if none does."""
+    down, across = placement.pitch * scale
+    size = min(CAPTION_SIZES[-1], 0.8 * placement.gap[0] * down)
     if size >= CAPTION_SIZES[0]:  # a letter is about half as wide as it is high
-        size = min(size, *(1.8 * room * across / len(text) for text, _, room in layout.captions()))
+        size = min(
+            size,
+            *(1.8 * max_width * across / len(text) for text, _, max_width in placement.captions()),
+        )
     return int(size) if size >= CAPTION_SIZES[0] else 0
 
 
@@ -118,27 +126,29 @@ def as_png(image: Image.Image) -> bytes:
 
 
 def data_uri(kind: str, content: bytes) -> str:
-    """Return an address that holds a picture, for a page or an SVG."""
+    """Return a `data:` URI for an image, to embed it in HTML or SVG."""
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 @lru_cache(1)
-def _hexagons(layout: Layout, size: Pair) -> tuple[NDArray[np.intp], Image.Image]:
-    """Find the spot that each pixel shows, or -1, and how much of an outline covers the pixel."""
-    scale = size[0] / layout.size[1]
+def _hexagons(placement: Placement, size: Pair) -> tuple[NDArray[np.intp], Image.Image]:
+    """Return each pixel's flat slot index (-1 outside the cells), and a mask of the outlines."""
+    scale = size[0] / placement.size[1]
     points = np.moveaxis(np.indices(size[::-1], np.float32) + 0.5, 0, -1) / scale
-    near = (points - layout.centres_at([0, 0])) / layout.pitch
-    along = layout.span.index(2)
-    normals = (layout.outline + np.roll(layout.outline, 1, axis=0))[:3].T
-    flat, least = np.full(size[::-1], -1), np.full(size[::-1], np.inf)
-    for further in 0, 1:  # a point lies in the nearest hexagon of the line before it, or after
-        spots = np.floor(near).astype(np.intp) + further
-        odd = (spots[..., 1 - along] + layout.parity) % 2
-        spots[..., along] = 2 * np.round((near[..., along] - odd) / 2) + odd
-        at = np.ravel_multi_index((spots[..., 0], spots[..., 1]), layout.shape, "clip")
-        is_cell = ((spots >= 0) & (spots < layout.shape)).all(axis=2) & layout.firsts.ravel()[at]
-        beyond = np.abs((points - layout.centres_at(spots)) @ normals).max(axis=2) - 0.5
-        flat = np.where(is_cell & (beyond <= 1e-6), at, flat)
-        least = np.where(is_cell, np.minimum(least, beyond), least)
-    cover = (1 - np.abs(least) * scale).clip(0) * min(1, scale / 20)
-    return flat, Image.fromarray((255 * cover).astype(np.uint8))
+    near = (points - placement.centres_at([0, 0])) / placement.pitch
+    along = placement.span.index(2)
+    normals = (placement.outline + np.roll(placement.outline, 1, axis=0))[:3].T
+    flat, nearest = np.full(size[::-1], -1), np.full(size[::-1], np.inf)
+    for further in 0, 1:  # a point lies in the nearest hexagon of one of two adjacent lines
+        slots = np.floor(near).astype(np.intp) + further
+        odd = (slots[..., 1 - along] + placement.parity) % 2
+        slots[..., along] = 2 * np.round((near[..., along] - odd) / 2) + odd
+        at = np.ravel_multi_index((slots[..., 0], slots[..., 1]), placement.shape, "clip")
+        is_cell = ((slots >= 0) & (slots < placement.shape)).all(
+            axis=2
+        ) & placement.first_slots.ravel()[at]
+        overshoot = np.abs((points - placement.centres_at(slots)) @ normals).max(axis=2) - 0.5
+        flat = np.where(is_cell & (overshoot <= 1e-6), at, flat)
+        nearest = np.where(is_cell, np.minimum(nearest, overshoot), nearest)
+    alpha = (1 - np.abs(nearest) * scale).clip(0) * min(1, scale / 20)
+    return flat, Image.fromarray((255 * alpha).astype(np.uint8))

@@ -1,4 +1,4 @@
-"""What a maze remembers of the picture that it was read from."""
+"""The picture that a maze was read from, kept so that routes can be drawn on it."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 class Picture:
     """An upright, opaque picture with one pixel for each cell of its maze.
 
-    `blocked` are the walls that were read in it, and `outside` those of them that are closed for
-    lying outside the maze. `corridor` is the usual width of a corridor, in pixels.
+    Attributes:
+        image: the picture.
+        blocked: the walls that were found in it.
+        corridor: the typical width of a corridor, in pixels.
+        outside: the cells that count as walls only because they lie outside the maze.
     """
 
     image: "Image"
@@ -26,20 +29,20 @@ class Picture:
 
 
 def picture_of(maze: MazeSpec) -> Picture | None:
-    """Return the picture that the maze was read from, if it was and its cells are still squares."""
+    """Return the picture that the maze was read from, or None. A hexagonal maze has none."""
     original = maze.source.original
     return original if isinstance(original, Picture) and not maze._lattice.moves.hexagons else None
 
 
 def outside_of(maze: Maze) -> Mask:
-    """Find the walls that are closed only for lying outside the maze in its picture."""
+    """Return True for the cells that are walls only because they lie outside a picture's maze."""
     picture = picture_of(maze)
     if picture and picture.outside is not None:
         return picture.outside.unpack() & maze.walls
     return np.broadcast_to(False, maze.shape)
 
 
-def corridor_of(maze: MazeSpec) -> float:
+def corridor_width(maze: MazeSpec) -> float:
     """Return the width of the maze's corridors, in cells."""
     picture = picture_of(maze)
     return picture.corridor if picture else 1.0

@@ -1,4 +1,4 @@
-"""Cells of a user's own, such as a student's route, to be drawn where a `Route` would be."""
+"""Cells that a user supplies in place of a `Route`, such as a student's solution."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,17 +10,17 @@ import numpy as np
 from mazeway.model import MazeSpec, Route, cells_in, check_route
 
 Shown: TypeAlias = Route | Iterable[Any]
-"""A route; or cells, in order as a list or an array, or in none as a set, a dict or a mask."""
+"""A route, ordered cells (a list or an array), or unordered cells (a set, a dict or a mask)."""
 
 
 class OwnCells(Route):
-    """They need not be a route: they may lie on walls, skip cells, or miss the ends."""
+    """Cells to draw like a route. They may lie on walls, skip cells, or miss the ends."""
 
     is_ordered: bool
 
 
 def as_route(shown: Shown, maze: MazeSpec) -> Route:
-    """Check a route, or cells, against the maze that it is to be drawn on."""
+    """Return a route or cells as a `Route`. Raises `MazeError` if they do not fit the maze."""
     if isinstance(shown, Route | str) or not isinstance(shown, Iterable):
         return check_route(shown, maze)
     given: Any = set(shown) if isinstance(shown, Mapping) else shown

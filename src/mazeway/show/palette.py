@@ -1,7 +1,8 @@
 """The project's colours.
 
-What belongs to the start is blue and what belongs to the goal is amber, the pair that every common
-kind of colour blindness keeps apart. The ends also differ in shape: a disc and a square.
+Everything related to the start is blue, and everything related to the goal is amber. People with
+any common kind of colour blindness can tell these apart. The two also differ in shape: the start is
+a disc and the goal a square.
 """
 
 from typing import TypeAlias
@@ -15,22 +16,22 @@ START: Colour = (0, 90, 181)
 GOAL: Colour = (255, 176, 0)
 
 EXPLORED: tuple[Colour, Colour] = ((190, 220, 245), (255, 232, 175))
-"""Cells that a search has expanded, by its side: from the start, from the goal."""
+"""Cells that a search has expanded: from the start, and from the goal."""
 
 FRONTIER: tuple[Colour, Colour] = ((70, 160, 230), (230, 145, 0))
-"""Cells that a search has queued, by its side."""
+"""Cells that a search has queued: from the start, and from the goal."""
 
 COSTLY: Colour = (150, 130, 100)
-"""The costliest ground; cheaper ground fades to `FLOOR`."""
+"""The cells with the highest cost. Cheaper cells fade to `FLOOR`."""
 
 CLOSED: Colour = (200, 200, 205)
 """Floor that a route may not use: outside the maze, too near a wall, or out of reach."""
 
 JUMP: Colour = (150, 60, 200)
-"""Links, and the steps of a route that do not pass over the ground."""
+"""Links, and the jumps in a route."""
 
 BETWEEN: Colour = (228, 231, 238)
-"""What is no cell: between layers, and round hexagons."""
+"""The background between layers and around hexagons."""
 
 EDGE: Colour = (165, 168, 176)
 """The outline of a hexagon."""
@@ -48,5 +49,5 @@ HEAT: tuple[Colour, ...] = (
 
 
 def css(colour: Colour) -> str:
-    """Write a colour as `#rrggbb`."""
+    """Return a colour as `#rrggbb`."""
     return "#{:02x}{:02x}{:02x}".format(*colour)

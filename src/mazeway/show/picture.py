@@ -1,7 +1,7 @@
-"""Any maze as a picture, with or without a route.
+"""Draw any maze as a picture, with or without a route.
 
-`render` makes the whole picture. An animation builds its frames from the parts: `background`, then
-its own cells, then `draw_rules`, `draw_line` and `draw_ends`, which scale to the image.
+`render` draws the whole picture. An animation builds each frame from the parts: `background`, then
+the search's cells, then `draw_rules`, `draw_line` and `draw_ends`, which scale to the image.
 """
 
 import numpy as np
@@ -12,22 +12,22 @@ from mazeway.model import Lattice, Maze, MazeSpec, Route
 from mazeway.search.queries.avoiding import walls_with
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
-from mazeway.show.layout import Layout, Points, layout_of
 from mazeway.show.line import Line, ends_of, line_of, line_width, link_ends, mark_radius
 from mazeway.show.mosaic import captioned, paint, size_of, with_gaps
-from mazeway.show.original import corridor_of, picture_of
+from mazeway.show.original import corridor_width, picture_of
+from mazeway.show.placement import Placement, Points, placement_of
 
 SMOOTH_ZOOM, SMOOTH_PIXELS = 3, 40_000_000
-"""Pillow draws hard edges, so lines are drawn this much larger, on at most this many pixels."""
+"""Pillow has no antialiasing, so lines are drawn this much larger, up to this many pixels."""
 
 SHADES, CLOSED, WALL = 254, 254, 255
-"""The indices of a palette: so many shades from 0, and then two colours."""
+"""Palette indices: 0 to `SHADES - 1` are shades of cost, followed by two fixed colours."""
 
-DEPTH = 0.8
-"""How dark a line of sight through nothing but walls is, so that a route shows on it."""
+SOLID_OPACITY = 0.8
+"""The opacity of a line of sight that is all wall. It is below 1 so that a route stands out."""
 
 DOT_SPACING = 2.5
-"""Between the dots of a jump, in their own widths."""
+"""The distance between the dots of a jump, in dot widths."""
 
 
 def render(
@@ -38,19 +38,20 @@ def render(
     longest: int | None = None,
     pixels: int | None = None,
 ) -> Image.Image:
-    """Draw the maze, its ends and the route, or the line through `corners` in the route's place.
+    """Draw the maze, its start and goal, and the route (or the line through `corners`).
 
-    `longest` bounds the longer side and `pixels` sets it; without them, no cell is under a pixel.
+    `longest` limits the longer side, and `pixels` sets it exactly. By default, each cell gets at
+    least one pixel.
     """
-    maze = as_searched(maze, route)
+    maze = with_avoided_cells(maze, route)
     image = draw_rules(background(maze, longest=longest, pixels=pixels), maze)
     draw_line(image, maze, line_of(maze, route, corners))
     draw_ends(image, maze, route)
     return image
 
 
-def as_searched(maze: Maze, route: Route | None) -> Maze:
-    """Close the cells that a route was to avoid. They are drawn grey, as those of `inflate` are."""
+def with_avoided_cells(maze: Maze, route: Route | None) -> Maze:
+    """Return the maze with the route's `avoid` cells closed, so that they are drawn grey."""
     if route is None or route._avoided is None or route._avoided[0].shape != maze.shape:
         return maze
     walls = walls_with(maze, Lattice.unflatten(*route._avoided), spared=route.cells)
@@ -59,48 +60,48 @@ def as_searched(maze: Maze, route: Route | None) -> Maze:
 
 def background(maze: Maze, *, longest: int | None = None, pixels: int | None = None) -> Image.Image:
     """Return a new RGB image of the maze alone: its original picture, or its walls and costs."""
-    layout = layout_of(maze)
-    return captioned(ground_image(maze), layout, size_of(layout, longest, pixels))
+    placement = placement_of(maze)
+    return captioned(background_mosaic(maze), placement, size_of(placement, longest, pixels))
 
 
-def ground_image(maze: Maze) -> Image.Image:
-    """Draw the maze at one pixel a spot, keeping its picture wherever nothing has changed."""
+def background_mosaic(maze: Maze) -> Image.Image:
+    """Draw the maze at one pixel per slot. Unchanged cells show the original picture, if any."""
     if not (picture := picture_of(maze)):
-        return grid_image(maze)
+        return cell_mosaic(maze)
     if picture.blocked.bits is maze._wall_bits.bits and not maze.cost_range:
         return picture.image
     changed = picture.blocked.unpack() != maze.walls
     if maze.cost_range:
         changed |= (np.asarray(maze.costs) > maze.cost_range[0]) & ~maze.walls
-    layers = grid_image(maze).convert("RGB"), picture.image.convert("RGB")
+    layers = cell_mosaic(maze).convert("RGB"), picture.image.convert("RGB")
     return Image.composite(*layers, Image.fromarray(changed))
 
 
-def grid_image(maze: Maze, layout: Layout | None = None) -> Image.Image:
-    """Draw the walls and costs at one pixel a spot. A volume is seen as by X-rays."""
-    layout, walls, indices = layout or layout_of(maze), maze.walls, _shades(maze)
+def cell_mosaic(maze: Maze, placement: Placement | None = None) -> Image.Image:
+    """Draw the walls and costs at one pixel per slot. A volume looks like an X-ray image."""
+    placement, walls, indices = placement or placement_of(maze), maze.walls, _shades(maze)
     ramp = np.linspace(palette.FLOOR, palette.COSTLY, SHADES).round()
     colours = [*ramp, palette.CLOSED, palette.WALL]
-    if layout.is_projected:
+    if placement.is_projected:
         np.copyto(indices, 0, where=walls)
-        image = paint(layout.arrange(indices, 0, np.mean), colours).convert("RGB")
-        depth = layout.arrange(walls.view(np.uint8) * np.uint8(255 * DEPTH), 0, np.mean)
+        image = paint(placement.arrange(indices, 0, np.mean), colours).convert("RGB")
+        depth = placement.arrange(walls.view(np.uint8) * np.uint8(255 * SOLID_OPACITY), 0, np.mean)
         image.paste(palette.WALL, mask=Image.fromarray(depth))
-        return with_gaps(image, layout)
+        return with_gaps(image, placement)
     np.copyto(indices, WALL, where=walls)
     if maze._uninflated is not None:
         np.copyto(indices, CLOSED, where=walls & ~maze._uninflated.unpack())
-    return with_gaps(paint(layout.arrange(indices, 0), colours), layout)
+    return with_gaps(paint(placement.arrange(indices, 0), colours), placement)
 
 
 def draw_rules(image: Image.Image, maze: Maze) -> Image.Image:
     """Draw the barriers between cells and a ring at each link, on an image of the whole maze."""
-    pen, layout = ImageDraw.Draw(image), layout_of(maze)
-    scale, strokes = layout.scale(image.size), layout.pixels(barriers_of(maze), image.size)
+    pen, placement = ImageDraw.Draw(image), placement_of(maze)
+    scale, strokes = placement.scale(image.size), placement.pixels(barriers_of(maze), image.size)
     for stroke in (strokes - 0.5).round().reshape(-1, 6).tolist():
         pen.line(stroke, palette.WALL, max(1, round(THICKNESS * scale)))
     radius = max(2, mark_radius(maze, bold=False) * scale)
-    for centre in (layout.pixels(link_ends(maze), image.size) - 0.5).tolist():
+    for centre in (placement.pixels(link_ends(maze), image.size) - 0.5).tolist():
         pen.circle(centre, radius, None, palette.JUMP, max(1, round(radius / 4)))
     return image
 
@@ -109,25 +110,25 @@ def draw_line(image: Image.Image, maze: MazeSpec, line: Line) -> None:
     """Draw a line, and its jumps as dotted arcs, on an image of the whole maze."""
     if not len(line.jumps):
         return
-    scale = (layout := layout_of(maze)).scale(image.size)
-    corridor, area = scale * corridor_of(maze), image.width * image.height
+    scale = (placement := placement_of(maze)).scale(image.size)
+    corridor, area = scale * corridor_width(maze), image.width * image.height
     zoom = SMOOTH_ZOOM if corridor > 4 and area * SMOOTH_ZOOM**2 <= SMOOTH_PIXELS else 1
     least = min(3, corridor)
-    if scale < 1 or maze._lattice.has_diagonals:  # reduced, or a map with room for the line
+    if scale < 1 or maze._lattice.has_diagonals:  # a reduced picture, or an open map
         least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
-    stencil = Image.new("L", (image.width * zoom, image.height * zoom))
-    pen = ImageDraw.Draw(stencil)
-    if len(arcs := layout.pixels(line.arcs(layout.size), stencil.size)):
+    mask = Image.new("L", (image.width * zoom, image.height * zoom))
+    pen = ImageDraw.Draw(mask)
+    if len(arcs := placement.pixels(line.arcs(placement.size), mask.size)):
         _draw_dots(pen, arcs, max(2 * zoom, width / 3))
-        image.paste(palette.JUMP, mask=stencil.reduce(zoom))
-        stencil.paste(0, (0, 0, *stencil.size))
+        image.paste(palette.JUMP, mask=mask.reduce(zoom))
+        mask.paste(0, (0, 0, *mask.size))
     for run in line.runs():
-        pen.line(np.floor(layout.pixels(run, stencil.size)).ravel().tolist(), 255, width)
+        pen.line(np.floor(placement.pixels(run, mask.size)).ravel().tolist(), 255, width)
     if width > 2 or line.jumps.any():
-        for x, y in np.floor(layout.pixels(line.points, stencil.size)).reshape(-1, 2).tolist():
+        for x, y in np.floor(placement.pixels(line.points, mask.size)).reshape(-1, 2).tolist():
             pen.circle((x, y), (width - 1) / 2, 255)
-    image.paste(palette.ROUTE, mask=stencil.reduce(zoom))
+    image.paste(palette.ROUTE, mask=mask.reduce(zoom))
 
 
 def draw_ends(
@@ -135,9 +136,9 @@ def draw_ends(
 ) -> None:
     """Mark the start with a disc and the goal with a square, on an image of the whole maze.
 
-    With a route, or if `bold`, the marks are easy to find even where that hides some walls.
+    With a route, or if `bold`, the marks are large enough to find, even if they cover some walls.
     """
-    scale = (layout := layout_of(maze)).scale(image.size)
+    scale = (placement := placement_of(maze)).scale(image.size)
     radius = mark_radius(maze, bold=bold or route is not None or scale < 1) * scale
     rim = round(radius / 6) if route else 0
     pen = ImageDraw.Draw(image)
@@ -146,8 +147,8 @@ def draw_ends(
         (starts, pen.ellipse if radius > 2 else pen.rectangle, palette.START),
         (goals, pen.rectangle, palette.GOAL),
     ):
-        # A mark at the edge is moved in, where it would be cut to a half or a quarter.
-        centres = layout.pixels(layout.centres(cells).reshape(-1, 2), image.size)
+        # Move a mark at the edge inward, so that it is not cut off.
+        centres = placement.pixels(placement.centres(cells).reshape(-1, 2), image.size)
         for x, y in centres.clip(radius, np.subtract(image.size, radius)).tolist():
             left, top = round(x - radius), round(y - radius)
             box = left, top, max(left, round(x + radius) - 1), max(top, round(y + radius) - 1)
@@ -155,18 +156,23 @@ def draw_ends(
 
 
 def _draw_dots(pen: ImageDraw.ImageDraw, arcs: Points, width: float) -> None:
-    for tail, bend, head in arcs:
+    for tail, control, head in arcs:
         count = int(np.linalg.norm(head - tail) / (DOT_SPACING * width))
-        share = np.linspace(0, 1, count + 2)[:, None]
-        dots = (1 - share) ** 2 * tail + 2 * share * (1 - share) * bend + share**2 * head
+        fraction = np.linspace(0, 1, count + 2)[:, None]
+        dots = (
+            (1 - fraction) ** 2 * tail
+            + 2 * fraction * (1 - fraction) * control
+            + fraction**2 * head
+        )
         for dot in dots.tolist():
             pen.circle(dot, width / 2, 255)
 
 
 def _shades(maze: Maze) -> NDArray[np.uint8]:
-    """Shade by the cost's logarithm, so that a few costly cells do not make all the others pale.
+    """Return each cell's shade, from the logarithm of its cost.
 
-    Where all cost the same, shade by any heights.
+    On a linear scale, a few costly cells would make all the others pale. If all costs are equal and
+    the maze has heights, the shade shows the height.
     """
     costs, (least, greatest) = maze.costs, maze.cost_range or (1, 1)
     if least == greatest and (heights := maze.heights) is not None and not maze.walls.all():

@@ -1,4 +1,4 @@
-"""Several algorithms on one clock, for the terminal, a GIF and a notebook alike."""
+"""A race: several searches that are played step for step, in a terminal, a GIF or a notebook."""
 
 from typing import NamedTuple
 
@@ -7,14 +7,14 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.model import Event, Route
 from mazeway.search.compare import Comparison
-from mazeway.show.replay import MOST_EVENTS, events_in
-from mazeway.show.table import failure
+from mazeway.show.replay import MAX_EVENTS, estimate_events
+from mazeway.show.table import failure_text
 
 
 class Lane(NamedTuple):
-    """One algorithm's traced route, and how many `steps` its search took.
+    """One algorithm in a race: its traced route, and how many `steps` its search took.
 
-    Its `place` is such as "1st" or "tied 2nd", or else says why it has none.
+    `place` is text such as "1st" or "tied 2nd", or the reason why it found no route.
     """
 
     name: str
@@ -24,24 +24,31 @@ class Lane(NamedTuple):
 
 
 def lanes_of(comparison: Comparison) -> list[Lane]:
-    """Trace each of the comparison's racers. The one with the fewest steps to the goal is first."""
+    """Trace each algorithm of the race. The one that reaches the goal in the fewest steps wins."""
     if not comparison.racers:
         reasons = (f"{name} {reason}" for name, reason in comparison.skipped.items())
         raise MazeError(f"there is nothing to race: {'; '.join(reasons)}.")
-    if events_of(comparison) > MOST_EVENTS:
-        raise MazeError(f"this race is past the limit of {MOST_EVENTS:,} events. Race fewer.")
+    if estimate_race_events(comparison) > MAX_EVENTS:
+        raise MazeError(
+            f"this race is past the limit of {MAX_EVENTS:,} events. Race fewer algorithms."
+        )
     routes = {name: comparison.traced(name) for name in comparison.racers}
     steps = {name: _steps_of(route) for name, route in routes.items()}
     arrivals = [steps[name] for name, route in routes.items() if route]
     return [
-        Lane(name, route, steps[name], _place(steps[name], arrivals) if route else failure(route))
+        Lane(
+            name,
+            route,
+            steps[name],
+            _place(steps[name], arrivals) if route else failure_text(route),
+        )
         for name, route in routes.items()
     ]
 
 
-def events_of(comparison: Comparison) -> int:
-    """Return about how many events a race would hold."""
-    return sum(events_in(comparison[name].route) for name in comparison.racers)
+def estimate_race_events(comparison: Comparison) -> int:
+    """Return the approximate number of trace events in a race."""
+    return sum(estimate_events(comparison[name].route) for name in comparison.racers)
 
 
 def _steps_of(route: Route) -> int:

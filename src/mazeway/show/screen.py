@@ -1,7 +1,7 @@
-"""One moment of a search as coloured characters that fit a terminal.
+"""Draw one step of a search as coloured characters that fit a terminal.
 
-A cell takes two columns where there is room, so that it is square, or else one. A maze that is
-still too large is drawn in half blocks, two pixels to a character, and reduced if need be.
+A cell takes two columns if there is space, so that it looks square, and otherwise one. A maze that
+is still too large is drawn in half blocks (two pixels per character), and reduced if necessary.
 """
 
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ from rich.style import Style
 from mazeway.model import Maze, Route, Shape
 from mazeway.show import palette
 from mazeway.show.frames import TINTS
-from mazeway.show.layout import Layout
 from mazeway.show.line import cells_crossed, ends_of, jumps_in
 from mazeway.show.mosaic import resized
 from mazeway.show.palette import css
-from mazeway.show.picture import as_searched, grid_image
+from mazeway.show.picture import cell_mosaic, with_avoided_cells
+from mazeway.show.placement import Placement
 from mazeway.show.replay import CellState, Replay
 from mazeway.show.text import ROUTE
 
@@ -29,7 +29,7 @@ Glyph: TypeAlias = tuple[str, str]
 """A character and its Rich style."""
 
 ON_ROUTE, JUMP, START, GOAL, HEAD = range(len(CellState), len(CellState) + 5)
-"""What is drawn over a cell is numbered after the states."""
+"""The marks that are drawn over a cell. Their numbers follow those of `CellState`."""
 
 GLYPHS: dict[int, Glyph] = {
     CellState.FRONTIER: ("o", f"bold {css(palette.FRONTIER[0])}"),
@@ -44,49 +44,50 @@ GLYPHS: dict[int, Glyph] = {
 }
 WALL: Glyph = ("█", "bright_black")
 FLOOR: Glyph = ("·", "dim")
-"""Where blanks lie between layers or round hexagons, the floor needs a mark of its own."""
+"""Marks the floor where a blank could also be a gap between layers or around hexagons."""
 
 _SHADES = " ░▒▓█"
 _GREYS = 16
-_PIXELS = (*TINTS, palette.ROUTE, palette.JUMP, palette.START, palette.GOAL, palette.ROUTE)
-_WALL_SHOWS = (1, 0.2, 0.2, 0.4, 0.4, 0, 0, 0, 0, 0)
-"""How much of the wall in a reduced pixel shows through each mark."""
+_MARK_COLOURS = (*TINTS, palette.ROUTE, palette.JUMP, palette.START, palette.GOAL, palette.ROUTE)
+_WALL_VISIBILITY = (1, 0.2, 0.2, 0.4, 0.4, 0, 0, 0, 0, 0)
+"""For each mark, how much of the wall in a reduced pixel shows through it."""
 
-_IMPORTANCE = np.array([0, 2, 2, 1, 1, 3, 4, 5, 5, 6])
+_PRIORITY = np.array([0, 2, 2, 1, 1, 3, 4, 5, 5, 6])
+"""For each mark, its priority when two cells share one character."""
 
 
 class Screen:
-    """Draws the steps of one search within so many lines and columns."""
+    """Draws the steps of one search. `bounds` gives the lines and columns available."""
 
-    def __init__(self, maze: Maze, route: Route, room: Shape, coloured: bool) -> None:
-        lines, columns = room
-        self._layout = layout = _layout_in(maze, room)
-        rows, cols = layout.shape
-        self.halved = rows > lines or cols > columns
+    def __init__(self, maze: Maze, route: Route, bounds: Shape, coloured: bool) -> None:
+        lines, columns = bounds
+        self._placement = placement = _fitting_placement(maze, bounds)
+        rows, cols = placement.shape
+        self.uses_half_blocks = rows > lines or cols > columns
         self.coloured = coloured
-        self._wide = not self.halved and 2 * cols <= columns and layout.span[1] == 1
+        self._wide = not self.uses_half_blocks and 2 * cols <= columns and placement.span[1] == 1
         scale = min(1, 2 * lines / rows, columns / cols)
         shape = max(1, int(rows * scale + 1e-9)), max(1, int(cols * scale + 1e-9))
-        self._reduced = shape != layout.shape
-        self.replay = Replay(maze, route, shape, layout)
+        self._reduced = shape != placement.shape
+        self.replay = Replay(maze, route, shape, placement)
         jumps = np.flatnonzero(jumps_in(maze, route.cells))
         self.has_jumps = len(jumps) > 0
         jump_ends = route.cells[np.append(jumps, jumps + 1)]
         marked = cells_crossed(maze, route), jump_ends, *ends_of(maze, route)
         self._marked = [np.concatenate(self.replay.indices(cells)) for cells in marked]
-        ground = grid_image(as_searched(maze, route), layout)
+        ground = cell_mosaic(with_avoided_cells(maze, route), placement)
         light = np.asarray(resized(ground, shape[::-1]).convert("L"), float)
         self._darkness = ((255 - light) / (255 - palette.WALL[0])).clip(0, 1)
 
     def lines(self, step: int, solved: bool = False) -> Iterator[list[Segment]]:
-        """Draw a step, with the cell where the search stands or, if `solved`, the route."""
+        """Draw a step, with the current cell or, if `solved`, the route."""
         marks = self.replay.seek(step).copy()
         for mark, indices in zip((ON_ROUTE, JUMP, START, GOAL), self._marked, strict=True):
             if solved or mark >= START:
                 marks.put(indices, mark)
-        for head in () if solved else self.replay.head_spots(step):
+        for head in () if solved else self.replay.head_slots(step):
             marks[head] = HEAD
-        rows = self._half_blocks(marks) if self.halved else self._characters(marks)
+        rows = self._half_blocks(marks) if self.uses_half_blocks else self._characters(marks)
         for row in rows:
             runs = groupby(row, key=lambda glyph: glyph[1])
             yield [Segment("".join(text for text, _ in run), _style(name)) for name, run in runs]
@@ -102,29 +103,29 @@ class Screen:
             [glyphs.get(mark) or ground[shade] for mark, shade in zip(row, under, strict=True)]
             for row, under in zip(marks.tolist(), shades.tolist(), strict=True)
         ]
-        if not self._layout.is_plain:
-            self._tell_cells_apart(sheet, marks, shades)
+        if not self._placement.is_plain:
+            self._separate_cells(sheet, marks, shades)
         return sheet
 
-    def _tell_cells_apart(
+    def _separate_cells(
         self, sheet: list[list[Glyph]], marks: NDArray[np.uint8], shades: NDArray[Any]
     ) -> None:
-        """Dot the floor, write a hexagon's mark once, and name the layers."""
-        layout, width = self._layout, 1 + self._wide
-        for row, col in np.argwhere(layout.firsts & (marks == 0) & (shades == 0)).tolist():
+        """Draw the floor as dots, keep one mark per hexagon, and write the layers' captions."""
+        placement, width = self._placement, 1 + self._wide
+        for row, col in np.argwhere(placement.first_slots & (marks == 0) & (shades == 0)).tolist():
             sheet[row][col] = FLOOR[0].ljust(width), FLOOR[1]
-        is_upright = layout.span[0] == 2  # a second line would join a hexagon to the one below
-        for row, col in np.argwhere(~layout.firsts & ((marks > 0) | is_upright)).tolist():
+        is_upright = placement.span[0] == 2  # a second line would join a hexagon to the one below
+        for row, col in np.argwhere(~placement.first_slots & ((marks > 0) | is_upright)).tolist():
             sheet[row][col] = " " * width, "" if is_upright else sheet[row][col][1]
-        for text, (row, col), room in layout.captions():
-            room = min(room, layout.shape[1] - col)
-            line = text[: room * width].ljust(room * width)
-            for at in range(room):
+        for text, (row, col), max_width in placement.captions():
+            length = min(max_width, placement.shape[1] - col)
+            line = text[: length * width].ljust(length * width)
+            for at in range(length):
                 sheet[row - 1][col + at] = line[at * width : (at + 1) * width], "dim"
 
     def _half_blocks(self, marks: NDArray[np.uint8]) -> Iterator[list[Glyph]]:
         upper, lower = _halves(marks)
-        shown = np.where(_IMPORTANCE[upper] >= _IMPORTANCE[lower], upper, lower)
+        shown = np.where(_PRIORITY[upper] >= _PRIORITY[lower], upper, lower)
         greys = (self._darkness * _GREYS).round().astype(int)
         above, below = _halves(marks.astype(int) * (_GREYS + 1) + greys)
         draw = _pixels if self.coloured else _shade if self._reduced else _block
@@ -133,14 +134,14 @@ class Screen:
             yield [_letter(mark) if mark else draw(top, bottom) for mark, top, bottom in row]
 
 
-def _layout_in(maze: Maze, room: Shape) -> Layout:
-    """Set out the layers for the first way of drawing that fits: wide, narrow, or half blocks."""
-    lines, columns = room
+def _fitting_placement(maze: Maze, bounds: Shape) -> Placement:
+    """Return the first placement that fits: two columns per cell, one column, or half blocks."""
+    lines, columns = bounds
     for height, width in (lines, 2), (lines, 1), (2 * lines, 1):
-        layout = Layout(maze._lattice, (height, columns), width)
-        if layout.shape[0] <= height and layout.shape[1] * width <= columns:
+        placement = Placement(maze._lattice, (height, columns), width)
+        if placement.shape[0] <= height and placement.shape[1] * width <= columns:
             break
-    return layout
+    return placement
 
 
 def _halves(grid: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -160,8 +161,10 @@ def _pixels(top: int, bottom: int) -> Glyph:
 
 def _colour(pixel: int) -> str:
     mark, grey = divmod(pixel, _GREYS + 1)
-    wall = _WALL_SHOWS[mark] * grey / _GREYS
-    red, green, blue = np.average([_PIXELS[mark], palette.WALL], 0, [1 - wall, wall]).astype(int)
+    wall = _WALL_VISIBILITY[mark] * grey / _GREYS
+    red, green, blue = np.average([_MARK_COLOURS[mark], palette.WALL], 0, [1 - wall, wall]).astype(
+        int
+    )
     return css((red, green, blue))
 
 

@@ -1,4 +1,4 @@
-"""Any maze as SVG, in which one unit is one cell."""
+"""Draw any maze as SVG. One SVG unit is one cell."""
 
 import math
 from collections.abc import Iterator
@@ -9,18 +9,18 @@ from numpy.typing import ArrayLike
 from mazeway.model import Mask, Maze, MazeSpec, Route
 from mazeway.show import palette
 from mazeway.show.barriers import THICKNESS, barriers_of
-from mazeway.show.layout import Layout, Points, layout_of
 from mazeway.show.line import ends_of, line_of, line_width, link_ends, mark_radius
 from mazeway.show.mosaic import as_png, caption_size, data_uri, enlarge, runs_of, size_of
 from mazeway.show.original import picture_of
 from mazeway.show.palette import css
-from mazeway.show.picture import DOT_SPACING, as_searched, ground_image
+from mazeway.show.picture import DOT_SPACING, background_mosaic, with_avoided_cells
+from mazeway.show.placement import Placement, Points, placement_of
 
-MOST_VECTOR_CELLS = 500_000
+MAX_VECTOR_CELLS = 500_000
 """Browsers are slow to draw a path of many more walls, so larger mazes are embedded as PNG."""
 
-MOST_VECTOR_HEXAGONS = 50_000
-"""Hexagons do not merge into runs, and each has its outline."""
+MAX_VECTOR_HEXAGONS = 50_000
+"""The limit is lower for hexagons, because each one needs its own outline."""
 
 
 def svg(
@@ -31,71 +31,73 @@ def svg(
     tag: str = "",
     pixels: int | None = None,
 ) -> str:
-    """Draw the maze, its ends and the route, or the line through `corners` in the route's place.
+    """Draw the maze, its start and goal, and the route (or the line through `corners`).
 
-    A `tag` is kept as its metadata.
+    `tag` is stored in the SVG's metadata.
     """
-    maze, layout = as_searched(maze, route), layout_of(maze)
-    width, height = size_of(layout, pixels=pixels)
+    maze, placement = with_avoided_cells(maze, route), placement_of(maze)
+    width, height = size_of(placement, pixels=pixels)
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {layout.size[1]:.10g} {layout.size[0]:.10g}" role="img" '
+        f'viewBox="0 0 {placement.size[1]:.10g} {placement.size[0]:.10g}" role="img" '
         f'aria-label="A maze of {" by ".join(map(str, maze.shape))} cells">'
     )
     parts = [f"<metadata>{tag}</metadata>"] if tag else []
-    parts += [*_ground(maze, layout), *_captions(layout), *_rules(maze)]
+    parts += [*_background(maze, placement), *_captions(placement), *_rules(maze)]
     parts += [*_line(maze, route, corners), *_ends(maze, route)]
     return "\n".join([opening, *parts, "</svg>\n"])
 
 
-def _ground(maze: Maze, layout: Layout) -> list[str]:
-    whole = f'width="{layout.size[1]:.10g}" height="{layout.size[0]:.10g}"'
-    sheet = f'<rect {whole} fill="{css(palette.FLOOR if layout.is_plain else palette.BETWEEN)}"/>'
+def _background(maze: Maze, placement: Placement) -> list[str]:
+    whole = f'width="{placement.size[1]:.10g}" height="{placement.size[0]:.10g}"'
+    sheet = (
+        f'<rect {whole} fill="{css(palette.FLOOR if placement.is_plain else palette.BETWEEN)}"/>'
+    )
     count = math.prod(maze.shape)
-    if layout.hexagons and count <= MOST_VECTOR_HEXAGONS:
-        return [sheet, *_hexagons(maze, layout)]
+    if placement.hexagons and count <= MAX_VECTOR_HEXAGONS:
+        return [sheet, *_hexagons(maze, placement)]
     has_values = maze.costs is not None or maze.heights is not None
-    has_shades = has_values or maze._uninflated is not None or layout.is_projected
-    if not (has_shades or layout.hexagons or picture_of(maze)) and count <= MOST_VECTOR_CELLS:
-        floor = [] if layout.is_plain else [_squares(layout.inside, palette.FLOOR)]
-        return [sheet, *floor, _squares(layout.arrange(maze.walls, False), palette.WALL)]
-    image = ground_image(maze)
-    image = enlarge(image, layout, size_of(layout)) if layout.hexagons else image
+    has_shades = has_values or maze._uninflated is not None or placement.is_projected
+    if not (has_shades or placement.hexagons or picture_of(maze)) and count <= MAX_VECTOR_CELLS:
+        floor = [] if placement.is_plain else [_squares(placement.inside, palette.FLOOR)]
+        return [sheet, *floor, _squares(placement.arrange(maze.walls, False), palette.WALL)]
+    image = background_mosaic(maze)
+    image = enlarge(image, placement, size_of(placement)) if placement.hexagons else image
     link = data_uri("png", as_png(image))
     return [f'<image {whole} style="image-rendering:pixelated" href="{link}"/>']
 
 
 def _squares(squares: Mask, colour: palette.Colour) -> str:
-    """One rectangle for each run of squares along a row."""
+    """Return a path with one rectangle for each run of squares along a row."""
     ends = runs_of(squares).reshape(-1, 4).tolist()
     runs = "".join(f"M{left} {row}H{right + 1}v1H{left}z" for row, left, _, right in ends)
     return f'<path fill="{css(colour)}" shape-rendering="crispEdges" d="{runs}"/>'
 
 
-def _hexagons(maze: Maze, layout: Layout) -> Iterator[str]:
-    """One path for the hexagons of each colour."""
-    colours = np.asarray(ground_image(maze))[layout.firsts]
-    corners = layout.centres_at(np.argwhere(layout.firsts)) + layout.outline[0]
-    sides = _listed(np.diff(layout.outline, axis=0))
+def _hexagons(maze: Maze, placement: Placement) -> Iterator[str]:
+    """Yield one path for the hexagons of each colour."""
+    colours = np.asarray(background_mosaic(maze))[placement.first_slots]
+    corners = placement.centres_at(np.argwhere(placement.first_slots)) + placement.outline[0]
+    sides = _format_points(np.diff(placement.outline, axis=0))
     edge = f'stroke="{css(palette.EDGE)}" stroke-width="0.03"'
     shades, which = np.unique(colours, axis=0, return_inverse=True)
     for index, colour in enumerate(shades.tolist()):
-        firsts = _listed(corners[which.ravel() == index]).split()
-        path = "".join(f"M{first}l{sides}z" for first in firsts)
+        starts = _format_points(corners[which.ravel() == index]).split()
+        path = "".join(f"M{first}l{sides}z" for first in starts)
         yield f'<path fill="{css(colour)}" {edge} d="{path}"/>'
 
 
-def _captions(layout: Layout) -> Iterator[str]:
-    scale = layout.scale(size_of(layout))
-    size = caption_size(layout, scale) / scale
+def _captions(placement: Placement) -> Iterator[str]:
+    scale = placement.scale(size_of(placement))
+    size = caption_size(placement, scale) / scale
     font = f'font-family="sans-serif" font-size="{size:.3g}" fill="{css(palette.CAPTION)}"'
-    for text, spot, _ in layout.captions() if size else ():
-        down, across = spot * layout.pitch
+    for text, slot, _ in placement.captions() if size else ():
+        down, across = slot * placement.pitch
         yield f'<text x="{across:.2f}" y="{down - size / 4:.2f}" {font}>{text}</text>'
 
 
 def _rules(maze: Maze) -> Iterator[str]:
-    if path := "".join(f"M{_listed(stroke)}" for stroke in barriers_of(maze)):
+    if path := "".join(f"M{_format_points(stroke)}" for stroke in barriers_of(maze)):
         pen = f'fill="none" stroke="{css(palette.WALL)}" stroke-width="{THICKNESS}"'
         yield f'<path {pen} d="{path}"/>'
     radius = mark_radius(maze, bold=False)
@@ -104,10 +106,10 @@ def _rules(maze: Maze) -> Iterator[str]:
 
 
 def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterator[str]:
-    layout, line, width = layout_of(maze), line_of(maze, route, corners), line_width(maze)
-    arcs = line.arcs(layout.size)
-    if path := "".join(f"M{_listed(arc[:1])}Q{_listed(arc[1:])}" for arc in arcs):
-        dot = max(width / 3, max(layout.size) / 450)
+    placement, line, width = placement_of(maze), line_of(maze, route, corners), line_width(maze)
+    arcs = line.arcs(placement.size)
+    if path := "".join(f"M{_format_points(arc[:1])}Q{_format_points(arc[1:])}" for arc in arcs):
+        dot = max(width / 3, max(placement.size) / 450)
         dots = f'stroke-width="{dot:.3g}" stroke-dasharray="0 {DOT_SPACING * dot:.3g}"'
         colour = f'fill="none" stroke="{css(palette.JUMP)}" stroke-linecap="round"'
         yield f'<path {colour} {dots} d="{path}"/>'
@@ -115,13 +117,13 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterato
     colour = f'fill="none" stroke="{css(palette.ROUTE)}" stroke-linejoin="round"'
     pen = f'{colour} stroke-width="{width:g}" stroke-linecap="round"'
     for run in line.runs():
-        points = _listed(run, 3 if layout.hexagons else 1)
+        points = _format_points(run, 3 if placement.hexagons else 1)
         yield f'<polyline {pen} points="{points}"/>'
 
 
 def _ends(maze: MazeSpec, route: Route | None) -> Iterator[str]:
     radius = mark_radius(maze, bold=route is not None)
-    starts, goals = map(layout_of(maze).centres, ends_of(maze, route))
+    starts, goals = map(placement_of(maze).centres, ends_of(maze, route))
     yield from _circles(starts, radius, f'fill="{css(palette.START)}"')
     for y, x in goals.reshape(-1, 2).tolist():
         yield (
@@ -135,5 +137,5 @@ def _circles(centres: Points, radius: float, style: str) -> Iterator[str]:
         yield f'<circle cx="{x}" cy="{y}" r="{radius:g}" {style}/>'
 
 
-def _listed(points: Points, decimals: int = 3) -> str:
+def _format_points(points: Points, decimals: int = 3) -> str:
     return " ".join(f"{x},{y}" for y, x in points.round(decimals).tolist())

@@ -1,4 +1,4 @@
-"""A comparison of algorithms as a table."""
+"""Format a comparison of algorithms as a table."""
 
 from rich.filesize import decimal
 
@@ -6,33 +6,33 @@ from mazeway.model import Route
 from mazeway.search.compare import Comparison
 
 HEADINGS = ("algorithm", "steps", "cost", "shortest", "explored", "time", "memory")
-_WORDS = ("algorithm", "shortest")
+_LEFT_ALIGNED = ("algorithm", "shortest")
 
 
 def as_text(comparison: Comparison) -> str:
-    """Write the table, and below it what `auto` chose and what was left out."""
+    """Return the table, followed by notes on what `auto` chose and what was skipped."""
     rows = [HEADINGS, *(_row(comparison, name) for name in comparison)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = ["<" if heading in _WORDS else ">" for heading in HEADINGS]
-    lines = ["  ".join(map("{:{}{}}".format, row, sides, widths)) for row in rows]
+    alignments = ["<" if heading in _LEFT_ALIGNED else ">" for heading in HEADINGS]
+    lines = ["  ".join(map("{:{}{}}".format, row, alignments, widths)) for row in rows]
     notes = _notes(comparison)
     return "\n".join([*lines, "", *notes] if notes else lines)
 
 
-def failure(route: Route) -> str:
-    """Say in two words why there is no route: an algorithm that gave up has proved nothing."""
+def failure_text(route: Route) -> str:
+    """Return why there is no route. "gave up" means that a route may still exist."""
     return "gave up" if route.outcome == "gave-up" else "no route"
 
 
 def _verdict(comparison: Comparison, name: str) -> str:
-    """Say whether an algorithm's route is a shortest one, and whether it had to be."""
+    """Return the "shortest" column: "yes", "by luck" if that is not guaranteed, or "no"."""
     excess = comparison.excess(name)
     if excess is None:
-        return failure(comparison[name].route)
+        return failure_text(comparison[name].route)
     if not excess:
         return "by luck" if comparison.is_lucky(name) else "yes"
-    share = excess / comparison.least_cost if comparison.least_cost else 0
-    return f"no, +{share:,.{0 if share >= 0.1 else 1}%}" if share >= 0.001 else "no"
+    fraction = excess / comparison.least_cost if comparison.least_cost else 0
+    return f"no, +{fraction:,.{0 if fraction >= 0.1 else 1}%}" if fraction >= 0.001 else "no"
 
 
 def _row(comparison: Comparison, name: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A maze and its route as text, or as an array of marks."""
+"""Draw a maze and its route as text, or as an array of marks."""
 
 import unicodedata
 from dataclasses import dataclass, replace
@@ -8,29 +8,36 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, check_route, keys_of
-from mazeway.show.labels import set_out, text_layout
+from mazeway.show.labels import arrange_labels, text_placement
 from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, Shown, as_route
 
 ROUTE = "•"
-"""Read back as floor, so that a solved maze is still the same maze."""
+"""The text reader takes this for floor, so a solved maze reads back as the same maze."""
 
 ROUTE_ON_LINE = f"{ROUTE}\N{COMBINING LOW LINE}"
-"""The route over a `_`, which is a wall below the room and must stay."""
+"""The route over a `_`. That character is the wall below the room, so it must stay visible."""
 
 ON_WALL = "X"
 
 _ON_LINE = "\0"
+"""A one-character placeholder for `ROUTE_ON_LINE`, which has two."""
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A user's own drawing, as code points.
+    """The text that a maze was read from, kept so that routes can be drawn on it.
 
-    Cell `(row, col)` is at `sheet[rows[row], cols[col]]`. A route may cover the characters of
-    `floor`. `blocked` are the walls that it shows, and `wide` says that its cells take two columns.
-    `ends` are the start and the goal that it shows, by its gaps or by the characters `end_marks`.
-    `erased` are marks of the file that it shows no more.
+    Attributes:
+        sheet: the characters, as code points.
+        rows, cols: cell `(row, col)` is at `sheet[rows[row], cols[col]]`.
+        floor: the characters that a route may overwrite.
+        blocked: the walls that the text shows.
+        wide: whether each character takes two columns of a terminal.
+        ends: the start and the goal that the text shows, by gaps or by `end_marks`.
+        end_marks: the characters that mark the start and the goal.
+        erased: marks of the original file that have been removed from `sheet`.
+        is_framed: whether the maze has an outer wall.
     """
 
     sheet: NDArray[Any]
@@ -46,7 +53,7 @@ class Drawing:
 
     @classmethod
     def of(cls, cells: NDArray[Any], step: int = 1, wide: bool = False) -> "Drawing":
-        """Lay out a character for each cell, `step` columns apart."""
+        """Make a drawing with one character per cell, `step` columns apart."""
         sheet, cols = cells, np.arange(cells.shape[1]) * step
         if step > 1:
             sheet = np.full((len(cells), cols[-1] + 1), ord(" "), cells.dtype)
@@ -65,16 +72,18 @@ def draw(maze: Maze | ArrayLike, route: Shown | None = None) -> str:
     """
     maze = as_maze(maze)
     route = None if route is None else as_route(route, maze)
-    drawing = _own_drawing(maze, route)
-    if drawing is None or len(_strays(maze, route)):
+    drawing = _original_drawing(maze, route)
+    if drawing is None or len(_cells_on_walls(maze, route)):
         return draw_plain(maze, route)
     sheet = drawing.sheet.astype(np.uint32)
     cells = _cells(maze, route)
     at = drawing.rows[cells[:, 0]], drawing.cols[cells[:, 1]]
     under = sheet[at]
-    has_low_walls = len(drawing.sheet) < maze.shape[0] or "_" not in drawing.floor
-    on_line = (under == ord("_")) & has_low_walls
-    on_floor = np.isin(under, [ord(char) for char in drawing.floor + " ."[: 1 + has_low_walls]])
+    has_underscore_walls = len(drawing.sheet) < maze.shape[0] or "_" not in drawing.floor
+    on_line = (under == ord("_")) & has_underscore_walls
+    on_floor = np.isin(
+        under, [ord(char) for char in drawing.floor + " ."[: 1 + has_underscore_walls]]
+    )
     on_floor &= ~_on_marks(maze, drawing, cells)
     sheet[at] = np.where(on_line, ord(_ON_LINE), np.where(on_floor, ord(ROUTE), under))
     text = _as_text(sheet).replace(_ON_LINE, ROUTE_ON_LINE)
@@ -86,9 +95,9 @@ def draw(maze: Maze | ArrayLike, route: Shown | None = None) -> str:
 
 def draw_plain(maze: Maze, route: Route | None = None) -> str:
     """Draw a maze with `#` for its walls, and `S` and `G` for its ends."""
-    walls, layout = maze.walls, text_layout(maze)
+    walls, placement = maze.walls, text_placement(maze)
     cells = _cells(maze, route)
-    floor = " " if layout.is_plain and _is_walled_in(walls) else "."
+    floor = " " if placement.is_plain and _can_use_spaces(walls) else "."
     sheet = np.full(walls.shape, ord(floor), np.uint32 if len(cells) else np.uint8)
     if len(cells):
         sheet[tuple(cells.T)] = ord(ROUTE)
@@ -96,16 +105,17 @@ def draw_plain(maze: Maze, route: Route | None = None) -> str:
     sheet[tuple(goal.T)] = ord("G")
     sheet[tuple(start.T)] = ord("S")
     sheet[walls] = ord("#")
-    sheet[tuple(_strays(maze, route).T)] = ord(ON_WALL)
-    if layout.is_plain:
+    sheet[tuple(_cells_on_walls(maze, route).T)] = ord(ON_WALL)
+    if placement.is_plain:
         return _as_text(sheet)
-    return set_out(maze, sheet.astype(np.uint32).view("U1"), layout.span[0])
+    return arrange_labels(maze, sheet.astype(np.uint32).view("U1"), placement.span[0])
 
 
-def _is_walled_in(walls: NDArray[np.bool_]) -> bool:
-    """Spaces are easier on the eye than dots, but only an outer wall shows where they end.
+def _can_use_spaces(walls: NDArray[np.bool_]) -> bool:
+    """Return True if the floor can be drawn as spaces, which are easier to read than dots.
 
-    At an even width they could be read back as a maze drawn two characters to a cell.
+    That needs an outer wall, to show where the rows end. It also needs an odd width: otherwise the
+    text could be read back as a maze with two characters per cell.
     """
     edges = np.concatenate([walls[0], walls[-1], walls[:, 0], walls[:, -1]])
     corners = walls[[0, 0, -1, -1], [0, -1, 0, -1]]
@@ -122,18 +132,18 @@ def mark(maze: Maze | ArrayLike, route: Shown | None) -> NDArray[np.uint8]:
 
 def drawn_size(maze: Maze) -> tuple[int, ...]:
     """Return the lines and columns that `draw` would take."""
-    if (drawing := _own_drawing(maze, None)) is None:
-        rows, cols = (layout := text_layout(maze)).shape
-        return rows, cols * layout.span[0]
+    if (drawing := _original_drawing(maze, None)) is None:
+        rows, cols = (placement := text_placement(maze)).shape
+        return rows, cols * placement.span[0]
     return len(drawing.sheet), drawing.sheet.shape[1] * (1 + drawing.wide)
 
 
-def _own_drawing(maze: Maze, route: Route | None) -> Drawing | None:
-    """Return the maze's drawing with its ends as they now are, unless its walls have changed."""
+def _original_drawing(maze: Maze, route: Route | None) -> Drawing | None:
+    """Return the maze's original text with its current ends, or None if the walls have changed."""
     drawing = maze.source.original
     if not isinstance(drawing, Drawing) or drawing.blocked is None:
         return None
-    if not drawing.blocked.equals(maze._wall_bits) or not text_layout(maze).is_plain:
+    if not drawing.blocked.equals(maze._wall_bits) or not text_placement(maze).is_plain:
         return None
     ends = _ends(maze, route)
     has_moved = any(
@@ -144,13 +154,13 @@ def _own_drawing(maze: Maze, route: Route | None) -> Drawing | None:
 
 
 def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> Drawing | None:
-    """Erase the old ends and write `S` and `G`. Return None if that would not read back."""
+    """Erase the old ends and write `S` and `G`. Return None if the text would be misread."""
     floor = next((char for char in drawing.floor if char != ROUTE), ".")
     sheet = drawing.sheet.astype(np.uint32)
     sheet[np.isin(sheet, [ord(char) for char in drawing.end_marks + ROUTE])] = ord(floor)
-    has_low_walls = "_" not in drawing.floor and (sheet == ord("_")).any()
+    has_underscore_walls = "_" not in drawing.floor and (sheet == ord("_")).any()
     has_no_edge = floor == " " and not drawing.is_framed
-    if has_low_walls or has_no_edge or np.isin(sheet, [ord(char) for char in "SGEe"]).any():
+    if has_underscore_walls or has_no_edge or np.isin(sheet, [ord(char) for char in "SGEe"]).any():
         return None
     others = [at for char, at in maze.source.marks.items() if char not in drawing.end_marks]
     if np.isin(keys_of(np.vstack([start, goal])), keys_of(np.vstack([start[:0], *others]))).any():
@@ -163,7 +173,7 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
 
 
 def _ends(maze: MazeSpec, route: Route | None) -> tuple[Cells, Cells]:
-    """Return the maze's own start and goal, but the route's where it has others."""
+    """Return the maze's starts and goals, or the route's where those are different cells."""
     own, used = ends_of(maze, None), ends_of(maze, route and check_route(route, maze))
     flatten = maze._lattice.flatten
     start, goal = (
@@ -177,14 +187,14 @@ def _cells(maze: Maze, route: Route | None) -> Cells:
     return np.asarray(cells, np.int32).reshape(-1, len(maze.shape))
 
 
-def _strays(maze: Maze, route: Route | None) -> Cells:
-    """Return those of a user's own cells that lie on walls."""
+def _cells_on_walls(maze: Maze, route: Route | None) -> Cells:
+    """Return the cells of an `OwnCells` that lie on walls."""
     cells = _cells(maze, route if isinstance(route, OwnCells) else None)
     return cells[maze._wall_bits.at(cells)]
 
 
 def _on_marks(maze: MazeSpec, drawing: Drawing, cells: Cells) -> NDArray[np.bool_]:
-    """Say which cells bear a mark. In a wide room, it need not stand in the middle."""
+    """Return True for the cells that have a mark. In a wide room, it may be off centre."""
     shown = [at for char, at in maze.source.marks.items() if char not in drawing.erased]
     return np.isin(keys_of(cells), keys_of(np.concatenate([cells[:0], *shown])))
 

@@ -1,7 +1,7 @@
-"""A maze to print and solve with a pencil: thin walls, a way in and a way out.
+"""A maze to print and solve with a pencil: thin walls, an entrance and an exit.
 
-Lines join the centres of neighbouring walls. That keeps every way open and every other shut, and
-leaves the corridors nearly two cells wide.
+Walls are drawn as lines between the centres of neighbouring wall cells. That opens and closes no
+passage, and makes the corridors nearly two cells wide.
 """
 
 from collections.abc import Iterator
@@ -20,19 +20,19 @@ from mazeway.show.mosaic import runs_of
 DPI = 300
 
 PAPER, MARGINS = np.array([3508, 2480]), np.array([330, 200])
-"""Down and across A4, in pixels. The margins hold the arrows, also on US Letter's shorter page."""
+"""The height and width of A4 and its margins, in pixels. The arrows also fit on US Letter."""
 
-LONGEST = 201
-"""Cells a side. A corridor is then 1.4 mm wide, which a sharp pencil can just follow."""
+MAX_SIDE = 201
+"""The limit on cells per side. A corridor is then 1.4 mm wide: just enough for a sharp pencil."""
 
-WIDEST_CELL = 100
-"""Pixels, so that a small maze does not fill the page with corridors an inch wide."""
+MAX_CELL_PIXELS = 100
+"""In pixels. Without a limit, a small maze would have corridors an inch wide."""
 
-WALL, THICKEST_WALL = 0.25, 14
-"""A wall's width in cells, and in pixels at most."""
+WALL, MAX_WALL_PIXELS = 0.25, 14
+"""A wall's width in cells, and its greatest width in pixels."""
 
 ARROW = np.array([(-5, 0), (0, 3), (0, 1), (5, 1), (5, -1), (0, -1), (0, -3)]) * 9
-"""The corners of an arrow into a gap, in pixels: away from the gap, and aside."""
+"""The corners of an arrow that points into a gap, in pixels along and across its direction."""
 
 ARROW_GAP = 75
 """Pixels from a gap to the middle of its arrow."""
@@ -45,36 +45,41 @@ Pixels = NDArray[Any]
 
 
 class Door(NamedTuple):
-    """An end, the gap in the outer wall that leads to it, and the step from there to outside."""
+    """A start or goal, the gap in the outer wall that leads to it, and the outward direction."""
 
     end: Cells
     gap: Cells
-    out: Cells
+    outward: Cells
 
 
 class Worksheet:
-    """Sets a maze out on a page, upright or on its side, whichever shows it larger.
+    """A maze on a page, in portrait or landscape, whichever shows it larger.
 
     Attributes:
         size: the page's width and height, in pixels.
-        shapes: the polygons of each colour. Solid rock is grey, which saves ink.
+        shapes: the polygons of each colour. Solid areas of wall are grey, to save ink.
     """
 
     def __init__(self, maze: Maze) -> None:
-        if why := refusal(maze):
-            raise MazeError(f"{why}. Use .png.")
+        if reason := refusal(maze):
+            raise MazeError(f"{reason}. Use .png.")
         ends = np.vstack(ends_of(maze, None))
-        walls, self._corner = _framed(maze.walls, ends)
+        walls, self._corner = _with_outer_wall(maze.walls, ends)
         start, goal = ends - self._corner
         self._doors = [
-            _dig(walls, start, (UP, LEFT, RIGHT, DOWN)),
-            _dig(walls, goal, (DOWN, RIGHT, LEFT, UP)),
+            _open_door(walls, start, (UP, LEFT, RIGHT, DOWN)),
+            _open_door(walls, goal, (DOWN, RIGHT, LEFT, UP)),
         ]
         span, room = np.subtract(walls.shape, 1), PAPER - 2 * MARGINS
-        upright, lying = (int(min(*each // span, WIDEST_CELL)) for each in (room, room[::-1]))
-        paper, self._cell = PAPER if upright >= lying else PAPER[::-1], max(upright, lying)
-        self._origin = (paper - span * self._cell) // 2
-        self._pen = max(1, round(min(WALL * self._cell, THICKEST_WALL) / 2))
+        portrait, landscape = (
+            int(min(*each // span, MAX_CELL_PIXELS)) for each in (room, room[::-1])
+        )
+        paper, self._cell_pixels = (
+            PAPER if portrait >= landscape else PAPER[::-1],
+            max(portrait, landscape),
+        )
+        self._origin = (paper - span * self._cell_pixels) // 2
+        self._half_width = max(1, round(min(WALL * self._cell_pixels, MAX_WALL_PIXELS) / 2))
         self.size = int(paper[1]), int(paper[0])
         rock = walls[:-1, :-1] & walls[1:, :-1] & walls[:-1, 1:] & walls[1:, 1:]
         self.shapes = {ROCK: list(self._boxes(runs_of(rock), (1, 1)))} if rock.any() else {}
@@ -92,9 +97,9 @@ class Worksheet:
         return page
 
     def answer(self, line: Line) -> Image.Image:
-        """Draw the page with a line through the maze. Where it meets an end, it leads outside."""
+        """Draw the page with a line through the maze, extended from each end to its gap."""
         page = self.puzzle().convert("RGB")
-        pen, width = ImageDraw.Draw(page), round(min(0.7 * self._cell, 2 * THICKEST_WALL))
+        pen, width = ImageDraw.Draw(page), round(min(0.7 * self._cell_pixels, 2 * MAX_WALL_PIXELS))
         runs = [run - 0.5 - self._corner for run in line.runs()]
         tips = {tuple(run[at]) for run in runs for at in (0, -1)}
         runs += [np.array(door[:2]) for door in self._doors if tuple(door.end) in tips]
@@ -108,7 +113,7 @@ class Worksheet:
         return page
 
     def svg(self) -> str:
-        """Write the puzzle as SVG, of the page's own size."""
+        """Return the puzzle as SVG, with the page's size in millimetres."""
         width, height = self.size
         paths = (
             f'<path fill="{palette.css(colour)}" d="{"".join(map(_outline, shapes))}"/>'
@@ -123,16 +128,19 @@ class Worksheet:
         return "\n".join([opening, paper, *paths, "</svg>\n"])
 
     def _pixels(self, cells: ArrayLike) -> Pixels:
-        return np.asarray(np.multiply(cells, self._cell) + self._origin)[..., ::-1]
+        return np.asarray(np.multiply(cells, self._cell_pixels) + self._origin)[..., ::-1]
 
     def _boxes(self, runs: Cells, reach: tuple[int, int]) -> Iterator[Pixels]:
-        """Cover each run of cells, and `reach` beyond its last, with the pen's width to spare."""
-        corners = self._pixels(runs + np.array([(0, 0), reach])) + np.array([[-1], [1]]) * self._pen
+        """Yield a rectangle for each run of cells, extended by `reach` and the line's width."""
+        corners = (
+            self._pixels(runs + np.array([(0, 0), reach]))
+            + np.array([[-1], [1]]) * self._half_width
+        )
         for (left, top), (right, bottom) in corners:
             yield np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def _walls(self, walls: Mask, rock: Mask) -> Iterator[Pixels]:
-        """Every polygon runs clockwise, so that those that overlap leave no hole in one path."""
+        """Yield the walls as polygons. All are clockwise, so overlaps leave no hole in SVG."""
         across = walls[:, :-1] & walls[:, 1:] & ~(rock[:-1, 1:-1] & rock[1:, 1:-1])
         down = walls[:-1] & walls[1:] & ~(rock[1:-1, :-1] & rock[1:-1, 1:])
         around = np.pad(walls, 1)
@@ -142,50 +150,56 @@ class Worksheet:
         yield from self._boxes(runs_of(across), (0, 1))
         yield from self._boxes(runs_of(down.T)[..., ::-1], (1, 0))
         yield from self._boxes(runs_of(posts), (0, 0))
-        pen = self._pen
-        # Walls that touch only at a corner shut the way too.
+        half = self._half_width
+        # Walls that touch only at a corner also block the way.
         falling = walls[:-1, :-1] & walls[1:, 1:] & ~walls[1:, :-1] & ~walls[:-1, 1:]
         rising = walls[1:, :-1] & walls[:-1, 1:] & ~walls[:-1, :-1] & ~walls[1:, 1:]
-        for pairs, steps, aside in (
-            (falling, [(0, 0), (1, 1)], np.array([pen, -pen])),
-            (rising, [(1, 0), (0, 1)], np.array([-pen, -pen])),
+        for pairs, steps, sideways in (
+            (falling, [(0, 0), (1, 1)], np.array([half, -half])),
+            (rising, [(1, 0), (0, 1)], np.array([-half, -half])),
         ):
             for one, other in self._pixels(np.argwhere(pairs)[:, None] + steps):
-                yield np.array([one + aside, other + aside, other - aside, one - aside])
+                yield np.array([one + sideways, other + sideways, other - sideways, one - sideways])
 
     def _marks(self) -> Iterator[tuple[palette.Colour, Pixels]]:
-        """Point into the start's gap and out of the goal's. With no gap, draw a disc, a square."""
-        looks = (1, 24, palette.START), (-1, 4, palette.GOAL)
-        for (end, gap, out), (way, corners, colour) in zip(self._doors, looks, strict=True):
-            if out.any():
-                arrow = ARROW * (way, 1) + (ARROW_GAP, 0)
-                yield BLACK, self._pixels(gap) + arrow @ [out[::-1], out]
+        """Yield an arrow into the start's gap and one out of the goal's.
+
+        An end with no gap gets a disc (the start) or a square (the goal).
+        """
+        styles = (1, 24, palette.START), (-1, 4, palette.GOAL)
+        for (end, gap, outward), (sign, corners, colour) in zip(self._doors, styles, strict=True):
+            if outward.any():
+                arrow = ARROW * (sign, 1) + (ARROW_GAP, 0)
+                yield BLACK, self._pixels(gap) + arrow @ [outward[::-1], outward]
             else:
                 angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
                 ring = np.column_stack([np.cos(angles), np.sin(angles)])
-                yield colour, (self._pixels(end) + 0.6 * self._cell * ring).round()
+                yield colour, (self._pixels(end) + 0.6 * self._cell_pixels * ring).round()
 
 
 def refusal(maze: Maze) -> str | None:
-    """Say why a maze cannot be a worksheet, if it cannot."""
+    """Return the reason why a maze cannot be a worksheet, or None if it can."""
     least, greatest = maze.cost_range or (1, 1)
-    if beyond := unsupported_features(maze):
-        return f"a worksheet cannot show a maze with {beyond}"
+    if features := unsupported_features(maze):
+        return f"a worksheet cannot show a maze with {features}"
     if least < greatest:
         return "a worksheet cannot show costs"
     if maze.moves == 8 and maze.cut_corners != "never":
-        return "a worksheet has no way past a corner"
-    if max(maze.shape) > LONGEST:
+        return "a worksheet cannot show diagonal moves that cut corners"
+    if max(maze.shape) > MAX_SIDE:
         return "a worksheet has room for {} cells a side, not {:,} x {:,}".format(
-            LONGEST, *maze.shape
+            MAX_SIDE, *maze.shape
         )
     if any(len(cells) != 1 or maze._wall_bits.at(cells).any() for cells in ends_of(maze, None)):
         return "a worksheet needs one start and one goal, and neither on a wall"
     return None
 
 
-def _framed(walls: Mask, ends: Cells) -> tuple[Mask, Cells]:
-    """Give the floor an outer wall of one cell, and say where that begins. An end may be in it."""
+def _with_outer_wall(walls: Mask, ends: Cells) -> tuple[Mask, Cells]:
+    """Crop or pad the maze to an outer wall one cell thick, which may contain the ends.
+
+    Returns the new walls, and the position of their top left cell in the maze.
+    """
     floor = ~walls
     floor[tuple(ends.T)] = False
     inner = np.argwhere(floor) if floor.any() else ends
@@ -195,20 +209,22 @@ def _framed(walls: Mask, ends: Cells) -> tuple[Mask, Cells]:
     return padded[top + 1 : bottom + 2, left + 1 : right + 2], cells.min(axis=0)
 
 
-def _dig(walls: Mask, end: Cells, ways: tuple[Cells, ...]) -> Door:
-    """Open the shortest straight way from an end to the outside that touches no other floor."""
+def _open_door(walls: Mask, end: Cells, directions: tuple[Cells, ...]) -> Door:
+    """Open the shortest straight tunnel from an end to the outside that touches no other floor."""
     padded, tunnels = np.pad(walls, 1, constant_values=True), []
-    for out in ways:
-        length = int(np.where(out > 0, np.subtract(walls.shape, 1) - end, end) @ np.abs(out))
-        cells = end + np.arange(1, length + 1)[:, None] * out
-        around = cells[:, None] + 1 + [0 * out, out[::-1], -out[::-1]]
+    for outward in directions:
+        length = int(
+            np.where(outward > 0, np.subtract(walls.shape, 1) - end, end) @ np.abs(outward)
+        )
+        cells = end + np.arange(1, length + 1)[:, None] * outward
+        around = cells[:, None] + 1 + [0 * outward, outward[::-1], -outward[::-1]]
         if padded[tuple(around.T)].all():
-            tunnels.append((cells, out))
+            tunnels.append((cells, outward))
     if not tunnels:
         return Door(end, end, 0 * end)
-    cells, out = min(tunnels, key=lambda tunnel: len(tunnel[0]))
+    cells, outward = min(tunnels, key=lambda tunnel: len(tunnel[0]))
     walls[tuple(cells.T)] = False
-    return Door(end, end + len(cells) * out, out)
+    return Door(end, end + len(cells) * outward, outward)
 
 
 def _outline(polygon: Pixels) -> str:

@@ -1,4 +1,4 @@
-"""How the memory that a user allows is shared out."""
+"""Divide the memory limit among tiles, threads and caches."""
 
 import math
 from dataclasses import dataclass
@@ -12,33 +12,37 @@ from mazeway.tiled.tiling import Tiling
 
 DEFAULT_MEMORY = 256_000_000
 SMALL_CHUNK = 16 << 20
+"""A chunk of up to this many bytes is read even if the memory limit is lower."""
 MIN_SIDE, MAX_SIDE = 64, 16_384
 
 WALLS_SIDE, COSTS_SIDE = 2048, 1024
-"""The quickest tiles. Reducing gains from a short border, and flooding from fitting the cache."""
+"""The fastest tile sides. Reducing prefers large tiles, whose borders are relatively short.
+Flooding prefers tiles that fit in the CPU cache.
+"""
 
-WORKING_SHARE = 0.5
-"""The share for the tiles being worked on. The rest is for what is kept between jobs."""
+WORKING_FRACTION = 0.5
+"""The fraction of memory for running jobs. The rest holds the data that is kept between jobs."""
 
-FEWEST_ARCS, MOST_ARCS = 12, 32
-"""For each cell of a tile's side. A perfect maze needs 2, or 10 with rooms on the borders."""
+MIN_ARCS, MAX_ARCS = 12, 32
+"""Arcs per cell of a tile's side. A perfect maze needs 2, or 10 with rooms on the borders."""
 
 FLOOD_BYTES, COST_COPIES = 13, 3
-"""For each cell of a tile: its distance, its mark and its share of a queue; and its cost as read,
-as checked and as stored."""
+"""Bytes per cell for a flood (distance, mark and queue), and how many copies of each cost exist (as
+read, as checked and as stored).
+"""
 
 FIELD_BYTES = 24
-"""For each cell of a tile that is being written: its distance, its source, and their copies."""
+"""Bytes per cell to write a field: the distance, the source, and their copies."""
 
 HEIGHT_BYTES, TABLE_BYTES = 24, 256
-"""For each cell: heights of their own; and the steps that a function for slopes is asked about."""
+"""Bytes per cell for a separate grid of heights, and for the step costs of a `slope` function."""
 
 ARC_BYTES = 32
-"""An arc with its share of a node."""
+"""Bytes per arc, including its part of a node."""
 
 
 class Resources(NamedTuple):
-    """What a user allows the work to use. These are keywords of `tiled.solve`."""
+    """The keywords of `tiled.solve` that limit what it may use."""
 
     memory: int | None = None
     client: Any = None
@@ -47,8 +51,8 @@ class Resources(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Budget:
-    """The tiles and threads that fit `memory`, and the bytes for each thing that is kept."""
+class MemoryPlan:
+    """The tiles and threads that fit in `memory`, and the bytes for each cache and table."""
 
     memory: int
     tiling: Tiling
@@ -56,29 +60,29 @@ class Budget:
 
     @property
     def tile_cache(self) -> int:
-        """Tiles that were read, and may soon be visited again."""
+        """Bytes for the cache of loaded tiles."""
         return self.memory // 8
 
     @property
     def line_cache(self) -> int:
-        """The distances that each flood leaves for the next."""
+        """Bytes for the distances that a flood saves for the next flood of the same tile."""
         return self.memory // 10
 
     @property
     def table(self) -> int:
-        """One of the network's four tables, or the route. A larger one goes to a scratch file."""
+        """Bytes for the route or for one table of the network. More goes to a scratch file."""
         return self.memory // 8
 
     @property
     def arcs(self) -> int:
-        """The most arcs that a tile may be reduced to."""
-        each = self.memory // 4 // ARC_BYTES // math.prod(self.tiling.counts)
+        """The maximum number of arcs in a reduced tile."""
+        per_tile = self.memory // 4 // ARC_BYTES // math.prod(self.tiling.counts)
         side = self.tiling.side
-        return min(max(each, FEWEST_ARCS * side), MOST_ARCS * side)
+        return min(max(per_tile, MIN_ARCS * side), MAX_ARCS * side)
 
 
-def plan_budget(maze: LargeMaze, resources: Resources, is_field: bool = False) -> Budget:
-    """Pick the largest tiles that let two threads work, then as many threads as fit."""
+def plan_memory(maze: LargeMaze, resources: Resources, is_field: bool = False) -> MemoryPlan:
+    """Choose the largest tiles that let two threads work, and then as many threads as fit."""
     memory, client, workers, side = resources
     if client is not None and workers is not None:
         raise MazeError("counts local threads, but a Dask cluster has its own.", subject="workers")
@@ -88,25 +92,27 @@ def plan_budget(maze: LargeMaze, resources: Resources, is_field: bool = False) -
         problem = (
             f"is {memory:,} bytes, but one chunk of this maze takes {maze.grid.chunk_bytes:,}."
         )
-        raise MazeError(problem, "Allow more, or store it in smaller chunks.", subject="memory")
+        raise MazeError(
+            problem, "Allow more memory, or store the maze in smaller chunks.", subject="memory"
+        )
     cell_bytes = FLOOD_BYTES + COST_COPIES * max(maze.dtype.itemsize, 4) * maze.numbers.has_costs
     cell_bytes += HEIGHT_BYTES * bool(maze.heights) + TABLE_BYTES * callable(maze.slope)
     cell_bytes += FIELD_BYTES * is_field
 
-    def room_for(side: int) -> int:
-        return int(WORKING_SHARE * memory / (cell_bytes * (side + 3) ** 2))
+    def tiles_that_fit(side: int) -> int:
+        return int(WORKING_FRACTION * memory / (cell_bytes * (side + 3) ** 2))
 
     if side is None:
         side = COSTS_SIDE if maze.numbers.has_costs or maze.slope or is_field else WALLS_SIDE
-        while side > MIN_SIDE and room_for(side) < min(threads, 2):
+        while side > MIN_SIDE and tiles_that_fit(side) < min(threads, 2):
             side //= 2
     elif whole_number("tile", side, 1) > MAX_SIDE:
         raise MazeError(f"is {side}, past the limit of {MAX_SIDE:,} cells a side.", subject="tile")
-    if not room_for(side):
-        least = math.ceil(cell_bytes * (side + 3) ** 2 / WORKING_SHARE)
-        problem = f"is {memory:,} bytes, but tiles of {side} cells a side need {least:,}."
+    if not tiles_that_fit(side):
+        needed = math.ceil(cell_bytes * (side + 3) ** 2 / WORKING_FRACTION)
+        problem = f"is {memory:,} bytes, but tiles of {side} cells a side need {needed:,}."
         raise MazeError(problem, subject="memory")
     rows, cols = maze.grid.shape
     seam = cols if maze.header.wrap else 0
     tiling = Tiling((rows, cols + bool(seam)), int(side), seam)
-    return Budget(memory, tiling, min(threads, room_for(side)))
+    return MemoryPlan(memory, tiling, min(threads, tiles_that_fit(side)))

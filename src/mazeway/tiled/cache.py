@@ -1,4 +1,4 @@
-"""A cache that keeps what was used last, up to a number of bytes."""
+"""A least-recently-used cache with a limit in bytes."""
 
 import threading
 from typing import Any, Generic, TypeVar
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class TileCache(Generic[T]):
-    """Holds an item for each tile. Threads may share it; a copy sent to a worker arrives empty."""
+    """Holds one item per tile. It is thread-safe, and a pickled copy is empty."""
 
     def __init__(self, capacity: int) -> None:
         self.capacity, self._used = capacity, 0
@@ -17,12 +17,14 @@ class TileCache(Generic[T]):
         self._lock = threading.Lock()
 
     def take(self, tile: Tile) -> T | None:
+        """Remove and return the tile's item, or return None."""
         with self._lock:
             item, size = self._items.pop(tile, (None, 0))
             self._used -= size
         return item
 
     def put(self, tile: Tile, item: T, size: int) -> None:
+        """Add an item of `size` bytes, and drop the oldest items until the cache fits."""
         self.take(tile)
         with self._lock:
             self._items[tile] = item, size

@@ -1,4 +1,4 @@
-"""Running jobs on a Dask cluster. Dask places them, and reruns those of a worker that dies."""
+"""Run jobs on a Dask cluster. Dask schedules them, and reruns those of a worker that dies."""
 
 import asyncio
 import importlib.metadata
@@ -21,26 +21,26 @@ with needs_extra("big", "a Dask cluster"):
     import distributed
     from distributed.client import ClosedClientError
 
-Order: TypeAlias = tuple[Job, Tile, tuple[Any, ...]]
+JobCall: TypeAlias = tuple[Job, Tile, tuple[Any, ...]]
 
 try:
     VERSION = importlib.metadata.version("mazeway")
 except importlib.metadata.PackageNotFoundError:
     VERSION = "(not installed)"
 
-BUNDLE = 4
-"""Independent jobs go this many to a task, which costs Dask about a fifth of a job's time."""
+JOBS_PER_TASK = 4
+"""Independent jobs per Dask task. A task's overhead is about a fifth of one job's time."""
 
 ANSWER_SECONDS = 10.0
-"""How long a scheduler has to answer."""
+"""How long to wait for a reply from the scheduler."""
 
 WORKER_SECONDS = 60.0
-"""How long a cluster may be without a worker."""
+"""How long to wait for a worker."""
 
 
 @contextmanager
 def connected(client: Any) -> Iterator[Any]:
-    """Give a client as it is, or connect to an address for the time of the block."""
+    """Yield `client` if it is a Dask client. If it is an address, connect until the block ends."""
     if isinstance(client, distributed.Client):
         yield client
         return
@@ -49,27 +49,29 @@ def connected(client: Any) -> Iterator[Any]:
         raise MazeError(problem, subject="client")
     connect: Any = distributed.Client
     try:
-        # On a thread, since a notebook's own event loop is running in this one.
+        # Use another thread: in a notebook, this one already runs an event loop.
         with ThreadPoolExecutor(1) as thread:
             thread.submit(asyncio.run, _check_answers(client)).result()
-        own = connect(client, timeout=ANSWER_SECONDS, set_as_default=False)
-    except (OSError, MemoryError, OverflowError) as error:  # a foreign reply is read as a size
+        new_client = connect(client, timeout=ANSWER_SECONDS, set_as_default=False)
+    except (OSError, MemoryError, OverflowError) as error:  # Dask reads any reply as a size
         raise _no_answer(client) from error
     except (ValueError, TypeError) as error:
         raise MazeError(f"the scheduler is {client!r}, but must be tcp://HOST:PORT.") from error
     try:
-        yield own
+        yield new_client
     finally:
-        own.close(timeout=ANSWER_SECONDS)
+        new_client.close(timeout=ANSWER_SECONDS)
 
 
 class DaskExecutor(TileExecutor):
+    """Runs jobs on a Dask cluster."""
+
     def __init__(self, reader: TileReader, client: Any, monitor: Monitor) -> None:
         super().__init__(reader, monitor)
         if client.scheduler is None:
             raise MazeError("this Dask client is closed.")
         self._client, self._address = client, client.scheduler.address
-        self._unsent: list[tuple[Order, Any]] = []
+        self._unsent: list[tuple[JobCall, Any]] = []
         self._last_worker: dict[Tile, str] = {}
         self._tasks: set[Any] = set()
         self._results: deque[JobResult] = deque()
@@ -78,20 +80,20 @@ class DaskExecutor(TileExecutor):
         self._checked: set[str] = set()
         self._check_alive()
         sent = replace(reader, grids=()) if self._is_in_memory else reader
-        # As a task's result it is sent once to each worker, and made again if they all die.
+        # As a task's result, the reader is sent once per worker, and rebuilt if they all die.
         self._shared = client.submit(_identity, sent, pure=False)
 
     def each(self, job: Job, work: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Tile, Any]]:
-        """Send all the jobs at once, and prefer the worker that may still hold each tile."""
+        """Send all jobs at once, preferring the worker that may still have each tile cached."""
         if not self._is_in_memory:
             for arguments in work:
                 self.submit(job, *arguments)
             by_worker = defaultdict(list)
-            for order, cells in self._unsent:
-                by_worker[self._last_worker.get(order[1])].append((order, cells))
+            for call, cells in self._unsent:
+                by_worker[self._last_worker.get(call[1])].append((call, cells))
             self._unsent.clear()
             for worker, waiting in by_worker.items():
-                size = min(BUNDLE, -(-len(self.running) // self.slots))
+                size = min(JOBS_PER_TASK, -(-len(self.running) // self.slots))
                 for first in range(0, len(waiting), size):
                     self._submit(waiting[first : first + size], worker)
             work = ()
@@ -105,7 +107,7 @@ class DaskExecutor(TileExecutor):
         window, cells = self._reader.tiling.window(tile), []
         for grid in self._reader.grids if self._is_in_memory else ():
             if isinstance(grid, DaskGrid):
-                with self._explaining():
+                with self._translating_errors():
                     cells.append(self._client.compute(grid.array[window]))
             else:
                 cells.append(grid[window])
@@ -118,7 +120,7 @@ class DaskExecutor(TileExecutor):
             self._send()
             if task := self._finished():
                 self._tasks.remove(task)
-                with self._explaining():
+                with self._translating_errors():
                     worker, results = self._client.sync(
                         _fetch, self._client, task, callback_timeout=WORKER_SECONDS
                     )
@@ -129,30 +131,31 @@ class DaskExecutor(TileExecutor):
         return self._results.popleft()
 
     def _send(self) -> None:
-        """Share the jobs that wait among the free slots, as one task for each."""
+        """Divide the unsent jobs among the free slots, with one task per slot."""
         count = min(len(self._unsent), max(1, self.slots - len(self._tasks)))
         for first in range(count):
             self._submit(self._unsent[first::count], None)
         self._unsent.clear()
 
-    def _submit(self, bundle: Sequence[tuple[Order, Any]], worker: str | None) -> None:
-        orders, cells = zip(*bundle, strict=True)
-        placement = {"workers": worker, "allow_other_workers": True} if worker else {}
-        with self._explaining():
-            run = partial(_run, orders)
-            task = self._client.submit(run, self._shared, *cells, pure=False, **placement)
+    def _submit(self, bundle: Sequence[tuple[JobCall, Any]], worker: str | None) -> None:
+        calls, cells = zip(*bundle, strict=True)
+        preference = {"workers": worker, "allow_other_workers": True} if worker else {}
+        with self._translating_errors():
+            run = partial(_run, calls)
+            task = self._client.submit(run, self._shared, *cells, pure=False, **preference)
         task.add_done_callback(self._done.put)
         self._tasks.add(task)
 
     def _check_alive(self) -> None:
-        with self._explaining():
+        """Raise if the cluster is gone or has no workers. Update `slots` and `batch`."""
+        with self._translating_errors():
             if (scheduler := self._client.scheduler) is None:
                 raise ConnectionError
             threads = self._client.sync(scheduler.ncores, callback_timeout=ANSWER_SECONDS)
         self._check_versions({self._address, *threads} - self._checked)
-        # A second task waits at each thread, so that none is idle while a result travels.
+        # Queue two tasks per thread, so that no thread is idle while a result is in transit.
         self.slots = 2 * max(1, sum(threads.values()))
-        self.batch = self.slots * (1 if self._is_in_memory else BUNDLE)
+        self.batch = self.slots * (1 if self._is_in_memory else JOBS_PER_TASK)
         self._last_checked = time.monotonic()
         if threads:
             self._last_had_workers = self._last_checked
@@ -163,10 +166,14 @@ class DaskExecutor(TileExecutor):
             )
 
     def _check_versions(self, addresses: set[str]) -> None:
-        """A task that cannot be unpickled kills its worker, and other code gives other answers."""
+        """Raise unless these machines have the same version of mazeway.
+
+        A task that cannot be unpickled kills its worker, and another version may give other
+        results.
+        """
         if not addresses:
             return
-        with self._explaining():
+        with self._translating_errors():
             versions = self._client.sync(
                 _versions, self._client, addresses, callback_timeout=WORKER_SECONDS
             )
@@ -182,11 +189,11 @@ class DaskExecutor(TileExecutor):
         self._checked |= addresses
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except distributed.KilledWorker as error:
-            advice = "Give them more memory, or mazeway less."
+            advice = "Give the workers more memory, or lower mazeway's memory limit."
             raise MazeError("one tile's job has killed several workers.", advice) from error
         except (OSError, CancelledError, ClosedClientError) as error:
             raise _no_answer(self._address) from error
@@ -198,7 +205,7 @@ def _no_answer(address: str) -> MazeError:
 
 
 async def _check_answers(address: str) -> None:
-    """A client waits for ever on a port that accepts a connection and then says nothing."""
+    """Raise if the scheduler is silent. Dask's client would wait forever on such a port."""
     dask: Any = distributed
     security = dask.Security().get_connection_args("client")
     async with asyncio.timeout(ANSWER_SECONDS):
@@ -206,7 +213,7 @@ async def _check_answers(address: str) -> None:
 
 
 async def _versions(client: Any, addresses: set[str]) -> dict[str, Any]:
-    """Ask for mazeway's version, by a function that each machine has even without mazeway."""
+    """Return each machine's version of mazeway, using only a standard library function."""
     ask, scheduler = (pkgutil.resolve_name, f"{__name__}:VERSION"), client.scheduler.address
     versions = {}
     if scheduler in addresses:
@@ -228,14 +235,14 @@ def _identity(reader: TileReader) -> TileReader:
 
 
 def _run(
-    orders: Sequence[Order], reader: TileReader, *windows: Any
+    calls: Sequence[JobCall], reader: TileReader, *windows: Any
 ) -> tuple[str, list[JobResult] | Exception]:
-    """Bad input comes back as a result, so that it is not taken for a fault of the cluster."""
+    """Run jobs on a worker. Errors in the input are returned, so Dask does not log a failure."""
     worker = distributed.get_worker().address
     try:
         return worker, [
             reader.run(job, tile, cells, *arguments)
-            for (job, tile, arguments), cells in zip(orders, windows, strict=True)
+            for (job, tile, arguments), cells in zip(calls, windows, strict=True)
         ]
     except (MazeError, OSError) as error:
         return worker, error

@@ -1,4 +1,4 @@
-"""Copying a maze into a store or a `.npy` file, a window at a time."""
+"""Copy a maze into a Zarr store or a `.npy` file, one window at a time."""
 
 import errno
 import math
@@ -27,26 +27,26 @@ from mazeway.tiled.windows import SIDE, CountChecker, all_corners, used_corners,
 Progress: TypeAlias = Callable[[float], None]
 
 MAX_THREADS = 4
-"""Each holds a window and its copies."""
+"""Each thread holds a window and its copies, so this limits the memory."""
 
 MAX_MARKS = 100_000
-"""The most cells marked 3 that a store lists as its goals."""
+"""The maximum number of cells marked 3 that a store can list as its goals."""
 
 
 @explaining_shutdown()
 def convert(source: Any, path: FilePath, **options: Any) -> None:
-    """Write a maze to a Zarr store without holding it whole.
+    """Write a maze to a Zarr store without loading all of it into memory.
 
     Args:
         source: a path or an array, as for `solve`.
-        path: the store to write, named `*.zarr`. It appears whole or not at all.
+        path: the store to write, named `*.zarr`. It is written atomically.
         options: the rules and ends to store, and how to read the numbers, as for `solve`.
     """
     write_store(open_maze(source, **options), path)
 
 
 def write_store(maze: LargeMaze, path: FilePath, progress: Progress | None = None) -> None:
-    """Write a maze that is open. `progress` is told the share that is done."""
+    """Write a maze to a Zarr store. `progress` is called with the fraction that is done."""
     from mazeway.formats.store.writer import Writer
 
     check_store(path)
@@ -89,7 +89,10 @@ def _copy(
     put: Callable[..., None],
     progress: Progress | None,
 ) -> None:
-    """Give `put` these windows, on threads. Even on an error, no thread outlasts this."""
+    """Read the windows at `corners` on threads, and call `put` with each.
+
+    All threads have finished when this returns or raises.
+    """
     if maze.slope is not None:
         raise MazeError("cannot be stored. Give it when you solve.", subject="slope")
 
@@ -113,14 +116,14 @@ def _copy(
             checker.add(future.result())
 
 
-def _with_marked_ends(maze: MazeSpec, marks: dict[int, list[Cells]]) -> MazeSpec:
-    """Take a 2 for the start and the 3s for the goals, as in a number grid, unless given."""
+def _with_marked_ends(spec: MazeSpec, marks: dict[int, list[Cells]]) -> MazeSpec:
+    """Use the cell marked 2 as the start and those marked 3 as the goals, unless given."""
     starts, goals = (np.concatenate([np.empty((0, 2), int), *marks[n]]) for n in (START, GOAL))
-    if maze.start is None and len(starts) == 1 and len(goals):
-        maze = maze.replace(start=starts[0])
-    if maze.goal is None and len(starts) <= 1 and len(goals):
+    if spec.start is None and len(starts) == 1 and len(goals):
+        spec = spec.replace(start=starts[0])
+    if spec.goal is None and len(starts) <= 1 and len(goals):
         if len(goals) > MAX_MARKS:
             problem = f"the cells marked 3 are past the limit of {MAX_MARKS:,} goals for a store."
             raise MazeError(problem, "Give the goal with {goal}.")
-        maze = maze.replace(goal=goals[0] if len(goals) == 1 else np.unique(goals, axis=0))
-    return maze
+        spec = spec.replace(goal=goals[0] if len(goals) == 1 else np.unique(goals, axis=0))
+    return spec

@@ -1,4 +1,4 @@
-"""Running jobs on tiles: on local threads, and the base class for a Dask cluster."""
+"""Run jobs on tiles: the base class of executors, and the one that uses local threads."""
 
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from mazeway.model import Maze, Source, rules_of, with_source
 from mazeway.model.geo.metric import Metric
 from mazeway.recognize.number_rules import Counts, NumberRules
-from mazeway.tiled.budget import Budget
+from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.cache import TileCache
-from mazeway.tiled.grids import Grid, Unrolled
+from mazeway.tiled.grids import Grid, WrappedGrid
 from mazeway.tiled.jobs import LoadedTile
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import thread_pool
@@ -25,13 +25,19 @@ Job: TypeAlias = Callable[..., Any]
 Windows: TypeAlias = Sequence[NDArray[Any]]
 
 TILE_BYTES = 2000
-"""What a loaded tile takes beside its arrays."""
+"""The bytes that a loaded tile takes in addition to its arrays."""
 
 
 @dataclass
 class Tally:
-    """The work so far: the `tiles` worked on, the `jobs` run on them, the times that a tile was
-    read (`reads`), and the bytes of the arrays that went to jobs and came back (`traffic`)."""
+    """The work done so far.
+
+    Attributes:
+        tiles: the tiles that were worked on.
+        jobs: the number of jobs that were run.
+        reads: how many times a tile was read.
+        traffic: the bytes of the arrays that were sent to jobs and returned by them.
+    """
 
     tiles: set[Tile] = field(default_factory=set)
     jobs: int = 0
@@ -50,7 +56,7 @@ class JobResult(NamedTuple):
 
 
 class Monitor(NamedTuple):
-    """What must see each finished job."""
+    """The observers of finished jobs."""
 
     checker: CountChecker
     progress: OnJob | None
@@ -58,9 +64,10 @@ class Monitor(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TileReader:
-    """All that a worker needs to read its own tiles. With no `grids`, each job brings its cells.
+    """Everything that a worker needs to read tiles and run jobs on them.
 
-    A second grid, with its own `numbers`, holds the heights. `toward` turns every step round.
+    If `grids` is empty, each job comes with its own cells. A second grid, with its own entry in
+    `numbers`, holds the heights. If `toward` is True, every step is reversed.
     """
 
     grids: tuple[Grid, ...]
@@ -72,19 +79,20 @@ class TileReader:
     cache: TileCache[LoadedTile]
 
     @classmethod
-    def of(cls, maze: LargeMaze, budget: Budget, toward: bool) -> "TileReader":
-        layers, tiling = [maze, maze.heights] if maze.heights else [maze], budget.tiling
+    def of(cls, maze: LargeMaze, plan: MemoryPlan, toward: bool) -> "TileReader":
+        layers, tiling = [maze, maze.heights] if maze.heights else [maze], plan.tiling
         return cls(
-            tuple(Unrolled(each.grid) if tiling.seam else each.grid for each in layers),
+            tuple(WrappedGrid(each.grid) if tiling.seam else each.grid for each in layers),
             tuple(each.numbers for each in layers),
             rules_of(maze.header) | {"slope": maze.slope},
             maze.header._lattice.metric,
             toward,
             tiling,
-            TileCache(budget.tile_cache),
+            TileCache(plan.tile_cache),
         )
 
     def run(self, job: Job, tile: Tile, cells: Windows, *arguments: Any) -> JobResult:
+        """Run a job on a tile, which is read first unless it is cached."""
         cached = self.cache.take(tile)
         loaded = cached or self._read(tile, cells)
         result = job(loaded, *arguments)
@@ -93,31 +101,33 @@ class TileReader:
 
     def _read(self, tile: Tile, windows: Windows) -> LoadedTile:
         rows, cols = self.tiling.window(tile)
-        corner, given, counts = (rows.start, cols.start), dict(self.rules), Counts()
+        corner, keywords, counts = (rows.start, cols.start), dict(self.rules), Counts()
         windows = windows or [grid[rows, cols] for grid in self.grids]
         for window, numbers in zip(windows, self.numbers, strict=True):
             cells, found = numbers.read_window(window, corner)
             if numbers.are_heights:
-                given["heights"] = cells
+                keywords["heights"] = cells
             elif numbers.has_costs:
-                given |= {"walls": None if cells.all() else False, "costs": cells}
+                keywords |= {"walls": None if cells.all() else False, "costs": cells}
             else:
-                given["walls"], counts = cells, found
+                keywords["walls"], counts = cells, found
         if not self.metric:
-            maze = Maze(**given)
-        else:  # a function for slopes is asked only once the steps have their lengths
-            terrain = {name: given.pop(name, None) for name in ("heights", "slope")}
-            given.setdefault("walls", np.zeros(cells.shape, bool))
+            maze = Maze(**keywords)
+        else:  # set `slope` last, because a `slope` function needs the true step lengths
+            terrain = {name: keywords.pop(name, None) for name in ("heights", "slope")}
+            keywords.setdefault("walls", np.zeros(cells.shape, bool))
             source = Source(metric=replace(self.metric, corner=corner))
-            maze = with_source(Maze(**given), source)
+            maze = with_source(Maze(**keywords), source)
             maze = maze.replace(**terrain) if terrain["slope"] else maze
         return LoadedTile(maze, np.array(corner, np.int32), counts, self.toward)
 
 
 class TileExecutor:
-    """Hands jobs to whatever runs them, one at a time for each tile, and takes back the results.
+    """Runs jobs, at most one per tile at a time, and collects their results.
 
-    `slots` is how many jobs keep it busy, and `batch` how many suit it if they are independent.
+    Attributes:
+        slots: how many running jobs keep all workers busy.
+        batch: how many jobs to submit at once if they are independent.
     """
 
     slots: int
@@ -149,7 +159,7 @@ class TileExecutor:
         return tile, result
 
     def each(self, job: Job, work: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Tile, Any]]:
-        """Run a job on each `(tile, *arguments)`, and yield as `take` does."""
+        """Run a job on each `(tile, *arguments)`, and yield `(tile, result)` as each finishes."""
         for arguments in work:
             self.submit(job, *arguments)
             while len(self.running) >= self.batch:
@@ -158,7 +168,7 @@ class TileExecutor:
             yield self.take()
 
     def close(self) -> None:
-        """Drop the jobs that have not begun."""
+        """Cancel the jobs that have not started."""
         raise NotImplementedError
 
     def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
@@ -168,13 +178,15 @@ class TileExecutor:
         raise NotImplementedError
 
     def _finished(self) -> Any:
-        """Return a future that is done, or None after a second: Windows needs that for Ctrl-C."""
+        """Return a finished future, or None after a second: on Windows, waiting blocks Ctrl-C."""
         with suppress(queue.Empty):
             return self._done.get(timeout=1)
         return None
 
 
 class ThreadExecutor(TileExecutor):
+    """Runs jobs on local threads."""
+
     def __init__(self, reader: TileReader, threads: int, monitor: Monitor) -> None:
         super().__init__(reader, monitor)
         self.slots, self.batch, self._pool = threads, threads + 1, thread_pool(threads)

@@ -1,4 +1,4 @@
-"""`tiled.distances`: find every border's distance, then fill the tiles in and write them."""
+"""`tiled.distances`: find the distances on all tile borders, then fill in and write each tile."""
 
 import math
 import os
@@ -17,7 +17,7 @@ from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.fields.sources import Origins, limit_of, origins_of
 from mazeway.tiled import jobs
-from mazeway.tiled.budget import Resources, plan_budget
+from mazeway.tiled.budget import Resources, plan_memory
 from mazeway.tiled.executors import OnJob, TileExecutor
 from mazeway.tiled.solving import are_open, executor_for
 from mazeway.tiled.sources import LargeMaze, open_maze
@@ -30,8 +30,14 @@ DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source":
 
 @dataclass
 class Summary:
-    """A field that was written: how many cells were `reached`, the `farthest` distance and the
-    cell that it is `at`, and the indices of the sources that were `skipped`."""
+    """A summary of a distance field that was written.
+
+    Attributes:
+        skipped: the indices of the sources that were skipped.
+        reached: the number of cells that were reached.
+        farthest: the greatest distance.
+        at: the cell that has that distance.
+    """
 
     skipped: NDArray[np.intp]
     reached: int = 0
@@ -39,6 +45,7 @@ class Summary:
     at: Cell | None = None
 
     def add(self, corner: Cell, distance: NDArray[np.float64]) -> None:
+        """Include the distances of one tile, whose top left cell is `corner`."""
         is_reached = distance < math.inf
         self.reached += int(np.count_nonzero(is_reached))
         if (farthest := distance.max(initial=-math.inf, where=is_reached)) > self.farthest:
@@ -68,8 +75,8 @@ def distances(
     Args:
         source: the maze, as for `solve`.
         sources, limit, toward, initial: as for `mazeway.distances`.
-        path: the GeoTIFF or Zarr array to write. It appears whole or not at all.
-        source_path: another, for the index of each cell's nearest source.
+        path: the GeoTIFF or Zarr array to write. It is written atomically.
+        source_path: a second file to write, with the index of each cell's nearest source.
         memory, client, workers, tile, progress, options: as for `solve`.
     """
     maze, name = open_maze(source, **options), "goal" if toward else "start"
@@ -93,11 +100,11 @@ def write_field(
     resources: Resources,
     progress: OnJob | None = None,
 ) -> Summary:
-    """Do as `distances` on a maze that is open."""
+    """Like `distances`, for a maze that is already open."""
     bound, header = limit_of(limit, initial), maze.header
-    budget = plan_budget(maze, resources, is_field=True)
+    plan = plan_memory(maze, resources, is_field=True)
     if len({as_path(path).resolve() for path, _ in outputs}) < len(outputs):
-        raise MazeError("two outputs have one name.")
+        raise MazeError("two outputs have the same name.")
     with ExitStack() as stack:
         writers = []
         for path, kind in outputs:
@@ -109,20 +116,18 @@ def write_field(
             opened = writer(path, "field").load().field_writer(scratch, header, DTYPES[kind])
             with naming(os.fspath(path)):
                 writers.append(stack.enter_context(opened))
-        executor = stack.enter_context(
-            executor_for(maze, budget, resources.client, progress, toward)
-        )
+        executor = stack.enter_context(executor_for(maze, plan, resources.client, progress, toward))
         with naming(maze.name):
-            is_open = are_open(sites.cells, executor, budget)
+            is_open = are_open(sites.cells, executor, plan)
             origins = origins_of(sites, keys_of(sites.cells), is_open, initial)
             keys, bound = origins.initial - origins.floor, bound - origins.floor
             starts, keys = sites.cells[origins.rows][keys <= bound], keys[keys <= bound]
             with refusing("this field is past the limit of 2**29 border cells.", OverflowError):
-                front = Wavefront(maze, executor, budget, (starts, starts[:0]), bound, keys)
-                front.run()
+                wavefront = Wavefront(maze, executor, plan, (starts, starts[:0]), bound, keys)
+                wavefront.run()
         owner = _Owners(sites, origins) if any(kind == "source" for _, kind in outputs) else None
         summary = Summary(origins.skipped)
-        for corner, part in _fill(front, executor, budget.tiling, owner, bound):
+        for corner, part in _fill(wavefront, executor, plan.tiling, owner, bound):
             part = part._replace(distance=part.distance + origins.floor)
             summary.add(corner, part.distance)
             for (path, kind), write in zip(outputs, writers, strict=True):
@@ -132,7 +137,7 @@ def write_field(
 
 
 class _Owners:
-    """Looks up which source has each of some cells."""
+    """Looks up the index of the source that each source cell belongs to."""
 
     def __init__(self, sites: Sites, origins: Origins) -> None:
         keys = keys_of(sites.cells[origins.rows])
@@ -144,18 +149,24 @@ class _Owners:
 
 
 def _fill(
-    front: Wavefront, executor: TileExecutor, tiling: Tiling, owner: _Owners | None, limit: float
+    wavefront: Wavefront,
+    executor: TileExecutor,
+    tiling: Tiling,
+    owner: _Owners | None,
+    limit: float,
 ) -> Iterator[tuple[Cell, jobs.Filled]]:
-    """Yield each tile that was reached, without the lines that belong to the next tiles."""
-    waiting = front.visited[::-1]
+    """Yield each reached tile's distances, without the border that belongs to the next tiles."""
+    waiting = wavefront.visited[::-1]
     while waiting or executor.running:
-        # Not `each`, which on a cluster sends every job at once, and so would hold every result.
+        # On a cluster, `each` would send every job at once, and so hold every result in memory.
         while waiting and len(executor.running) <= executor.slots:
-            ends, ports = front.ports(tile := waiting.pop())
-            owners = owner.of(front.network.origins(ports)) if owner else None
-            executor.submit(jobs.fill, tile, ends, front.network.distances(ports), owners, limit)
+            ends, ports = wavefront.ports(tile := waiting.pop())
+            owners = owner.of(wavefront.network.origins(ports)) if owner else None
+            executor.submit(
+                jobs.fill, tile, ends, wavefront.network.distances(ports), owners, limit
+            )
         tile, filled = executor.take()
-        rows, cols = tiling.own(tile)
+        rows, cols = tiling.own_window(tile)
         part = np.s_[: rows.stop - rows.start, : cols.stop - cols.start]
         yield (
             (rows.start, cols.start),

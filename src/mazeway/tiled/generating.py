@@ -1,9 +1,9 @@
-"""Perfect mazes too large to hold.
+"""Generate perfect mazes that are too large for memory.
 
-The maze is cut into blocks, and each is carved as a perfect maze of its own. One more maze, with a
-room for each block, says which neighbours get a door. A tree of trees is a tree, so the whole is
-perfect, and a route winds among the blocks as it does within them. A block depends only on the
-seed and its place, so any window can be made alone.
+The maze is cut into blocks, and each block is generated as a perfect maze. One more maze, with a
+room for each block, decides which neighbouring blocks get a door. A tree of trees is a tree, so the
+result is perfect, and a route winds among the blocks as it does within them. A block depends only
+on the seed and its position, so any window can be generated independently.
 """
 
 import secrets
@@ -26,13 +26,15 @@ from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Window
 
 WHOLE_CELLS = 1 << 24
-"""Up to this size a maze is made in one piece, and is the one that `mazeway.generate` gives."""
+"""Up to this size, a maze is generated in one piece and equals that of `mazeway.generate`."""
 
 BLOCK_ROOMS = 150
-"""About the side of a block. A window carves all that it touches, so large blocks waste work."""
+"""The approximate side of a block, in rooms. Every block that a window touches is generated in
+full, so larger blocks waste work.
+"""
 
 MAX_BLOCKS = 1 << 25
-"""The maze of blocks is held whole. This allows some 3e12 cells."""
+"""The maze of blocks must fit in memory. This allows about 3e12 cells."""
 
 
 @explaining_shutdown()
@@ -48,7 +50,8 @@ def generate(
 ) -> None:
     """Write a new maze to a Zarr store. The other arguments are those of `mazeway.generate`.
 
-    The perfect kinds are never held whole. `progress` is called with the share that is done.
+    Large perfect mazes are generated in blocks, so they need not fit in memory. `progress` is
+    called with the fraction that is done.
     """
     shape = whole_number("rows", rows, 3), whole_number("cols", cols, 3)
     check_store(path)
@@ -65,13 +68,13 @@ def generate(
         return
     seed = secrets.randbits(64) if seed is None else whole_number("seed", seed)
     goal = [(cells - 1) // 2 * 2 - 1 for cells in shape]
-    header = MazeSpec(shape, start=(1, 1), goal=goal)
+    spec = MazeSpec(shape, start=(1, 1), goal=goal)
     blocks = Blocks(shape, kind, seed, number("loops", loops, 0, 1))
-    write_store(LargeMaze(header, blocks, NumberRules(False, None)), path, progress)
+    write_store(LargeMaze(spec, blocks, NumberRules(False, None)), path, progress)
 
 
 class Blocks:
-    """A maze that is carved as it is read."""
+    """A `Grid` whose windows are generated when they are read."""
 
     dtype: np.dtype[Any] = np.dtype(bool)
     in_memory, chunk_bytes = False, 0
@@ -82,7 +85,7 @@ class Blocks:
         down, across = (-(-count // BLOCK_ROOMS) for count in rooms)
         if down * across > MAX_BLOCKS:
             raise MazeError(f"{shape[0]:,} x {shape[1]:,} cells are past the limit of 3e12.")
-        self.lines = [
+        self.boundaries = [
             2 * (np.arange(blocks + 1) * count // blocks)
             for count, blocks in zip(rooms, (down, across), strict=True)
         ]
@@ -92,25 +95,29 @@ class Blocks:
         rows, cols = window
         walls = np.ones((rows.stop - rows.start, cols.stop - cols.start), bool)
         touched = (
-            range(lines.searchsorted(span.start, "right") - 1, lines[:-1].searchsorted(span.stop))
-            for lines, span in zip(self.lines, window, strict=True)
+            range(
+                boundaries.searchsorted(span.start, "right") - 1,
+                boundaries[:-1].searchsorted(span.stop),
+            )
+            for boundaries, span in zip(self.boundaries, window, strict=True)
         )
         for row, col in product(*touched):
-            top, left = self.lines[0][row] - rows.start, self.lines[1][col] - cols.start
+            top, left = self.boundaries[0][row] - rows.start, self.boundaries[1][col] - cols.start
             part = self._block(row, col)[max(-top, 0) :, max(-left, 0) :]
-            place = walls[max(top, 0) :, max(left, 0) :][: part.shape[0], : part.shape[1]]
-            place[:] = part[: place.shape[0], : place.shape[1]]
+            target = walls[max(top, 0) :, max(left, 0) :][: part.shape[0], : part.shape[1]]
+            target[:] = part[: target.shape[0], : target.shape[1]]
         return walls
 
     def _block(self, row: int, col: int) -> NDArray[np.bool_]:
-        """Carve a block with its upper and left walls, and their doors."""
-        high, wide = (
-            int(np.diff(at[n : n + 2])[0]) for at, n in zip(self.lines, (row, col), strict=True)
+        """Generate one block, including its top and left walls and their doors."""
+        height, width = (
+            int(np.diff(at[n : n + 2])[0])
+            for at, n in zip(self.boundaries, (row, col), strict=True)
         )
         seed = (self.seed + 1) << 64 | row << 32 | col
-        maze = generators.generate(high + 1, wide + 1, self.kind, seed, loops=self.loops)
+        maze = generators.generate(height + 1, width + 1, self.kind, seed, loops=self.loops)
         walls = maze.walls[:-1, :-1].copy()
         above, beside = np.random.PCG64(seed).random_raw(2).tolist()
-        walls[0, above % (wide // 2) * 2 + 1] = self.doors[2 * row, 2 * col + 1]
-        walls[beside % (high // 2) * 2 + 1, 0] = self.doors[2 * row + 1, 2 * col]
+        walls[0, above % (width // 2) * 2 + 1] = self.doors[2 * row, 2 * col + 1]
+        walls[beside % (height // 2) * 2 + 1, 0] = self.doors[2 * row + 1, 2 * col]
         return walls

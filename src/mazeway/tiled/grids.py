@@ -18,8 +18,12 @@ from mazeway.tiled.tiling import Window
 
 
 class Grid(Protocol):
-    """`in_memory` says that a copy would carry all the cells, so a worker is sent only windows.
-    `chunk_bytes` is the most that must be decoded to read one cell."""
+    """A 2-D array that is read one window at a time.
+
+    Attributes:
+        in_memory: whether pickling it would copy all cells. If so, workers are sent only windows.
+        chunk_bytes: the most bytes that must be decoded to read one cell.
+    """
 
     shape: Shape
     dtype: np.dtype[Any]
@@ -43,6 +47,8 @@ class ArrayGrid:
 
 
 class DaskGrid(ArrayGrid):
+    """A Dask array. Each window is computed when it is read."""
+
     def __getitem__(self, window: Window) -> NDArray[Any]:
         cells: NDArray[Any] = self.array[window].compute()
         return cells
@@ -50,7 +56,7 @@ class DaskGrid(ArrayGrid):
 
 @dataclass
 class FileGrid:
-    """Raw numbers in a file. It is read, not mapped: a map's pages would stay resident."""
+    """Raw numbers in a file. The file is not memory-mapped, because its pages would stay in RAM."""
 
     path: str
     offset: int
@@ -72,8 +78,8 @@ class FileGrid:
         return np.ascontiguousarray(cells.T) if self.by_columns else cells
 
 
-class Unrolled:
-    """A grid that goes round the globe, with its first column again after its last."""
+class WrappedGrid:
+    """A grid that wraps around the globe, with its first column repeated after its last."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -88,12 +94,12 @@ class Unrolled:
 
 
 def is_dask(array: Any) -> bool:
-    """Say whether an array is computed by Dask. Any array of xarray's has the method."""
+    """Return True if Dask computes the array. Every xarray has the method, so it must be called."""
     return hasattr(array, "__dask_graph__") and array.__dask_graph__() is not None
 
 
-def arrays_behind(array: Any, kinds: tuple[type, ...]) -> list[Any]:
-    """Find the arrays of these kinds that a Dask array reads, however deep in its tasks."""
+def source_arrays(array: Any, kinds: tuple[type, ...]) -> list[Any]:
+    """Return the arrays of these types that a Dask array reads, at any depth of its task graph."""
     found = {}
 
     class Finder(pickle.Pickler):
@@ -104,13 +110,13 @@ def arrays_behind(array: Any, kinds: tuple[type, ...]) -> list[Any]:
             return 0 if is_leaf else None
 
     for layer in array.__dask_graph__().layers.values():
-        with suppress(Exception):  # a task may hold what cannot be pickled, such as an open file
+        with suppress(Exception):  # a task may hold an unpicklable object, such as an open file
             Finder(io.BytesIO()).dump(layer)
     return list(found.values())
 
 
 def grid_of(array: Any) -> Grid:
-    """Read an array from its file if it maps the whole of one, or else by slicing it."""
+    """Return a `Grid` for an array. A memory map of a whole file is read from that file."""
     if is_dask(array):
         return DaskGrid(array)
     if isinstance(array, np.memmap) and isinstance(array.base, mmap.mmap) and array.mode != "c":

@@ -1,6 +1,8 @@
-"""The work on one tile. A job depends only on its arguments, so any worker can run it, or rerun it.
+"""The jobs that run on one tile.
 
-Cells come and go as `(row, col)` of the whole maze.
+A job depends only on its arguments, so any worker can run or rerun it. Cells in arguments and
+results are `(row, col)` in the whole maze. A tile's *ports* are its border cells, followed by any
+starts and goals inside it.
 """
 
 from functools import lru_cache
@@ -19,19 +21,19 @@ from mazeway.recognize.number_rules import Counts
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import Planner
 from mazeway.tiled.reducing import reduce_tile, without_barriers
-from mazeway.tiled.tiling import ring_of
+from mazeway.tiled.tiling import border_of
 
-GAIN = 1 - 1e-12
-"""A distance must fall by this factor to count: less is the same steps summed in another order."""
+IMPROVEMENT = 1 - 1e-12
+"""A distance counts as improved only below this factor. A smaller change is a rounding error."""
 
-BLOCKS = 16
-"""The lines whose distances a flood keeps cut a tile into this many blocks a side."""
+BLOCKS_PER_SIDE = 16
+"""A flood saves the distances on the grid lines that cut a tile into these blocks."""
 
-CHANGED = "the maze changed while it was being solved."
+MAZE_CHANGED = "the maze changed while it was being solved."
 
 
 class LoadedTile(NamedTuple):
-    """A tile's cells as a maze, where its first cell lies, and the counts of its numbers."""
+    """A tile as a maze, with its top left cell in the whole maze and the counts of its values."""
 
     maze: Maze
     corner: Cells
@@ -50,22 +52,27 @@ class LoadedTile(NamedTuple):
 
 
 class Reduced(NamedTuple):
-    """A tile as arcs: pairs of cells, and the cost from the first to the second.
+    """A tile as a graph of arcs: `pairs` of cells, and the `costs` from the first to the second.
 
-    A route that the arcs leave out costs at least `beyond`.
+    Any route through the tile that the arcs omit costs at least `omitted_cost`.
     """
 
     pairs: Cells
     costs: Distances
     explored: int
-    beyond: float
+    omitted_cost: float
 
 
 class Flooded(NamedTuple):
-    """The ports that a flood improved, each after the port that it came from, with distances.
+    """The result of a flood (Dijkstra's algorithm within a tile).
 
-    `lines` holds the distances on the ports and on a coarse grid of lines. The next flood starts
-    from those, and so enters only the blocks where something changes.
+    Attributes:
+        pairs: for each improved port, the port that it was reached from, and the port itself.
+        distances: the new distances of the improved ports.
+        lines: the distances on the ports and on a coarse grid of lines. The next flood starts with
+            these, so it enters only the blocks where something changes.
+        explored: the number of cells that were expanded.
+        clipped: whether the limit stopped the flood.
     """
 
     pairs: Cells
@@ -83,7 +90,7 @@ class Filled(NamedTuple):
 
 
 class Legs(NamedTuple):
-    """Routes within a tile: all their moves end to end, and each one's steps."""
+    """The parts of a route within one tile: their moves, concatenated, and the `steps` in each."""
 
     moves: NDArray[np.int8]
     steps: list[int]
@@ -104,28 +111,28 @@ def visit(
     limit: float,
     arcs: int,
 ) -> Reduced | Flooded:
-    """Reduce the tile if that takes at most `arcs` arcs, or else flood it from its ports.
+    """Reduce the tile to at most `arcs` arcs if possible, and otherwise flood it from its ports.
 
-    The ports are its border and then `ends`; `known` holds their distances so far.
+    `ends` are the starts and goals in the tile, and `known` holds the ports' distances so far.
     """
     ports = _ports(tile, ends)
     if arcs and not tile.maze._step_rules and not (board := tile.board).backward:
-        is_kept, beyond = without_barriers(board, tile.flatten(ends))
+        is_kept, omitted_cost = without_barriers(board, tile.flatten(ends))
         if graph := reduce_tile(board, is_kept, np.unique(ports[is_kept[ports]]), arcs):
-            return Reduced(tile.unflatten(graph[0]), graph[1], int(is_kept.sum()), beyond)
+            return Reduced(tile.unflatten(graph[0]), graph[1], int(is_kept.sum()), omitted_cost)
     return _flood(tile, ports, known, lines, limit)
 
 
 def retrace(tile: LoadedTile, starts: Cells, goals: Cells) -> Legs:
     """Find the cells of each leg that the route takes through this tile."""
     if not are_open(tile, np.concatenate([starts, goals])).all():
-        raise MazeError(CHANGED)
+        raise MazeError(MAZE_CHANGED)
     planner, moves, totals = Planner(workers=1), [], np.zeros(3)
     for start, goal in zip(
         tile.flatten(starts).tolist(), tile.flatten(goals).tolist(), strict=True
     ):
         if not (leg := planner.find(tile.maze, start, goal, np.inf)):
-            raise MazeError(CHANGED)
+            raise MazeError(MAZE_CHANGED)
         moves.append(np.diff(leg.cells, axis=0).astype(np.int8))
         totals += leg.cost, leg.length, leg.explored
     cost, length, explored = totals.tolist()
@@ -135,9 +142,12 @@ def retrace(tile: LoadedTile, starts: Cells, goals: Cells) -> Legs:
 def fill(
     tile: LoadedTile, ends: Cells, known: Distances, owners: Indices | None, limit: float
 ) -> Filled:
-    """Find every cell's distance from the ports' final ones; and its source, given theirs."""
+    """Return each cell's distance, from the final distances of the ports.
+
+    If `owners` gives each port's nearest source, also return each cell's nearest source.
+    """
     board, ports, lattice = tile.board, _ports(tile, ends), tile.maze._lattice
-    distance, is_reached = np.full(board.size, np.inf), known * GAIN < limit
+    distance, is_reached = np.full(board.size, np.inf), known * IMPROVEMENT < limit
     is_reached |= known == 0
     distance[ports[is_reached]] = known[is_reached]
     searcher = Buckets(board)
@@ -151,26 +161,26 @@ def fill(
 
 
 def _ports(tile: LoadedTile, ends: Cells) -> Indices:
-    return np.append(tile.maze._lattice.flatten(ring_of(tile.maze.shape)), tile.flatten(ends))
+    return np.append(tile.maze._lattice.flatten(border_of(tile.maze.shape)), tile.flatten(ends))
 
 
 def _flood(
     tile: LoadedTile, ports: Indices, known: Distances, lines: Distances | None, limit: float
 ) -> Flooded:
-    board, kept = tile.board, np.append(ports, _grid_lines(tile.maze._lattice))
-    before = np.full(len(kept), np.inf) if lines is None else lines
-    fresh = np.flatnonzero(known < before[: len(ports)] * GAIN)
-    if not len(fresh):
+    board, saved = tile.board, np.append(ports, _grid_lines(tile.maze._lattice))
+    before = np.full(len(saved), np.inf) if lines is None else lines
+    improved = np.flatnonzero(known < before[: len(ports)] * IMPROVEMENT)
+    if not len(improved):
         return Flooded(np.empty((0, 2, 2), np.int32), np.empty(0), lines, 0, False)
     distance = np.full(board.size, np.inf)
-    distance[kept] = before * GAIN
-    distance[ports[fresh]] = known[fresh]
-    sources = np.unique(ports[fresh])
+    distance[saved] = before * IMPROVEMENT
+    distance[ports[improved]] = known[improved]
+    sources = np.unique(ports[improved])
     searcher = Buckets(board)
     explored, clipped = searcher.flood(sources, distance, limit)
-    after = np.where(distance[kept] < before * GAIN, distance[kept], before)
+    after = np.where(distance[saved] < before * IMPROVEMENT, distance[saved], before)
     del distance
-    better = after[: len(ports)] < np.minimum(known, before[: len(ports)]) * GAIN
+    better = after[: len(ports)] < np.minimum(known, before[: len(ports)]) * IMPROVEMENT
     origins, heads = np.full(board.size, -1, np.int32), ports[better]
     Follower(board, searcher.marks, searcher.parents, toward=False).label(origins, heads)
     pairs = np.stack([origins[heads], heads], axis=1)
@@ -179,7 +189,8 @@ def _flood(
 
 @lru_cache(8)
 def _grid_lines(lattice: Lattice) -> Indices:
-    gap = max(3, max(lattice.shape) // BLOCKS)
+    """Return the flat indices of the lines that cut a tile into blocks."""
+    gap = max(3, max(lattice.shape) // BLOCKS_PER_SIDE)
     lines = np.zeros(lattice.size, bool)
     inner = lattice.inside(lines)[1:-1, 1:-1]
     inner[gap - 1 :: gap] = inner[:, gap - 1 :: gap] = True

@@ -1,4 +1,4 @@
-"""From the cells where a route changes tile to all its cells."""
+"""Build the full route from its *stops*: the ports that the search across tiles passed through."""
 
 import math
 import tempfile
@@ -8,7 +8,7 @@ import numpy as np
 
 from mazeway.model import Cells, Route
 from mazeway.tiled import jobs, scratch
-from mazeway.tiled.budget import Budget
+from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.executors import TileExecutor
 from mazeway.tiled.tiling import by_tile
 
@@ -16,24 +16,24 @@ ALGORITHM = "tiled"
 
 
 def join(
-    stops: Cells, colours: Cells, executor: TileExecutor, budget: Budget, explored: int
+    stops: Cells, colours: Cells, executor: TileExecutor, plan: MemoryPlan, explored: int
 ) -> Route:
-    """Retrace the legs between the stops, a tile's all at once, and put them in order.
+    """Find the legs between the stops, with one job per tile, and join them into a route.
 
-    `colours` are those of the tiles that each stop is reached through.
+    `colours` holds, for each stop, the colour of the tile through which it was reached.
     """
     starts, goals = stops[:-1], stops[1:]
-    if seam := budget.tiling.seam:  # a hop across it stays in one cell
+    if seam := plan.tiling.seam:  # a step across the seam joins two copies of one cell
         is_leg = (np.abs(goals - starts) != (0, seam)).any(axis=1)
         starts, goals, colours = starts[is_leg], goals[is_leg], colours[np.append(True, is_leg)]
-    legs = by_tile(budget.tiling.coloured(goals, colours[1:]))
+    legs = by_tile(plan.tiling.with_colour(goals, colours[1:]))
     work = ((tile, starts[group], goals[group]) for tile, group in legs.items())
-    places, steps = np.zeros((2, len(goals)), np.int64)
+    offsets, steps = np.zeros((2, len(goals)), np.int64)
     costs, lengths = [], []
-    with tempfile.SpooledTemporaryFile(budget.table // 2) as spool:
+    with tempfile.SpooledTemporaryFile(plan.table // 2) as spool:
         for tile, found in executor.each(jobs.retrace, work):
             steps[legs[tile]] = found.steps
-            places[legs[tile]] = spool.tell() + 2 * (np.cumsum(found.steps) - found.steps)
+            offsets[legs[tile]] = spool.tell() + 2 * (np.cumsum(found.steps) - found.steps)
             with scratch.explaining_disk():
                 spool.write(found.moves.data)
             costs.append(found.cost)
@@ -42,12 +42,12 @@ def join(
 
         def blocks() -> Iterator[Cells]:
             yield stops[:1]
-            for start, place, count in zip(starts, places, steps, strict=True):
-                spool.seek(place)
+            for start, offset, count in zip(starts, offsets, steps, strict=True):
+                spool.seek(offset)
                 moves = np.frombuffer(spool.read(2 * count), np.int8).reshape(-1, 2)
                 cells = moves.cumsum(axis=0, dtype=np.int32) + start
-                cells[:, 1] %= seam or budget.tiling.shape[1]
+                cells[:, 1] %= seam or plan.tiling.shape[1]
                 yield cells
 
-        cells = scratch.concatenate(blocks(), 1 + int(steps.sum()), (np.int32, 2), budget.table)
+        cells = scratch.concatenate(blocks(), 1 + int(steps.sum()), (np.int32, 2), plan.table)
     return Route(cells, math.fsum(costs), math.fsum(lengths), "found", True, ALGORITHM, explored)

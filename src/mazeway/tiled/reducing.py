@@ -1,4 +1,4 @@
-"""Reducing a tile of corridors to a small graph between its ports: its border cells and ends."""
+"""Reduce a tile of corridors to a small graph between its ports (its border cells and ends)."""
 
 import math
 from functools import cache
@@ -11,72 +11,78 @@ from mazeway.kernels.tiles.network import Distances
 from mazeway.kernels.tiles.reducing import Table, TileReducer
 from mazeway.model import SLOPES, SQUARE, Indices, Mask
 
-BARRIER = 1000
-"""A cell that costs this many times the cheapest may be a wall that was given a price."""
+BARRIER_RATIO = 1000
+"""A cell that costs this many times the cheapest is probably a wall that was given a high cost."""
 
 
 def without_barriers(board: Board, ends: Indices) -> tuple[Mask, float]:
-    """Say which cells are open, but for the dearest if they stand out; and the least that a route
-    through one of those costs. Corridors between them can then be reduced.
+    """Return the open cells without the very costly ones, and the least cost to cross one of those.
 
-    An end stays open, since a route need not pay for it.
+    Corridors between very costly cells can then be reduced like corridors between walls. Starts and
+    goals are always kept, because a route may not have to pay for them.
     """
     is_open = board.lattice.open_among(board.walls)
-    if board.costs is None or board.greatest < BARRIER * board.least:
+    if board.costs is None or board.greatest < BARRIER_RATIO * board.least:
         return is_open, math.inf
-    is_dear = is_open & (board.costs[: board.size] >= board.greatest / math.sqrt(BARRIER))
-    is_dear[ends] = False
-    price = float(board.costs[: board.size].min(initial=board.greatest, where=is_dear))
+    is_costly = is_open & (board.costs[: board.size] >= board.greatest / math.sqrt(BARRIER_RATIO))
+    is_costly[ends] = False
+    least_cost = float(board.costs[: board.size].min(initial=board.greatest, where=is_costly))
     length = board.lattice.least_lengths.min() * (SLOPES[board.slope].least if board.slope else 1)
-    return is_open & ~is_dear, price * length
+    return is_open & ~is_costly, least_cost * length
 
 
 def reduce_tile(
-    board: Board, is_kept: Mask, ports: Indices, most: int
+    board: Board, is_kept: Mask, ports: Indices, max_arcs: int
 ) -> tuple[Indices, Distances] | None:
-    """Return the arcs `(from, to)` and their costs, or None if there are more than `most`."""
-    # With 4 moves, a diagonal that cuts no corner tells that two neighbours have a way round.
+    """Return the arcs `(from, to)` and their costs, or None if there are over `max_arcs`."""
+    # With 4 moves, a diagonal that cuts no corner shows that two neighbours have a detour.
     rule = board.lattice.rules.cut_corners if board.lattice.has_diagonals else "never"
     costs = None if board.costs is None else board.costs[: board.size]
-    is_even = not board.on_terrain and (
+    has_equal_costs = not board.on_terrain and (
         costs is None or not (is_kept & (costs > board.least)).any()
     )
     if costs is not None and len(board.moves) == 8 and not board.lattice.unpack(board.walls).any():
         rule = "always"  # barriers block no diagonal
-    needless = _needless(board.moves.lengths, rule != "never", is_even)
-    eight = board._replace(lattice=board.lattice.with_rules(moves=8, cut_corners=rule))
-    return TileReducer(board, _exits(eight, is_kept), needless).reduce(ports, most)
+    removable = _removable(board.moves.lengths, rule != "never", has_equal_costs)
+    with_diagonals = board._replace(lattice=board.lattice.with_rules(moves=8, cut_corners=rule))
+    return TileReducer(board, _exits(with_diagonals, is_kept), removable).reduce(ports, max_arcs)
 
 
 def _exits(board: Board, is_kept: Mask) -> Table:
-    """Return each kept cell's set of legal moves to others."""
+    """Return, for each kept cell, a bit mask of its legal moves to other kept cells."""
     is_open = is_kept if board.costs is None else board.lattice.open_among(board.walls)
     first, stop = board.lattice.origin, board.size - board.lattice.origin
 
-    def toward(move: int, cells: Mask = is_open) -> Mask:
+    def neighbours(move: int, cells: Mask = is_open) -> Mask:
         offset = board.lattice.offsets[move]
         return cells[first + offset : stop + offset]
 
     exits = np.zeros(board.size, np.uint8)
     inner = exits[first:stop]
     for move in reversed(range(len(board.moves))):
-        is_legal = board.lattice.can_make(move, toward)
+        is_legal = board.lattice.can_make(move, neighbours)
         inner += inner
-        inner += (is_legal if is_open is is_kept else is_legal & toward(move, is_kept)).view("u1")
+        inner += (is_legal if is_open is is_kept else is_legal & neighbours(move, is_kept)).view(
+            "u1"
+        )
     exits *= is_kept.view(np.uint8)
     return exits
 
 
 @cache
-def _needless(lengths: tuple[float, ...], cuts_corners: bool, even_ground: bool) -> Table:
-    """Say for each note and set of exits whether every way through the cell has a way round it,
-    among its neighbours, that is no longer. Where costs differ, only a dead end is sure to."""
+def _removable(lengths: tuple[float, ...], cuts_corners: bool, has_equal_costs: bool) -> Table:
+    """Return a lookup table that is 1 where a cell can be removed without lengthening any route.
+
+    The low 8 bits of the index are the cell's exits, and the next 4 are the diagonal exits that it
+    had before any cell was removed. A cell can be removed if every path through it has a detour
+    among its neighbours that is no longer. If costs differ, only a dead end can be removed.
+    """
     sets = np.arange(16 * 256)
     joined, clear = np.split((sets >> np.arange(12)[:, None] & 1).astype(bool), [8])
     detour = np.full((8, 8, len(sets)), np.inf)
     for one, other in combinations(range(8), 2):
         step = SQUARE[other][0] - SQUARE[one][0], SQUARE[other][1] - SQUARE[one][1]
-        if not even_ground or step not in SQUARE[: len(lengths)]:
+        if not has_equal_costs or step not in SQUARE[: len(lengths)]:
             continue
         legal = joined[one] & joined[other]
         if all(step) and not cuts_corners:
@@ -85,8 +91,8 @@ def _needless(lengths: tuple[float, ...], cuts_corners: bool, even_ground: bool)
         detour[one, other, legal] = detour[other, one, legal] = lengths[SQUARE.index(step)]
     for middle in range(8):
         detour = np.minimum(detour, detour[:, middle, None] + detour[None, middle])
-    needless = joined.any(axis=0)
+    removable = joined.any(axis=0)
     for one, other in combinations(range(len(lengths)), 2):
         is_needed = detour[one, other] > lengths[one] + lengths[other]
-        needless &= ~(joined[one] & joined[other] & is_needed)
-    return np.append(needless, np.zeros_like(needless)).astype(np.uint8)  # a node always stays
+        removable &= ~(joined[one] & joined[other] & is_needed)
+    return np.append(removable, np.zeros_like(removable)).astype(np.uint8)  # never remove a node

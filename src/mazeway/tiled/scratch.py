@@ -1,4 +1,4 @@
-"""Arrays too large to hold, in scratch files that the system removes once they are unmapped."""
+"""Arrays that are too large for memory, in temporary files that are deleted when unmapped."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -14,14 +14,14 @@ BLOCK = 1 << 20
 
 
 def concatenate(blocks: Iterable[NDArray[Any]], count: int, dtype: Any, limit: int) -> NDArray[Any]:
-    """Join blocks into an array of `count` items: in memory if it fits `limit` bytes."""
+    """Join blocks into an array of `count` items: in memory up to `limit` bytes, else on disk."""
     if count * np.dtype(dtype).itemsize <= limit:
         array, done = np.empty(count, dtype), 0
         for block in blocks:
             array[done : done + len(block)] = block
             done += len(block)
         return array
-    # Writing, unlike mapping an empty file, reports a full disk and leaves no page resident.
+    # Write the file before mapping it: that reports a full disk, and keeps no pages in RAM.
     with explaining_disk(), tempfile.TemporaryFile() as file:
         for block in blocks:
             file.write(block.data)
@@ -30,7 +30,7 @@ def concatenate(blocks: Iterable[NDArray[Any]], count: int, dtype: Any, limit: i
 
 
 def zeros(count: int, dtype: Any, limit: int) -> NDArray[Any]:
-    """Return zeros: in memory if they fit `limit` bytes."""
+    """Return an array of zeros: in memory up to `limit` bytes, else on disk."""
     if count * np.dtype(dtype).itemsize <= max(limit, BLOCK):
         return np.zeros(count, dtype)
     blocks = (np.zeros(min(BLOCK // 16, count - at), dtype) for at in range(0, count, BLOCK // 16))
@@ -39,7 +39,7 @@ def zeros(count: int, dtype: Any, limit: int) -> NDArray[Any]:
 
 @contextmanager
 def explaining_disk() -> Iterator[None]:
-    """Say where the scratch files are, if one cannot be written."""
+    """Turn an `OSError` into a `MazeError` that says where the scratch files are."""
     try:
         yield
     except OSError as error:

@@ -14,7 +14,7 @@ from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.tiled import jobs
-from mazeway.tiled.budget import Budget, Resources, plan_budget
+from mazeway.tiled.budget import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.sources import LargeMaze, open_maze
@@ -24,11 +24,14 @@ from mazeway.tiled.wavefront import Ends, Wavefront
 from mazeway.tiled.windows import CountChecker
 
 MANY_TILES = 4096
-"""With more tiles than this, a second search from the goal looks for whether it is walled in."""
+"""With more tiles than this, a second search from the goal detects an enclosed goal.
 
-PROBE = 8
-"""That search gets one visit for every so many of the search from the start. It takes each step for
-legal both ways, which a function for slopes need not keep to."""
+That search assumes that every step is legal in both directions, so it is not used with a `slope`
+function.
+"""
+
+FORWARD_VISITS = 8
+"""The search from the start makes this many visits for each visit of the search from the goal."""
 
 
 @explaining_shutdown()
@@ -51,13 +54,13 @@ def solve(
         source: the path of a Zarr store, `.npy` file or GeoTIFF; or a Zarr, Dask, memory-mapped
             or plain array.
         start, goal: a cell or several; by default, a store's own.
-        memory: about the most bytes to use in each process; by default 256 MB.
+        memory: the approximate limit in bytes for each process; by default 256 MB.
         client: a Dask client, or a scheduler's address, to run the work on.
-        workers: without a client, the most threads to use.
-        limit: the most that the route may cost.
-        tile: the side of a tile in cells; by default it follows from `memory`.
+        workers: without a client, the maximum number of threads.
+        limit: the maximum cost of the route.
+        tile: the side of a tile in cells; by default it is chosen to fit `memory`.
         progress: called with a `Tally` after each job.
-        options: those of `mazeway.read` that leave a plain grid and need no whole maze, such
+        options: those of `mazeway.read` that keep the grid plain and work tile by tile, such
             as `costs=True`, `moves=8` or `spacing`.
 
     >>> solve(np.array([[0, 0, 0], [1, 1, 0]]), (0, 0), (1, 2)).steps
@@ -71,34 +74,35 @@ def solve(
 def solve_maze(
     maze: LargeMaze, resources: Resources, limit: float | None, progress: OnJob | None = None
 ) -> Route:
-    """Solve a maze that is open, between its own ends."""
+    """Like `solve`, for a maze that is already open and has its start and goal."""
     bound = math.inf if limit is None else number("limit", limit)
-    budget = plan_budget(maze, resources)
+    plan = plan_memory(maze, resources)
     with naming(maze.name):
         given = {name: _cells_of(maze.header, name) for name in ("start", "goal")}
-    with executor_for(maze, budget, resources.client, progress) as executor, naming(maze.name):
+    with executor_for(maze, plan, resources.client, progress) as executor, naming(maze.name):
         start, goal = (
-            End(name, at, at[are_open(at, executor, budget)]) for name, at in given.items()
+            End(name, at, at[are_open(at, executor, plan)]) for name, at in given.items()
         )
         if not (len(start.open) and len(goal.open)):
             return unsearched(None, ALGORITHM, start, goal)
         with refusing("this search is past the limit of 2**29 border cells.", OverflowError):
-            return _search(maze, executor, budget, (start.open, goal.open), bound)
+            return _search(maze, executor, plan, (start.open, goal.open), bound)
 
 
-def _cells_of(header: MazeSpec, name: str) -> Cells:
-    if (cells := getattr(header, name)) is None:
+def _cells_of(spec: MazeSpec, name: str) -> Cells:
+    if (cells := getattr(spec, name)) is None:
         raise MazeError(f"where is the {name}?", "Say {}.", {name: ANY_CELL})
     return np.array(cells, np.int32).reshape(-1, 2)
 
 
 @contextmanager
 def executor_for(
-    maze: LargeMaze, budget: Budget, client: Any, progress: OnJob | None, toward: bool = False
+    maze: LargeMaze, plan: MemoryPlan, client: Any, progress: OnJob | None, toward: bool = False
 ) -> Iterator[TileExecutor]:
-    reader, monitor = TileReader.of(maze, budget, toward), Monitor(CountChecker(maze), progress)
+    """Yield an executor for the maze's tiles: on local threads, or on the Dask `client`."""
+    reader, monitor = TileReader.of(maze, plan, toward), Monitor(CountChecker(maze), progress)
     if client is None:
-        with closing(ThreadExecutor(reader, budget.threads, monitor)) as threads:
+        with closing(ThreadExecutor(reader, plan.threads, monitor)) as threads:
             yield threads
         return
     from mazeway.tiled.cluster import DaskExecutor, connected
@@ -107,9 +111,10 @@ def executor_for(
         yield cluster
 
 
-def are_open(cells: Cells, executor: TileExecutor, budget: Budget) -> Mask:
-    last = np.array(budget.tiling.counts) - 1
-    groups = by_tile(np.minimum(cells // budget.tiling.side, last))
+def are_open(cells: Cells, executor: TileExecutor, plan: MemoryPlan) -> Mask:
+    """Return True for each cell that is not a wall. Only the tiles of these cells are read."""
+    last = np.array(plan.tiling.counts) - 1
+    groups = by_tile(np.minimum(cells // plan.tiling.side, last))
     is_open = np.zeros(len(cells), bool)
     for tile, found in executor.each(jobs.are_open, ((t, cells[at]) for t, at in groups.items())):
         is_open[groups[tile]] = found
@@ -117,20 +122,32 @@ def are_open(cells: Cells, executor: TileExecutor, budget: Budget) -> Mask:
 
 
 def _search(
-    maze: LargeMaze, executor: TileExecutor, budget: Budget, ends: Ends, limit: float
+    maze: LargeMaze, executor: TileExecutor, plan: MemoryPlan, ends: Ends, limit: float
 ) -> Route:
-    (starts, goals), front = ends, Wavefront(maze, executor, budget, ends, limit)
-    if math.prod(budget.tiling.counts) > MANY_TILES and not callable(maze.slope):
-        back = Wavefront(maze, executor, budget, (goals, starts), math.inf)
-        while not front.run(8 * PROBE * executor.slots) and min(front.best, back.best) == math.inf:
-            if back.run(8 * executor.slots) and back.best == math.inf:
-                return no_route("unreachable", ALGORITHM, front.explored + back.explored)
-        del back
-    front.run()
-    if front.best == math.inf:
-        return no_route("over-limit" if front.clipped else "unreachable", ALGORITHM, front.explored)
-    nearest = goals[front.network.distances(goals).argmin()]
-    (stops, _, colours), explored = front.network.trail(nearest, budget.tiling.seam), front.explored
-    del front
-    route = join(stops, colours, executor, budget, explored)
-    return route if route.cost * jobs.GAIN <= limit else no_route("over-limit", ALGORITHM, explored)
+    (starts, goals), forward = ends, Wavefront(maze, executor, plan, ends, limit)
+    if math.prod(plan.tiling.counts) > MANY_TILES and not callable(maze.slope):
+        backward = Wavefront(maze, executor, plan, (goals, starts), math.inf)
+        while (
+            not forward.run(8 * FORWARD_VISITS * executor.slots)
+            and min(forward.best, backward.best) == math.inf
+        ):
+            if backward.run(8 * executor.slots) and backward.best == math.inf:
+                return no_route("unreachable", ALGORITHM, forward.explored + backward.explored)
+        del backward
+    forward.run()
+    if forward.best == math.inf:
+        return no_route(
+            "over-limit" if forward.clipped else "unreachable", ALGORITHM, forward.explored
+        )
+    nearest = goals[forward.network.distances(goals).argmin()]
+    (stops, _, colours), explored = (
+        forward.network.trail(nearest, plan.tiling.seam),
+        forward.explored,
+    )
+    del forward
+    route = join(stops, colours, executor, plan, explored)
+    return (
+        route
+        if route.cost * jobs.IMPROVEMENT <= limit
+        else no_route("over-limit", ALGORITHM, explored)
+    )

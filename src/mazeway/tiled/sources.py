@@ -1,4 +1,4 @@
-"""Opening a file or an array as a maze, without reading its cells."""
+"""Open a file or an array as a maze, without reading its cells."""
 
 import os
 import sys
@@ -24,14 +24,20 @@ from mazeway.model.grid.slopes import check_slope
 from mazeway.recognize.building import describe_walls
 from mazeway.recognize.number_rules import NumberRules, names_of, wall_numbers
 from mazeway.recognize.prices import price_type
-from mazeway.tiled.grids import Grid, arrays_behind, grid_of, is_dask
+from mazeway.tiled.grids import Grid, grid_of, is_dask, source_arrays
 
 
 @dataclass(frozen=True, eq=False)
 class LargeMaze:
-    """`numbers` says what those in `grid` mean. `name` is its file's, if any.
+    """A maze whose cells are read one window at a time.
 
-    With a `slope`, the heights are those numbers themselves, or else another maze's.
+    Attributes:
+        header: its shape, rules and ends.
+        grid: its numbers.
+        numbers: the rules that say what those numbers mean.
+        name: the name of its file, if it has one.
+        slope: the cost of slopes, if any.
+        heights: a separate grid of heights. Without it, `slope` uses `grid` as the heights.
     """
 
     header: MazeSpec
@@ -61,7 +67,7 @@ def open_file(file: File, options: Options) -> LargeMaze:
 
 
 def _open(source: Any, options: Options) -> LargeMaze:
-    """Open a `File` or an array, with only those options that say what its numbers mean."""
+    """Open a `File` or an array, applying only the options that say what its numbers mean."""
     is_file = isinstance(source, File)
     if is_file and not has_windows(source):
         raise MazeError(
@@ -72,12 +78,12 @@ def _open(source: Any, options: Options) -> LargeMaze:
         maze = LargeMaze(raster.spec, raster, raster.numbers)
     else:
         check_taken(options, NUMBERS, "an array")
-        maze = _of_array(source, options)
+        maze = _open_array(source, options)
     return replace(_with_inputs(maze, [source.path]), name=source.name) if is_file else maze
 
 
 def _is_bare_data_array(source: Any) -> bool:
-    """A `DataArray` with no place, missing data or scale is an array like any other."""
+    """Return True for a `DataArray` with no georeference, nodata value or scale factor."""
     if is_a(source, "xarray", "DataArray"):
         from mazeway.formats.raster.xarray_band import is_placed
 
@@ -87,12 +93,12 @@ def _is_bare_data_array(source: Any) -> bool:
     return False
 
 
-def _of_array(array: Any, options: Options) -> LargeMaze:
+def _open_array(array: Any, options: Options) -> LargeMaze:
     if is_a(array, "zarr", "Array", "Group") or (isinstance(array, File) and is_store(array.path)):
         from mazeway.formats.store.groups import store_of
 
         store = store_of(array)
-        return _with_inputs(_of_store(store, options), [store.folder])
+        return _with_inputs(_open_store(store, options), [store.folder])
     if isinstance(array, File):
         with array.open() as stream:
             check_header(stream, array.size)
@@ -105,42 +111,45 @@ def _of_array(array: Any, options: Options) -> LargeMaze:
     check_array(array.shape, np.dtype(array.dtype))
     check_bare("the source", array)
     if is_dask(array):
-        maze = _of_dask(getattr(array, "data", array), options)
+        maze = _open_dask(getattr(array, "data", array), options)
     else:
         maze = _with_inputs(
-            _of_numbers(grid_of(array), options), [getattr(array, "filename", None)]
+            _open_numbers(grid_of(array), options), [getattr(array, "filename", None)]
         )
     return _with_source(maze, value_unit=stated_unit(array) or maze.header.source.value_unit)
 
 
-def _of_dask(array: Any, options: Options) -> LargeMaze:
-    """Dask takes a lost chunk for the fill value and reads no attribute, so look at its stores."""
-    behind = arrays_behind(array, (sys.modules["zarr"].Array,) if sys.modules.get("zarr") else ())
-    if not behind:
-        return _of_numbers(grid_of(array), options)
+def _open_dask(array: Any, options: Options) -> LargeMaze:
+    """Open a Dask array, and check the Zarr stores that it reads.
+
+    Dask itself ignores a store's attributes, and silently fills in a missing chunk.
+    """
+    stores = source_arrays(array, (sys.modules["zarr"].Array,) if sys.modules.get("zarr") else ())
+    if not stores:
+        return _open_numbers(grid_of(array), options)
     from mazeway.formats.store.manifest import KEY
     from mazeway.formats.store.reader import Store, folder_of
 
-    if array.name.startswith("from-zarr-") and len(behind) == 1:  # nothing was done to it
-        maze = _of_numbers(store := Store(behind[0]), options, store.packing.summary)
+    if array.name.startswith("from-zarr-") and len(stores) == 1:  # the store itself, unchanged
+        maze = _open_numbers(store := Store(stores[0]), options, store.packing.summary)
     else:
-        for each in behind:
+        for each in stores:
             if KEY in each.attrs:
                 Store(each).check_complete()
-        maze = _of_numbers(grid_of(array), options)
-    return _with_inputs(maze, map(folder_of, behind))
+        maze = _open_numbers(grid_of(array), options)
+    return _with_inputs(maze, map(folder_of, stores))
 
 
-def _of_store(store: Any, options: Options) -> LargeMaze:
+def _open_store(store: Any, options: Options) -> LargeMaze:
     if store.manifest is None:
-        return _of_numbers(store, options, store.packing.summary)
+        return _open_numbers(store, options, store.packing.summary)
     has_costs = store.manifest.has_costs
     wall = "none" if has_costs and options.wall is None else options.wall
     numbers = NumberRules.of(options, has_costs or options.costs, wall)
     return LargeMaze(store.manifest.spec, store, numbers)
 
 
-def _of_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
+def _open_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
     rules = NumberRules.of(options, options.costs, options.wall)
     walls = describe_walls(names_of(rules.walls))
     kind = "heights" if rules.are_heights else "costs" if rules.has_costs else "numbers"
@@ -149,7 +158,7 @@ def _of_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
 
 
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:
-    """Remember the files that a maze is read from, which no output may replace."""
+    """Record the files that the maze is read from, so that no output overwrites them."""
     files = (Path(path).resolve() for path in paths if path)
     return _with_source(maze, files=(*files, *maze.header.source.files))
 

@@ -1,4 +1,4 @@
-"""Threads for tiles. Python starts none once its main thread has ended."""
+"""The thread pool for tiles. Python cannot start threads after its main thread has ended."""
 
 import concurrent.futures
 import threading
@@ -9,18 +9,18 @@ from mazeway.errors import MazeError
 
 
 def thread_pool(threads: int) -> concurrent.futures.Executor:
-    """Make a pool. Its class is looked up only now, since even that fails during shutdown."""
+    """Return a new pool. The class is looked up here, because its import fails at shutdown."""
     return concurrent.futures.ThreadPoolExecutor(threads, "mazeway-tile")
 
 
 @contextmanager
 def explaining_shutdown() -> Iterator[None]:
-    """Say why our pool, or Zarr's or Dask's, refuses work inside the block."""
+    """Raise a clear `MazeError` if a thread pool refuses work because Python is shutting down."""
     try:
         yield
     except (RuntimeError, MazeError) as error:
-        refusal = error.__cause__ if isinstance(error, MazeError) else error
-        if threading.main_thread().is_alive() or not isinstance(refusal, RuntimeError):
+        cause = error.__cause__ if isinstance(error, MazeError) else error
+        if threading.main_thread().is_alive() or not isinstance(cause, RuntimeError):
             raise
         raise MazeError(
             "working in tiles needs threads, but Python is shutting down. "

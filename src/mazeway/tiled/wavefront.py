@@ -1,11 +1,12 @@
-"""The search across tiles, which keeps only the distances of their borders.
+"""The search across tiles, which keeps only the distances on their borders.
 
-Tiles are visited cheapest border first. A tile of corridors is reduced to a small graph on its
-first visit, and that graph then carries every later change at once. Any other tile is flooded, and
-again whenever a neighbour improves its border. Where walls are only very dear, a tile is reduced as
-if they were walls, and flooded too if the search gets as dear as they are.
+Tiles are visited in the order of their cheapest border cell. A tile of corridors is *reduced* to a
+small graph on its first visit, and later improvements pass through that graph without another
+visit. Any other tile is *flooded* (searched cell by cell), and flooded again whenever a neighbour
+improves its border. If a tile's walls are really very costly cells, it is reduced as if they were
+walls, and also flooded if the search reaches their cost.
 
-The search ends when no queued border could lead to the goal for less than the best so far.
+The search ends when no queued tile could give a cheaper route to a goal.
 """
 
 import heapq
@@ -18,14 +19,14 @@ import numpy as np
 from mazeway.kernels.tiles.network import Distances, Network
 from mazeway.model import Cells
 from mazeway.tiled import jobs, scratch
-from mazeway.tiled.budget import Budget
+from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.cache import TileCache
 from mazeway.tiled.executors import TileExecutor
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.tiling import Tile, by_tile, colour_of
 
 TIE_BREAK = 1 + 1e-10
-"""Stretches the estimate past rounding errors, so that of equal tiles the nearest goes first."""
+"""Scales the heuristic by more than any rounding error, so ties go to the tile nearest the goal."""
 
 Ends = tuple[Cells, Cells]
 
@@ -33,33 +34,38 @@ _NO_CELLS = np.empty((0, 2), np.int32)
 
 
 class Wavefront:
-    """One search from open cells to open cells. `best` is the least cost to a goal so far, and
-    `clipped` says whether the limit hid anything. With no goals it reaches every border."""
+    """One search from open starts to open goals. With no goals, it reaches every border.
+
+    Attributes:
+        best: the least cost to a goal so far.
+        clipped: whether any part of the search was cut off by the limit.
+    """
 
     def __init__(
         self,
         maze: LargeMaze,
         executor: TileExecutor,
-        budget: Budget,
+        plan: MemoryPlan,
         ends: Ends,
         limit: float,
         initial: Distances | None = None,
     ) -> None:
         starts, goals = ends
-        self.network = Network(partial(scratch.zeros, limit=budget.table))
+        self.network = Network(partial(scratch.zeros, limit=plan.table))
         self.best, self.explored, self.clipped = math.inf, 0, False
         self.goals = goals
         self._maze, self._executor = maze, executor
-        self._budget, self._tiling = budget, budget.tiling
+        self._plan, self._tiling = plan, plan.tiling
         self._limit = limit * TIE_BREAK**2
-        self._box = (goals.min(axis=0), goals.max(axis=0)) if len(goals) else None
+        self._goal_box = (goals.min(axis=0), goals.max(axis=0)) if len(goals) else None
         both = np.concatenate(ends)
-        which, tiles = self._tiling.holding(both)
+        which, tiles = self._tiling.containing(both)
         self._ends = {tile: both[which[group]] for tile, group in by_tile(tiles).items()}
-        self._beyond: dict[Tile, float] = {}  # of each tile visited: 0 if it was not reduced
+        # For each visited tile, the cost from which it must be flooded: 0 if it was not reduced.
+        self._flood_from: dict[Tile, float] = {}
         self._is_reducing = False
-        self._lines: TileCache[Distances] = TileCache(budget.line_cache)
-        self._waiting: dict[Tile, float] = {}
+        self._lines: TileCache[Distances] = TileCache(plan.line_cache)
+        self._keys: dict[Tile, float] = {}
         self._queue: list[tuple[float, Tile]] = []
         self._prefetch: deque[Tile] = deque()
         self._needed: set[Tile] = set()
@@ -67,37 +73,40 @@ class Wavefront:
         self._propagate(by_tiles=False)
 
     def ports(self, tile: Tile) -> tuple[Cells, Cells]:
-        """Return a tile's ends, and its border with those."""
+        """Return the starts and goals in a tile, and all its ports: its border, then those."""
         ends = self._ends.get(tile, _NO_CELLS)
-        return ends, np.concatenate([self._tiling.ring(tile), ends])
+        return ends, np.concatenate([self._tiling.border(tile), ends])
 
     @property
     def visited(self) -> list[Tile]:
-        return sorted(self._beyond)
+        return sorted(self._flood_from)
 
     def run(self, visits: float = math.inf) -> bool:
-        """Make about this many more visits, and say whether the search is over."""
+        """Make about this many more visits. Return True if the search has finished."""
         while True:
-            while visits > 0 and self._has_room() and self._send_next():
+            while visits > 0 and self._has_room() and self._submit_next():
                 visits -= 1
             if not self._executor.running:
                 return visits > 0
             self._merge(*self._executor.take())
 
     def _has_room(self) -> bool:
-        """Reductions are independent, but a flood that starts too soon must be redone."""
+        """Return True if another job may start.
+
+        Reductions are independent, so more may run. A flood that starts too early must be redone.
+        """
         executor = self._executor
         return len(executor.running) < (executor.batch if self._is_reducing else executor.slots)
 
-    def _send_next(self) -> bool:
-        """Visit the cheapest queued tile or else, ahead of need, one beside a reduced tile."""
+    def _submit_next(self) -> bool:
+        """Submit the cheapest queued tile, or else prefetch one. Return False if there is none."""
         if tile := self._cheapest():
             self._needed.add(tile)
         elif not (tile := self._next_prefetch()):
             return False
         ends, ports = self.ports(tile)
         known = self.network.distances(ports)
-        arcs = 0 if tile in self._beyond else self._budget.arcs
+        arcs = 0 if tile in self._flood_from else self._plan.arcs
         limit = min(self.best, self._limit)
         self._executor.submit(jobs.visit, tile, ends, known, self._lines.take(tile), limit, arcs)
         return True
@@ -106,45 +115,48 @@ class Wavefront:
         busy, chosen = [], None
         while self._queue and not chosen:
             key, tile = entry = heapq.heappop(self._queue)
-            if self._waiting.get(tile) != key:
+            if self._keys.get(tile) != key:
                 continue
             if key >= self.best or key > self._limit:
                 self.clipped = True
-                del self._waiting[tile]
+                del self._keys[tile]
             elif self._must_wait(tile):
                 busy.append(entry)
             else:
                 chosen = tile
-                del self._waiting[tile]
+                del self._keys[tile]
         for entry in busy:
             heapq.heappush(self._queue, entry)
         return chosen
 
     def _must_wait(self, tile: Tile) -> bool:
-        """Say whether a running job is on this tile, or is likely to change its border."""
-        beside = [] if self._is_reducing else self._tiling.around(tile)
+        """Return True if a running job is on this tile, or is likely to change its border."""
+        beside = [] if self._is_reducing else self._tiling.neighbours(tile)
         return not self._executor.running.isdisjoint([tile, *beside])
 
     def _next_prefetch(self) -> Tile | None:
-        while self._prefetch and (self._needed or self._waiting):
+        while self._prefetch and (self._needed or self._keys):
             tile = self._prefetch.popleft()
-            if tile not in self._beyond and tile not in self._executor.running:
+            if tile not in self._flood_from and tile not in self._executor.running:
                 return tile
         return None
 
     def _merge(self, tile: Tile, result: jobs.Reduced | jobs.Flooded) -> None:
+        """Add a job's result to the network, and queue the tiles that it improves."""
         self._needed.discard(tile)
         self._is_reducing = isinstance(result, jobs.Reduced)
-        beyond = result.beyond if isinstance(result, jobs.Reduced) else 0
-        # A field may end on a dear cell, and so not pay for it.
-        self._beyond.setdefault(tile, beyond if len(self.goals) or beyond == math.inf else 0)
+        omitted_cost = result.omitted_cost if isinstance(result, jobs.Reduced) else 0
+        # A field also measures routes that end on a costly cell, which may not pay its cost.
+        self._flood_from.setdefault(
+            tile, omitted_cost if len(self.goals) or omitted_cost == math.inf else 0
+        )
         self.explored += result.explored
         pairs = np.ascontiguousarray(result.pairs)
         if isinstance(result, jobs.Reduced):
             self.network.join(pairs, result.costs, colour_of(tile))
-            self._waiting.pop(tile, None)
-            self._wait(tile, self._beyond[tile])
-            self._prefetch.extend(self._tiling.around(tile))
+            self._keys.pop(tile, None)
+            self._push(tile, self._flood_from[tile])
+            self._prefetch.extend(self._tiling.neighbours(tile))
         else:
             self.network.offer(pairs, result.distances, colour_of(tile))
             self.clipped |= result.clipped
@@ -153,7 +165,10 @@ class Wavefront:
         self._propagate(by_tiles=True)
 
     def _propagate(self, by_tiles: bool) -> None:
-        """Pass on every improvement, also across the seam, where no tile is what led to a cell."""
+        """Spread every improvement through the network and across the seam.
+
+        `by_tiles` is False if no tile made the improvements: at the starts, and across the seam.
+        """
         seam = self._tiling.seam
         while True:
             cells, distances, colours = self.network.propagate()
@@ -166,24 +181,25 @@ class Wavefront:
             by_tiles = False
 
     def _enqueue(self, cells: Cells, distances: Distances, colours: Cells) -> None:
-        """Queue the tiles that hold these improved cells, but for the one that improved each."""
+        """Queue the tiles that contain these improved cells, except the one that improved each."""
         self.best = float(self.network.distances(self.goals).min(initial=math.inf))
-        which, tiles = self._tiling.holding(cells)
+        which, tiles = self._tiling.containing(cells)
         others = np.flatnonzero(colour_of(tiles.T) != colours[which])
         which = which[others]
-        keys = distances[which] + self._estimate(cells.take(which, 0))
+        keys = distances[which] + self._heuristic(cells.take(which, 0))
         for tile, group in by_tile(tiles.take(others, 0)).items():
-            self._wait(tile, max(float(keys[group].min()), self._beyond.get(tile, 0)))
+            self._push(tile, max(float(keys[group].min()), self._flood_from.get(tile, 0)))
 
-    def _wait(self, tile: Tile, key: float) -> None:
-        if key < self._waiting.get(tile, math.inf):
-            self._waiting[tile] = key
+    def _push(self, tile: Tile, key: float) -> None:
+        """Queue a tile, or lower its key."""
+        if key < self._keys.get(tile, math.inf):
+            self._keys[tile] = key
             heapq.heappush(self._queue, (key, tile))
 
-    def _estimate(self, cells: Cells) -> Distances | float:
-        """Return a lower bound on the cost to a goal. Among costs, a tile not read may be free."""
+    def _heuristic(self, cells: Cells) -> Distances | float:
+        """Return a lower bound on the cost to a goal: 0 with costs, as unread cells may be free."""
         maze, lattice = self._maze, self._maze.header._lattice
-        if maze.numbers.has_costs or maze.slope or self._tiling.seam or not self._box:
+        if maze.numbers.has_costs or maze.slope or self._tiling.seam or not self._goal_box:
             return 0.0
-        gaps = np.maximum(np.maximum(self._box[0] - cells, cells - self._box[1]), 0)
+        gaps = np.maximum(np.maximum(self._goal_box[0] - cells, cells - self._goal_box[1]), 0)
         return lattice.heuristic(gaps) * lattice.stretch[0] * TIE_BREAK

@@ -1,4 +1,4 @@
-"""Going over all the windows of a large maze."""
+"""Iterate over the windows of a large maze, and check their values."""
 
 import math
 from collections import Counter
@@ -16,23 +16,23 @@ from mazeway.recognize.number_rules import GOAL, OPEN, START, Counts
 from mazeway.tiled.sources import LargeMaze
 
 SIDE = 2048
-"""A window's side: whole chunks, and few enough cells that several threads can each hold one."""
+"""A window's side. It is a multiple of the chunk size, and small enough for several threads."""
 
 
 def window_at(maze: LargeMaze, corner: Cell, side: int) -> NDArray[Any]:
-    """Read the numbers of the window that begins at a cell."""
+    """Read the window whose top left cell is `corner`."""
     (top, left), (rows, cols) = corner, maze.grid.shape
     return maze.grid[slice(top, min(top + side, rows)), slice(left, min(left + side, cols))]
 
 
 def all_corners(maze: LargeMaze, side: int) -> tuple[Iterable[Cell], int]:
-    """Return the first cell of each window, and how many there are."""
+    """Return the top left cell of each window, and the number of windows."""
     tops, lefts = (range(0, cells, side) for cells in maze.grid.shape)
     return product(tops, lefts), len(tops) * len(lefts)
 
 
 def used_corners(maze: LargeMaze, side: int) -> tuple[Iterable[Cell], int]:
-    """Do as `all_corners`, but leave out the windows that are known to be plain ground."""
+    """Like `all_corners`, but skip windows with no stored chunk if that means open floor."""
     grid: Any = maze.grid
     if not hasattr(grid, "corners") or maze.numbers.prices:
         return all_corners(maze, side)
@@ -51,9 +51,10 @@ def used_corners(maze: LargeMaze, side: int) -> tuple[Iterable[Cell], int]:
 
 
 class CountChecker:
-    """Judges the numbers of the windows read so far, as `mazeway.read` judges a whole grid's.
+    """Checks the values read so far, as `mazeway.read` checks those of a whole grid.
 
-    A part of a grid may look like costs where the whole does not. Then all of it is counted, once.
+    Part of a grid can fail a check that the whole grid passes. So when a part fails, the whole grid
+    is counted, once, and that decides.
     """
 
     def __init__(self, maze: LargeMaze) -> None:

@@ -1,8 +1,8 @@
-// Asks the server. The layout of a packet is described in packet.py.
+// Requests to the server. The format of a packet is described in packet.py.
 
 import { dismiss, notify } from "./dom.js";
 
-const AWAY = "The server does not answer. Is mazeway play still running?";
+const OFFLINE = "The server does not answer. Is mazeway play still running?";
 const RETRY_MS = 700;
 
 const TYPES = {
@@ -35,39 +35,39 @@ function unpack(buffer) {
   return facts;
 }
 
-/** An error's message, the options that it names, and their choices. Only mazeway's are JSON. */
-async function refusal(response) {
-  const isOwn = response.headers.get("Content-Type") === "application/json";
-  return isOwn ? response.json() : { message: await response.text() };
+/** Return an error's message, options and choices. Only mazeway's own errors are JSON. */
+async function readError(response) {
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  return isJson ? response.json() : { message: await response.text() };
 }
 
-/** Its event "back" comes when it answers again after having been away. */
-export const server = Object.assign(new EventTarget(), { isAway: false });
+/** Emits "back" when the server answers again after being offline. */
+export const server = Object.assign(new EventTarget(), { isOffline: false });
 
 const tokenInAddress = () => new URLSearchParams(location.hash.slice(1)).get("token");
 
-/** The token unlocks the server's file. All tabs share the newest, so it outlasts a restart. */
+/** The token gives access to the server's file. All tabs share the newest, to survive a restart. */
 function token() {
   try {
     if (tokenInAddress()) localStorage.setItem("token", tokenInAddress());
     history.replaceState(null, "", location.pathname);
     return localStorage.getItem("token") ?? "";
   } catch {
-    return tokenInAddress() ?? ""; // this browser keeps no data
+    return tokenInAddress() ?? ""; // storage is disabled
   }
 }
 
-// A new token, pasted into this tab's address, does not load the page again by itself.
+// Pasting a URL with a new token changes only the hash, which does not reload the page.
 addEventListener("hashchange", () => tokenInAddress() && location.reload());
 
 const post = (action, body) =>
   fetch(`api/${action}`, { method: "POST", body, headers: { token: token() } });
 
-async function awaitServer() {
-  server.isAway = true;
+async function waitForServer() {
+  server.isOffline = true;
   while (!(await post("setup", pack({}, {})).catch(() => null))?.ok)
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  server.isAway = false;
+  server.isOffline = false;
   dismiss();
   server.dispatchEvent(new Event("back"));
 }
@@ -80,11 +80,11 @@ export async function ask(action, facts = {}, arrays = {}) {
   document.body.ariaBusy = ++waiting > 0;
   try {
     const response = await post(action, body).catch(() => {
-      notify(AWAY, true);
-      if (!server.isAway) awaitServer();
-      throw new Error(AWAY);
+      notify(OFFLINE, true);
+      if (!server.isOffline) waitForServer();
+      throw new Error(OFFLINE);
     });
-    if (!response.ok) throw Object.assign(new Error(), await refusal(response));
+    if (!response.ok) throw Object.assign(new Error(), await readError(response));
     return unpack(await response.arrayBuffer());
   } finally {
     document.body.ariaBusy = --waiting > 0;

@@ -1,10 +1,10 @@
-// What each brush makes of a cell, and which cells a stroke covers.
+// How each brush changes a cell, and which cells a stroke covers.
 
 import { around, distance } from "./cells.js";
 
 /**
- * From a cell as it was before the stroke, to whether it is a wall now and what it costs.
- * A wall stands on its ground, which is as it was once the wall is gone.
+ * Each brush maps a cell, as it was before the stroke, to its new [wall, cost].
+ * A wall keeps the cost of the cell under it, which returns when the wall is erased.
  */
 export const BRUSHES = {
   wall: ({ cost }) => [1, cost],
@@ -13,9 +13,9 @@ export const BRUSHES = {
   erase: ({ wall, cost }, { least }) => [0, wall ? cost : least],
 };
 
-/** The cells under a round brush, `width` cells across, on its way between two cells. */
-export function* swept(grid, from, to, width) {
-  const reach = Math.ceil(width * 0.6); // lines of hexagons lie closer than a step
+/** The cells that a round brush, `width` cells wide, covers between two cells. */
+export function* strokeCells(grid, from, to, width) {
+  const reach = Math.ceil(width * 0.6); // rows of hexagons are less than one cell apart
   for (const middle of grid.line(from, to)) {
     const centre = grid.centre(middle);
     for (const cell of around(middle, reach))

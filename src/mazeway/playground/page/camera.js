@@ -1,10 +1,10 @@
-// What part of the maze is in view. Panes are the same size, and share the one camera.
+// Which part of the maze is in view. All panes have the same size, and share one camera.
 //
 // A point is [y, x]: in cells within the maze, or in CSS pixels within a pane.
 
 import { clamp, reducedMotion } from "./dom.js";
 
-const LARGEST_CELL = 96;
+const MAX_CELL_PIXELS = 96;
 const GLIDE_MS = 160;
 
 class Camera {
@@ -20,10 +20,10 @@ class Camera {
     return this.size[1] < 500 ? 6 : 14;
   }
 
-  /** The scale at which the whole maze shows: whole pixels a cell, where little room is lost. */
-  get wholeScale() {
+  /** The scale that shows the whole maze, rounded to whole pixels per cell if that loses little. */
+  get fitScale() {
     const scale = Math.min(
-      LARGEST_CELL,
+      MAX_CELL_PIXELS,
       ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]),
     );
     const pixels = scale * devicePixelRatio;
@@ -38,10 +38,10 @@ class Camera {
     return point.map((at, i) => this.size[i] / 2 + (at - this.centre[i]) * this.scale);
   }
 
-  /** The top left and the bottom right of what is in view, and of `more` cells around that. */
-  view(more) {
+  /** The top left and bottom right points in view, extended by `extra` cells. */
+  view(extra) {
     const [first, last] = [this.toMaze([0, 0]), this.toMaze(this.size)];
-    return [first.map((at) => at - more), last.map((at) => at + more)];
+    return [first.map((at) => at - extra), last.map((at) => at + extra)];
   }
 
   resize(size) {
@@ -54,7 +54,7 @@ class Camera {
     this.shape = shape;
     this.#move(
       this.shape.map((side) => side / 2),
-      this.wholeScale,
+      this.fitScale,
     );
     this.fitted = true;
   }
@@ -66,24 +66,24 @@ class Camera {
     );
   }
 
-  /** Zoom, keeping still what is under a point of the pane. */
+  /** Zoom around a fixed point of the pane. */
   zoom(factor, point = this.size.map((side) => side / 2)) {
-    const held = this.toMaze(point);
-    const scale = clamp(this.scale * factor, this.wholeScale / 2, LARGEST_CELL);
+    const anchor = this.toMaze(point);
+    const scale = clamp(this.scale * factor, this.fitScale / 2, MAX_CELL_PIXELS);
     this.#move(
-      held.map((at, i) => at - (point[i] - this.size[i] / 2) / scale),
+      anchor.map((at, i) => at - (point[i] - this.size[i] / 2) / scale),
       scale,
     );
   }
 
-  /** Zoom over a moment, so that the eye can follow. */
+  /** Zoom with a short animation. */
   glide(factor, point) {
     if (reducedMotion) return this.zoom(factor, point);
     const [began, from] = [performance.now(), this.scale];
     const frame = () => {
-      const share = Math.min(1, (performance.now() - began) / GLIDE_MS);
-      this.zoom((from * factor ** (1 - (1 - share) ** 2)) / this.scale, point);
-      if (share < 1) this.#glide = requestAnimationFrame(frame);
+      const progress = Math.min(1, (performance.now() - began) / GLIDE_MS);
+      this.zoom((from * factor ** (1 - (1 - progress) ** 2)) / this.scale, point);
+      if (progress < 1) this.#glide = requestAnimationFrame(frame);
     };
     frame();
   }

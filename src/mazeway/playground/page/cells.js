@@ -12,7 +12,7 @@ export function* around([row, col], reach) {
     for (let across = -reach; across <= reach; across++) yield [row + down, col + across];
 }
 
-/** Of some cells, the one whose centre is nearest a point and `within` of it; or undefined. */
+/** The cell whose centre is nearest to a point, if it is `within` that distance; or undefined. */
 export function nearest(grid, cells, point, within = Infinity) {
   let best;
   for (const cell of cells) {

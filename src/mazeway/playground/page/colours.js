@@ -9,12 +9,12 @@ export const css = (colour, alpha = 1) => `rgb(${colour.join(" ")} / ${alpha})`;
 export const mix = (from, to, share) =>
   from.map((value, i) => Math.round(value + (to[i] - value) * share));
 
-/** An opaque pixel, as a Uint32Array over image data holds it. */
+/** An opaque colour as one element of a Uint32Array over image data. */
 export const pixel = (colour) => new Uint32Array(Uint8Array.of(...colour, 255).buffer)[0];
 
 export const colourOf = (pixel) => [...new Uint8Array(Uint32Array.of(pixel).buffer, 0, 3)];
 
-/** `count` pixels that run from one colour to another. */
+/** A gradient of `count` pixels from one colour to another. */
 export const ramp = (from, to, count) =>
   Uint32Array.from({ length: count }, (_, i) => pixel(mix(from, to, i / (count - 1))));
 

@@ -1,4 +1,4 @@
-// Small helpers for the page. Words only ever reach it as text, never as markup.
+// Small helpers for the page. Strings are always inserted as text, never as HTML.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -10,16 +10,16 @@ export const formatNumber = (value) =>
   value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
 
 export function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
 }
 
 export function write(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** Of several buttons, show as pressed those that pass a test. */
+/** Show the buttons that pass `test` as pressed, and the others as not pressed. */
 export function press(buttons, test) {
   for (const button of buttons) button.ariaPressed = test(button);
 }
@@ -39,10 +39,10 @@ export function dismiss() {
 
 /** Wrap an action so that its failure is shown as a message. */
 export function showingErrors(action) {
-  return async (...given) => {
+  return async (...args) => {
     dismiss();
     try {
-      await action(...given);
+      await action(...args);
     } catch (error) {
       notify(error.message, true);
     }

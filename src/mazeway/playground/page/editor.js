@@ -1,10 +1,14 @@
-// Every change to the maze, and the history that undoes it.
+// All changes to the maze, with undo and redo.
 //
-// Events: "load" for another maze, "paint" for cells (with the first and last flat index),
-// "change" after anything that needs a new search, "begin", "finish" and "abandon" for a gesture,
-// "reread" when a picture has been read again, and "tool".
+// Events:
+//   load                    another maze is shown
+//   paint                   cells changed; gives the first and the last flat index
+//   change                  the maze needs a new search
+//   begin, finish, abandon  a gesture (one click or drag) began, ended or was cancelled
+//   reread                  a picture was read again
+//   tool                    another tool was picked
 
-import { BRUSHES, swept } from "./brushes.js";
+import { BRUSHES, strokeCells } from "./brushes.js";
 
 const HISTORY_STEPS = 200;
 const HISTORY_BYTES = 300e6;
@@ -16,11 +20,11 @@ class Editor extends EventTarget {
   cost = 5;
   past = [];
   future = [];
-  /** The maze and the redo list as they were `before` the gesture in hand. */
+  /** The current gesture, with the maze and the redo list from before it. */
   #gesture = null;
   #latestLoad = 0;
 
-  /** Listen to an event, or to several whose names are parted by spaces. */
+  /** Listen to one event, or to several whose names are separated by spaces. */
   on(names, listener) {
     for (const name of names.split(" "))
       this.addEventListener(name, (event) => listener(event.detail));
@@ -35,15 +39,15 @@ class Editor extends EventTarget {
     this.#emit("tool");
   }
 
-  /** Note that another maze is on its way. The test says whether it is still the one wanted. */
-  expect() {
-    const mine = ++this.#latestLoad;
-    return () => mine === this.#latestLoad;
+  /** Start loading a maze. Returns a function that is true until a later load replaces this one. */
+  startLoad() {
+    const id = ++this.#latestLoad;
+    return () => id === this.#latestLoad;
   }
 
   load(maze, isNew = true) {
     if (this.maze) this.#remember(this.maze);
-    this.expect();
+    this.startLoad();
     this.#show(maze, isNew);
   }
 
@@ -55,7 +59,7 @@ class Editor extends EventTarget {
     this.#restore(this.future, this.past);
   }
 
-  /** Begin a gesture, which is undone as one. */
+  /** Begin a gesture. All its changes are one undo step. */
   begin() {
     this.#gesture = { before: this.maze.copy(), future: this.future, hasChanged: false };
     this.#emit("begin");
@@ -67,7 +71,7 @@ class Editor extends EventTarget {
     if (hasChanged) this.#emit("finish");
   }
 
-  /** Take back the gesture in hand, as if it had not been made. */
+  /** Cancel the current gesture, and leave no trace of it in the history. */
   abandon() {
     const { future, hasChanged } = this.#gesture ?? {};
     this.#gesture = null;
@@ -77,20 +81,20 @@ class Editor extends EventTarget {
     this.#emit("abandon");
   }
 
-  /** Use one of `BRUSHES` on every cell of a stroke. No wall covers an end or a portal. */
+  /** Apply one of `BRUSHES` to every cell of a stroke. Walls never cover an end or a portal. */
   stroke(brush, from, to, width) {
     if (!this.#gesture) return;
     const [{ maze }, { before }] = [this, this.#gesture];
     const portals = maze.links.flatMap(({ a, b }) => [a, b]);
     const marked = [...maze.ends.start, ...maze.ends.goal, ...portals];
-    const spared = new Set(marked.map((cell) => maze.index(cell)));
+    const protectedCells = new Set(marked.map((cell) => maze.index(cell)));
     const costs = { least: maze.least, painted: this.cost * (maze.least || 1) };
     const linkCount = maze.links.length;
     let [first, last] = [Infinity, -1];
-    for (const cell of swept(maze.grid, from, to, width)) {
+    for (const cell of strokeCells(maze.grid, from, to, width)) {
       const index = maze.index(cell);
-      if (!maze.contains(cell) || (brush === "wall" && spared.has(index))) continue;
-      if (brush === "erase" && spared.has(index)) this.#dropLinks(cell);
+      if (!maze.contains(cell) || (brush === "wall" && protectedCells.has(index))) continue;
+      if (brush === "erase" && protectedCells.has(index)) this.#dropLinks(cell);
       const was = { wall: before.walls[index], cost: before.costAt(index) };
       if (maze.set(index, ...BRUSHES[brush](was, costs)))
         [first, last] = [Math.min(first, index), Math.max(last, index)];
@@ -99,7 +103,7 @@ class Editor extends EventTarget {
     if (last >= 0 || maze.links.length < linkCount) this.#changed();
   }
 
-  /** Move an end to a cell. Of several, `which` moves one alone; without it, one replaces all. */
+  /** Move the start or goal to a cell. If there are several, move only `which`, or replace all. */
   place(end, cell, which) {
     const { ends, picture } = this.maze;
     const moved = which === undefined ? [cell] : ends[end].with(which, cell);
@@ -122,7 +126,7 @@ class Editor extends EventTarget {
     this.#changed();
   }
 
-  /** Take the ends of another reading of the same picture, and its walls where they differ. */
+  /** Apply a new reading of the same picture: its ends, and the walls that it reads differently. */
   reread({ walls: read, origin }, chooseEnds) {
     const { maze } = this;
     let [first, last] = [Infinity, -1];
@@ -191,7 +195,7 @@ class Editor extends EventTarget {
   #restore(from, to) {
     if (!from.length) return;
     to.push(this.maze);
-    this.expect();
+    this.startLoad();
     this.#show(from.pop(), false);
   }
 

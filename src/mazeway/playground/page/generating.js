@@ -1,4 +1,4 @@
-// The settings for a new maze, and making one.
+// The controls that generate a new maze.
 
 import { ask, setup } from "./api.js";
 import { camera } from "./camera.js";
@@ -11,18 +11,18 @@ const NARROW = 700;
 const sizes = byId("sizes").children;
 
 export const generate = showingErrors(async () => {
-  const isWanted = editor.expect();
+  const isWanted = editor.startLoad();
   applySize();
   const [rows, cols, loops] = ["rows", "cols", "loops"].map((id) => Number(byId(id).value));
   const maze = Maze.from(await ask("generate", { rows, cols, loops, kind: byId("kind").value }));
   if (!isWanted()) return;
-  // The rules carry over, but for those that were a file's own.
+  // Keep the current rules, except those that came from a file.
   const { spacing, place, moves, ...rules } = editor.maze?.rules ?? {};
   Object.assign(maze.rules, rules, moves && !Array.isArray(moves) && { moves });
   editor.load(maze);
 });
 
-/** A size is the pixels that a cell should have if the maze is to fill its pane. */
+/** Set the rows and columns that fill the pane. A size button's value is the pixels per cell. */
 function applySize() {
   const size = [...sizes].find((button) => button.ariaPressed === "true")?.value;
   const pixels = size * (camera.size[1] < NARROW ? 0.65 : 1);

@@ -5,12 +5,12 @@ import { Layer } from "./layer.js";
 
 const SHADES = ramp(colours.floor, mix(colours.floor, colours.costly, 0.9), 256);
 const [WALL, FLOOR] = [colours.wall, colours.floor].map(pixel);
-const DEAREST_BRUSH = 20;
+const MAX_BRUSH_COST = 20;
 
 export class Ground {
   #paths = {};
 
-  /** Over a picture, only the edits are drawn, unless the walls are wanted `asRead`. */
+  /** Over a picture, only the edits are drawn, unless `asRead` asks for all the walls. */
   constructor(maze, asRead) {
     this.maze = maze;
     this.grid = maze.grid;
@@ -32,33 +32,33 @@ export class Ground {
     this.#paths = {};
     if (!costs) return;
 
-    // By the logarithm, so that a few dear cells do not bleach all the others.
+    // Use a logarithmic scale, so that a few costly cells do not make all the others pale.
     const unit = least || greatest / 10 || 1;
-    const dearest = Math.log1p(
-      ((greatest > least ? greatest : least + (DEAREST_BRUSH - 1) * unit) - least) / unit,
+    const logRange = Math.log1p(
+      ((greatest > least ? greatest : least + (MAX_BRUSH_COST - 1) * unit) - least) / unit,
     );
     const shades = (this.costs ??= new Layer(rows, cols)).pixels;
     for (let i = first; i <= last; i++) {
-      const share = Math.min(1, Math.log1p((costs[i] - least) / unit) / dearest);
-      shades[i] = share ? SHADES[Math.round(share * 255)] : 0;
+      const fraction = Math.min(1, Math.log1p((costs[i] - least) / unit) / logRange);
+      shades[i] = fraction ? SHADES[Math.round(fraction * 255)] : 0;
     }
     this.costs.touch(first, last);
   }
 
-  /** The `walls` and the `rulings` within a box of cells. */
+  /** The paths of the `walls` and the `gridLines` within a box of cells. They are cached. */
   paths(box) {
     const key = String(Object.values(box));
     if (this.#paths.key !== key)
       this.#paths = {
         key,
         walls: this.grid.walls(this.maze, box),
-        rulings: this.grid.rulings(box),
+        gridLines: this.grid.gridLines(box),
       };
     return this.#paths;
   }
 }
 
-/** Join each three points, which are flat pairs of y and x. */
+/** A path of strokes with three points each, from a flat array of y and x. */
 function pathOf(strokes) {
   const path = new Path2D();
   for (let i = 0; i < strokes.length; i += 2)

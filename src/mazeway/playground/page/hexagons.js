@@ -1,6 +1,6 @@
-// Where hexagons lie, and their shapes, with the methods of squares.js.
+// The geometry of hexagonal cells, with the same methods as squares.js.
 //
-// They lie in lines, which are rows or columns. `axis` and `shift` are those of model/moves.py.
+// Hexagons lie in lines, which are rows or columns. See model/grid/moves.py for `axis` and `shift`.
 
 import { distance, nearest } from "./cells.js";
 
@@ -14,7 +14,7 @@ export class Hexagons {
   matchesPixels = false;
   #shift;
   #corners;
-  /** From [row, col] to [line, place in it], and back; likewise for points. */
+  /** Converts [row, col] to [line, position in the line], and back. Also works for points. */
   #orient;
 
   constructor(shape, [axis, shift]) {
@@ -41,13 +41,13 @@ export class Hexagons {
 
   *line(first, last) {
     const [from, to] = [this.centre(first), this.centre(last)];
-    // Points under a cell's width apart lie in neighbours. The nudge keeps them off the edges.
+    // Sample at most half a cell apart, so no cell is skipped. The 1e-6 avoids exact edges.
     const count = 2 * Math.ceil(distance(from, to)) + 1;
     for (let i = 0; i <= count; i++)
       yield this.cellAt(from.map((at, axis) => at + ((to[axis] - at) * i) / count + 1e-6));
   }
 
-  /** Lines are laid as bricks are, on whole pixels; from afar, several at a time. */
+  /** Draw each line as a rectangle on whole pixels. When zoomed out, several lines share one. */
   *strips({ top, left, bottom, right }, pixels) {
     const [[first, from], [last, to]] = [this.#orient([top, left]), this.#orient([bottom, right])];
     const edge = (line) => Math.round((RADIUS + (line - 0.5) * PITCH) * pixels) / pixels;
@@ -68,7 +68,7 @@ export class Hexagons {
     for (const [down, across] of this.#corners) path.lineTo(x + across, y + down);
   }
 
-  rulings(box) {
+  gridLines(box) {
     return this.#path(box, () => true);
   }
 
@@ -83,7 +83,7 @@ export class Hexagons {
     return path;
   }
 
-  /** How far a line begins from the edge. */
+  /** The offset of a line's first cell from the edge. */
   #indent(line) {
     return (this.#shift ? (line & 1) ^ (this.#shift < 0) : line) / 2;
   }

@@ -1,4 +1,4 @@
-// The keyboard, from one table that also fills the list of keys.
+// Keyboard shortcuts. One table defines them and fills the help dialog.
 
 import { camera } from "./camera.js";
 import { byId, clamp, dismiss, element } from "./dom.js";
@@ -31,7 +31,7 @@ function useHere(tool) {
 }
 
 function moveCursor({ key, shiftKey, target }) {
-  // The maze takes the focus, so that Enter no longer presses whatever had it.
+  // Focus the canvas, so that Enter no longer presses the button that had the focus.
   if (!target.matches("canvas")) document.querySelector("canvas").focus();
   const from = here();
   const stride = Math.ceil(8 / camera.scale);
@@ -48,10 +48,10 @@ function closeAll() {
   if (!byId("dismiss-failure").hidden) byId("dismiss-failure").click();
 }
 
-/** Each row: its meaning, its keys as shown, and what each value of `event.key` does. */
+/** Each row has a description, the keys to show, and an action for each value of `event.key`. */
 const KEYS = [
   ["Play or pause", ["Space"], { " ": click("play") }],
-  ["Step back, step on", [",", "."], { ",": click("back"), ".": click("forward") }],
+  ["Step back, step forward", [",", "."], { ",": click("back"), ".": click("forward") }],
   [
     "First step, last step",
     ["Home", "End"],
@@ -97,8 +97,8 @@ const KEYS = [
 ];
 const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));
 
-/** Whether a key means something to the control that has the focus. */
-function isTaken({ target, key }, isCommand) {
+/** Whether the focused control needs this key itself. */
+function isUsedByControl({ target, key }, isCommand) {
   if (document.querySelector("dialog[open]")) return true;
   if (target.closest("dialog")) return false;
   if (target.matches("[type=text]")) return key !== "Escape";
@@ -126,7 +126,7 @@ export function setUpKeys() {
     const action = ACTIONS.get(
       command + (event.key?.length === 1 ? event.key.toLowerCase() : event.key),
     );
-    if (!action || !editor.maze || isTaken(event, Boolean(command))) return;
+    if (!action || !editor.maze || isUsedByControl(event, Boolean(command))) return;
     if (event.altKey && !"[]".includes(event.key)) return;
     event.preventDefault();
     if (!(event.key in ARROWS)) endStroke();
@@ -136,10 +136,10 @@ export function setUpKeys() {
     if (key === "Shift") endStroke();
   };
 
-  // What the pointer has just used gives the focus back, so that Space plays and arrows move.
-  let pointed = false;
-  document.addEventListener("pointerdown", () => (pointed = true), true);
-  document.addEventListener("keydown", () => (pointed = false), true);
-  document.onclick = ({ target }) => pointed && target.closest("button")?.blur();
-  document.onchange = ({ target }) => pointed && target.matches("select") && target.blur();
+  // Remove the focus from a clicked control, so that Space and the arrows remain shortcuts.
+  let usedPointer = false;
+  document.addEventListener("pointerdown", () => (usedPointer = true), true);
+  document.addEventListener("keydown", () => (usedPointer = false), true);
+  document.onclick = ({ target }) => usedPointer && target.closest("button")?.blur();
+  document.onchange = ({ target }) => usedPointer && target.matches("select") && target.blur();
 }

@@ -1,4 +1,4 @@
-// An image of one pixel a cell. It is written as numbers, and only changed rows are copied to show.
+// An image with one pixel per cell. Only the rows that changed are copied to its canvas.
 
 export class Layer {
   #image;
@@ -6,7 +6,7 @@ export class Layer {
   #first = Infinity;
   #last = -1;
 
-  /** It is clear, unless it is to show some `bytes` of RGBA. */
+  /** The layer starts transparent, or with the RGBA `bytes` if they are given. */
   constructor(rows, cols, bytes) {
     const data = new Uint8ClampedArray(bytes?.buffer ?? 4 * rows * cols);
     this.#image = new ImageData(data, cols, rows);
@@ -15,13 +15,13 @@ export class Layer {
     if (bytes) this.touch();
   }
 
-  /** Note that the pixels between two flat indices have changed. */
+  /** Mark the pixels between two flat indices as changed. */
   touch(first = 0, last = this.pixels.length - 1) {
     this.#first = Math.min(this.#first, first);
     this.#last = Math.max(this.#last, last);
   }
 
-  /** The pixel at a share of the way down and across. */
+  /** The pixel at these fractions of the height and the width. */
   at(down, across) {
     const { width, height } = this.#image;
     return this.pixels[Math.floor(down * height) * width + Math.floor(across * width)];

@@ -1,11 +1,11 @@
-// Puts the page together, and shows the first maze.
+// Sets up the page, and shows the first maze.
 
 import { setup } from "./api.js";
 import { camera } from "./camera.js";
 import { byId } from "./dom.js";
 import { editor } from "./editor.js";
 import { generate, setUpGenerating } from "./generating.js";
-import { loadDrawing, saveEachChange } from "./keeping.js";
+import { loadDrawing, saveEachChange } from "./storage.js";
 import { setUpKeys } from "./keys.js";
 import { read, setUpOpening } from "./opening.js";
 import { setUpRules } from "./rules.js";
@@ -33,11 +33,11 @@ setUpOpening();
 setUpSaving();
 setUpKeys();
 
-// The drawing comes back. The command line's file then opens over it, unless this tab had it.
+// Restore the saved drawing. Then open the command line's file, unless this tab already had it.
 const given = setup.given?.given;
-const kept = await loadDrawing();
+const restored = await loadDrawing();
 saveEachChange(given);
-editor.past = kept.mazes.slice(0, -1);
-if (kept.mazes.length) editor.load(kept.mazes.at(-1));
+editor.past = restored.mazes.slice(0, -1);
+if (restored.mazes.length) editor.load(restored.mazes.at(-1));
 else await generate();
-if (given && !(kept.isOwn && kept.given === given)) await read(setup.given);
+if (given && !(restored.isOwn && restored.given === given)) await read(setup.given);

@@ -1,11 +1,11 @@
-// What stands on the maze: its ends, portals and seams, the candidates for an end, and the cursor.
+// Draws the marks on the maze: ends, portals, wrapped edges, candidate ends and the cursor.
 
 import { camera } from "./camera.js";
 import { colours, css } from "./colours.js";
-import { bow, circle, dashes, letter, outline } from "./pen.js";
+import { addArc, circle, dashes, letter, outline } from "./pen.js";
 
-/** More portals than this are not joined by lines, which would hide the maze. */
-const MOST_JOINED = 12;
+/** With more portals, no lines join them: the lines would hide the maze. */
+const MAX_JOINED_PORTALS = 12;
 
 export const endRadius = () => Math.max(0.44, 7 / camera.scale);
 export const candidateRadius = () => Math.max(0.5, 15 / camera.scale);
@@ -28,11 +28,11 @@ export function drawEnds(pen, grid, { start, goal }) {
   }
 }
 
-/** A portal's two ends bear one number. The end that it cannot be entered from is hollow. */
+/** Both ends of a portal show the same number. The exit of a one-way portal is hollow. */
 export function drawPortals(pen, grid, links, pending) {
-  if (links.length <= MOST_JOINED) {
+  if (links.length <= MAX_JOINED_PORTALS) {
     pen.beginPath();
-    for (const { a, b } of links) bow(pen, grid.centre(a), grid.centre(b));
+    for (const { a, b } of links) addArc(pen, grid.centre(a), grid.centre(b));
     dashes(pen, css(colours.jump, 0.5), 1.5 / camera.scale);
   }
   const radius = 0.9 * endRadius();
@@ -43,7 +43,7 @@ export function drawPortals(pen, grid, links, pending) {
   if (pending) badge(pen, grid.centre(pending), radius, "?", colours.jump, true);
 }
 
-/** Edges that meet are dashed. */
+/** Draw a dashed line along each edge that wraps around. */
 export function drawSeams(pen, { extent: [height, width] }, [down, across]) {
   const gap = 3 / camera.scale;
   pen.beginPath();
@@ -52,7 +52,7 @@ export function drawSeams(pen, { extent: [height, width] }, [down, across]) {
   dashes(pen, css(colours.jump), gap);
 }
 
-/** The letters of a typed maze, and a numbered ring on each cell that may be an end. */
+/** Draw the letters of a text maze, and a numbered ring on each cell that may be an end. */
 export function drawCandidates(pen, grid, { marks, candidates }) {
   pen.fillStyle = css(colours.route);
   for (const [mark, cells] of Object.entries(marks))

@@ -1,7 +1,7 @@
 // The maze that is being edited. A cell is [row, col]; walls and costs are flat, row after row.
 //
-// It is plain data, so that a browser can keep it. Its `source` holds what no edit changes, and
-// so every copy shares: the `file` that it was read from, and the pixels of any `picture`.
+// It is plain data, so that IndexedDB can store it. All copies share one `source`, which edits
+// never change: the `file` that the maze was read from, and the pixels of its `picture`, if any.
 
 import { setup } from "./api.js";
 import { around, isSame, nearest } from "./cells.js";
@@ -12,21 +12,21 @@ export const ENDS = ["start", "goal"];
 
 export class Maze {
   costs = null;
-  /** A file's one-way cells and shores: a bit for each move from a cell, and strokes to draw. */
+  /** The steps that the file forbids: a bit mask of moves per cell, and the strokes to draw. */
   forbidden = null;
   barriers = null;
   origin = null;
   source = null;
-  /** Whether an end has moved on a picture, which has yet to be read again for that. */
+  /** Whether an end has moved on a picture, so that the picture must be read again. */
   unsettled = false;
 
   constructor(fields) {
     Object.assign(this, fields);
   }
 
-  /** Take a maze as the server describes it, with any file that was sent to be read. */
+  /** Build a maze from the server's reply. `sent` is the file that was uploaded, if any. */
   static from({ walls, costs, forbidden, barriers, picture, file, ...facts }, sent) {
-    // The arrays of a packet share one buffer, all of which would be kept with each.
+    // Copy the arrays: they share one buffer, and each would keep all of it in memory.
     const source = facts.origin && {
       id: crypto.randomUUID(),
       file: file?.slice() ?? sent,
@@ -50,13 +50,13 @@ export class Maze {
     return this.source?.picture;
   }
 
-  /** Where its cells lie. */
+  /** The geometry of its cells. */
   get grid() {
     const [shape, hexagons] = [[this.rows, this.cols], setup.hexagons[this.rules.moves]];
     return hexagons ? new Hexagons(shape, hexagons) : new Squares(shape);
   }
 
-  /** About what keeping it for undo takes. */
+  /** The approximate memory that it takes in the undo history. */
   get bytes() {
     return this.walls.length * (this.picture ? 4 : 1) + (this.costs?.byteLength ?? 0);
   }
@@ -66,14 +66,14 @@ export class Maze {
     return ENDS.find((end) => !this.ends[end].length);
   }
 
-  /** An end on a picture's wall may lie on a letter, which the next reading will open. */
+  /** An end on a picture's wall waits for the next reading: the wall may be a printed letter. */
   get canBeSearched() {
     const { start, goal } = this.ends;
     const isWaiting = this.unsettled && [...start, ...goal].some((cell) => this.isWall(cell));
     return !this.missingEnd && !isWaiting;
   }
 
-  /** While an end is missing, the cells that the file's reader offers for it. */
+  /** While an end is missing, the cells that the file's reader suggests for it. */
   get candidates() {
     const choices = (this.missingEnd && this.question?.choices) || [];
     const cells = choices.flatMap(({ start, goal }) => [start, goal]).filter(Array.isArray);
@@ -109,12 +109,12 @@ export class Maze {
     return this.links.filter(({ a, b }) => isSame(a, cell) || isSame(b, cell));
   }
 
-  /** A wall has a cost too: that of the ground that it stands on. */
+  /** A wall has a cost too, which applies once the wall is erased. */
   costAt(index) {
     return this.costs ? this.costs[index] : this.least;
   }
 
-  /** Set one cell, and say whether that changed it. */
+  /** Set one cell. Returns true if that changed it. */
   set(index, wall, cost) {
     if (this.walls[index] === wall && this.costAt(index) === cost) return false;
     this.walls[index] = wall;

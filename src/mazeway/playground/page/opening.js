@@ -1,4 +1,4 @@
-// Files in, by the button, a drop or a paste, and the controls for how they are read.
+// Opens files from the button, a drop or a paste, and has the controls for how they are read.
 
 import { ask, server, setup } from "./api.js";
 import { byId, dismiss, element, formatNumber, notify, showingErrors } from "./dom.js";
@@ -17,14 +17,14 @@ function currentFile() {
   return failed ?? (origin && { origin, file: source.file });
 }
 
-/** Nothing changes until the server has read the file, so a bad one costs no drawing. */
-export async function read(origin, file, isWanted = editor.expect()) {
+/** Read a file. Nothing changes until the server succeeds, so a bad file loses no drawing. */
+export async function read(origin, file, isWanted = editor.startLoad()) {
   dismiss();
   try {
     const maze = Maze.from(await ask("read", { origin }, { file }), file);
     if (isWanted()) editor.load(maze);
   } catch (error) {
-    if (isWanted() && !server.isAway) failed = { origin, file, error };
+    if (isWanted() && !server.isOffline) failed = { origin, file, error };
     show();
   }
 }
@@ -39,7 +39,7 @@ function readWith(changes) {
 }
 
 const open = showingErrors(async (file) => {
-  const isWanted = editor.expect();
+  const isWanted = editor.startLoad();
   if (file.size > setup.maxUpload) {
     const limit = formatNumber(setup.maxUpload / 1e6);
     throw new Error(`${file.name}: this is past the playground's limit of ${limit} MB.`);
@@ -55,22 +55,22 @@ function openOne(files) {
   else if (files.length) open(files[0]);
 }
 
-/** Read a picture again for its new ends: its reader knows a letter or a margin from a wall. */
+/** Read a picture again with its new ends: the reader can tell a letter or a margin from a wall. */
 async function rereadForEnds() {
   const { maze } = editor;
   if (!maze.unsettled || maze.missingEnd) return;
-  const [aimed, reach] = [{ ...maze.ends }, snapReach()];
-  const origin = { ...maze.origin, options: { ...maze.origin.options, ...aimed } };
+  const [requested, reach] = [{ ...maze.ends }, snapReach()];
+  const origin = { ...maze.origin, options: { ...maze.origin.options, ...requested } };
   const isCurrent = () =>
-    maze === editor.maze && ENDS.every((end) => maze.ends[end] === aimed[end]);
+    maze === editor.maze && ENDS.every((end) => maze.ends[end] === requested[end]);
   try {
     const again = await ask("read", { origin }, { file: maze.source.file });
-    const aside = (cell) => maze.nearestOpen(maze.grid.centre(cell), reach) ?? cell;
-    const ends = () => Object.fromEntries(ENDS.map((end) => [end, again.ends[end].map(aside)]));
+    const offWall = (cell) => maze.nearestOpen(maze.grid.centre(cell), reach) ?? cell;
+    const ends = () => Object.fromEntries(ENDS.map((end) => [end, again.ends[end].map(offWall)]));
     if (isCurrent()) editor.reread({ walls: again.walls.slice(), origin: again.origin }, ends);
   } catch (error) {
-    if (server.isAway || !isCurrent()) return;
-    editor.reread({ walls: maze.wallsAsRead, origin: maze.origin }, () => aimed);
+    if (server.isOffline || !isCurrent()) return;
+    editor.reread({ walls: maze.wallsAsRead, origin: maze.origin }, () => requested);
     notify(error.message, true);
   }
 }
@@ -87,7 +87,7 @@ function show() {
   showQuestion(failed?.error, readWith);
 }
 
-/** What a control holds, or null. Messages quote symbols, and so people type the quotes too. */
+/** A control's value, or null. Quotes are removed, because people copy them from messages. */
 function valueOf({ type, value, checked }) {
   if (type === "checkbox") return checked || null;
   if (!value) return null;
@@ -101,10 +101,10 @@ function addControls() {
       type,
       spellcheck: false,
     });
-    const isTick = type === "checkbox";
+    const isCheckbox = type === "checkbox";
     input.onchange = () => readWith({ [option]: valueOf(input) });
-    const row = element("label", ...(isTick ? [input, label] : [label, input]));
-    row.classList.toggle("check", isTick);
+    const row = element("label", ...(isCheckbox ? [input, label] : [label, input]));
+    row.classList.toggle("check", isCheckbox);
     byId("reading").append(row);
     controls[option] = input;
   }
@@ -142,7 +142,7 @@ export function setUpOpening() {
   };
 }
 
-/** Cells copied from a spreadsheet come as text and as a picture of it; the text is exact. */
+/** Cells copied from a spreadsheet arrive both as text and as a picture. Prefer the text. */
 function filesIn(transfer, name) {
   const text = transfer.getData("text");
   const isGrid = text.trim().includes("\n") && !transfer.types.includes("text/uri-list");

@@ -6,13 +6,13 @@ import { clamp } from "./dom.js";
 import { drawCandidates, drawCursor, drawEnds, drawPortals, drawSeams } from "./marks.js";
 import { circle, letter, outline } from "./pen.js";
 
-/** From this many pixels a cell, the cells are ruled and the walls are drawn as shapes. */
-const DETAILED = 9;
-/** From this many, a cell's cost is written in it. */
-const LETTERED = 20;
-const TRAIL = 8;
+/** From this many pixels per cell, grid lines appear and the walls are drawn as shapes. */
+const DETAIL_SCALE = 9;
+/** From this many pixels per cell, each cell shows its cost. */
+const COST_TEXT_SCALE = 20;
+const TRAIL_LENGTH = 8;
 
-/** `reveal` is the share of the route to draw. */
+/** `reveal` is the fraction of the route to draw. */
 export function paint(pen, { ground, replay, reveal, cursor }) {
   const { maze, grid } = ground;
   const ratio = devicePixelRatio;
@@ -41,18 +41,18 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
 function visible({ rows, cols }, grid) {
   const [[top, left], [bottom, right]] = camera.view(1);
   const cells = [top, bottom].flatMap((y) => [left, right].map((x) => grid.cellAt([y, x])));
-  const [downs, acrosses] = [0, 1].map((axis) => cells.map((cell) => cell[axis]));
+  const [cellRows, cellCols] = [0, 1].map((axis) => cells.map((cell) => cell[axis]));
   return {
-    top: clamp(Math.min(...downs), 0, rows),
-    left: clamp(Math.min(...acrosses), 0, cols),
-    bottom: clamp(Math.max(...downs) + 1, 0, rows),
-    right: clamp(Math.max(...acrosses) + 1, 0, cols),
+    top: clamp(Math.min(...cellRows), 0, rows),
+    left: clamp(Math.min(...cellCols), 0, cols),
+    bottom: clamp(Math.max(...cellRows) + 1, 0, rows),
+    right: clamp(Math.max(...cellCols) + 1, 0, cols),
   };
 }
 
 function drawCells(pen, ground, replay, box) {
   const { maze, grid, picture, costs, walls } = ground;
-  const detailed = camera.scale >= DETAILED && !picture;
+  const detailed = camera.scale >= DETAIL_SCALE && !picture;
   const byShape = detailed && !grid.matchesPixels;
   const draw = (layer, alpha = 1) => {
     pen.globalAlpha = alpha;
@@ -61,20 +61,20 @@ function drawCells(pen, ground, replay, box) {
   };
 
   pen.fillStyle = css(colours.floor);
-  if (byShape) pen.fill(ground.paths(box).rulings);
+  if (byShape) pen.fill(ground.paths(box).gridLines);
   else for (const [, place] of grid.strips(box, pixelsPerCell())) pen.fillRect(...place);
   if (picture) draw(picture);
   if (costs) draw(costs);
   if (picture) draw(walls);
-  // The ground shows through a search where it has something to show.
+  // The search is translucent over a picture or costs, so that they stay visible.
   if (replay) draw(replay.layer, picture ? 0.58 : costs ? 0.66 : 1);
   if (detailed) {
-    outline(pen, "rgb(20 45 90 / 0.085)", 1 / camera.scale, ground.paths(box).rulings);
-    if (maze.costs && camera.scale >= LETTERED) writeCosts(pen, ground, box);
+    outline(pen, "rgb(20 45 90 / 0.085)", 1 / camera.scale, ground.paths(box).gridLines);
+    if (maze.costs && camera.scale >= COST_TEXT_SCALE) writeCosts(pen, ground, box);
     pen.fillStyle = css(colours.wall);
     pen.fill(ground.paths(box).walls);
   } else if (!picture) {
-    // From afar, walls in full black would grey everything between them.
+    // When zoomed out, fade the walls: black ones would turn everything between them grey.
     draw(walls, clamp(0.35 + camera.scale / 11, 0, 1));
   }
 }
@@ -92,7 +92,7 @@ function drawImage(pen, { canvas }, { maze, grid }, box) {
   }
 }
 
-/** Fill each cell's shape with its pixel in a layer, one colour at a time. */
+/** Fill each cell's shape with the colour of its pixel in a layer, one colour at a time. */
 function fillShapes(pen, layer, { maze, grid }, { top, left, bottom, right }) {
   const paths = new Map();
   for (let row = top; row < bottom; row++) {
@@ -114,23 +114,22 @@ function writeCosts(pen, { maze, grid }, { top, left, bottom, right }) {
     for (let col = left; col < right; col++) {
       const cost = maze.costAt(maze.index([row, col]));
       if (cost === maze.least || maze.isWall([row, col])) continue;
-      const text = String(
-        cost < 10 && camera.scale > 2 * LETTERED ? Number(cost.toFixed(1)) : Math.round(cost),
-      );
+      const hasDecimal = cost < 10 && camera.scale > 2 * COST_TEXT_SCALE;
+      const text = String(hasDecimal ? Number(cost.toFixed(1)) : Math.round(cost));
       letter(pen, text, grid.centre([row, col]), Math.min(0.42, 1.3 / text.length));
     }
   }
 }
 
-/** A ring where the search stands, and fading dots where it has just been. */
+/** Draw a ring on the current cell, and fading dots on the previous ones. */
 function drawHead(pen, grid, replay) {
   const radius = Math.max(0.3, 3.5 / camera.scale);
-  for (let ago = camera.scale >= DETAILED ? TRAIL : 0; ago >= 0; ago--) {
+  for (let ago = camera.scale >= DETAIL_SCALE ? TRAIL_LENGTH : 0; ago >= 0; ago--) {
     const cell = replay.head(ago);
     if (!cell) continue;
-    const fresh = 1 - ago / (TRAIL + 1);
-    circle(pen, grid.centre(cell), ago ? 0.6 * radius * fresh : radius);
-    pen.fillStyle = ago ? css(colours.route, 0.5 * fresh) : css(colours.floor);
+    const strength = 1 - ago / (TRAIL_LENGTH + 1);
+    circle(pen, grid.centre(cell), ago ? 0.6 * radius * strength : radius);
+    pen.fillStyle = ago ? css(colours.route, 0.5 * strength) : css(colours.floor);
     pen.fill();
     if (!ago) outline(pen, css(colours.route), radius / 2);
   }

@@ -6,7 +6,7 @@ import { editor } from "./editor.js";
 import { paint } from "./painter.js";
 import { Replay } from "./replay.js";
 
-const PROMISES = {
+const GROUP_LABELS = {
   shortest: "Shortest route",
   "fewest moves": "Fewest moves",
   "any route": "Any route",
@@ -15,8 +15,8 @@ const REVEAL_MS = 700;
 
 export class Pane {
   replay = null;
-  #refusal = "";
-  /** The searching in hand: its `promise`, and whether an edit has made it stale. */
+  #errorText = "";
+  /** The running search: its `promise`, and whether an edit has made it stale. */
   #run = null;
   #finishedAt = -Infinity;
 
@@ -24,29 +24,29 @@ export class Pane {
     this.root = byId("pane").content.firstElementChild.cloneNode(true);
     this.canvas = this.#part("canvas");
     this.menu = this.#part("select");
-    const groups = Map.groupBy(Object.entries(setup.algorithms), ([, [promise]]) => promise);
-    for (const [promise, rows] of groups) {
+    const groups = Map.groupBy(Object.entries(setup.algorithms), ([, [finds]]) => finds);
+    for (const [finds, rows] of groups) {
       const group = element("optgroup", ...rows.map(([name]) => new Option(name)));
-      this.menu.append(Object.assign(group, { label: PROMISES[promise] ?? promise }));
+      this.menu.append(Object.assign(group, { label: GROUP_LABELS[finds] ?? finds }));
     }
     this.menu.value = algorithm;
   }
 
-  /** Search the maze as it now is. Edits made meanwhile share one more search, not one each. */
+  /** Search the current maze. All edits made during a search cause only one more search. */
   search() {
     if (this.#run) this.#run.isStale = true;
-    else this.#catchUp((this.#run = { ...Promise.withResolvers(), isStale: true }));
+    else this.#runUntilCurrent((this.#run = { ...Promise.withResolvers(), isStale: true }));
     return this.#run.promise;
   }
 
-  async #catchUp(run) {
+  async #runUntilCurrent(run) {
     this.root.ariaBusy = true;
     while (run.isStale && run === this.#run) {
       run.isStale = false;
       const { maze } = editor;
-      const [replay, refusal] = await this.#ask(maze);
+      const [replay, errorText] = await this.#ask(maze);
       if (run !== this.#run || maze !== editor.maze) continue;
-      [this.replay, this.#refusal] = [replay, refusal];
+      [this.replay, this.#errorText] = [replay, errorText];
       this.onsearch();
     }
     if (run === this.#run) [this.#run, this.root.ariaBusy] = [null, false];
@@ -60,38 +60,38 @@ export class Pane {
       const search = await ask("search", { ...facts, algorithm: this.menu.value }, arrays);
       return [new Replay(search, maze), ""];
     } catch (error) {
-      return [null, server.isAway ? "" : error.message];
+      return [null, server.isOffline ? "" : error.message];
     }
   }
 
-  /** Drop the search that is shown, and any that is on its way. */
+  /** Discard the search that is shown, and any that is still running. */
   forget() {
-    [this.replay, this.#refusal, this.#run] = [null, "", null];
+    [this.replay, this.#errorText, this.#run] = [null, "", null];
   }
 
-  /** Draw a step, and say whether the picture is still moving. */
+  /** Draw a step. Returns true while the route is still being animated. */
   draw(step, ground, cursor) {
     const { replay, canvas } = this;
     const wasSearching = replay && replay.step >= 0 && !replay.finished;
     replay?.seek(step);
     if (wasSearching && replay.finished && !reducedMotion) this.#finishedAt = performance.now();
-    const share = Math.min(1, (performance.now() - this.#finishedAt) / REVEAL_MS);
+    const progress = Math.min(1, (performance.now() - this.#finishedAt) / REVEAL_MS);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio),
     );
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
-    paint(canvas.getContext("2d"), { ground, replay, reveal: share * (2 - share), cursor });
+    paint(canvas.getContext("2d"), { ground, replay, reveal: progress * (2 - progress), cursor });
     this.#describe(ground.maze, cursor);
-    return share < 1;
+    return progress < 1;
   }
 
-  /** In a race, show the count that decides it, and the `place` once that is won. */
+  /** In a race, show the number of search steps, and the `place` once it is known. */
   showPlace(isRacing, place) {
     const taken = this.replay?.taken ?? null;
     this.#part(".standing").hidden = !isRacing;
     write(this.#part("[data-count=taken]"), taken === null ? "–" : formatNumber(taken));
-    this.#say(".place", place);
+    this.#showText(".place", place);
     this.#part(".place").dataset.mood = place === "Second" ? "" : "good";
   }
 
@@ -116,18 +116,18 @@ export class Pane {
     const [verdict, mood] = replay?.finished ? verdictOn(search) : ["", ""];
     write(this.#part(".verdict"), verdict);
     this.#part(".verdict").dataset.mood = mood;
-    this.#say(".message", this.#message());
-    this.#say(".cell", cursor.cell && describeCell(maze, cursor.cell));
+    this.#showText(".message", this.#message());
+    this.#showText(".cell", cursor.cell && describeCell(maze, cursor.cell));
   }
 
   #message() {
-    if (!this.replay) return this.#refusal;
+    if (!this.replay) return this.#errorText;
     const { found, reason, traced } = this.replay.search;
     if (!found && this.replay.finished) return reason;
     return traced ? "" : "This search has too many steps to replay.";
   }
 
-  #say(selector, text) {
+  #showText(selector, text) {
     this.#part(selector).hidden = !text;
     write(this.#part(selector), text || "");
   }

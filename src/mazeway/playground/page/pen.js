@@ -1,4 +1,4 @@
-// Strokes and letters, on a canvas whose unit is one cell.
+// Helpers that draw strokes and text on a canvas whose unit is one cell.
 
 export function outline(pen, colour, width, ...path) {
   [pen.strokeStyle, pen.lineWidth] = [colour, width];
@@ -18,8 +18,8 @@ export function circle(pen, [y, x], radius) {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
-/** Add a bow between two points to the path: a leap, and not a way along the ground. */
-export function bow(pen, from, to) {
+/** Add an arc between two points to the path. It shows a jump, as opposed to a walk. */
+export function addArc(pen, from, to) {
   const [[y, x], [lastY, lastX]] = String(from) < String(to) ? [from, to] : [to, from];
   pen.moveTo(x, y);
   pen.quadraticCurveTo(
@@ -30,7 +30,7 @@ export function bow(pen, from, to) {
   );
 }
 
-/** Browsers will not set a font of less than a pixel, so a larger one is scaled down. */
+/** Draw text. Browsers reject a font size below one pixel, so a larger font is scaled down. */
 export function letter(pen, text, [y, x], size) {
   pen.save();
   pen.transform(size / 20, 0, 0, size / 20, x, y);

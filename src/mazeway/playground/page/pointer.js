@@ -1,4 +1,4 @@
-// Mouse, pen and fingers on a canvas.
+// Handles mouse, pen and touch input on a canvas.
 
 import { BRUSHES } from "./brushes.js";
 import { camera } from "./camera.js";
@@ -7,13 +7,13 @@ import { clamp } from "./dom.js";
 import { editor } from "./editor.js";
 import { cursor, endAt, grab, use } from "./tools.js";
 
-/** How far beside an end a finger may land to drag it, unless its tool draws there. */
-const FINGER_SLACK = 10;
-/** A finger that has gone further than this when a second lands was drawing, not pinching. */
+/** A touch within this many pixels of an end drags it, unless the tool draws. */
+const TOUCH_TOLERANCE = 10;
+/** A finger that moved this many pixels before a second one touched was drawing, not pinching. */
 const PINCH_DRIFT = 40;
 
 export function listenToPointers(canvas) {
-  const held = new Map();
+  const pointers = new Map();
   let drag = null;
   let drift = 0;
 
@@ -24,27 +24,28 @@ export function listenToPointers(canvas) {
 
   const hover = (event) => {
     const point = camera.toMaze(pointOf(event));
-    const grips = drag ? canvas.style.cursor === "grabbing" : held.size > 0;
-    const grabs = !drag && (editor.tool === "pan" || endAt(point, 0));
-    canvas.style.cursor = grips ? "grabbing" : grabs ? "grab" : "crosshair";
-    cursor.move(event.pointerType === "touch" || grips ? null : editor.maze.grid.cellAt(point));
+    const isGrabbing = drag ? canvas.style.cursor === "grabbing" : pointers.size > 0;
+    const canGrab = !drag && (editor.tool === "pan" || endAt(point, 0));
+    canvas.style.cursor = isGrabbing ? "grabbing" : canGrab ? "grab" : "crosshair";
+    const hidesCursor = event.pointerType === "touch" || isGrabbing;
+    cursor.move(hidesCursor ? null : editor.maze.grid.cellAt(point));
   };
 
   canvas.onpointerdown = (event) => {
     if (!editor.maze) return;
     canvas.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, pointOf(event));
+    pointers.set(event.pointerId, pointOf(event));
     if (drag && drift > PINCH_DRIFT) editor.finish();
     else if (drag) editor.abandon();
     [drag, drift] = [null, 0];
-    if (held.size > 1) cursor.portal = null;
+    if (pointers.size > 1) cursor.portal = null;
     else if (event.button === 0) {
       const point = camera.toMaze(pointOf(event));
       const draws = editor.tool in BRUSHES || editor.tool === "portal";
-      const end = endAt(point, event.pointerType === "touch" && !draws ? FINGER_SLACK : 0);
+      const end = endAt(point, event.pointerType === "touch" && !draws ? TOUCH_TOLERANCE : 0);
       if (end) [drag, canvas.style.cursor] = [grab(end), "grabbing"];
       else if (editor.tool !== "pan") drag = use(editor.tool, point);
-      // From afar an end's mark covers many cells, and its own tool can pick any of them.
+      // When zoomed out, an end's mark covers many cells. Its own tool can choose any of them.
       if (end?.end === editor.tool) drag(point);
     }
     hover(event);
@@ -52,10 +53,10 @@ export function listenToPointers(canvas) {
 
   canvas.onpointermove = (event) => {
     if (!editor.maze) return;
-    if (held.has(event.pointerId)) {
-      const before = pinchOf(held);
-      held.set(event.pointerId, pointOf(event));
-      const after = pinchOf(held);
+    if (pointers.has(event.pointerId)) {
+      const before = pinchOf(pointers);
+      pointers.set(event.pointerId, pointOf(event));
+      const after = pinchOf(pointers);
       const moved = after.middle.map((at, i) => at - before.middle[i]);
       drift += Math.hypot(...moved);
       if (drag) drag(camera.toMaze(after.middle));
@@ -68,7 +69,7 @@ export function listenToPointers(canvas) {
   };
 
   canvas.onpointerup = canvas.onpointercancel = (event) => {
-    if (!held.delete(event.pointerId)) return;
+    if (!pointers.delete(event.pointerId)) return;
     drag = null;
     editor.finish();
     hover(event);
@@ -86,8 +87,8 @@ export function listenToPointers(canvas) {
   canvas.addEventListener("wheel", zoom, { passive: false });
 }
 
-/** The middle of the pointers that are down, and how far apart the first two are. */
-function pinchOf(held) {
-  const [one, other = one] = held.values();
+/** The midpoint of the first two pointers that are down, and the distance between them. */
+function pinchOf(pointers) {
+  const [one, other = one] = pointers.values();
   return { middle: midpoint(one, other), width: distance(one, other) };
 }

@@ -1,5 +1,5 @@
 // The bar above the maze, which asks for its ends or says why a file could not be read.
-// It takes its own room, and so covers no cell.
+// It has its own space in the layout, so it covers no cell.
 
 import { setup } from "./api.js";
 import { isSame } from "./cells.js";
@@ -7,7 +7,7 @@ import { byId, element, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { showPanel } from "./settings.js";
 
-const MOST_CHOICES = 6;
+const MAX_CHOICES = 6;
 
 /** Show a file's `error`, or else the maze's own question. `choose` gets the options chosen. */
 export function showQuestion(error, choose) {
@@ -20,7 +20,7 @@ export function showQuestion(error, choose) {
   write(byId("prompt"), missingEnd ? `Click where the ${missingEnd} is.` : "");
   write(byId("problem"), message);
 
-  const buttons = choices.slice(0, MOST_CHOICES).map((choice, i) => {
+  const buttons = choices.slice(0, MAX_CHOICES).map((choice, i) => {
     const label = (!error && byNumber(choice, candidates)) || labels[i];
     return Object.assign(element("button", label), { onclick: () => choose(choice) });
   });
@@ -31,7 +31,7 @@ export function showQuestion(error, choose) {
   byId("choices").replaceChildren(...buttons);
 }
 
-/** Name a choice of cells by the numbers on their rings. */
+/** Label a choice of cells with the numbers that their rings show. */
 function byNumber(choice, candidates) {
   const words = { start: "from", goal: "to" };
   const parts = Object.entries(choice).map(([end, cell]) => {

@@ -1,4 +1,4 @@
-// A search from the server, at any of its steps. The arrays are those of show/replay.py.
+// Replays a search from the server, to any step. show/replay.py describes the arrays.
 
 import { colours, mix, ramp } from "./colours.js";
 import { Layer } from "./layer.js";
@@ -7,7 +7,7 @@ import { Route } from "./route.js";
 const AGES = 64;
 const isFrontier = Uint8Array.of(0, 1, 1, 0, 0);
 
-// For each state, a pixel for each part of the search: visited cells deepen as it goes on.
+// A colour for each state and age. Cells that are visited later are darker.
 const PIXELS = Uint32Array.from([
   ...new Uint32Array(AGES),
   ...colours.frontier.flatMap((colour) => [...ramp(colour, colour, AGES)]),
@@ -43,7 +43,7 @@ export class Replay {
     return traced && this.finished ? searchSteps : traced && exact ? this.step : null;
   }
 
-  /** The cell where the search stood so many steps ago, if that is known. */
+  /** The current cell of the search, `ago` steps back, if that is known. */
   head(ago = 0) {
     const { heads, shape, exact } = this.search;
     const index = heads[this.step - ago];

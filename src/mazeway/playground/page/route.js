@@ -1,18 +1,18 @@
-// A route as a line. Through a portal it leaps, and at a seam it leaves and comes in again.
+// Draws a route as a line, with an arc for each portal and a break at each wrapped edge.
 
 import { camera } from "./camera.js";
 import { isSame, midpoint } from "./cells.js";
 import { colours, css } from "./colours.js";
-import { bow, dashes, outline } from "./pen.js";
+import { addArc, dashes, outline } from "./pen.js";
 
-/** Past this many corners, a route that is seen from afar is drawn thin. */
-const CROWDED = 5000;
+/** With more corners, the line is drawn thinner when zoomed out. */
+const MANY_CORNERS = 5000;
 
 export class Route {
-  /** Where the line bends: at which `step`, and whether it `leaps` or is only `lifted` to there. */
+  /** Each has a `step` and a `point`. No line leads to an `isBreak`; an arc leads to an `isArc`. */
   #corners = [];
 
-  /** `cells` are flat pairs, and `jumps` flags each step that does not pass over the ground. */
+  /** `cells` is a flat array of rows and columns. `jumps` is 1 for each step that is a jump. */
   constructor(maze, cells, jumps) {
     const { grid } = maze;
     const cellAt = (step) => [cells[2 * step], cells[2 * step + 1]];
@@ -20,35 +20,36 @@ export class Route {
       const point = grid.centre(cellAt(step));
       if (!jumps[step - 1]) this.#extend(step, point);
       else if (!crossesSeam(maze, cellAt(step - 1), cellAt(step)))
-        this.#corners.push({ step, point, lifted: true, leaps: true });
+        this.#corners.push({ step, point, isBreak: true, isArc: true });
       else {
         const [leaving, entering] = seamPoints(maze, cellAt(step - 1), cellAt(step));
         this.#extend(step - 0.5, leaving);
-        this.#corners.push({ step: step - 0.5, point: entering, lifted: true });
+        this.#corners.push({ step: step - 0.5, point: entering, isBreak: true });
         this.#extend(step, point);
       }
     }
   }
 
-  /** Draw a share of it, from its start. */
-  draw(pen, share) {
+  /** Draw a fraction of the route, from its start. */
+  draw(pen, fraction) {
     const corners = this.#corners;
     if (corners.length < 2) return;
-    const last = share * corners.at(-1).step;
-    const crowded = corners.length > CROWDED && camera.scale < 2;
+    const last = fraction * corners.at(-1).step;
+    const crowded = corners.length > MANY_CORNERS && camera.scale < 2;
     const width = Math.max(0.32, (crowded ? 1.5 : 3) / camera.scale);
     const [[top, left], [bottom, right]] = camera.view(2 * width);
     const [line, near] = [new Path2D(), 0.75 / camera.scale];
     let [[y, x], joined] = [corners[0].point, false];
     pen.beginPath();
-    // What is out of view, or finer than a pixel, is left out: a route may turn 100,000 times.
+    // Skip segments that are out of view or shorter than a pixel: there may be 100,000.
     for (let i = 1; i < corners.length && corners[i - 1].step < last; i++) {
-      const { step, point, lifted, leaps } = corners[i];
-      const [row, col] = step > last && !lifted ? between(corners[i - 1], corners[i], last) : point;
-      if (leaps) bow(pen, corners[i - 1].point, point);
-      if (!lifted && step < last && Math.abs(row - y) + Math.abs(col - x) < near) continue;
+      const { step, point, isBreak, isArc } = corners[i];
+      const [row, col] =
+        step > last && !isBreak ? between(corners[i - 1], corners[i], last) : point;
+      if (isArc) addArc(pen, corners[i - 1].point, point);
+      if (!isBreak && step < last && Math.abs(row - y) + Math.abs(col - x) < near) continue;
       const seen =
-        !lifted &&
+        !isBreak &&
         Math.max(y, row) >= top &&
         Math.min(y, row) <= bottom &&
         Math.max(x, col) >= left &&
@@ -62,35 +63,35 @@ export class Route {
     outline(pen, css(colours.route), width, line);
   }
 
-  /** Go on to a point. A corner that the line runs straight through is dropped. */
+  /** Extend the line to a point. The previous corner is dropped if the line is straight there. */
   #extend(step, point) {
     const [before, last] = [this.#corners.at(-2), this.#corners.at(-1)];
     const corner = { step, point };
     const isOnTheWay = (at, i) => Math.abs(at - last.point[i]) < 1e-6;
-    if (before && !last.lifted && between(before, corner, last.step).every(isOnTheWay))
+    if (before && !last.isBreak && between(before, corner, last.step).every(isOnTheWay))
       this.#corners.pop();
     this.#corners.push(corner);
   }
 }
 
 function between(from, to, step) {
-  const share = (step - from.step) / (to.step - from.step);
-  return from.point.map((at, i) => at + (to.point[i] - at) * share);
+  const fraction = (step - from.step) / (to.step - from.step);
+  return from.point.map((at, i) => at + (to.point[i] - at) * fraction);
 }
 
-/** A cell, or its copy beyond a seam if that is closer to the cell `near`. */
-const beyond = ({ rows, cols, rules }, cell, near) =>
+/** A cell, or its copy across a wrapped edge if that is closer to the cell `near`. */
+const nearestCopy = ({ rows, cols, rules }, cell, near) =>
   [rows, cols].map((side, i) =>
     rules.wrap[i] ? cell[i] - side * Math.round((cell[i] - near[i]) / side) : cell[i],
   );
 
 const crossesSeam = (maze, from, to) =>
-  !isSame(beyond(maze, to, from), to) &&
+  !isSame(nearestCopy(maze, to, from), to) &&
   !maze.linksAt(from).some(({ a, b }) => isSame(a, to) || isSame(b, to));
 
-/** Where a step across a seam leaves the maze, and where it comes in again. */
+/** The points where a step across a wrapped edge leaves the maze and enters it again. */
 function seamPoints(maze, from, to) {
   const { grid } = maze;
   const halfway = (one, other) => midpoint(grid.centre(one), grid.centre(other));
-  return [halfway(from, beyond(maze, to, from)), halfway(to, beyond(maze, from, to))];
+  return [halfway(from, nearestCopy(maze, to, from)), halfway(to, nearestCopy(maze, from, to))];
 }

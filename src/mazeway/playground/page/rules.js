@@ -1,11 +1,11 @@
-// The rules of movement: controls that set them, and show how they stand.
+// The controls that show and set the rules of movement.
 
 import { setup } from "./api.js";
 import { byId, formatNumber } from "./dom.js";
 import { editor } from "./editor.js";
 
-/** Each control's value is its rule as JSON. A file's own value is added to its menu. */
-const OWN = {
+/** A menu's values are JSON. These label a value from a file that is not on the menu yet. */
+const CUSTOM_LABELS = {
   moves: (moves) =>
     Array.isArray(moves) ? `${moves.length} jumps of its own` : `Hexagons: ${moves}`,
   diagonal: (length) => `${formatNumber(length)} steps`,
@@ -17,7 +17,7 @@ function show() {
   for (const rule of MENUS) {
     const [menu, value] = [byId(rule), JSON.stringify(rules[rule])];
     if (![...menu].some((option) => option.value === value))
-      menu.append(new Option(OWN[rule](rules[rule]), value));
+      menu.append(new Option(CUSTOM_LABELS[rule](rules[rule]), value));
     menu.value = value;
   }
   byId("turn").value = rules.turn;
@@ -25,7 +25,7 @@ function show() {
   for (const option of byId("moves"))
     option.disabled = JSON.parse(option.value) in setup.hexagons && Boolean(picture || !isSquare);
   byId("diagonal").disabled = rules.moves !== 8 || !isSquare;
-  // A file says what is forbidden only of the steps that it has.
+  // The forbidden steps are stored per move, so the moves cannot change.
   byId("moves").disabled = byId("wrap").disabled = Boolean(forbidden);
   byId("cut_corners").disabled = ![8, 16].includes(rules.moves) || Boolean(forbidden);
   byId("charge").disabled = !costs;

@@ -1,4 +1,4 @@
-// "Save as": the files that the maze can be now, each with what it would lose.
+// The "Save as" dialog: the formats that the maze can be saved in, and what each would lose.
 
 import { ask } from "./api.js";
 import { byId, element, showingErrors } from "./dom.js";
@@ -8,7 +8,7 @@ import { solvedBy } from "./stage.js";
 /** Long enough for any browser to have begun the download. */
 const LINK_MS = 60_000;
 
-const offer = showingErrors(async () => {
+const showOffers = showingErrors(async () => {
   const { maze } = editor;
   const [facts, arrays] = maze.request;
   const algorithm = solvedBy();
@@ -16,7 +16,7 @@ const offer = showingErrors(async () => {
     { ...facts, origin: maze.origin },
     { ...arrays, file: maze.source?.file },
   ];
-  // What can be written does not depend on a picture, which is slow to read again.
+  // The list does not depend on the picture, which is slow to read again, so do not send it.
   const [about, cells] = maze.picture ? maze.request : withFile;
   const { offers } = await ask("offers", { ...about, algorithm }, cells);
 
@@ -36,9 +36,9 @@ const offer = showingErrors(async () => {
 
 function button(offer, save) {
   const { name, suffix, note, has_route } = offer;
-  const made = element("button", element("span", name), element("code", suffix));
-  if (note) made.append(element("small", note));
-  return Object.assign(made, {
+  const node = element("button", element("span", name), element("code", suffix));
+  if (note) node.append(element("small", note));
+  return Object.assign(node, {
     value: (has_route ? "solved" : "") + suffix,
     onclick: () => save(offer),
   });
@@ -51,5 +51,5 @@ function download(content, name) {
 }
 
 export function setUpSaving() {
-  byId("download").onclick = offer;
+  byId("download").onclick = showOffers;
 }

@@ -1,4 +1,4 @@
-// The tools and the brush: controls that set the editor, and show how it stands.
+// The controls that show and set the editor's tool and brush.
 
 import { camera } from "./camera.js";
 import { byId, press } from "./dom.js";
@@ -6,13 +6,14 @@ import { editor } from "./editor.js";
 
 const tools = document.querySelectorAll("[data-tool]");
 
-/** With fewer pixels a cell than this, a drag is more likely meant to pan than to draw. */
-const TOO_FINE = 4;
+/** With fewer pixels per cell, a drag is more likely meant to pan than to draw. */
+const MIN_DRAWING_SCALE = 4;
 
-const usualTool = () =>
-  editor.maze.missingEnd ?? (editor.maze.picture || camera.wholeScale < TOO_FINE ? "pan" : "wall");
+const defaultTool = () =>
+  editor.maze.missingEnd ??
+  (editor.maze.picture || camera.fitScale < MIN_DRAWING_SCALE ? "pan" : "wall");
 
-let asking;
+let lastMissingEnd;
 
 function showMaze() {
   const { maze, past, future } = editor;
@@ -27,10 +28,10 @@ function showMaze() {
   [byId("undo").disabled, byId("redo").disabled] = [!past.length, !future.length];
 }
 
-/** While the ends are being asked for, each click hands over the next tool. */
+/** While an end is missing, pick the tool that places it. Afterwards, pick the default tool. */
 function pickNextTool(loaded) {
-  if (loaded?.isNew || asking !== editor.maze.missingEnd) editor.pick(usualTool());
-  asking = editor.maze.missingEnd;
+  if (loaded?.isNew || lastMissingEnd !== editor.maze.missingEnd) editor.pick(defaultTool());
+  lastMissingEnd = editor.maze.missingEnd;
 }
 
 function showBrush() {

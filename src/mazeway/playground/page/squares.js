@@ -1,10 +1,10 @@
-// Where square cells lie, and their shapes. hexagons.js has the same for hexagons.
+// The geometry of square cells. hexagons.js has the same methods for hexagons.
 //
 // A point is [y, x], in units of the distance between two neighbours' centres. A box is the cells
-// from `top` and `left` up to, but without, `bottom` and `right`.
+// from `top` and `left` (inclusive) to `bottom` and `right` (exclusive).
 
 export class Squares {
-  /** Whether an image of one pixel a cell, enlarged, shows each cell in its true shape. */
+  /** Whether an enlarged image with one pixel per cell shows each cell in its true shape. */
   matchesPixels = true;
 
   constructor(shape) {
@@ -19,7 +19,7 @@ export class Squares {
     return point.map(Math.floor);
   }
 
-  /** The cells from one to another by straight steps, so that no diagonal slips through. */
+  /** The cells of a line, with no diagonal steps, so that a route cannot slip through it. */
   *line([row, col], [lastRow, lastCol]) {
     const [rise, run] = [Math.abs(lastRow - row), Math.abs(lastCol - col)];
     for (let [downs, acrosses] = [0, 0]; ;) {
@@ -31,7 +31,7 @@ export class Squares {
     }
   }
 
-  /** Part a box into boxes that are each drawn as one rectangle, `[x, y, width, height]`. */
+  /** Split a box into boxes that are each drawn as one rectangle, `[x, y, width, height]`. */
   *strips(box) {
     yield [box, [box.left, box.top, box.right - box.left, box.bottom - box.top]];
   }
@@ -42,7 +42,7 @@ export class Squares {
   }
 
   /** The lines between the cells of a box, as a path to stroke. */
-  rulings({ top, left, bottom, right }) {
+  gridLines({ top, left, bottom, right }) {
     const path = new Path2D();
     for (let row = top; row <= bottom; row++) path.rect(left, row, right - left, 0);
     for (let col = left; col <= right; col++) path.rect(col, top, 0, bottom - top);
@@ -58,7 +58,7 @@ export class Squares {
         if (!isWall(row, col)) continue;
         const first = col;
         while (col + 1 < right && isWall(row, col + 1)) col++;
-        // A corner that touches another wall stays square, so as not to look like a way through.
+        // A corner that touches another wall stays square, so that it does not look like a gap.
         const radius = (down, at, across) =>
           isWall(row + down, at) || isWall(row, at + across) || isWall(row + down, at + across)
             ? 0

@@ -1,4 +1,4 @@
-// The panes, one or two: keeps their searches in step with the maze, and draws when need be.
+// Manages one or two panes: searches again when the maze changes, and redraws when needed.
 
 import { server } from "./api.js";
 import { camera } from "./camera.js";
@@ -43,13 +43,13 @@ function placeOf(pane) {
 const showEnd = () => {};
 const play = () => timeline.step === 0 && timeline.play();
 
-/** Search again in every pane. `then` sets the clock, which meanwhile stands at the end. */
+/** Search again in every pane, and call `then` afterwards to set the timeline. */
 async function search(then = showEnd) {
-  const mine = ++latest;
+  const id = ++latest;
   if (then === play && reducedMotion) then = showEnd;
   timeline.seek(then === play ? 0 : Infinity);
   await Promise.all(panes.map((pane) => pane.search()));
-  if (mine === latest) then();
+  if (id === latest) then();
 }
 
 /** The first pane's algorithm, if it has found a route. */
@@ -66,7 +66,7 @@ function countSteps() {
   redraw();
 }
 
-/** Set two panes side by side or one above the other, whichever shows the maze larger. */
+/** Place two panes side by side or one above the other, whichever shows the maze larger. */
 function arrange() {
   const { clientWidth: width, clientHeight: height } = byId("panes");
   const scale = (down, across) =>
@@ -97,7 +97,7 @@ export function toggleRace() {
   search(racing ? play : showEnd);
 }
 
-/** Take the next algorithm on the first pane's menu, or the one before. */
+/** Select the next algorithm in the first pane's menu, or with -1 the previous one. */
 export function cycleAlgorithm(by) {
   const { menu } = first;
   menu.selectedIndex = (menu.selectedIndex + by + menu.length) % menu.length;
@@ -129,6 +129,6 @@ editor.on("load", ({ isNew, reshaped }) => {
 });
 editor.on("paint", (span) => ground.repaint(...span));
 editor.on("change reread", () => search(timeline.steps === 0 ? play : showEnd));
-editor.on("begin", () => (resume = timeline.mark()));
+editor.on("begin", () => (resume = timeline.snapshot()));
 editor.on("abandon", () => search(resume));
 server.addEventListener("back", () => search());

@@ -1,4 +1,4 @@
-// The one clock that all panes keep: play, pause, step and scrub.
+// The timeline that all panes share: play, pause, step and seek.
 
 import { byId, clamp, formatNumber, write } from "./dom.js";
 
@@ -10,16 +10,16 @@ class Timeline {
   steps = 0;
   playing = false;
   onchange = () => {};
-  /** Infinity stays at the end, however an edit changes the length of the search. */
+  /** Infinity means the last step, even if an edit changes the length of the search. */
   #position = Infinity;
-  #ticked = 0;
+  #lastTick = 0;
 
   get step() {
     return Math.floor(Math.min(this.#position, this.steps));
   }
 
-  /** Return what brings the clock back to how it stands now. */
-  mark() {
+  /** Return a function that restores the current position and playing state. */
+  snapshot() {
     const [position, playing] = [this.#position, this.playing];
     return () => {
       this.seek(position);
@@ -29,7 +29,7 @@ class Timeline {
 
   play() {
     if (this.step === this.steps) this.#position = 0;
-    [this.playing, this.#ticked] = [true, performance.now()];
+    [this.playing, this.#lastTick] = [true, performance.now()];
     this.onchange();
   }
 
@@ -47,7 +47,7 @@ class Timeline {
     this.onchange();
   }
 
-  /** Move on by the time since the last frame, and show the position. */
+  /** Advance by the time since the last frame, and show the position. */
   tick() {
     if (this.playing) {
       const [now, speed] = [performance.now(), byId("speed").value];
@@ -55,17 +55,17 @@ class Timeline {
         speed === "crawl"
           ? CRAWL_RATE
           : speed * Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
-      this.#position += rate * clamp((now - this.#ticked) / 1000, 0, 0.25);
-      this.#ticked = now;
+      this.#position += rate * clamp((now - this.#lastTick) / 1000, 0, 0.25);
+      this.#lastTick = now;
       if (this.#position >= this.steps) [this.playing, this.#position] = [false, Infinity];
     }
     Object.assign(byId("scrub"), { max: this.steps, value: this.step });
     write(byId("step"), `${formatNumber(this.step)} / ${formatNumber(this.steps)}`);
     byId("step").style.width = `${2 * formatNumber(this.steps).length + 2}ch`;
-    const offer = this.playing ? "Pause" : "Play";
-    if (byId("play").ariaLabel === offer) return;
-    byId("play").ariaLabel = offer;
-    byId("play").querySelector("use").setAttribute("href", `icons.svg#${offer.toLowerCase()}`);
+    const label = this.playing ? "Pause" : "Play";
+    if (byId("play").ariaLabel === label) return;
+    byId("play").ariaLabel = label;
+    byId("play").querySelector("use").setAttribute("href", `icons.svg#${label.toLowerCase()}`);
   }
 }
 

@@ -30,10 +30,10 @@ editor.on("tool load", () => {
   cursor.onchange();
 });
 
-/** However far one zooms out, a stroke is a few pixels wide. */
+/** The brush width in cells. At any zoom, a stroke is at least a few pixels wide. */
 const brushWidth = () => (editor.width * Math.max(1, Math.round(3 / camera.scale))) | 1;
 
-/** How many cells an end may step aside from a wall. */
+/** How many cells an end may be moved to get off a wall. */
 export const snapReach = () => Math.min(300, Math.ceil(SNAP_PIXELS / camera.scale));
 
 /**
@@ -47,8 +47,8 @@ export function use(tool, point, toggles = true) {
   if (ENDS.includes(tool)) drag = dragEnd(tool);
   if (tool === "portal") drag = dragPortal(cell);
   if (tool in BRUSHES) {
-    const liftsWalls = tool === "erase" || (tool === "wall" && toggles);
-    drag = paint(liftsWalls && editor.maze.isWall(cell) ? "unwall" : tool, cell);
+    const erasesWalls = tool === "erase" || (tool === "wall" && toggles);
+    drag = paint(erasesWalls && editor.maze.isWall(cell) ? "unwall" : tool, cell);
   }
   drag(point);
   return drag;
@@ -60,7 +60,7 @@ export function grab({ end, which }) {
   return dragEnd(end, which);
 }
 
-/** The end under a point, or within `slack` pixels of it, as its name and its place among several. */
+/** The end within `slack` pixels of a point: "start" or "goal", and its index among several. */
 export function endAt(point, slack) {
   const { ends, grid, missingEnd } = editor.maze;
   const reach = endRadius() + slack / camera.scale;
@@ -79,12 +79,12 @@ function paint(brush, last) {
   };
 }
 
-/** An end follows the pointer. It is drawn to a candidate, and steps aside from a wall. */
+/** An end follows the pointer. It snaps to a nearby candidate, and moves off walls. */
 function dragEnd(end, which) {
   const { maze } = editor;
   const { grid, candidates } = maze;
   return (point) => {
-    // In a picture, what seems a wall may be a letter or the margin: its reader will judge.
+    // In a picture, a wall may really be a letter or the margin, so let the reader decide.
     const cell =
       nearest(grid, candidates, point, candidateRadius()) ??
       (maze.picture ? grid.cellAt(point) : maze.nearestOpen(point, snapReach()));
@@ -92,14 +92,14 @@ function dragEnd(end, which) {
   };
 }
 
-/** A portal is dragged out, or made by two clicks. A click on one takes it away. */
+/** A drag or two clicks create a portal. A click on a portal removes it. */
 function dragPortal(cell) {
   const { maze } = editor;
   const first = cursor.portal ?? cell;
   const isCancelled = cursor.portal && isSame(first, cell);
-  const isTaken = !cursor.portal && maze.linksAt(cell).length > 0;
-  if (isTaken) editor.unlink(cell);
-  cursor.portal = isTaken || isCancelled || !maze.isOpen(first) ? null : first;
+  const hasPortal = !cursor.portal && maze.linksAt(cell).length > 0;
+  if (hasPortal) editor.unlink(cell);
+  cursor.portal = hasPortal || isCancelled || !maze.isOpen(first) ? null : first;
   if (!cursor.portal) return () => {};
   let last = first;
   return (point) => {

@@ -1,4 +1,4 @@
-// Keeps the drawing and its recent history in the browser, over a reload or a restart.
+// Saves the drawing and its recent history in IndexedDB, so that they survive a reload or restart.
 //
 // Each tab has a record in "drawings". A maze's source is large and never changes, so it is
 // written once, in "sources".
@@ -8,8 +8,8 @@ import { editor } from "./editor.js";
 import { Maze } from "./maze.js";
 
 const STORES = ["drawings", "sources"];
-const MOST_DRAWINGS = 10;
-/** Every change writes the history again. Beyond the last step, only this much of it is kept. */
+const MAX_DRAWINGS = 10;
+/** Every change rewrites the history, so only the last step and this many bytes more are saved. */
 const HISTORY_BYTES = 8e6;
 
 const resultOf = (request) =>
@@ -30,8 +30,9 @@ function warn(error) {
 }
 
 /**
- * Return what this tab last showed, or else the latest tab: its `mazes`, with the one in view last,
- * the key of the file that was `given` to its server, and whether it `isOwn`.
+ * Return the saved drawing of this tab, or else of the most recent tab: `mazes` (the history,
+ * ending with the current maze), `given` (the key of the command line's file), and `isOwn`
+ * (whether it is this tab's).
  */
 export async function loadDrawing() {
   try {
@@ -40,7 +41,7 @@ export async function loadDrawing() {
       for (const name of STORES) opening.result.createObjectStore(name, { keyPath: "id" });
     };
     database = await resultOf(opening);
-    // A duplicated tab inherits the name, but must not write to the same record.
+    // A duplicated tab inherits the tab's id, but must not write to the same record.
     const before = sessionStorage.getItem("tab");
     const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
     sessionStorage.setItem("tab", (tab = (isReload && before) || crypto.randomUUID()));
@@ -58,7 +59,7 @@ async function load(name) {
   const record = records.find(({ id }) => id === name) ?? records[0];
   if (!record) return { mazes: [] };
 
-  for (const { id } of records.splice(MOST_DRAWINGS)) drawings.delete(id);
+  for (const { id } of records.splice(MAX_DRAWINGS)) drawings.delete(id);
   const sourcesOf = ({ mazes }) => mazes.map(({ source }) => source).filter(Boolean);
   const needed = new Set([record, ...records].flatMap(sourcesOf));
   for (const id of await resultOf(sources.getAllKeys())) if (!needed.has(id)) sources.delete(id);
@@ -72,7 +73,7 @@ async function load(name) {
   return { mazes, given: record.given, isOwn: record.id === name };
 }
 
-/** From now on, write every change. `given` is the key of the server's file, if it has one. */
+/** From now on, save every change. `given` is the key of the command line's file, if any. */
 export function saveEachChange(given) {
   editor.on("load finish reread", () => {
     if (!database) return;
@@ -103,7 +104,7 @@ function write(given) {
     written.clear();
     warn(transaction.error);
   };
-  // At once, and not when the page next has time: it may be about to close.
+  // Commit now, because the page may be about to close.
   transaction.commit();
 }
 
