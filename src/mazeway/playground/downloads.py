@@ -13,6 +13,7 @@ from mazeway.formats.saving import save, suffixes, writer
 from mazeway.model import Maze
 from mazeway.playground.searches import run_search
 from mazeway.playground.wording import as_controls
+from mazeway.typing import AlgorithmName
 from mazeway.show.worksheet import refusal
 
 SUFFIXES = [suffix for suffix in suffixes() if suffix != ".zarr"]
@@ -58,7 +59,7 @@ def offers_for(maze: Maze, has_route: bool) -> list[Offer]:
     ]
 
 
-def download(maze: Maze, suffix: str, algorithm: str | None) -> NDArray[np.uint8]:
+def download(maze: Maze, suffix: str, algorithm: AlgorithmName | None) -> NDArray[np.uint8]:
     """Return the bytes of a file of the maze, with an algorithm's route if one is named."""
     name = "maze" + one_of("the suffix", suffix, SUFFIXES)
     route = run_search(maze, algorithm, traced=suffix == ".gif")[1] if algorithm else None

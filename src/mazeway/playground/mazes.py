@@ -105,7 +105,8 @@ def from_page(packet: Packet) -> Maze:
     if "forbidden" not in arrays:
         return maze
     allowed, steps = ~arrays["forbidden"].reshape(shape), maze._lattice.moves.steps
-    return maze.replace(allow={step: allowed >> move & 1 for move, step in enumerate(steps)})
+    tables: Any = {step: allowed >> move & 1 for move, step in enumerate(steps)}
+    return maze.replace(allow=tables)
 
 
 def _with_metric(maze: Maze, place: dict[str, Any]) -> Maze:

@@ -10,6 +10,7 @@ from mazeway.model import Maze, Route, lattice_of
 from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
+from mazeway.typing import AlgorithmName
 from mazeway.show.line import jumps_in
 from mazeway.show.mosaic import size_for
 from mazeway.show.placement import Placement
@@ -21,7 +22,7 @@ EXACT_EVENTS = 4_000_000
 FRAMES, COARSE_SIDE = 400, 1400
 
 
-def run_search(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
+def run_search(maze: Maze, algorithm: AlgorithmName, traced: bool) -> tuple[Trial, Route]:
     """Time an algorithm. If `traced`, run it again with a trace, unless that would be too long."""
     trial = run_trial(maze, algorithm)
     if not traced or is_too_long(trial.route):
@@ -29,7 +30,7 @@ def run_search(maze: Maze, algorithm: str, traced: bool) -> tuple[Trial, Route]:
     return trial, solve(maze, algorithm=algorithm, trace=True)
 
 
-def search_packet(maze: Maze, algorithm: str) -> Packet:
+def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
     """Run an algorithm, and return its route and every step of its search."""
     trial, route = run_search(maze, algorithm, traced=True)
     best = solve(maze) if route and not route.shortest else route

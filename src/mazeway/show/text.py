@@ -1,5 +1,7 @@
 """Draw a maze and its route as text, or as an array of marks."""
 
+from __future__ import annotations
+
 import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, check_route, keys_of
 from mazeway.show.labels import arrange_labels, text_placement
 from mazeway.show.line import cells_crossed, ends_of
-from mazeway.show.own import OwnCells, Shown, as_route
+from mazeway.show.own import OwnCells, as_route
+from mazeway.typing import CellsLike, MazeLike
 
 ROUTE = "•"
 """The text reader takes this for floor, so a solved maze reads back as the same maze."""
@@ -61,7 +64,7 @@ class Drawing:
         return cls(sheet, np.arange(len(cells)), cols, wide=wide and step == 1)
 
 
-def draw(maze: Maze | ArrayLike, route: Shown | None = None) -> str:
+def draw(maze: MazeLike, route: CellsLike | None = None) -> str:
     """Draw a maze as text, in its own characters if it was typed, with the route as dots.
 
     The route may be cells of your own. One that lies on a wall is an `X`.
@@ -122,7 +125,7 @@ def _can_use_spaces(walls: NDArray[np.bool_]) -> bool:
     return bool(corners.all() and edges.mean() > 0.9 and walls.shape[1] % 2)
 
 
-def mark(maze: Maze | ArrayLike, route: Shown | None) -> NDArray[np.uint8]:
+def mark(maze: MazeLike, route: CellsLike | None) -> NDArray[np.uint8]:
     """Return the maze as an array: 0 is open, 1 a wall and 2 each cell that the route crosses."""
     maze = as_maze(maze)
     marked = maze.walls.astype(np.uint8)

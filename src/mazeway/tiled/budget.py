@@ -113,6 +113,6 @@ def plan_memory(maze: LargeMaze, resources: Resources, is_field: bool = False) -
         problem = f"is {memory:,} bytes, but tiles of {side} cells a side need {needed:,}."
         raise MazeError(problem, subject="memory")
     rows, cols = maze.grid.shape
-    seam = cols if maze.header.wrap else 0
+    seam = cols if maze.spec.wrap else 0
     tiling = Tiling((rows, cols + bool(seam)), int(side), seam)
     return MemoryPlan(memory, tiling, min(threads, tiles_that_fit(side)))

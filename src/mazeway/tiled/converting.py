@@ -1,5 +1,7 @@
 """Copy a maze into a Zarr store or a `.npy` file, one window at a time."""
 
+from __future__ import annotations
+
 import errno
 import math
 import os
@@ -8,11 +10,11 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.lib.format import open_memmap
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, naming
 from mazeway.files import FilePath, atomic_write, check_store, uninterrupted
@@ -20,6 +22,7 @@ from mazeway.model import Cell, Cells, MazeSpec
 from mazeway.recognize.number_rules import GOAL, START, Counts
 from mazeway.recognize.numbers import float_type
 from mazeway.search.planner.threads import thread_count
+from mazeway.typing import ConvertOptions, Readable
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown, thread_pool
 from mazeway.tiled.windows import SIDE, CountChecker, all_corners, used_corners, window_at
@@ -34,7 +37,7 @@ MAX_MARKS = 100_000
 
 
 @explaining_shutdown()
-def convert(source: Any, path: FilePath, **options: Any) -> None:
+def convert(source: Readable | ArrayLike, path: FilePath, **options: Unpack[ConvertOptions]) -> None:
     """Write a maze to a Zarr store without loading all of it into memory.
 
     Args:
@@ -58,10 +61,10 @@ def write_store(maze: LargeMaze, path: FilePath, progress: Progress | None = Non
             if counts.cells[mark] and sum(map(len, found)) <= MAX_MARKS:
                 found.append(np.argwhere((numbers == mark) & ~cells)[: MAX_MARKS + 1] + corner)
 
-    with atomic_write(path, maze.header.source.files) as folder, naming(maze.name):
+    with atomic_write(path, maze.spec.source.files) as folder, naming(maze.name):
         writer = Writer(folder, maze.grid.shape, maze.dtype if maze.numbers.has_costs else None)
         _copy(maze, *used_corners(maze, SIDE), put, progress)
-        writer.finish(_with_marked_ends(maze.header, marks))
+        writer.finish(_with_marked_ends(maze.spec, marks))
 
 
 def write_array(maze: LargeMaze, path: Path, progress: Progress | None = None) -> None:
@@ -75,7 +78,7 @@ def write_array(maze: LargeMaze, path: Path, progress: Progress | None = None) -
                 file.seek(offset + (row * shape[1] + corner[1]) * dtype.itemsize)
                 file.write(line.tobytes())
 
-    with atomic_write(path, maze.header.source.files) as scratch, naming(maze.name):
+    with atomic_write(path, maze.spec.source.files) as scratch, naming(maze.name):
         if math.prod(shape) * dtype.itemsize > shutil.disk_usage(scratch).free:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         offset = open_memmap(scratch, "w+", dtype, shape).offset

@@ -84,8 +84,8 @@ class TileReader:
         return cls(
             tuple(WrappedGrid(each.grid) if tiling.seam else each.grid for each in layers),
             tuple(each.numbers for each in layers),
-            rules_of(maze.header) | {"slope": maze.slope},
-            maze.header._lattice.metric,
+            rules_of(maze.spec) | {"slope": maze.slope},
+            maze.spec._lattice.metric,
             toward,
             tiling,
             TileCache(plan.tile_cache),

@@ -1,14 +1,16 @@
 """`tiled.distances`: find the distances on all tile borders, then fill in and write each tile."""
 
+from __future__ import annotations
+
 import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import ANY_CELL, MazeError, naming, refusing
 from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options, suffix_of
@@ -17,6 +19,7 @@ from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.fields.sources import Origins, limit_of, origins_of
 from mazeway.tiled import jobs
+from mazeway.typing import CellsLike, Readable, TiledOptions
 from mazeway.tiled.budget import Resources, plan_memory
 from mazeway.tiled.executors import OnJob, TileExecutor
 from mazeway.tiled.solving import are_open, executor_for
@@ -55,20 +58,20 @@ class Summary:
 
 @explaining_shutdown()
 def distances(
-    source: Any,
-    sources: Any,
+    source: Readable | ArrayLike,
+    sources: CellsLike | None,
     path: FilePath,
     *,
     source_path: FilePath | None = None,
     limit: float | None = None,
     toward: bool = False,
-    initial: Any = None,
+    initial: ArrayLike | None = None,
     memory: int | None = None,
     client: Any = None,
     workers: int | None = None,
     tile: int | None = None,
     progress: OnJob | None = None,
-    **options: Any,
+    **options: Unpack[TiledOptions],
 ) -> Summary:
     """Write the least cost from the nearest source to every cell, a tile at a time.
 
@@ -80,10 +83,10 @@ def distances(
         memory, client, workers, tile, progress, options: as for `solve`.
     """
     maze, name = open_maze(source, **options), "goal" if toward else "start"
-    if sources is None and (sources := getattr(maze.header, name)) is None:
+    if sources is None and (sources := getattr(maze.spec, name)) is None:
         raise MazeError("measure from where?", "Say {}.", {"sources": ANY_CELL}, file=maze.name)
     frame = parse_options(options).frame
-    sites = sites_in(maze.header, "source", locate(maze.header, "source", sources, frame))
+    sites = sites_in(maze.spec, "source", locate(maze.spec, "source", sources, frame))
     outputs: list[tuple[FilePath, Kind]] = [(path, "distance")]
     outputs += [(source_path, "source")] if source_path is not None else []
     resources = Resources(memory, client, workers, tile)
@@ -96,12 +99,12 @@ def write_field(
     outputs: list[tuple[FilePath, Kind]],
     limit: float | None,
     toward: bool,
-    initial: Any,
+    initial: ArrayLike | None,
     resources: Resources,
     progress: OnJob | None = None,
 ) -> Summary:
     """Like `distances`, for a maze that is already open."""
-    bound, header = limit_of(limit, initial), maze.header
+    bound, spec = limit_of(limit, initial), maze.spec
     plan = plan_memory(maze, resources, is_field=True)
     if len({as_path(path).resolve() for path, _ in outputs}) < len(outputs):
         raise MazeError("two outputs have the same name.")
@@ -112,8 +115,8 @@ def write_field(
                 raise MazeError(
                     "a field in tiles is written as .tif or .zarr.", file=os.fspath(path)
                 )
-            scratch = stack.enter_context(atomic_write(path, header.source.files))
-            opened = writer(path, "field").load().field_writer(scratch, header, DTYPES[kind])
+            scratch = stack.enter_context(atomic_write(path, spec.source.files))
+            opened = writer(path, "field").load().field_writer(scratch, spec, DTYPES[kind])
             with naming(os.fspath(path)):
                 writers.append(stack.enter_context(opened))
         executor = stack.enter_context(executor_for(maze, plan, resources.client, progress, toward))

@@ -6,6 +6,8 @@ result is perfect, and a route winds among the blocks as it does within them. A 
 on the seed and its position, so any window can be generated independently.
 """
 
+from __future__ import annotations
+
 import secrets
 from itertools import product
 from typing import Any
@@ -21,6 +23,7 @@ from mazeway.generators import PERFECT
 from mazeway.model import MAX_CELLS, MazeSpec, Shape
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.tiled.converting import Progress, write_store
+from mazeway.typing import MazeKind
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Window
@@ -42,7 +45,7 @@ def generate(
     path: FilePath,
     rows: int,
     cols: int,
-    kind: str = "backtracker",
+    kind: MazeKind = "backtracker",
     seed: int | None = None,
     *,
     loops: float = 0,
@@ -79,7 +82,7 @@ class Blocks:
     dtype: np.dtype[Any] = np.dtype(bool)
     in_memory, chunk_bytes = False, 0
 
-    def __init__(self, shape: Shape, kind: str, seed: int, loops: float) -> None:
+    def __init__(self, shape: Shape, kind: MazeKind, seed: int, loops: float) -> None:
         self.shape, self.kind, self.seed, self.loops = shape, kind, seed, loops
         rooms = [(cells - 1) // 2 for cells in shape]
         down, across = (-(-count // BLOCK_ROOMS) for count in rooms)

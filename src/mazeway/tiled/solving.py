@@ -1,10 +1,12 @@
 """`tiled.solve`: check the query, start the workers, search, and join the route."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +16,7 @@ from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.tiled import jobs
+from mazeway.typing import CellsLike, Readable, TiledOptions
 from mazeway.tiled.budget import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
@@ -36,9 +39,9 @@ FORWARD_VISITS = 8
 
 @explaining_shutdown()
 def solve(
-    source: Any,
-    start: ArrayLike | str | None = None,
-    goal: ArrayLike | str | None = None,
+    source: Readable | ArrayLike,
+    start: CellsLike | None = None,
+    goal: CellsLike | None = None,
     *,
     memory: int | None = None,
     client: Any = None,
@@ -46,7 +49,7 @@ def solve(
     limit: float | None = None,
     tile: int | None = None,
     progress: OnJob | None = None,
-    **options: Any,
+    **options: Unpack[TiledOptions],
 ) -> Route:
     """Find the shortest route through a maze that is read a tile at a time.
 
@@ -68,7 +71,7 @@ def solve(
     """
     maze = open_maze(source, start=start, goal=goal, **options)
     route = solve_maze(maze, Resources(memory, client, workers, tile), limit, progress)
-    return replace(route, _world=maze.header.source.world)
+    return replace(route, _world=maze.spec.source.world)
 
 
 def solve_maze(
@@ -78,7 +81,7 @@ def solve_maze(
     bound = math.inf if limit is None else number("limit", limit)
     plan = plan_memory(maze, resources)
     with naming(maze.name):
-        given = {name: _cells_of(maze.header, name) for name in ("start", "goal")}
+        given = {name: _cells_of(maze.spec, name) for name in ("start", "goal")}
     with executor_for(maze, plan, resources.client, progress) as executor, naming(maze.name):
         start, goal = (
             End(name, at, at[are_open(at, executor, plan)]) for name, at in given.items()

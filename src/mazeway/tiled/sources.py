@@ -32,7 +32,7 @@ class LargeMaze:
     """A maze whose cells are read one window at a time.
 
     Attributes:
-        header: its shape, rules and ends.
+        spec: its shape, rules and ends.
         grid: its numbers.
         numbers: the rules that say what those numbers mean.
         name: the name of its file, if it has one.
@@ -40,7 +40,7 @@ class LargeMaze:
         heights: a separate grid of heights. Without it, `slope` uses `grid` as the heights.
     """
 
-    header: MazeSpec
+    spec: MazeSpec
     grid: Grid
     numbers: NumberRules
     name: str = ""
@@ -116,7 +116,7 @@ def _open_array(array: Any, options: Options) -> LargeMaze:
         maze = _with_inputs(
             _open_numbers(grid_of(array), options), [getattr(array, "filename", None)]
         )
-    return _with_source(maze, value_unit=stated_unit(array) or maze.header.source.value_unit)
+    return _with_source(maze, value_unit=stated_unit(array) or maze.spec.source.value_unit)
 
 
 def _open_dask(array: Any, options: Options) -> LargeMaze:
@@ -160,11 +160,11 @@ def _open_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:
     """Record the files that the maze is read from, so that no output overwrites them."""
     files = (Path(path).resolve() for path in paths if path)
-    return _with_source(maze, files=(*files, *maze.header.source.files))
+    return _with_source(maze, files=(*files, *maze.spec.source.files))
 
 
 def _with_source(maze: LargeMaze, **changes: Any) -> LargeMaze:
-    return replace(maze, header=with_source(maze.header, replace(maze.header.source, **changes)))
+    return replace(maze, spec=with_source(maze.spec, replace(maze.spec.source, **changes)))
 
 
 def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:
@@ -178,13 +178,13 @@ def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:
         is_path = isinstance(options.heights, str | os.PathLike)
         source = File.at(options.heights) if is_path else options.heights
         heights = _open(source, Options(slope="surface"))
-        header, grid = on_grid_of(maze.header, heights.header, heights.grid)
-        header, scale = to_metres(header, heights.header, options.height_unit)
+        spec, grid = on_grid_of(maze.spec, heights.spec, heights.grid)
+        spec, scale = to_metres(spec, heights.spec, options.height_unit)
         heights = replace(heights, grid=grid, numbers=replace(heights.numbers, height_scale=scale))
-        maze = replace(maze, header=header, heights=heights)
+        maze = replace(maze, spec=spec, heights=heights)
     elif options.reads_heights:
-        header, scale = to_metres(maze.header, maze.header, options.height_unit)
-        maze = replace(maze, header=header, numbers=replace(maze.numbers, height_scale=scale))
-    header = apply_options(maze.header, options)
-    check_plain(header, "work in tiles")
-    return replace(maze, header=header, slope=options.slope)
+        spec, scale = to_metres(maze.spec, maze.spec, options.height_unit)
+        maze = replace(maze, spec=spec, numbers=replace(maze.numbers, height_scale=scale))
+    spec = apply_options(maze.spec, options)
+    check_plain(spec, "work in tiles")
+    return replace(maze, spec=spec, slope=options.slope)

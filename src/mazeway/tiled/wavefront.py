@@ -198,7 +198,7 @@ class Wavefront:
 
     def _heuristic(self, cells: Cells) -> Distances | float:
         """Return a lower bound on the cost to a goal: 0 with costs, as unread cells may be free."""
-        maze, lattice = self._maze, self._maze.header._lattice
+        maze, lattice = self._maze, self._maze.spec._lattice
         if maze.numbers.has_costs or maze.slope or self._tiling.seam or not self._goal_box:
             return 0.0
         gaps = np.maximum(np.maximum(self._goal_box[0] - cells, cells - self._goal_box[1]), 0)
