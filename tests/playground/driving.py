@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 import mazeway
 from mazeway.files import File, Options
 from mazeway.playground.actions import Actions
-from mazeway.playground.opening import Given
+from mazeway.playground.opening import StartupFile
 from mazeway.playground.server import Access, listen, server_for
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
@@ -47,7 +47,7 @@ def photograph():
 @contextmanager
 def serving(path=None, port=0, access=ACCESS, **options):
     """Give the address of a running playground, started with the file at `path` if there is one."""
-    given = path and Given(File.at(path), Options(**options), mazeway.read(path, **options))
+    given = path and StartupFile(File.at(path), Options(**options), mazeway.read(path, **options))
     server = server_for(Actions(given), access)
     with listen(port) as listener:
         address = "http://{}:{}".format(*listener.getsockname())

@@ -12,7 +12,8 @@ import mazeway
 from mazeway import Maze, MazeError, tiled
 from mazeway.model.spec import rules_of
 from mazeway.recognize.numbers import as_numbers
-from mazeway.tiled import budget, solving
+from mazeway.tiled import solving
+from mazeway.tiled.memory import MemoryPlan
 from tests.oracle import assert_walkable, scipy_cost
 from tests.strategies import COSTS, cases, rules
 
@@ -37,7 +38,7 @@ def check(maze, start, goal, **options):
 
 @pytest.mark.parametrize("tiles", ARCS)
 def test_costs_are_scipys_under_every_rule(tiles, monkeypatch):
-    monkeypatch.setattr(budget.MemoryPlan, "arcs", ARCS[tiles])
+    monkeypatch.setattr(MemoryPlan, "arcs", ARCS[tiles])
 
     @given(cases(), st.integers(2, 7), st.integers(1, 3))
     def run(case, side, workers):
@@ -69,8 +70,8 @@ def test_corridors_of_any_width_are_reduced_without_loss(
 @pytest.mark.parametrize("costs", ["whole", "float", "zeros", "wide"])
 @pytest.mark.parametrize("line_cache", [0, 10**9])
 def test_a_flood_is_exact_with_its_cached_lines_or_without(costs, line_cache, monkeypatch):
-    monkeypatch.setattr(budget.MemoryPlan, "arcs", 0)
-    monkeypatch.setattr(budget.MemoryPlan, "line_cache", line_cache)
+    monkeypatch.setattr(MemoryPlan, "arcs", 0)
+    monkeypatch.setattr(MemoryPlan, "line_cache", line_cache)
     rng = np.random.default_rng(5)
     walls = rng.random((150, 170)) < 0.2
     maze = Maze(walls, costs=COSTS[costs](rng, walls.shape), moves=8, charge="mean")

@@ -47,7 +47,7 @@ from mazeway.show.labels import draw_labels, has_prices
 from mazeway.typing import Heading
 
 if TYPE_CHECKING:
-    from mazeway.tiled.budget import Resources
+    from mazeway.tiled.memory import Resources
     from mazeway.tiled.sources import LargeMaze
 
 MAX_LAYERS_ACROSS = 8
@@ -97,7 +97,7 @@ def command(
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
     large = open_in_tiles(source, options, memory, scheduler, list(kinds), is_field=True)
-    maze, avoided = large.header if large else load(source, options), None
+    maze, avoided = large.spec if large else load(source, options), None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
     for path in kinds:
@@ -110,7 +110,7 @@ def command(
     sources = NamedSites.of(maze, name, getattr(options, name), options.frame)
     headings_of(maze, facing)
     if large:
-        from mazeway.tiled.budget import Resources
+        from mazeway.tiled.memory import Resources
 
         resources = Resources(memory, scheduler, workers)
         _measure_in_tiles(large, sources, kinds, limit, toward, resources)

@@ -59,7 +59,7 @@ def open_in_tiles(
     if scheduler is None:
         if not (maze := _try_open(file, options)):
             return None
-        spec = maze.header
+        spec = maze.spec
         missing = (options.start or spec.start) is None, (options.goal or spec.goal) is None
         must_find_ends = (all(missing) if is_field else any(missing)) and not is_store(file.path)
         limit = _memory_limit(
@@ -72,7 +72,7 @@ def open_in_tiles(
     if unsupported:
         raise MazeError(f"{unsupported[0]} needs the whole maze in memory, but {reason}.")
     maze = _open(file, options)
-    note(f"{file.name}: {describe_maze(maze.header)}, tile by tile")
+    note(f"{file.name}: {describe_maze(maze.spec)}, tile by tile")
     return maze
 
 
@@ -90,7 +90,7 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     if not (maze := _try_open(file, options)) or _bytes_in_memory(maze, options) <= SMALL:
         return False
     maze = _open(file, options)
-    note(f"{file.name}: {describe_maze(maze.header)}")
+    note(f"{file.name}: {describe_maze(maze.spec)}")
     with progress(f"Writing {out}", 1) as report:
         (write_array if is_array else write_store)(maze, out, report)
     if is_array:
@@ -109,7 +109,7 @@ def _unsupported_in_tiles(options: Options) -> list[str]:
 
 def _memory_limit(file: File, memory: int | None, is_field: bool, prefers_memory: bool) -> float:
     """Return the most bytes that a maze may need and still be loaded into memory."""
-    from mazeway.tiled.budget import DEFAULT_MEMORY
+    from mazeway.tiled.memory import DEFAULT_MEMORY
 
     if prefers_memory:
         return math.inf if memory is None else max(memory, SMALL)
@@ -122,8 +122,8 @@ def _open(file: File, options: Options) -> "LargeMaze":
     from mazeway.tiled.sources import open_file
 
     maze = open_file(file, options)
-    check_rules_used(maze.header, options)
-    return replace(maze, header=with_site_files(maze.header, options.start, options.goal))
+    check_rules_used(maze.spec, options)
+    return replace(maze, spec=with_site_files(maze.spec, options.start, options.goal))
 
 
 def _try_open(file: File, options: Options) -> "LargeMaze | None":
@@ -138,10 +138,10 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
 
 def _bytes_in_memory(maze: "LargeMaze", options: Options) -> float:
     """Estimate the peak memory to load and solve a maze, or return inf if it is too large."""
-    from mazeway.tiled.budget import HEIGHT_BYTES
+    from mazeway.tiled.memory import HEIGHT_BYTES
 
     (rows, cols), size = maze.grid.shape, maze.grid.dtype.itemsize
-    if maze.header._lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
+    if maze.spec._lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
         return math.inf
     bytes_per_cell = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
     return rows * cols * (bytes_per_cell + HEIGHT_BYTES * (options.heights is not None))

@@ -36,7 +36,7 @@ def command(file: str | None, port: int | None, browser: bool, options: Options)
         from mazeway.playground.server import Access, listen, server_for
     from mazeway.playground.actions import Actions
     from mazeway.playground.mazes import check_grid, check_shape
-    from mazeway.playground.opening import Given
+    from mazeway.playground.opening import StartupFile
     from mazeway.show.original import picture_of
 
     actions = Actions()
@@ -46,7 +46,7 @@ def command(file: str | None, port: int | None, browser: bool, options: Options)
         check_grid(maze)
         if not picture_of(maze):  # a picture is scaled down to fit
             check_shape(*maze.shape)
-        actions = Actions(Given(opened, options, maze))
+        actions = Actions(StartupFile(opened, options, maze))
     elif options != Options():
         raise MazeError("the options for a maze need a FILE.")
     server = server_for(actions, access := Access.new())

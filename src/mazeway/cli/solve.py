@@ -118,7 +118,7 @@ def command(
     forbid_without("--watch", "--delay")
     source = open_input(file)
     large = open_in_tiles(source, options, memory, scheduler, outputs)
-    maze = large.header if large else load(source, options)
+    maze = large.spec if large else load(source, options)
     headings_of(maze, facing)
     avoided = corners = pose_table = None
     if isinstance(maze, Maze):
@@ -142,7 +142,7 @@ def command(
             )  # fmt: skip
             corners = mazeway.smooth(maze, route) if smooth else None
     elif large:
-        from mazeway.tiled.budget import Resources
+        from mazeway.tiled.memory import Resources
         from mazeway.tiled.solving import solve_maze
 
         with progress("Solving"):

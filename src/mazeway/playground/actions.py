@@ -9,7 +9,7 @@ from mazeway.generators import KINDS, generate
 from mazeway.model.grid.kinds import KINDS as GRIDS
 from mazeway.playground.downloads import download, offers_for
 from mazeway.playground.mazes import check_shape, from_page, to_page
-from mazeway.playground.opening import MAX_UPLOAD, Given, read_packet, with_original
+from mazeway.playground.opening import MAX_UPLOAD, StartupFile, read_packet, with_original
 from mazeway.playground.packet import Packet
 from mazeway.playground.searches import search_packet
 from mazeway.playground.wording import READING
@@ -23,7 +23,7 @@ _COLOURS = ("WALL", "FLOOR", "ROUTE", "START", "GOAL", "EXPLORED", "FRONTIER", "
 class Actions:
     """The server's actions. `given` is the file that was named on the command line, if any."""
 
-    given: Given | None = None
+    given: StartupFile | None = None
 
     def by_name(self) -> dict[str, Callable[[Packet], Packet]]:
         """Return every action."""

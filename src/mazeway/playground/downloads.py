@@ -13,8 +13,8 @@ from mazeway.formats.saving import save, suffixes, writer
 from mazeway.model import Maze
 from mazeway.playground.searches import run_search
 from mazeway.playground.wording import as_controls
-from mazeway.typing import AlgorithmName
 from mazeway.show.worksheet import refusal
+from mazeway.typing import AlgorithmName
 
 SUFFIXES = [suffix for suffix in suffixes() if suffix != ".zarr"]
 """Every format except Zarr, which is a folder."""

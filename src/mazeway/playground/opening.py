@@ -36,7 +36,7 @@ MIN_CORRIDOR = 8
 
 
 @dataclass(frozen=True)
-class Given:
+class StartupFile:
     """The file that was named on the command line, its options, and the maze that was read."""
 
     file: File
@@ -60,7 +60,7 @@ class Given:
         return bool(is_self_contained and self.file.size <= MAX_UPLOAD)
 
 
-def read_packet(request: Packet, given: Given | None) -> Packet:
+def read_packet(request: Packet, given: StartupFile | None) -> Packet:
     """Read a maze for the page. The packet includes its origin and any new file content."""
     origin = dict(request.facts["origin"])
     file, options = _file_and_options(request, given)
@@ -79,7 +79,7 @@ def read_packet(request: Packet, given: Given | None) -> Packet:
     return Packet(facts | {"origin": origin | {"options": _as_keywords(options)}}, arrays)
 
 
-def with_original(maze: Maze, request: Packet, given: Given | None) -> Maze:
+def with_original(maze: Maze, request: Packet, given: StartupFile | None) -> Maze:
     """Attach the original picture, text or map to an edited maze, if that file is available."""
     origin = request.facts.get("origin")
     if not origin or _is_unavailable(origin, given):
@@ -90,11 +90,11 @@ def with_original(maze: Maze, request: Packet, given: Given | None) -> Maze:
     return with_source(maze, original.source)
 
 
-def _is_unavailable(origin: dict[str, Any], given: Given | None) -> bool:
+def _is_unavailable(origin: dict[str, Any], given: StartupFile | None) -> bool:
     return "given" in origin and (given is None or origin["given"] != given.origin["given"])
 
 
-def _file_and_options(request: Packet, given: Given | None) -> tuple[File, Options]:
+def _file_and_options(request: Packet, given: StartupFile | None) -> tuple[File, Options]:
     origin = request.facts["origin"]
     options = parse_options(origin.get("options", {}))
     if _is_unavailable(origin, given):
@@ -106,7 +106,7 @@ def _file_and_options(request: Packet, given: Given | None) -> tuple[File, Optio
     return File(str(origin["name"]), content.tobytes()), options
 
 
-def _read(file: File, options: Options, given: Given | None) -> Maze:
+def _read(file: File, options: Options, given: StartupFile | None) -> Maze:
     if given and file is given.file and _as_keywords(options) == given.origin["options"]:
         return given.maze
     return read_file(file, options)

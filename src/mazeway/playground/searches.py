@@ -10,11 +10,11 @@ from mazeway.model import Maze, Route, lattice_of
 from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
-from mazeway.typing import AlgorithmName
 from mazeway.show.line import jumps_in
 from mazeway.show.mosaic import size_for
 from mazeway.show.placement import Placement
 from mazeway.show.replay import Replay, is_too_long
+from mazeway.typing import AlgorithmName
 
 EXACT_EVENTS = 4_000_000
 """A longer trace is sent as `FRAMES` steps on a grid of at most `COARSE_SIDE` cells per side."""

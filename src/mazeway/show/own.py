@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mazeway.model import MazeSpec, Route, cells_in, check_route
+from mazeway.model import MazeSpec, Route, cells_in, check_route, is_shapes
+from mazeway.typing import CellsLike
 
-Shown: TypeAlias = Route | Iterable[Any]
-"""A route, ordered cells (a list or an array), or unordered cells (a set, a dict or a mask)."""
+Shown: TypeAlias = CellsLike
+"""A route, ordered cells (a list or an array), or unordered ones (such as a set or a mask)."""
 
 
 class OwnCells(Route):
@@ -21,11 +22,12 @@ class OwnCells(Route):
 
 def as_route(shown: Shown, maze: MazeSpec) -> Route:
     """Return a route or cells as a `Route`. Raises `MazeError` if they do not fit the maze."""
-    if isinstance(shown, Route | str) or not isinstance(shown, Iterable):
+    if isinstance(shown, Route) or not (isinstance(shown, Iterable) or is_shapes(shown)):
         return check_route(shown, maze)
-    given: Any = set(shown) if isinstance(shown, Mapping) else shown
-    given = list(given) if isinstance(given, Iterator) else given
-    cells = cells_in(maze, "route", given)
-    own = OwnCells(cells, math.nan, math.nan, "found", False, "", 0)
-    own.is_ordered = not isinstance(given, AbstractSet) and np.asarray(given).dtype != bool
+    given: Any = list(shown) if isinstance(shown, Iterator) else shown
+    if isinstance(given, Mapping) and "type" not in given:  # a dict of cells, not GeoJSON
+        given = set(given)
+    own = OwnCells(cells_in(maze, "route", given), math.nan, math.nan, "found", False, "", 0)
+    is_unordered = isinstance(given, AbstractSet | str) or is_shapes(given)
+    own.is_ordered = not is_unordered and np.asarray(given).dtype != bool
     return own

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, check_route, keys_of
 from mazeway.show.labels import arrange_labels, text_placement
@@ -55,7 +55,7 @@ class Drawing:
     is_framed: bool = False
 
     @classmethod
-    def of(cls, cells: NDArray[Any], step: int = 1, wide: bool = False) -> "Drawing":
+    def of(cls, cells: NDArray[Any], step: int = 1, wide: bool = False) -> Drawing:
         """Make a drawing with one character per cell, `step` columns apart."""
         sheet, cols = cells, np.arange(cells.shape[1]) * step
         if step > 1:

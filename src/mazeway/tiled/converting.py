@@ -22,10 +22,10 @@ from mazeway.model import Cell, Cells, MazeSpec
 from mazeway.recognize.number_rules import GOAL, START, Counts
 from mazeway.recognize.numbers import float_type
 from mazeway.search.planner.threads import thread_count
-from mazeway.typing import ConvertOptions, Readable
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown, thread_pool
 from mazeway.tiled.windows import SIDE, CountChecker, all_corners, used_corners, window_at
+from mazeway.typing import ConvertOptions, Readable
 
 Progress: TypeAlias = Callable[[float], None]
 
@@ -37,7 +37,9 @@ MAX_MARKS = 100_000
 
 
 @explaining_shutdown()
-def convert(source: Readable | ArrayLike, path: FilePath, **options: Unpack[ConvertOptions]) -> None:
+def convert(
+    source: Readable | ArrayLike, path: FilePath, **options: Unpack[ConvertOptions]
+) -> None:
     """Write a maze to a Zarr store without loading all of it into memory.
 
     Args:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from mazeway.model import Maze, Source, rules_of, with_source
 from mazeway.model.geo.metric import Metric
 from mazeway.recognize.number_rules import Counts, NumberRules
-from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.cache import TileCache
 from mazeway.tiled.grids import Grid, WrappedGrid
 from mazeway.tiled.jobs import LoadedTile
+from mazeway.tiled.memory import MemoryPlan
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import thread_pool
 from mazeway.tiled.tiling import Tile, Tiling

@@ -19,14 +19,14 @@ from mazeway.formats.saving import writer
 from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
 from mazeway.search.fields.sources import Origins, limit_of, origins_of
 from mazeway.tiled import jobs
-from mazeway.typing import CellsLike, Readable, TiledOptions
-from mazeway.tiled.budget import Resources, plan_memory
 from mazeway.tiled.executors import OnJob, TileExecutor
+from mazeway.tiled.memory import Resources, plan_memory
 from mazeway.tiled.solving import are_open, executor_for
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Tiling
 from mazeway.tiled.wavefront import Wavefront
+from mazeway.typing import CellsLike, Readable, TiledOptions
 
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
 

@@ -23,10 +23,10 @@ from mazeway.generators import PERFECT
 from mazeway.model import MAX_CELLS, MazeSpec, Shape
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.tiled.converting import Progress, write_store
-from mazeway.typing import MazeKind
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import Window
+from mazeway.typing import MazeKind
 
 WHOLE_CELLS = 1 << 24
 """Up to this size, a maze is generated in one piece and equals that of `mazeway.generate`."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from mazeway.model import Cells, Route
 from mazeway.tiled import jobs, scratch
-from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.executors import TileExecutor
+from mazeway.tiled.memory import MemoryPlan
 from mazeway.tiled.tiling import by_tile
 
 ALGORITHM = "tiled"

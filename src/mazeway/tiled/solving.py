@@ -16,15 +16,15 @@ from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.tiled import jobs
-from mazeway.typing import CellsLike, Readable, TiledOptions
-from mazeway.tiled.budget import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
+from mazeway.tiled.memory import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
 from mazeway.tiled.tiling import by_tile
 from mazeway.tiled.wavefront import Ends, Wavefront
 from mazeway.tiled.windows import CountChecker
+from mazeway.typing import CellsLike, Readable, TiledOptions
 
 MANY_TILES = 4096
 """With more tiles than this, a second search from the goal detects an enclosed goal.

@@ -19,9 +19,9 @@ import numpy as np
 from mazeway.kernels.tiles.network import Distances, Network
 from mazeway.model import Cells
 from mazeway.tiled import jobs, scratch
-from mazeway.tiled.budget import MemoryPlan
 from mazeway.tiled.cache import TileCache
 from mazeway.tiled.executors import TileExecutor
+from mazeway.tiled.memory import MemoryPlan
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.tiling import Tile, by_tile, colour_of
 
