@@ -30,7 +30,7 @@ def test_cells_leave_the_maze_s_own_ends_and_characters():
 def test_a_mark_or_a_shape_stands_for_its_cells():
     typed = mazeway.parse("#####\n#S.a#\n#a.G#\n#####")
     assert np.argwhere(mazeway.mark(typed, "a") == 2).tolist() == [[1, 3], [2, 1]]
-    placed = mazeway.Maze(np.zeros((3, 4)), transform=(1, 0, 0, 0, -1, 3))
+    placed = mazeway.Maze(np.zeros((3, 4)), transform=(1, 0, 0, 0, -1, 3), crs="EPSG:4326")
     point = {"type": "Point", "coordinates": (2.5, 2.5)}
     assert np.argwhere(mazeway.mark(placed, point) == 2).tolist() == [[0, 2]]
 

@@ -103,7 +103,7 @@ def test_a_route_is_found_just_when_it_is_within_the_limit(case, share):
 def test_probing_from_the_goal_changes_no_answer(case):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solving, "MANY_TILES", 0)
-        patch.setattr(solving, "PROBE", 1)
+        patch.setattr(solving, "FORWARD_VISITS", 1)
         check(*case, tile=3, workers=1)
 
 

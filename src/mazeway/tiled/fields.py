@@ -83,10 +83,11 @@ def distances(
         memory, client, workers, tile, progress, options: as for `solve`.
     """
     maze, name = open_maze(source, **options), "goal" if toward else "start"
-    if sources is None and (sources := getattr(maze.spec, name)) is None:
+    given: Any = getattr(maze.spec, name) if sources is None else sources
+    if given is None:
         raise MazeError("measure from where?", "Say {}.", {"sources": ANY_CELL}, file=maze.name)
     frame = parse_options(options).frame
-    sites = sites_in(maze.spec, "source", locate(maze.spec, "source", sources, frame))
+    sites = sites_in(maze.spec, "source", locate(maze.spec, "source", given, frame))
     outputs: list[tuple[FilePath, Kind]] = [(path, "distance")]
     outputs += [(source_path, "source")] if source_path is not None else []
     resources = Resources(memory, client, workers, tile)
