@@ -26,7 +26,7 @@ def test_a_worksheet_reads_back_with_a_route_of_about_its_own_length(tmp_path, k
     maze = mazeway.generate(21, 30, kind, seed=3)
     mazeway.save(path := tmp_path / "a.pdf", maze)
     again = mazeway.read(path)
-    cell = Worksheet(maze)._cell * max(again.shape) / 3508
+    cell = Worksheet(maze)._cell_pixels * max(again.shape) / 3508
     # In pixels, a route cuts each corner; and it has the way in and the way out to go.
     assert 0.55 < mazeway.solve(again).steps / cell / mazeway.solve(maze).steps < 1.25
 

@@ -74,8 +74,7 @@ def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)
         gaps[1::2] |= not route.is_ordered
         return Line(placement.centres(cells), gaps, has_arcs=False)
-    is_plain = maze._lattice.is_square_2d and not (maze._step_rules or maze.turn)
-    if is_plain and corridor_width(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
+    if maze._is_plain and corridor_width(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
         from mazeway.show.middle import down_the_middle
 
         middle = down_the_middle(maze, route.cells, corridor_width(maze), route.shortest)

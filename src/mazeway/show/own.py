@@ -22,7 +22,10 @@ class OwnCells(Route):
 
 def as_route(shown: Shown, maze: MazeSpec) -> Route:
     """Return a route or cells as a `Route`. Raises `MazeError` if they do not fit the maze."""
-    if isinstance(shown, Route) or not (isinstance(shown, Iterable) or is_shapes(shown)):
+    can_be_cells = isinstance(shown, Iterable) or is_shapes(shown)
+    if isinstance(shown, str):
+        can_be_cells = bool(maze.source.marks)
+    if isinstance(shown, Route) or not can_be_cells:
         return check_route(shown, maze)
     given: Any = list(shown) if isinstance(shown, Iterator) else shown
     if isinstance(given, Mapping) and "type" not in given:  # a dict of cells, not GeoJSON
