@@ -83,4 +83,4 @@ plugins:
             docstring_section_style: list
             docstring_options:
               warnings: false  # one entry may describe several arguments
-            filters: ["!^_", "!^(arcs|wall_bits|worded)$"]
+            filters: ["!^_", "!^worded$"]

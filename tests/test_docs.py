@@ -40,7 +40,7 @@ def test_the_reference_has_every_public_name_and_option():
     def page(name):
         return (ROOT / "docs" / name).read_text("utf-8")
 
-    names = {*NAMES, *(f"tiled.{name}" for name in mazeway.tiled.__all__)} - {"tiled"}
+    names = {*NAMES, *(f"tiled.{name}" for name in mazeway.tiled.__all__), "typing"} - {"tiled"}
     assert set(re.findall(r"^::: mazeway\.(.*)", page("api.md"), re.MULTILINE)) == names
     text = page("command.md") + page("units.md") + page("playground.md")
     options = set(" ".join(SECTIONS.values()).split()) - {"--out", "--browser"}

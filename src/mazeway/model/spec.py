@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar, Unpack, get_args
+from typing import Any, Self, TypeAlias, TypeVar, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,6 +34,9 @@ from mazeway.model.grid.shortcut import checked_rules
 from mazeway.model.marks import marked
 from mazeway.model.source import Source
 from mazeway.typing import CellsLike, Charge, Corners, MazeOptions, Moves, Shapes
+
+MaybeNone: TypeAlias = Any
+"""None, in a result that users need not be made to check. Python's own stubs do the same."""
 
 RULES = ("moves", "diagonal", "cut_corners", "charge", "spacing")
 """The arguments of `Maze` that say how one may move, and what a step costs, on any plain grid."""
@@ -118,12 +121,12 @@ class MazeSpec:
         return self._lattice.links
 
     @property
-    def start(self) -> Cell | Cells | None:
+    def start(self) -> Cell | Cells | MaybeNone:
         """The default start: a cell, an array of several, or None."""
         return read_only(self._start) if isinstance(self._start, np.ndarray) else self._start
 
     @property
-    def goal(self) -> Cell | Cells | None:
+    def goal(self) -> Cell | Cells | MaybeNone:
         """The default goal: a cell, an array of several, or None."""
         return read_only(self._goal) if isinstance(self._goal, np.ndarray) else self._goal
 
