@@ -30,7 +30,7 @@ __all__ = [
     "tiled",
 ]
 
-_HOMES = {
+_MODULES = {
     "errors": "MazeError",
     "formats.reading": "parse read",
     "formats.saving": "save",
@@ -46,7 +46,7 @@ _HOMES = {
     "search.solver": "Solver",
     "show.text": "draw mark",
 }
-"""The module that defines each name. It is imported on first use, which keeps the start quick."""
+"""The names that each module defines. It is imported on first use, to keep the start quick."""
 
 if TYPE_CHECKING:
     from mazeway import tiled
@@ -69,9 +69,9 @@ else:
     def __getattr__(name):
         if name == "tiled":
             return importlib.import_module("mazeway.tiled")
-        for home, names in _HOMES.items():
+        for module, names in _MODULES.items():
             if name in names.split():
-                globals()[name] = getattr(importlib.import_module(f"mazeway.{home}"), name)
+                globals()[name] = getattr(importlib.import_module(f"mazeway.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module 'mazeway' has no attribute {name!r}")
 

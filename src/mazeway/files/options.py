@@ -31,7 +31,7 @@ READER_OPTIONS = (
 """The options that a format's reader takes, if its row in the table lists them."""
 
 NUMBERS = ("wall", "costs", "prices")
-"""Those of them that any grid of numbers takes."""
+"""The reader options that apply to any grid of numbers."""
 
 FUNCTIONS = ("allow", "step_cost")
 
@@ -40,7 +40,7 @@ _SWITCHES = {
     "world": "the ends are positions x,y",
     "lonlat": "the ends are longitudes and latitudes",
     "one_way": "arrows are one-way cells",
-    "floors": "empty lines part floors",
+    "floors": "empty lines separate floors",
 }
 
 
@@ -85,7 +85,7 @@ class Options:
 
     @property
     def frame(self) -> Frame:
-        """What the numbers of an end are."""
+        """The coordinates in which the ends are given."""
         return "lonlat" if self.lonlat else "world" if self.world else None
 
     @property
@@ -100,7 +100,7 @@ def parse_options(given: Mapping[str, Any]) -> Options:
         one_of("an option", name, ReadOptions.__annotations__)
     checked = dict(given)
     for name in "moves", "links", "start", "goal":
-        if isinstance(given.get(name), Iterator):  # which would be used up by its first reader
+        if isinstance(given.get(name), Iterator):  # it is read more than once
             checked[name] = list(given[name])
     for name in "wall", "open":
         if given.get(name) is not None:
@@ -127,7 +127,7 @@ def parse_options(given: Mapping[str, Any]) -> Options:
 
 
 def _as_prices(prices: Any) -> dict[str, float]:
-    """Write each class as a symbol. NaN blocks, as it does among costs."""
+    """Check `prices`, and turn its keys into strings. A price of NaN is a wall, as a cost is."""
     if not hasattr(prices, "items") or not len(prices):
         problem = f"is {prices!r:.60}, but must give a cost for each class, such as {{1: 5}}."
         raise MazeError(problem, subject="prices")
@@ -141,7 +141,7 @@ def _as_prices(prices: Any) -> dict[str, float]:
 
 
 def _as_text(name: str, wall: Any) -> str:
-    """Write symbols as one string, with a line feed, which no cell can hold, between them."""
+    """Join symbols into one string. They are separated by line feeds, which no cell can hold."""
     if isinstance(wall, np.ndarray) and wall.ndim == 0:
         wall = wall[()]
     is_list = isinstance(wall, Iterable) and not isinstance(wall, str | bytes | Mapping)
@@ -160,7 +160,7 @@ def _as_text(name: str, wall: Any) -> str:
 
 
 def check_taken(options: Options, takes: Collection[str], kind: str) -> None:
-    """Refuse those of `READER_OPTIONS` that mean nothing to this kind of input."""
+    """Raise a `MazeError` if an option was given that this kind of input does not take."""
     for name in READER_OPTIONS:
         if getattr(options, name) is not getattr(Options, name) and name not in takes:
             raise MazeError(f"does not apply to {kind}.", subject=name)

@@ -23,30 +23,30 @@ from mazeway.typing import Readable, ReadOptions
 
 
 def read(file: Readable, **options: Unpack[ReadOptions]) -> Maze:
-    """Read a maze from a file of any known format, which is told by its content.
+    """Read a maze from a file of any known format. The format is detected from its content.
 
-    Where the file has no clear ends, `start` and `goal` are None, and solving asks for them.
+    If the file has no clear ends, the maze's `start` and `goal` are None, and `solve` needs them.
 
     Args:
         file: the path of a typed maze, number grid, picture, map or raster; or a raster as an
-            xarray `DataArray` or `Dataset`, an open dataset of rasterio's, or a Zarr group.
+            xarray `DataArray` or `Dataset`, an open rasterio dataset, or a Zarr group.
         moves, diagonal, cut_corners, charge, spacing, wrap, turn: as for `Maze`; by default, the
             file's own rules. An array with more than two axes needs `moves`.
         links, allow, step_cost: as for `Maze`. The links are added to the file's own.
         wall: the characters or numbers that are walls, as a string or a list; or "none".
-        open: those that are floor, where that is the shorter list.
+        open: the characters or numbers that are floor; all others are then walls.
         skip: how many lines of a text come before the maze.
         page: which page of a PDF to read, from 1.
-        link: a mark in a text, or several; the two cells that bear one are linked.
-        one_way: whether a cell marked with an arrow is left only that way.
-        floors: whether blocks of text parted by empty lines are layers.
-        costs: whether the numbers are the price of each cell.
+        link: a mark in a text, or several; the two cells with that mark become a portal.
+        one_way: whether a cell with an arrow can be left only in that direction.
+        floors: whether blocks of text separated by empty lines are layers.
+        costs: whether the numbers are the cost of each cell.
         prices: a cost for each class or character, such as `{1: 5, 2: inf}`.
         band: which band of a raster to read, from 1.
         heights, slope: as for `Maze`. The heights may be anything that this function reads,
             and a raster on another grid is resampled. With `slope` alone, they are the file's
             own numbers.
-        height_unit: the unit of heights that state none, such as "ft".
+        height_unit: the unit of the heights if their file gives none, such as "ft".
         unknown: what a robot map's unexplored cells are: "wall", "open", or a cost.
         radius, soft: as for `Maze.inflate`.
         start, goal: a cell, several cells, or a mark in the text such as "S".
@@ -77,10 +77,10 @@ def parse(text: str, **options: Unpack[ReadOptions]) -> Maze:
 
 
 def read_file(file: File, options: Options) -> Maze:
-    """Read a maze, and name the file in whatever goes wrong."""
+    """Read a maze. Any `MazeError` names the file."""
     with naming(file.name):
         row = _format_of(file, options)
-    # A JSON maze names its own heights.
+    # A file's numbers are read as costs, and turned into heights later. JSON stores heights apart.
     if options.reads_heights and "costs" in row.takes and row.module != "json":
         options = replace(options, costs=True)
     return _read_with_options(lambda given: row.load().read(file, given), options, file)
@@ -89,7 +89,7 @@ def read_file(file: File, options: Options) -> Maze:
 def _read_with_options(
     reader: Callable[[Options], Maze], options: Options, file: File | None
 ) -> Maze:
-    """Run a reader, and apply the options that are not its own."""
+    """Run a format's reader, then apply the options that do not depend on the format."""
     name, terrain = file.name if file else "", _open_heights(options.heights)
     with naming(name):
         if options.heights is None:
@@ -113,7 +113,7 @@ def _read_with_options(
 
 
 def _open_heights(heights: Any) -> tuple[MazeSpec, Any] | None:
-    """Return the header and the grid of heights that are a file or a raster."""
+    """Open heights that are a file or a raster, and return their spec and their grid."""
     source = File.at(heights) if isinstance(heights, os.PathLike) else heights
     options = Options(slope="surface")
     with naming(source.name if isinstance(source, File) else ""):
@@ -133,21 +133,24 @@ def _open_heights(heights: Any) -> tuple[MazeSpec, Any] | None:
 def _with_heights_in_metres(
     maze: Maze, terrain: tuple[MazeSpec, Any] | None, options: Options
 ) -> tuple[Maze, Options]:
-    """Put the heights that were read among the options, in metres and on the maze's grid."""
+    """Convert the heights to metres on the maze's grid, and put them in the options."""
     if terrain:
-        header, grid = terrain
-        maze, grid = on_grid_of(maze, header, grid)
+        spec, grid = terrain
+        maze, grid = on_grid_of(maze, spec, grid)
         heights = grid[tuple(slice(0, side) for side in maze.shape)]
     elif options.reads_heights and options.costs:  # not JSON, whose heights are metres already
-        header, heights = maze, maze.heights
+        spec, heights = maze, maze.heights
     else:
         return maze, options
-    maze, scale = to_metres(maze, header, options.height_unit)
+    maze, scale = to_metres(maze, spec, options.height_unit)
     return maze, replace(options, heights=heights * scale, height_unit="m")
 
 
 def _with_paths(options: ReadOptions) -> Options:
-    """Only a caller's own text is a path: never one that came with an upload."""
+    """Check the options, and take a string for `heights` as a path.
+
+    `parse_options` must not do that, or an upload to the playground could name a local file.
+    """
     heights = options.get("heights")
     return parse_options(
         options | {"heights": Path(heights)} if isinstance(heights, str) else options

@@ -47,13 +47,12 @@ def save(
 
     Args:
         path: the file to write.
-        maze: a `Maze`, or bare walls.
-        route: a route, cells of your own to draw, a field for its distances, a schedule for its
-            turns, or a comparison.
-        corners: those that `smooth` gives. They are drawn or listed where the format holds them.
+        maze: a `Maze`, or an array of walls.
+        route: a `Route`, your own cells to draw, a `Field`, a `Schedule` or a `Comparison`.
+        corners: the result of `smooth`, which is drawn or listed if the format can hold it.
         poses: in a .csv or a .json, list the route's poses at this spacing.
-        pixels: a picture's longer side.
-        speed: how many times as fast a GIF plays.
+        pixels: the length of a picture's longer side.
+        speed: a factor for how fast a GIF plays.
         worksheet: whether an SVG is a page to print, as a PDF always is.
     """
     output = "poses" if poses is not None else RESULTS.get(type(route), "maze")
@@ -86,7 +85,7 @@ def write(
     corners: Cells | None,
     drawing: DrawingOptions = NO_OPTIONS,
 ) -> None:
-    """Like `save`, but with no checks. A route as .csv, .json or .geojson needs only a header."""
+    """Like `save`, but with no checks. A route as CSV, JSON or GeoJSON needs only a `MazeSpec`."""
     if route is None:
         row = writer(path)
         with naming(os.fspath(path)):

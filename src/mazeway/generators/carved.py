@@ -13,7 +13,7 @@ BLOCK = 10
 
 
 def perfect(method: Callable[[Carver], None]) -> Callable[[int, int, int], Maze]:
-    """Turn a way of carving into a maker of mazes. An even side gets a thicker last wall."""
+    """Return a generator that uses this carving method. An even side gets a thicker last wall."""
 
     def make(rows: int, cols: int, seed: int) -> Maze:
         walls = _carved((rows - 1) // 2, (cols - 1) // 2, method, seed)
@@ -27,15 +27,15 @@ def perfect(method: Callable[[Carver], None]) -> Callable[[int, int, int], Maze]
 def rooms(rows: int, cols: int, seed: int) -> Maze:
     """Put a room of random size in each block, and join the blocks as a perfect maze would."""
     blocks = max(1, (rows - 1) // BLOCK), max(1, (cols - 1) // BLOCK)
-    chance = noise((3, 2, *blocks), seed)
+    random = noise((3, 2, *blocks), seed)
     edges = [
         np.arange(n + 1) * (side - 1) // n for side, n in zip((rows, cols), blocks, strict=True)
     ]
     origin = np.array(np.meshgrid(*(edge[:-1] + 1 for edge in edges), indexing="ij"))
     space = np.array(np.meshgrid(*(np.diff(edge) - 1 for edge in edges), indexing="ij"))
-    size = np.ceil(space * (0.4 + 0.5 * chance[0])).astype(int)
-    first = origin + ((space - size + 1) * chance[1]).astype(int)
-    hub = first + (size * chance[2]).astype(int)
+    size = np.ceil(space * (0.4 + 0.5 * random[0])).astype(int)
+    first = origin + ((space - size + 1) * random[1]).astype(int)
+    hub = first + (size * random[2]).astype(int)
     walls = np.ones((rows, cols), bool)
     for top, left, bottom, right in np.concatenate([first, first + size]).reshape(4, -1).T.tolist():
         walls[top:bottom, left:right] = False

@@ -76,10 +76,12 @@ def generate(
     *,
     loops: float = 0,
 ) -> Maze:
-    """Make a maze of this many cells, walls included, with a start and a goal that a route joins.
+    """Make a random maze, with a start and a goal that a route joins.
 
     Args:
-        kind: a name from `mazeway.generators.KINDS`, or a usual other name such as "dfs".
+        rows, cols: its size in cells, including the walls.
+        kind: "backtracker", "kruskal", "prim", "wilson" or "division" for a perfect maze; or
+            "rooms", "cave", "scattered" or "terrain". Common other names such as "dfs" work too.
         seed: the same seed gives the same maze; None gives a new one each time.
         loops: the share of dead ends to open, from 0 to 1.
 

@@ -19,14 +19,14 @@ HILL_CELLS = 64
 
 
 def noise(shape: tuple[int, ...], seed: int) -> NDArray[np.float32]:
-    """Return numbers from 0 up to 1, made from the raw bits that NumPy promises not to change."""
+    """Return random numbers in [0, 1). They use PCG64's raw bits, which NumPy keeps stable."""
     raw = np.random.PCG64(seed).random_raw(math.prod(shape))
     raw >>= np.uint64(40)
     return (raw.astype(np.float32) / np.float32(2**24)).reshape(shape)
 
 
 def scattered(rows: int, cols: int, seed: int) -> Maze:
-    return _joined(noise((rows, cols), seed) < SCATTERED_WALLS)
+    return _with_route(noise((rows, cols), seed) < SCATTERED_WALLS)
 
 
 def cave(rows: int, cols: int, seed: int) -> Maze:
@@ -36,7 +36,7 @@ def cave(rows: int, cols: int, seed: int) -> Maze:
         padded = np.pad(rock, 1, constant_values=True).view(np.uint8)
         stripes = padded[:-2] + padded[1:-1] + padded[2:]
         rock = stripes[:, :-2] + stripes[:, 1:-1] + stripes[:, 2:] >= 5
-    maze = _joined(np.pad(rock, 1, constant_values=True), keep_border=True)
+    maze = _with_route(np.pad(rock, 1, constant_values=True), keep_border=True)
     return maze.replace(walls=distances(maze, (1, 1)).distance == math.inf)
 
 
@@ -52,7 +52,7 @@ def terrain(rows: int, cols: int, seed: int) -> Maze:
 
 
 def _hills(rows: int, cols: int, width: float, seed: int) -> NDArray[np.float32]:
-    """Ease between random heights that lie `width` apart."""
+    """Interpolate smoothly between random heights that lie `width` cells apart."""
     height = noise((int(rows / width) + 2, int(cols / width) + 2), seed)
     for axis, count in (1, cols), (0, rows):
         part, knot = np.modf(np.arange(count) / width)
@@ -62,7 +62,7 @@ def _hills(rows: int, cols: int, width: float, seed: int) -> NDArray[np.float32]
     return height
 
 
-def _joined(walls: Mask, keep_border: bool = False) -> Maze:
+def _with_route(walls: Mask, keep_border: bool = False) -> Maze:
     """Open the fewest walls that let a route join the two corners."""
     rows, cols = walls.shape
     start, goal = (1, 1), (rows - 2, cols - 2)

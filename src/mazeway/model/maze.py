@@ -48,29 +48,33 @@ NO_LINKS = ()
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Maze(MazeSpec):
-    """A grid of walls or costs, with its rules and its ends. It is immutable and owns its data.
+    """A grid of walls or costs, with its rules and its ends. It copies its data, and is immutable.
 
     Args:
-        walls: 0 or False is open, 1 or True is a wall. It has two to six axes.
-        costs: the price of each cell for a unit of distance; inf, NaN and masked cells block.
-        moves: 4 (the default with two axes), 8, 16 or "knight"; 6, 18 or 26 in a volume; a kind
-            of hexagon, such as "hex-odd-r"; or jumps, as a list or a dict with their lengths.
+        walls: 0 or False is open, 1 or True is a wall. The array has two to six axes.
+        costs: each cell's cost per unit of distance. inf, NaN and masked cells are walls.
+        moves: 4 (the default in 2-D), 8, 16 or "knight"; 6, 18 or 26 in a volume; a layout of
+            hexagons, such as "hex-odd-r"; or a list of jumps, or a dict of jumps and lengths.
         diagonal: a diagonal's length in straight steps, from 1 to 2; by default its true length.
         cut_corners: how many walls may stand beside a diagonal: "never", "one" or "always".
-        charge: a step costs its length times the cell entered ("enter") or both cells' "mean".
-        spacing: the length of a step, or one for each axis.
-        wrap: whether the edges meet, or a flag for each axis; by default, if they do on the globe.
+        charge: whether a step pays the cost of the cell that it enters ("enter"), or the mean
+            of both cells ("mean").
+        spacing: the length of a step, or one length for each axis.
+        wrap: whether opposite edges meet, or a flag for each axis. By default they meet only on
+            a map that goes all round the globe.
         links: portals and stairs, each a `Link`.
-        allow: `allow(a, b)` says which moves may be made, between tuples of index arrays.
-        step_cost: `step_cost(a, b, cost)` gives their costs, from what they would have been.
+        allow: a function `allow(a, b)` that returns True for each step that may be taken from
+            the cells `a` to the cells `b`. Both are tuples of index arrays.
+        step_cost: a function `step_cost(a, b, cost)` that returns the cost of each step, given
+            what it would cost otherwise.
         turn: the cost of turning by a right angle.
         transform, crs: its place in the world, as in rasterio. They set the size of a cell.
-        heights: the height of each cell; NaN and masked cells block. They are in the vertical
-            unit of `crs`, or else in the maze's unit.
-        height_unit: their unit, such as "ft"; they are converted to metres.
+        heights: the height of each cell. NaN and masked cells are walls. Heights are in the
+            vertical unit of `crs`, or else in the maze's unit.
+        height_unit: the unit of the heights, such as "ft". They are converted to metres.
         slope: what slopes cost: "tobler" (seconds of walking), "surface" (distance over the
-            ground), or a function from grades to the cost of a level unit.
-        start, goal: the default ends, each one cell, several, or shapes.
+            ground), or a function from grades to the cost per unit of level distance.
+        start, goal: the default ends, each one cell, several cells, or shapes.
 
     >>> Maze([[0, 1, 0], [0, 0, 0]], moves=8, start=(0, 0))
     <Maze 2 x 3, 8 moves, start (0, 0)>
@@ -78,11 +82,11 @@ class Maze(MazeSpec):
 
     _ground: Ground
     _step_rules: dict[str, StepRule]
-    _body: Body | None = None  # what `inflate` and `fit` have grown the walls by
-    _uninflated: Bitmap | None = None  # the walls before that
+    _body: Body | None = None  # the robot or unit, from `inflate` and `fit`
+    _uninflated: Bitmap | None = None  # the walls before its margin was added
     _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
     _slope = None  # its name, if it is not a function
-    _features = 0  # the planner's description of this maze, once it has made one
+    _features = 0  # cached by the planner's `features_of`
 
     def __init__(
         self,
@@ -122,7 +126,7 @@ class Maze(MazeSpec):
         if transform is not None or crs is not None:
             source, spacing, wrap = place(shape, source, transform, crs, spacing, wrap)
             rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
-        self._describe(shape, rules, links, start, goal, source)
+        self._initialize(shape, rules, links, start, goal, source)
         fields = self.__dict__
         fields["_ground"] = make_ground(self._lattice, *grids)
         fields["_step_rules"] = {}
@@ -131,12 +135,12 @@ class Maze(MazeSpec):
 
     @property
     def walls(self) -> Mask:
-        """True at each cell that cannot be entered, for a wall or for its cost."""
+        """True at each cell that cannot be entered, because of a wall or an infinite cost."""
         return read_only(self._wall_bits.unpack())
 
     @property
     def _wall_bits(self) -> Bitmap:
-        """`walls` as it is stored, to look up a few cells or to keep."""
+        """`walls` as packed bits, without a copy."""
         return Bitmap(self._lattice, self._ground.blocked)
 
     @property
@@ -146,7 +150,7 @@ class Maze(MazeSpec):
 
     @property
     def costs(self) -> NDArray[Any] | None:
-        """The price of each cell, or None where only walls were given."""
+        """The cost of each cell, or None where only walls were given."""
         if self._ground.costs is None:
             return None
         stored = self._lattice.inside(self._ground.costs)
@@ -180,13 +184,13 @@ class Maze(MazeSpec):
 
     @cached_property
     def _arcs(self) -> Arcs | None:
-        """The steps by links and across seams that can be made."""
+        """The usable steps along links, and across seams (where edges wrap round)."""
         setting = Setting(self._lattice, self._ground, self.charge, self._slope)
         return arcs_of(setting, list(self._step_rules.values()))
 
     @property
     def nbytes(self) -> int:
-        """The memory that its cells take."""
+        """The bytes that its walls, costs, heights and step rules take."""
         arrays = self._ground.blocked, self._ground.costs, self._ground.heights
         tables = (each for rule in self._step_rules.values() for each in (rule.allowed, rule.costs))
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
@@ -194,16 +198,16 @@ class Maze(MazeSpec):
     def replace(self, **changes: Unpack[MazeOptions]) -> Self:
         """Return a copy with these arguments changed, as in `maze.replace(moves=8)`.
 
-        After `inflate` or `fit`, new walls are grown by the same body.
+        After `inflate` or `fit`, new walls get the same margin as the old.
         """
         return replaced(self, dict(changes))
 
     def inflate(self, radius: float, *, soft: float = 0, unknown: bool = True) -> Self:
         """Return the maze for a round robot: a disc of this radius, on a cell's centre.
 
-        Each cell is closed where the disc would overlap a wall; it may touch one. Among hexagons,
-        so is a cell from which a step would graze a wall. The maze remembers the disc, and
-        keeps it off avoided cells too. Inflating again adds to the radius.
+        A cell becomes a wall if the disc would overlap a wall there; touching is allowed. Among
+        hexagons, so does a cell from which a step would graze a wall. Queries keep the whole
+        disc off the cells that they `avoid`. Inflating again adds to the radius.
 
         Args:
             radius: in the maze's units.
@@ -233,8 +237,8 @@ class Maze(MazeSpec):
     def fit(self, size: ArrayLike) -> Self:
         """Return the maze for a unit of `size` cells, one number or one for each axis.
 
-        The unit is placed by its first corner, whose costs it pays, and lies wholly on the map.
-        The maze remembers the unit, and keeps all of it off avoided cells too.
+        The unit's position is its top left cell, whose cost it pays. All of the unit must lie on
+        the map, and queries keep all of it off the cells that they `avoid`.
         """
         lattice, body = self._lattice, self._body or Body()
         sides = check_size(lattice, size)
@@ -248,7 +252,7 @@ class Maze(MazeSpec):
         return maze
 
     def find(self, mark: str) -> Cells:
-        """Return the cells of a typed maze that hold this mark, shaped `(n, 2)`; perhaps none."""
+        """Return the cells of a typed maze that hold this mark, shaped `(n, 2)`. n may be 0."""
         if not isinstance(mark, str) or not mark:
             raise MazeError(f"is {mark!r:.60}, but must be a character.", subject="mark")
         if self.source.symbols is not None:
@@ -288,27 +292,28 @@ class Maze(MazeSpec):
 
     @cached_property
     def _land(self) -> Maze | None:
+        """The land as a plain grid, if a shore is this maze's only extra rule."""
         return land_of(self)
 
     def _set(self, **values: object) -> None:
-        """Change a copy that is still being made, and forget what was worked out for it."""
+        """Set fields of a copy that is under construction, and clear its cached values."""
         self.__dict__.update(values)
         self.__dict__.pop("_features", None)
         self.__dict__.pop("_land", None)
 
     def _narrowed(self, changes: dict[str, Any]) -> Self:
-        """Close more positions, as a margin: the body does not grow them."""
+        """Like `replace`, but new walls count as part of the margin, and get none of their own."""
         maze = with_body(self, None, None).replace(**changes)
         return with_body(maze, self._body, self._true_walls)
 
 
 def as_maze(maze: MazeLike) -> Maze:
-    """Accept a maze or bare walls."""
+    """Return a maze as it is, or make one from an array of walls."""
     return maze if isinstance(maze, Maze) else Maze(maze)
 
 
 def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
-    """Say what a maze's walls have been grown by already, and from which true walls."""
+    """Return a copy with this body and these true walls. Its walls already have the margin."""
     maze = copy(maze)
     maze._set(_body=body, _uninflated=uninflated)
     build_step_rules(maze)
@@ -316,7 +321,7 @@ def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
 
 
 def with_unknown(maze: Maze, cells: Mask) -> Maze:
-    """Say which of a robot map's cells are unexplored."""
+    """Return a copy of a robot map in which these cells are marked as unexplored."""
     maze = copy(maze)
     maze._set(_unknown=Bitmap.of(cells & maze.walls))
     return maze

@@ -25,7 +25,7 @@ Outcome: TypeAlias = Literal[
 Trace: TypeAlias = np.recarray[Any, Any]
 
 TRACE = np.dtype([("row", np.int32), ("col", np.int32), ("event", np.uint8), ("side", np.uint8)])
-"""A trace's fields but the last, `cell`, whose size depends on the maze."""
+"""The fields of a trace, except `cell`, whose size depends on the maze."""
 
 REASONS: dict[Outcome, str] = {
     "found": "The route reaches the goal.",
@@ -53,10 +53,10 @@ class Event(IntEnum):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Route:
-    """A way through a maze, or the reason that there is none. True when it has cells to follow.
+    """A way through a maze, or the reason that there is none. It is true if it has cells.
 
     Attributes:
-        cells: an array with a row for each cell, such as `(row, col)`, and both ends;
+        cells: an array with a `(row, col)` for each cell, including the start and the goal;
             empty with no route.
         cost: the sum of the steps' costs; inf with no route.
         length: the sum of the steps' lengths, in the maze's units; inf with no route.
@@ -82,7 +82,7 @@ class Route:
     _reason: str | Callable[[], str] | None = None
     snapped: bool = False
     _avoided: tuple[Lattice, Indices] | None = None  # the positions that `avoid` closed
-    _world: World | None = None  # where there is no `_maze`
+    _world: World | None = None  # set if `_maze` was dropped, as in pickling
     _has_margin: bool = False  # whether those positions include room for a body
     _waypoints: tuple[int, ...] = ()  # the rows of `cells` that `via` asked for
 
@@ -114,7 +114,7 @@ class Route:
     def __geo_interface__(self) -> dict[str, Any]:
         """The route as a GeoJSON line in its maze's own coordinates, for Shapely and GeoPandas."""
         if (world := self._place) is None:
-            raise AttributeError("this route has no __geo_interface__: its maze has no place.")
+            raise AttributeError("this route has no __geo_interface__: its maze is not a map.")
         return line_through(world, self.cells)
 
     @property
@@ -175,6 +175,6 @@ def check_route(route: object, maze: MazeSpec) -> Route:
 
 
 def blocked_reason(name: str, cells: Cells, what: str = "a wall") -> str:
-    """Say that every cell of an end is a wall, or `what` else it is."""
+    """Return a sentence such as `The goal (1, 2) is a wall.`"""
     subject = f"Every {name}" if len(cells) > 1 else f"The {name} {describe(cells[0])}"
     return f"{subject} is {what}."

@@ -1,4 +1,4 @@
-"""Where many agents are, turn by turn."""
+"""The result of `solve_agents`: where each agent is in every turn."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ class Schedule:
         cells: shaped `(turns, agents, axes)`, from the starts at turn 0; no turns if not found.
         outcome: "found", "unreachable" or "timeout".
         reason: the outcome as a sentence.
-        lower_bound: the `cost` if nobody were in the way; inf if even so there is no way, or 0
-            if time ran out before it was known.
+        lower_bound: the `cost` if no agent were in another's way. It is inf if some agent has
+            no route at all, and 0 if time ran out before it was known.
     """
 
     cells: Cells
@@ -38,7 +38,7 @@ class Schedule:
 
     @property
     def cost(self) -> float:
-        """The sum of the turns at which each agent last arrives; inf if not found."""
+        """The total turns that the agents take until they stay at their goals; inf if not found."""
         return int(self._arrivals.sum()) if self.found else np.inf
 
     @property
@@ -48,9 +48,9 @@ class Schedule:
 
     @cached_property
     def routes(self) -> list[Route]:
-        """A `Route` for each agent: its cell at every turn until it last arrives.
+        """A `Route` for each agent: its cell at every turn until it stays at its goal.
 
-        That turn is its `cost`.
+        The route's `cost` is the number of those turns.
         """
         if self._lengths is None:
             outcome = "gave-up" if self.outcome == "timeout" else "unreachable"

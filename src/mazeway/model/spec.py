@@ -42,7 +42,7 @@ RULES = ("moves", "diagonal", "cut_corners", "charge", "spacing")
 """The arguments of `Maze` that say how one may move, and what a step costs, on any plain grid."""
 
 GRID = ("wrap", "links", "turn")
-"""The other arguments that a header holds."""
+"""The other rules that a `MazeSpec` holds."""
 
 PLACE = ("transform", "crs")
 """The arguments that give it a place in the world."""
@@ -55,7 +55,7 @@ NO_SOURCE = Source()
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class MazeSpec:
-    """A maze's lattice, its way of charging, its ends and its source."""
+    """A maze's shape, rules, ends and source file, without its cells."""
 
     _lattice: Lattice
     charge: Charge
@@ -81,7 +81,7 @@ class MazeSpec:
         source: Source = NO_SOURCE,
     ) -> None:
         rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
-        self._describe(shape, rules, links, start, goal, source)
+        self._initialize(shape, rules, links, start, goal, source)
 
     @property
     def shape(self) -> Shape:
@@ -90,7 +90,7 @@ class MazeSpec:
 
     @property
     def moves(self) -> Any:
-        """The kind of grid, or its own jumps: a list or, where lengths differ from 1, a dict."""
+        """The kind of grid; or the jumps, as a list or, if any length is not 1, as a dict."""
         if not isinstance(moves := self._lattice.rules.moves, tuple):
             return moves
         return list(dict(moves)) if all(length == 1 for _, length in moves) else dict(moves)
@@ -132,7 +132,7 @@ class MazeSpec:
 
     @property
     def unit(self) -> str | None:
-        """What lengths are measured in, where the maze's file says."""
+        """The unit of length, if the maze's file or coordinate system has one."""
         return self.source.unit
 
     @property
@@ -189,7 +189,7 @@ class MazeSpec:
         MazeSpec.__init__(other, shape, source=source, **(kept | changes))
         return other
 
-    def _describe(
+    def _initialize(
         self,
         shape: Shape,
         rules: tuple[Any, ...],
@@ -199,7 +199,7 @@ class MazeSpec:
         source: Source,
     ) -> None:
         fields = self.__dict__
-        fields.update(checked_rules(shape, rules, _checked))
+        fields.update(checked_rules(shape, rules, _checked_fields))
         fields["source"] = source
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self._lattice, source.metric)
@@ -230,7 +230,7 @@ _CHARGES = get_args(Charge)
 
 
 def with_source(maze: H, source: Source) -> H:
-    """Return the maze, remembering the file that it was read from."""
+    """Return a copy of a maze that records the file that it was read from."""
     maze, before = copy.copy(maze), maze.source
     maze._set(source=source)
     return maze if source.metric == before.metric else maze.replace()
@@ -255,7 +255,7 @@ def place(
 
 
 def goes_round(maze: MazeSpec) -> bool:
-    """Say whether a maze's only seam is the one that it has for going round the globe."""
+    """Return whether a maze wraps only because it goes all round the globe."""
     world = maze.source.world
     return maze.wrap == (False, True) and world is not None and scale_of(world, maze.shape).wraps
 
@@ -275,7 +275,7 @@ def is_one_cell(value: Any, count: int) -> bool:
 
 
 def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Sites:
-    """Like `cells_in`, but also says which of the given cells or features each cell came from."""
+    """Like `cells_in`, but also records which given cell or feature each cell came from."""
     if isinstance(value, Sites):
         return value
     if is_shapes(value):
@@ -284,7 +284,7 @@ def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
     cells = as_cells(name, value, maze.shape, space)
     total = len(cells)
     if total and axes_of(value) < len(maze.shape):
-        total //= math.prod(maze.shape[: -maze._lattice.space])  # they stand in every layer
+        total //= math.prod(maze.shape[: -maze._lattice.space])  # each was repeated in every layer
     return Sites(cells, np.arange(len(cells)) % max(total, 1), total)
 
 
@@ -354,7 +354,7 @@ def axes_of(cells: Any) -> int:
 
 
 def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
-    """Return a route's cells or, if it was found on another map, those that it passes over."""
+    """Return a route's cells or, if it was found on another map, this map's cells under it."""
     ours, theirs = maze.source.world, route._place
     if route and ours and theirs and ours != theirs:
         return cells_of_shapes(name, route, ours, maze.shape, theirs.crs, name == "avoid").cells
@@ -362,7 +362,7 @@ def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
 
 
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
-    """Return the lengths on the ground, unless the user gave a spacing or other kinds of moves."""
+    """Return the metric for lengths on the globe, or None if the user's rules replace it."""
     rules = lattice.rules
     if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16):
         return None
@@ -377,7 +377,7 @@ def rules_of(maze: MazeSpec) -> dict[str, Any]:
     return {name: getattr(maze, name) for name in RULES}
 
 
-def _checked(shape: Shape, *rules: Any) -> dict[str, Any]:
+def _checked_fields(shape: Shape, *rules: Any) -> dict[str, Any]:
     *geometry, charge, turn = rules
     if max(shape) > MAX_SIDE:
         raise MazeError(f"a side of {max(shape):,} cells is past the limit of {MAX_SIDE:,}.")

@@ -1,4 +1,4 @@
-"""`solve` and `distances`, for one-off queries that need no `Solver` to be kept."""
+"""`solve` and `distances`: one-off queries, without a `Solver`."""
 
 from __future__ import annotations
 
@@ -33,22 +33,22 @@ def solve(
     """Find a route through a maze.
 
     Args:
-        maze: a `Maze`, or bare walls: 0 is open and 1 is a wall.
-        start, goal: a `(row, col)`, several shaped `(n, 2)`, a boolean mask or a mark; by default
-            the maze's own. Of several, blocked ones are skipped and the closest pair wins.
+        maze: a `Maze`, or an array in which 0 is open and 1 is a wall.
+        start, goal: a `(row, col)`, several of them, a boolean mask, a mark or shapes; by default
+            the maze's own. If there are several, the route joins the closest open pair.
         algorithm: a name from `ALGORITHMS`.
-        shortest: False lets `auto` settle for any route.
+        shortest: False lets `auto` return any route, which can be quicker.
         limit: the most that the route may cost.
-        nearest: where the goal cannot be reached, lead as close to it as one can get.
+        nearest: if the goal cannot be reached, go to the reachable cell that is closest to it.
         via: cells to visit on the way, in order.
-        facing: where turning costs, the heading at the start: one of the maze's moves, or "up",
-            "down", "left" or "right".
-        avoid: obstacles for this query alone, given as a goal is or as a keep-out map. Its own
-            ends are exempt from cells and points, but not from lines, polygons and maps.
-        snap: first move a blocked end to the nearest open cell within this distance.
+        facing: the heading at the start, in a maze with a `turn` cost: "up", "down", "left",
+            "right", or one of the maze's moves.
+        avoid: obstacles for this query only: cells, shapes, or a keep-out map. Cells and points
+            never block the query's own ends, but lines, polygons and maps do.
+        snap: move a blocked start, goal or waypoint to the nearest open cell within this distance.
         trace: record every step of the search in the route's `trace`.
-        memory: the most bytes that the search may use, beside the maze and the route.
-        workers: the most threads to use; None uses the cores where that pays.
+        memory: the most bytes that the search may use, not counting the maze and the route.
+        workers: the most threads to use; by default, several where that is quicker.
 
     >>> solve([[0, 1, 0], [0, 0, 0]], (0, 0), (0, 2)).cells.tolist()
     [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
@@ -56,7 +56,7 @@ def solve(
     maze = maze if type(maze) is Maze else as_maze(maze)
     try:
         planner = shared_planner(algorithm, shortest, workers) if memory is None else None
-    except TypeError:  # an argument is a list, say, which a new planner will refuse in words
+    except TypeError:  # an argument is unhashable; `Planner` raises a clearer error below
         planner = None
     planner = planner or Planner(algorithm, shortest, memory, workers)
     if (limit is snap is None and facing is None and avoid is None) and (
@@ -83,16 +83,16 @@ def distances(
     """Find the least cost from the nearest source to every cell.
 
     Args:
-        maze: a `Maze`, or bare walls.
-        sources: a `(row, col)`, several, a boolean mask, or shapes. Blocked ones are skipped.
-            None is the maze's start or, with `toward`, its goal.
+        maze: a `Maze`, or an array of walls.
+        sources: cells, given in any way that `solve` accepts. Blocked ones are skipped.
+            None means the maze's start or, with `toward`, its goal.
         limit: the greatest cost to explore.
-        toward: measure from each cell to its nearest source, which differs from the other way
-            where a step costs the cell that it enters.
-        facing: where turning costs, the heading at the start of every route.
+        toward: measure from each cell to its nearest source. The two directions differ where
+            a step pays for the cell that it enters, on slopes, and over one-way steps.
+        facing: the heading at the start of every route, in a maze with a `turn` cost.
         avoid: as for `solve`. With `toward`, a route may still start from a listed cell.
-        snap: first move a blocked source to the nearest open cell within this distance.
-        initial: a starting value for each source, which `distance` and `limit` include.
+        snap: move a blocked source to the nearest open cell within this distance.
+        initial: a starting distance for each source. It counts toward `limit`.
         memory: the most bytes that the search may use, including the distances.
 
     >>> distances([[0, 0, 1, 0]], (0, 0)).distance.tolist()

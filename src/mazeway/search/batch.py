@@ -1,4 +1,4 @@
-"""Many queries at once: in runs that kernels answer without the GIL, on a pool of threads."""
+"""Batches of queries. They are split into runs, which kernels answer on several threads."""
 
 import math
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from mazeway.search.planner.planner import Planner
 from mazeway.search.planner.plans import Plan, field_plan
 from mazeway.search.planner.pool import Running, too_little
 from mazeway.search.planner.threads import Task, run_tasks, thread_count
-from mazeway.search.queries.avoiding import closes_steps, with_avoided
+from mazeway.search.queries.avoiding import needs_closed_maze, record_avoided
 from mazeway.search.queries.ends import end_at, headings_of, indices_of
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.query import solve_with
@@ -38,19 +38,19 @@ from mazeway.typing import (
 Rows: TypeAlias = NDArray[np.intp]
 
 RUNS_PER_THREAD = 32
-"""Enough that the threads finish together, although queries differ in length."""
+"""Many short runs let the threads finish together, although some queries take longer."""
 MAX_RUN = 512
-"""The routes of one run share an array, so keeping one of them keeps no more than this many."""
+"""The routes of a run share one array. This limits the memory that a single route keeps alive."""
 THREADS_FROM = 1 << 20
-"""Queries times cells below which a batch is over before threads would have started."""
+"""Queries times cells. A smaller batch finishes before threads would have started."""
 MIN_SHARED = 8
-"""This many queries with one end in common may be answered from one distance field."""
+"""If this many queries share a start or a goal, one distance field may answer them all."""
 PROBES = 3
-"""So many of them are searched first, to measure how much work a search is."""
+"""This many of them are searched first, to see whether the field would be quicker."""
 
 
 class Totals(NamedTuple):
-    """A route without its cells. `steps` is None where there is none."""
+    """A route without its cells. `steps` is None if no route was found."""
 
     outcome: Outcome
     steps: int | None
@@ -60,9 +60,10 @@ class Totals(NamedTuple):
 
 
 class Batch:
-    """Queries that pair starts with goals, to be answered once, in one of three forms.
+    """Pairs of starts and goals. Call one of `costs`, `totals` and `routes`, once.
 
-    `figures` has a row for each, as `Searcher.find_each` writes it.
+    `figures` has a row for each query: its cost, its length, the cells explored, the cells in
+    the route, and the search's status. `Searcher.find_each` returns the same columns.
     """
 
     def __init__(
@@ -92,13 +93,13 @@ class Batch:
         land = maze._land
         self.searched = land if land and not self._has_wall_at_an_end(land).any() else maze
         self.stages = planner.stages(self.searched, self.features)
-        # The rows that `solve` must answer: what is closed depends on their ends; or the goal is
-        # several cells, one in each layer; or closed steps take a maze of their own.
-        self.is_alone = np.zeros(len(self.starts), bool)
+        # Some rows need a `solve` of their own: if what `avoid` closes depends on their ends, if
+        # the goal is in every layer, or if a searcher cannot close the avoided cells by itself.
+        self.needs_solve = np.zeros(len(self.starts), bool)
         if obstacles.can_block_ends:
-            self.is_alone = self.is_blocked | np.isin(self.given, self.closed).any(axis=0)
-        self.is_alone |= self.goal_axes < len(maze.shape)
-        self.is_alone |= bool(obstacles) and closes_steps(maze)
+            self.needs_solve = self.is_blocked | np.isin(self.given, self.closed).any(axis=0)
+        self.needs_solve |= self.goal_axes < len(maze.shape)
+        self.needs_solve |= bool(obstacles) and needs_closed_maze(maze)
         is_long = len(self.starts) * math.prod(maze.shape) >= THREADS_FROM
         self.threads = thread_count(planner.workers) if is_long else 1
         self.figures = np.tile([math.inf, math.inf, 0, 0, 0], (len(self.starts), 1))
@@ -117,7 +118,7 @@ class Batch:
         return [
             Totals("found", int(count) - 1, cost, length, shortest)
             if count
-            else alone.get(row) or _totals(self._failure(row))
+            else alone.get(row) or _totals(self._failed_route(row))
             for row, (cost, length, _, count, _) in enumerate(self.figures.tolist())
         ]
 
@@ -126,7 +127,7 @@ class Batch:
         self.found = found = [None] * len(self.starts)
         alone = dict(self._answer())
         routes: list[Route] = [
-            alone[row] if row in alone else self._failure(row) if route is None else route
+            alone[row] if row in alone else self._failed_route(row) if route is None else route
             for row, route in enumerate(found)
         ]
         is_moved = (self.starts != self.given[0]) | (self.goals != self.given[1])
@@ -134,7 +135,7 @@ class Batch:
             routes[row].snapped = True
         has_margin = self.obstacles.body is not None
         for row in set(range(len(routes))) - alone.keys() if self.obstacles else ():
-            with_avoided(routes[row], self.maze, self.closed, has_margin)
+            record_avoided(routes[row], self.maze, self.closed, has_margin)
         return routes
 
     def _has_wall_at_an_end(self, maze: Maze) -> NDArray[np.bool_]:
@@ -143,10 +144,10 @@ class Batch:
         )
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
-        """Answer in runs, and then yield the rows that have to be answered by themselves."""
-        if not self.is_alone.all():
-            self._answer_all()
-        is_left = self.figures[:, 0] == math.inf if self.nearest else self.is_alone
+        """Answer most rows in runs. Then yield the others, each with its route from `solve`."""
+        if not self.needs_solve.all():
+            self._answer_in_runs()
+        is_left = self.figures[:, 0] == math.inf if self.nearest else self.needs_solve
         starts, goals = (self.maze._lattice.unflatten(ends[is_left]) for ends in self.given)
         for row, start, goal in zip(np.flatnonzero(is_left).tolist(), starts, goals, strict=True):
             yield (
@@ -154,8 +155,8 @@ class Batch:
                 solve_with(self.planner, self.maze, start, goal[-self.goal_axes :], *self.options),
             )
 
-    def _answer_all(self) -> None:
-        """Threads share the memory. Where that proves too little, one thread has all of it."""
+    def _answer_in_runs(self) -> None:
+        """Divide the memory among the threads. If one runs out, start again with one thread."""
         planner, self.running = self.planner, Running()
         needed = next(stage.plan.memory for stage in self.stages if not stage.plan.may_give_up)
         self.threads = max(1, min(self.threads, planner.memory // needed))
@@ -167,34 +168,34 @@ class Batch:
             if self.threads == 1:
                 raise too_little(planner.memory) from None
             self.planner, self.threads, self.figures[:, 2] = planner, 1, 0
-            self._answer_all()
+            self._answer_in_runs()
         self.planner = planner
 
     def _tasks(self) -> Iterator[Task]:
-        rows = np.flatnonzero(~(self.is_blocked | self.is_alone))
+        rows = np.flatnonzero(~(self.is_blocked | self.needs_solve))
         size = min(MAX_RUN, len(rows) // (RUNS_PER_THREAD * self.threads) + 1)
         if self.threads == 1:
             size = MAX_RUN
         is_plain = not (self.maze.turn or self.features)
         if is_plain and self.planner.algorithm == "auto" and self.planner.memory == UNLIMITED:
             for toward, ends in (False, self.starts), (True, self.goals):
-                groups, rows = _sharing(ends, rows)
+                groups, rows = _groups_by_end(ends, rows)
                 for group in groups:
-                    if self._repays_field(group):
+                    if self._is_field_quicker(group):
                         yield partial(self._from_field, group[PROBES:], toward)
                     else:
                         rows = np.concatenate([rows, group[PROBES:]])
         for first in range(0, len(rows), size):
             yield partial(self._search, rows[first : first + size])
 
-    def _repays_field(self, group: Rows) -> bool:
-        """Answer a group's first few queries, to see whether one field is quicker for the rest."""
+    def _is_field_quicker(self, group: Rows) -> bool:
+        """Answer a group's first queries, and return whether a field is quicker for the rest."""
         each = self._search(group[:PROBES]) / PROBES
-        flooding = field_plan(self.maze._lattice, features_of(self.maze)).time
-        return each * (len(group) - PROBES) > flooding * math.prod(self.maze.shape)
+        time_per_cell = field_plan(self.maze._lattice, features_of(self.maze)).time
+        return each * (len(group) - PROBES) > time_per_cell * math.prod(self.maze.shape)
 
     def _search(self, rows: Rows) -> float:
-        """Answer rows by each plan in turn. Return about how many nanoseconds that took."""
+        """Try each plan in turn until all rows are answered. Return the estimated nanoseconds."""
         time = 0.0
         for stage in self.planner.stages(self.searched, self.features):
             try:
@@ -202,11 +203,11 @@ class Batch:
                 if self.obstacles:
                     searcher.avoid(self.closed)
                 plan: Plan = stage.plan
-                time += plan.time * self._ask(searcher, rows, plan.algorithm, plan.shortest)
+                time += plan.time * self._find_each(searcher, rows, plan.algorithm, plan.shortest)
             except MemoryError:
                 if self.threads > 1:
                     raise
-                searcher = None  # its memory is for the next stage
+                searcher = None  # free its memory for the next stage
                 continue
             if self.obstacles:
                 searcher.reopen()
@@ -227,16 +228,16 @@ class Batch:
             return
         reader, rows = field._tree.follower(), rows[self.figures[rows, 0] < math.inf]
         for first in range(0, len(rows), MAX_RUN):
-            self._ask(reader, rows[first : first + MAX_RUN], field.algorithm, True)
+            self._find_each(reader, rows[first : first + MAX_RUN], field.algorithm, True)
 
-    def _ask(self, searcher: Any, rows: Rows, algorithm: str, shortest: bool) -> int:
+    def _find_each(self, searcher: Any, rows: Rows, algorithm: str, shortest: bool) -> int:
         """Have a searcher answer these rows, and return how many cells it expanded."""
         with self.running.watch(searcher):
             figures, cells = searcher.find_each(
                 self.starts[rows], self.goals[rows], self.found is not None, self.limit
             )
         explored_now = int(figures[:, 2].sum())
-        figures[:, 2] += self.figures[rows, 2]  # by a plan that gave up
+        figures[:, 2] += self.figures[rows, 2]  # add those explored by a plan that gave up
         self.figures[rows] = figures
         if self.found is not None:
             maze, stop = self.maze, 0
@@ -251,7 +252,7 @@ class Batch:
                     )  # fmt: skip
         return explored_now
 
-    def _failure(self, row: int) -> Route:
+    def _failed_route(self, row: int) -> Route:
         starts, goals, plan = (
             self.starts[row : row + 1],
             self.goals[row : row + 1],
@@ -269,7 +270,10 @@ def _totals(route: Route) -> Totals:
 
 
 def _paired(maze: Maze, starts: CellsLike, goals: CellsLike) -> tuple[int, Indices, Indices]:
-    """Also return how many axes the goals have: a `(row, col)` may stand for every layer."""
+    """Return the number of axes that the goals were given with, the starts and the goals.
+
+    In a maze with layers, a goal `(row, col)` stands for that cell in every layer.
+    """
     axes, space = len(maze.shape), maze._lattice.space
     if space < axes and axes_of(goals := as_index_array(maze, "goal", goals)) == space:
         places = as_cells("goal", goals, maze.shape[-space:])
@@ -277,14 +281,14 @@ def _paired(maze: Maze, starts: CellsLike, goals: CellsLike) -> tuple[int, Indic
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
         raise MazeError(
-            f"there are {len(firsts)} starts and {len(lasts)} goals, but they pair row with row: "
+            f"there are {len(firsts)} starts and {len(lasts)} goals, but they pair row by row: "
             "give as many of each, or a single cell for one of them."
         )
     firsts, lasts = np.broadcast_arrays(firsts, lasts)
     return axes, firsts, lasts
 
 
-def _sharing(ends: Indices, rows: Rows) -> tuple[list[Rows], Rows]:
+def _groups_by_end(ends: Indices, rows: Rows) -> tuple[list[Rows], Rows]:
     """Split rows into the groups that share an end, and the rest."""
     order = rows[np.argsort(ends[rows], kind="stable")]
     _, firsts, counts = np.unique(ends[order], return_index=True, return_counts=True)

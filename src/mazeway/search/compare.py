@@ -29,10 +29,10 @@ REPEATS, REPEAT_SECONDS = 5, 0.05
 """A search is timed this many times, or until this long has been spent, and the best time kept."""
 
 PATIENCE, TIMES_SLOWER = 2.0, 10
-"""iddfs is stopped after these seconds, or this many times the slowest of the others if longer."""
+"""iddfs is stopped after this many seconds, or this many times the slowest other if longer."""
 
 RACERS = "bfs", "dfs", "greedy", "astar"
-"""Those that race unless others are named: all of them at once would be too small to follow."""
+"""The algorithms that a race shows by default. With all of them, each would be too small."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,11 @@ class Trial:
     """One algorithm's run.
 
     Attributes:
-        name: the algorithm that was asked for; under "auto", the route names the one that ran.
+        name: the algorithm that was asked for. For "auto", `route.algorithm` is the one that ran.
         route: what it found.
-        seconds: the time from the maze to the route, with a new solver.
-        memory: the bytes of scratch memory that it held at the end, beside maze and route.
-        reason: why it ran, which under "auto" explains the choice.
+        seconds: the time that it took, including the set-up of a new solver.
+        memory: the bytes that the search held at the end, not counting the maze and the route.
+        reason: for "auto", why it chose the algorithm that ran.
     """
 
     name: AlgorithmName
@@ -56,13 +56,13 @@ class Trial:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Mapping[str, Trial]):
-    """A `Trial` for each algorithm, by name. It prints as a table, and in a notebook it races.
+    """A `Trial` for each algorithm, by name. It prints as a table; a notebook also shows a race.
 
     Attributes:
         maze: the maze, with the ends that were compared and with avoided cells as walls.
         least_cost: the cost of a shortest route; inf where there is none.
         skipped: the reason for each algorithm that has no trial.
-        racers: the trials that a race shows: those that were named, or else the usual four.
+        racers: the algorithms that a race shows: those that were named, or else four common ones.
     """
 
     maze: Maze
@@ -78,7 +78,7 @@ class Comparison(Mapping[str, Trial]):
         return excess(self[name].route, self.least_cost)
 
     def is_lucky(self, name: str) -> bool:
-        """Say whether an algorithm's route is a shortest one, though it might have been longer."""
+        """Return whether an algorithm found a shortest route only by chance."""
         return is_lucky(self.maze, self[name].route, self.least_cost)
 
     def traced(self, name: str) -> Route:
@@ -156,7 +156,7 @@ def compare(
 
 
 def _names_in(algorithms: Any) -> list[AlgorithmName]:
-    """Take one name or several, where a string may hold several that commas part."""
+    """Return the algorithms in a name, a list of names, or a string such as "bfs,dfs"."""
     is_several = isinstance(algorithms, Iterable) and not isinstance(algorithms, str)
     given = algorithms if is_several else [] if algorithms is None else [algorithms]
     names = (each.strip(", ").split(",") if isinstance(each, str) else [each] for each in given)
@@ -164,33 +164,33 @@ def _names_in(algorithms: Any) -> list[AlgorithmName]:
 
 
 def excess(route: Route, least_cost: float) -> float | None:
-    """Return how much more a route costs, beyond what the order of summing explains."""
+    """Return how much more than the least a route costs, ignoring rounding errors."""
     if not route:
         return None
     return 0.0 if math.isclose(route.cost, least_cost) else route.cost - least_cost
 
 
 def is_lucky(maze: Maze, route: Route, least_cost: float) -> bool:
-    """Say whether a route is a shortest one that neither its algorithm nor the maze ensured."""
+    """Return whether a route is shortest, although its algorithm could have found a longer one."""
     return not route.shortest and excess(route, least_cost) == 0 and not _has_one_route(maze)
 
 
 def _has_one_route(maze: Maze) -> bool:
-    """Say whether the maze is perfect: what its start reaches is a tree, with one goal in it."""
+    """Return whether there is one start and one goal, and the reachable cells form a tree."""
     ends = (np.reshape(np.asarray(end), (-1, len(maze.shape))) for end in (maze.start, maze.goal))
     if maze.links or any(len(cells) > 1 for cells in ends):
         return False
     reached = np.isfinite(Solver(maze).distances(maze.start).distance)
-    spare = 2 * (np.count_nonzero(reached) - 1)  # a tree's steps, there and back
+    steps_left = 2 * (np.count_nonzero(reached) - 1)  # a tree has this many, both ways
     for _, steps in Setting(maze._lattice, maze._ground, maze.charge).all_steps():
-        spare -= np.count_nonzero(reached[tuple(steps.tails.T)])
-        if spare < 0:
+        steps_left -= np.count_nonzero(reached[tuple(steps.tails.T)])
+        if steps_left < 0:
             return False
-    return not spare
+    return not steps_left
 
 
 class TooSlow(MazeError):
-    """iddfs ran out of patience."""
+    """iddfs was stopped for taking too long."""
 
     def __init__(self, seconds: float) -> None:
         self.reason = (
@@ -207,7 +207,7 @@ def run_trial(
     facing: Heading | None = None,
     limit: float | None = None,
 ) -> Trial:
-    """Time one algorithm between the maze's own ends. Only iddfs can outlast the `patience`."""
+    """Time one algorithm between the maze's own ends. iddfs stops after `patience` seconds."""
     runs = [_run(maze, name, patience, facing, limit)]
     while len(runs) < REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
         runs.append(_run(maze, name, patience, facing, limit))

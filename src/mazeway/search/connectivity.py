@@ -20,19 +20,19 @@ from mazeway.typing import Moves
 
 
 def regions(maze: Maze) -> Indices:
-    """Do as `Maze.regions` says."""
-    board = _simplest(maze)
+    """Implement `Maze.regions`."""
+    board = _simplified_board(maze)
     return board.lattice.inside(Connectivity(board, is_two_way(maze)).regions())
 
 
 def chokepoints(maze: Maze, start: End, goal: End, memory: int) -> Mask:
-    """Do as `Solver.chokepoints` says."""
+    """Implement `Solver.chokepoints`."""
     if not len(start.given) or not len(goal.given):
         raise MazeError("chokepoints needs at least one start and one goal.")
     if len(walled := without(start.given, start.open)) or goal.is_blocked:
         end = end_at(maze, "start", walled[:1]) if len(walled) else goal
         raise MazeError(f"a start is cut off already. {why_blocked(maze, end)}")
-    board = _simplest(maze)
+    board = _simplified_board(maze)
     lattice = board.lattice
     starts, goals = (lattice.flatten(maze._lattice.unflatten(end.open)) for end in (start, goal))
     try:
@@ -48,10 +48,11 @@ def chokepoints(maze: Maze, start: End, goal: End, memory: int) -> Mask:
     return lattice.inside(found)
 
 
-def _simplest(maze: Maze) -> Board:
-    """Leave out the moves that need a way round: they join nothing that is not joined already.
+def _simplified_board(maze: Maze) -> Board:
+    """Return a board with the same connections and as few moves as possible.
 
-    A rule for steps may forbid that way, though.
+    A diagonal that needs an open cell beside it joins nothing that straight steps do not join.
+    That no longer holds if a rule such as `allow` may forbid the straight steps.
     """
     if maze._lattice.moves.most_sets and not maze._step_rules:
         straight: Moves = 4 if maze._lattice.space == 2 else 6
@@ -60,9 +61,9 @@ def _simplest(maze: Maze) -> Board:
 
 
 def _add_corners(maze: Maze, start: End, goal: End, found: Mask, memory: int) -> None:
-    """Add the cells that some start cannot do without, as the corners of steps.
+    """Add the chokepoints that a route need not enter, but whose corners it must pass.
 
-    They lie on or beside any one route. Those cells are closed by halves, to find them.
+    Each lies on or beside any one route, so those cells are tested, by bisection.
     """
 
     def field_without(cells: Indices) -> Field:
@@ -81,13 +82,14 @@ def _add_corners(maze: Maze, start: End, goal: End, found: Mask, memory: int) ->
         beside, is_inside = lattice.wrapped(lattice.step(cells, move))
         passed[lattice.flatten(beside[is_inside])] = True
     lattice.inside(passed)[maze.walls | lattice.inside(found)] = False
-    suspects = without(np.flatnonzero(passed).astype(np.int32), start.open, goal.open)
-    found[_each_that(cuts, suspects)] = True
+    candidates = without(np.flatnonzero(passed).astype(np.int32), start.open, goal.open)
+    found[_bisect(cuts, candidates)] = True
 
 
-def _each_that(cuts: Callable[[Indices], bool], cells: Indices) -> list[int]:
+def _bisect(cuts: Callable[[Indices], bool], cells: Indices) -> list[int]:
+    """Return each cell whose closing alone cuts off a start."""
     if not len(cells) or not cuts(cells):
         return []
     if len(cells) == 1:
         return [int(cells[0])]
-    return [cell for half in np.array_split(cells, 2) for cell in _each_that(cuts, half)]
+    return [cell for half in np.array_split(cells, 2) for cell in _bisect(cuts, half)]

@@ -27,10 +27,10 @@ SUPPORTED = "16 moves", ON_THE_GLOBE
 def smooth(maze: MazeLike, route: Route) -> Cells:
     """Return the corners, shaped `(n, 2)`, of a polyline that follows a route at any angle.
 
-    It is never longer than the route, and crosses no wall and no corner that the maze's rule
-    forbids. It never costs more either, if both pay each cell's cost for the distance that they
-    run inside it. It passes through the route's waypoints, and keeps off what the route was to
-    avoid. After `inflate` or `fit`, the whole body stays clear all along it.
+    It is never longer than the route, and never costs more if each cell is paid for by the
+    distance travelled inside it. It crosses no wall, and no corner that `cut_corners` forbids.
+    It passes through the route's waypoints, and keeps off the cells that the route avoided.
+    After `inflate` or `fit`, the whole body stays clear of walls along it.
 
     >>> from mazeway import solve
     >>> ground = [[0, 0, 0, 0], [0, 0, 0, 0]]
@@ -43,12 +43,12 @@ def smooth(maze: MazeLike, route: Route) -> Cells:
         return cells
     if (land := maze._land) and not land._wall_bits.at(cells).any():
         maze = land
-    check_plain(maze, "smooth draws straight lines on plain ground, so it", SUPPORTED)
+    check_plain(maze, "smooth draws straight lines, so it", SUPPORTED)
     if (np.abs(np.diff(cells, axis=0)) > 2).any() and maze.wrap:
         raise MazeError("smooth draws straight lines on the map, but this route crosses its edge.")
     if not _is_walkable(maze, cells):
-        raise MazeError("this route crosses a wall of this maze: it was found in another.")
-    # A line may pass a corner.
+        raise MazeError("this route crosses a wall of this maze: it was found in another maze.")
+    # A line may pass a corner even where the route could not, so use 8 moves.
     ground = with_source(with_body(maze, None, None), Source()).replace(moves=8, wrap=False)
     if route._avoided:
         avoided = as_cells("avoid", Lattice.unflatten(*route._avoided), maze.shape)
@@ -62,9 +62,9 @@ def smooth(maze: MazeLike, route: Route) -> Cells:
 def _corners(
     smoother: Smoother, route: Indices, cells: Cells, stops: list[int], metric: Metric | None
 ) -> list[int]:
-    """Smooth from each stop to the next, and return the rows of the cells that stay.
+    """Smooth from each stop to the next, and return the indices of the cells that are kept.
 
-    On the globe, what is straight on the map may be the longer way: it is smoothed in halves.
+    On the globe, a straight line on the map may be longer than the route. Such a line is halved.
     """
     along = np.append(0, metric.lines(cells, parts=1).cumsum() if metric else ())
     corners, pieces = set(stops), list(pairwise(stops))
@@ -81,7 +81,7 @@ def _corners(
 
 
 def _is_walkable(maze: Maze, cells: Cells) -> bool:
-    """Say whether a route's cells are open, and its diagonals keep to the corner rule."""
+    """Return whether a route's cells are open, and its diagonals keep to the corner rule."""
     lattice = maze._lattice.with_rules(moves=max(maze.moves, 8))
     route = lattice.flatten(cells)
 

@@ -16,12 +16,12 @@ from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 from mazeway.search.batch import Batch
 from mazeway.search.connectivity import chokepoints
-from mazeway.search.fields.field import Avoided, Field, compute_field, small_field
+from mazeway.search.fields.field import Avoided, Field, compute_field, field_in_window
 from mazeway.search.fields.matrix import cost_matrix
-from mazeway.search.fields.sources import grouped, limit_of, origins_at, warn_of_skipped
+from mazeway.search.fields.sources import grouped_sources, limit_of, origins_at, warn_of_skipped
 from mazeway.search.planner.algorithms import check_algorithm
 from mazeway.search.planner.planner import Planner
-from mazeway.search.queries.avoiding import stepping_off, with_closed
+from mazeway.search.queries.avoiding import with_closed, with_exits_from
 from mazeway.search.queries.ends import end_of, headings_of, with_ends
 from mazeway.search.queries.obstacles import obstacles_of, without
 from mazeway.search.queries.query import NO_VIA, solve_with
@@ -30,14 +30,11 @@ from mazeway.typing import AlgorithmName, Avoid, BatchOptions, CellsLike, Headin
 
 
 class Solver:
-    """Answers queries on one maze, doing once what they share. Threads may share a solver.
+    """Answers many queries on one maze, and does their set-up only once. It is thread-safe.
 
     Args:
-        maze: a `Maze`, or bare walls.
-        algorithm: a name from `ALGORITHMS`.
-        shortest: False lets `auto` settle for any route.
-        memory: the most bytes that a search may use, beside the maze and the route.
-        workers: the most threads to use; None uses the cores where that pays.
+        maze: a `Maze`, or an array of walls.
+        algorithm, shortest, memory, workers: as for `mazeway.solve`.
 
     >>> solver = Solver([[0, 0, 0], [1, 1, 0]])
     >>> solver.solve((0, 0), (1, 2)).steps
@@ -111,7 +108,7 @@ class Solver:
         within = snap_distance(snap)
         if sources is None:
             sources = maze.goal if toward else maze.start
-        sites = grouped(maze, sources, toward)
+        sites = grouped_sources(maze, sources, toward)
         given = end_of(maze, "source", sites.cells if sites else sources, any_layer=toward)
         headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
         avoided = obstacles.closed_for(maze, given.given)
@@ -119,22 +116,23 @@ class Solver:
         closed = with_closed(maze, avoided)
         (cells,) = open_ends(maze, closed, [given], within, obstacles)
         warn_of_skipped(closed, "source", sources, sites, cells.given)
-        keys = None
+        seeds = None  # the initial values, shifted so that none is negative
         if initial is not None:
             origins = origins_at(closed, cells.given, sites, initial := copy(initial))
             cells = cells._replace(open=cells.given[origins.rows])
-            keys, bound = origins.initial - origins.floor, bound - origins.floor
-        asked = closed, cells, bound, bool(toward), self._planner.memory
-        is_near = bound < math.inf and keys is None
-        field = (is_near and small_field(*asked)) or compute_field(*asked, headings, initial=keys)
-        if sites or keys is not None:
+            seeds, bound = origins.initial - origins.floor, bound - origins.floor
+        flood = closed, cells, bound, bool(toward), self._planner.memory
+        field = field_in_window(*flood) if bound < math.inf and seeds is None else None
+        field = field or compute_field(*flood, headings, initial=seeds)
+        if sites or seeds is not None:
             field = replace(field, _sites=sites, _initial=initial)
         if not len(avoided):
             return field
-        # A disc that is wider than its cell may stand in the margin of another obstacle.
+        # A unit may step off its own listed cell. A disc that is wider than a cell may not,
+        # since it could be overlapping another obstacle there.
         if toward and not (maze._body and maze._body.leaves_cell(maze._lattice)):
-            own = np.intersect1d(obstacles.listed, avoided)
-            field = stepping_off(field, without(own, obstacles.closed_by_zones), bound)
+            listed = np.intersect1d(obstacles.listed, avoided)
+            field = with_exits_from(field, without(listed, obstacles.closed_by_zones), bound)
         return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
 
     def chokepoints(
@@ -163,7 +161,7 @@ class Solver:
     def prepare(self) -> Self:
         """Build an index that makes `auto` answer many queries faster, and return the solver.
 
-        It warns if it could build none.
+        It warns if no index can be built for this maze.
         """
         if why_not := self._prepare():
             warnings.warn(f"prepare() built no index, as {why_not}.", stacklevel=2)
@@ -172,8 +170,9 @@ class Solver:
     def solve_many(
         self, starts: CellsLike, goals: CellsLike, **options: Unpack[BatchOptions]
     ) -> list[Route]:
-        """Find a route for each row of `starts` and `goals`; a single cell serves every row.
+        """Find a route from each start to the goal in the same row.
 
+        If `starts` or `goals` is a single cell, it is used for every row.
         The keywords are `limit`, `nearest`, `facing`, `avoid` and `snap`, as for `solve`.
         """
         return Batch(self._planner, self.maze, starts, goals, **options).routes()
@@ -194,7 +193,7 @@ class Solver:
         avoid: Avoid | None = None,
         snap: float | None = None,
     ) -> NDArray[np.float64]:
-        """Return the least cost from every start to every goal; by default, to every start.
+        """Return the least cost from every start to every goal. The goals default to the starts.
 
         Each entry is the cost that `solve` finds with the same keywords. A start or a goal that is
         blocked or off the map costs inf, with a warning.
@@ -225,7 +224,7 @@ class Solver:
             self._prepare()
 
     def _prepare(self) -> str | None:
-        """Build the index, once. Return the reason if there can be none."""
+        """Build the index unless there is one. If that is impossible, return the reason."""
         from mazeway.search.index import build_index
 
         if self.algorithm != "auto":

@@ -1,7 +1,7 @@
-"""Agents that can collide between cells: when two do, and one turn of a crowd of them.
+"""Agents that can collide between cells: detecting collisions, and moving a crowd by one turn.
 
-In a turn all agents move at once, each in a straight line at its own even speed. So one is seen
-from another to move in a straight line too, and they collide if that line comes too near.
+In a turn all agents move at once, each in a straight line at constant speed. Relative to another
+agent, each also moves in a straight line, and the two collide if that line comes too near.
 With 16 moves even a point needs this, since a long step passes through two other cells.
 """
 
@@ -26,10 +26,11 @@ if TYPE_CHECKING:
     from mazeway.search.fields.field import Field
 
 
-class Options(NamedTuple):
-    """What agents may do in a turn. First each one's wait, and then their steps, best first.
+class Candidates(NamedTuple):
+    """The moves that agents may make in a turn: first each agent's wait, then steps, best first.
 
-    `steps` are in `Lattice.places`. A wait has none, and nor has a link, which passes nothing.
+    `heads` are the cells that they lead to. `steps` are vectors in the units of `Lattice.places`,
+    and are zero for a wait and for a link.
     """
 
     agents: NDArray[np.int64]
@@ -38,9 +39,9 @@ class Options(NamedTuple):
 
 
 def could_collide(maze: Maze) -> bool:
-    """Say whether two bodies could collide although each keeps to the rules for single cells.
+    """Return whether two bodies could collide while obeying the rules for single cells.
 
-    Those rules forbid only that two centres meet, and not even that in a step beyond a diagonal.
+    Those rules only keep the centres apart, and only in steps to neighbouring cells.
     """
     body, lattice = maze._body, maze._lattice
     if body is None or body.size or np.abs(lattice.moves.cell_steps).max(initial=0) > 1:
@@ -55,28 +56,28 @@ def could_collide(maze: Maze) -> bool:
     return bool(gaps[gaps > 1e-9 * scale.min()].min() < TOUCHING * 2 * body.radius)
 
 
-def advanced_bodies(field: "Field", cells: Cells) -> Cells:
-    """Do as `Field.advance` says. An agent waits until it has a step that collides with nobody."""
-    options, count = _options(field, cells), len(cells)
-    firsts, seconds = _collisions(field.maze._lattice, field.maze._body or Body(), options)
+def advance_bodies(field: "Field", cells: Cells) -> Cells:
+    """Implement `Field.advance` for bodies. An agent waits if all its steps would collide."""
+    candidates, count = _candidates(field, cells), len(cells)
+    firsts, seconds = _collisions(field.maze._lattice, field.maze._body or Body(), candidates)
     if (overlaps := (firsts < count) & (seconds < count)).any():
         a, b = (describe(cells[each[overlaps][0]]) for each in (firsts, seconds))
         raise MazeError(f"the agents at {a} and {b} overlap, but each needs room for its body.")
-    agents, chosen = options.agents.tolist(), list(range(count))
+    agents, chosen = candidates.agents.tolist(), list(range(count))
     rivals: list[list[int]] = [[] for _ in agents]
     for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True):
         rivals[first].append(second)
         rivals[second].append(first)
     steps_of: dict[int, list[int]] = {}
-    for option in range(count, len(agents)):
-        steps_of.setdefault(agents[option], []).append(option)
+    for candidate in range(count, len(agents)):
+        steps_of.setdefault(agents[candidate], []).append(candidate)
 
     def choose(agent: int) -> Iterator[int]:
         """Take the best free step. Yield each agent in the way, to let it choose first."""
-        for option in steps_of.pop(agent, ()):
-            yield from (rival for rival in rivals[option] if rival in steps_of)
-            if all(chosen[agents[rival]] != rival for rival in rivals[option]):
-                chosen[agent] = option
+        for candidate in steps_of.pop(agent, ()):
+            yield from (rival for rival in rivals[candidate] if rival in steps_of)
+            if all(chosen[agents[rival]] != rival for rival in rivals[candidate]):
+                chosen[agent] = candidate
                 return
 
     choosing = [iter(range(count))]  # in place of recursion, since a queue may be long
@@ -85,11 +86,11 @@ def advanced_bodies(field: "Field", cells: Cells) -> Cells:
             choosing.pop()
         else:
             choosing.append(choose(agent))
-    return options.heads[chosen]
+    return candidates.heads[chosen]
 
 
-def _options(field: "Field", cells: Cells) -> Options:
-    """Offer the steps that lead nearer, by the cost of the whole way; the parent's first."""
+def _candidates(field: "Field", cells: Cells) -> Candidates:
+    """List the steps that lead nearer a source: the step to the parent, then by total cost."""
     tree = field._tree
     lattice, tails = tree.maze._lattice, tree.flatten(cells)
     reached = np.flatnonzero(tree.distance[tails] < np.inf)
@@ -100,7 +101,7 @@ def _options(field: "Field", cells: Cells) -> Options:
     order = np.lexsort((steps.costs - gains, ~is_parent))
     order = order[(is_parent | (gains > 0))[order]]
     vectors = np.vstack([lattice.moves.vectors, [0] * cells.shape[1]])
-    return Options(
+    return Candidates(
         np.append(np.arange(len(cells)), reached[steps.rows[order]]),
         np.vstack([cells, lattice.unflatten(steps.heads[order]) + tree.corner]),
         np.vstack([0 * cells, vectors[steps.headings[order]]]),
@@ -108,25 +109,25 @@ def _options(field: "Field", cells: Cells) -> Options:
 
 
 def _collisions(
-    lattice: Lattice, body: Body, options: Options
+    lattice: Lattice, body: Body, candidates: Candidates
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the pairs of options that two agents cannot both take."""
+    """Return the pairs of candidates that two agents cannot both take."""
     longest = np.abs(lattice.moves.cell_steps).max(axis=(0, 1), initial=0)
     widest = Body(2 * body.radius / lattice.stretch[0], body.size)
-    firsts, seconds = _near_pairs(lattice, options.heads, widest.reach(lattice) + 2 * longest)
-    is_pair = options.agents[firsts] < options.agents[seconds]
+    firsts, seconds = _near_pairs(lattice, candidates.heads, widest.reach(lattice) + 2 * longest)
+    is_pair = candidates.agents[firsts] < candidates.agents[seconds]
     firsts, seconds = firsts[is_pair], seconds[is_pair]
-    origins, shape = options.heads[seconds], np.array(lattice.shape)
-    apart = options.heads[firsts] - origins
+    origins, shape = candidates.heads[seconds], np.array(lattice.shape)
+    apart = candidates.heads[firsts] - origins
     apart = np.where(lattice.rules.wrap, (apart + shape // 2) % shape - shape // 2, apart)
     ends = lattice.places(origins + apart) - lattice.places(origins)
-    backward = options.steps[seconds] - options.steps[firsts]
+    backward = candidates.steps[seconds] - candidates.steps[firsts]
     is_hit = _overlap(lattice, body, origins, ends, backward)
     return firsts[is_hit], seconds[is_hit]
 
 
 def _overlap(lattice: Lattice, body: Body, cells: Cells, starts: Places, steps: Places) -> Mask:
-    """Say whether a body that makes a step overlaps one that stands at the origin, at `cells`."""
+    """Return whether a moving body overlaps one that stands at `cells`, taken as the origin."""
     sides = np.array(body.sides(lattice))
     point = TOUCHING / 2 if lattice.rules.moves == 16 else 1e-9  # its whole cell, or its centre
     is_hit = meets_box(starts, steps, TOUCHING * sides if body.size else point)

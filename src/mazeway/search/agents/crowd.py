@@ -9,22 +9,22 @@ from mazeway.errors import MazeError
 from mazeway.kernels.agents.crowd import Crowd
 from mazeway.model.grid.cells import describe
 from mazeway.model.grid.lattice import Indices, Lattice
-from mazeway.search.agents.bodies import advanced_bodies, could_collide
+from mazeway.search.agents.bodies import advance_bodies, could_collide
 from mazeway.search.planner.boards import board_of, is_two_way
 
 if TYPE_CHECKING:
     from mazeway.search.fields.field import Field
 
 
-def advanced(field: "Field", given: Indices) -> Indices:
-    """Do as `Field.advance` says, on flat indices."""
+def advance_crowd(field: "Field", given: Indices) -> Indices:
+    """Implement `Field.advance`, on flat indices."""
     maze, tree = field.maze, field._tree
     if not field.toward and not is_two_way(maze):
         problem = "some steps of this maze go only one way, so a crowd needs a field"
         raise MazeError(problem, "with {}.", {"toward": True})
     if maze.moves == 16 or could_collide(maze):
         check_distinct(maze._lattice, "cells of the crowd", given)
-        return maze._lattice.flatten(advanced_bodies(field, maze._lattice.unflatten(given)))
+        return maze._lattice.flatten(advance_bodies(field, maze._lattice.unflatten(given)))
     is_whole = tree.maze.shape == maze.shape
     cells = given if is_whole else tree.flatten(maze._lattice.unflatten(given))
     # Nobody steps to a cell that was not reached, so those who stand there are in nobody's way.

@@ -1,4 +1,7 @@
-"""A schedule for many agents. The kernels work in short slices, between checks of time."""
+"""Schedules for many agents. LaCAM finds a first one, and a local search (LNS) improves it.
+
+Both kernels work in short slices, so that the time can be checked between them.
+"""
 
 from __future__ import annotations
 
@@ -25,15 +28,15 @@ from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.pool import too_little
 from mazeway.search.queries.avoiding import with_closed
-from mazeway.search.queries.ends import end_at, indices_of, narrowed, why_blocked
+from mazeway.search.queries.ends import end_at, indices_of, why_blocked, without_avoided
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.typing import Avoid, CellsLike, MazeLike
 
 MAX_DISTANCES = 1 << 30
-"""Agents times open cells. Each agent may need its distance from every cell, in four bytes."""
+"""The limit on agents times open cells: each agent may store four bytes for every cell."""
 
 MAX_OPEN_CELLS = 1 << 24
-"""Their steps are listed, and each cell has a timetable."""
+"""The limit on open cells, each of which has a list of steps and a timetable."""
 
 SEARCH_MEMORY = 1 << 28
 """Bytes for the configurations of the first search: over 20,000 turns of a thousand agents."""
@@ -55,16 +58,16 @@ def solve_agents(
     """Move many agents at once, each from its start to its own goal.
 
     In each turn an agent makes one move or waits. No two are ever in one cell, swap cells, or take
-    diagonals that cross. It is refused with 16 moves, and after `inflate` or `fit` if such bodies
-    could collide.
+    diagonals that cross. It raises a `MazeError` for 16 moves, and for a body from `inflate` or
+    `fit` that is large enough to collide between cells.
 
     Args:
-        maze: a `Maze`, or bare walls.
+        maze: a `Maze`, or an array of walls.
         starts, goals: a cell for each agent, shaped `(agents, 2)`.
         avoid: as for `solve`. A listed cell that is an agent's start or goal stays open.
         seconds: how long to improve the first schedule.
         timeout: the most seconds to look for a first schedule.
-        seed: settles ties. With `seconds=0`, the same seed gives the same schedule.
+        seed: breaks ties. With `seconds=0`, the same seed gives the same schedule.
 
     >>> solve_agents([[0, 0, 0], [1, 0, 1]], [(0, 0), (0, 2)], [(0, 2), (0, 0)], seconds=0)
     <Schedule found: 2 agents, 4 turns, cost 7 of at least 4>
@@ -82,15 +85,17 @@ def solve_agents(
 
     for name, ends in ("start", firsts), ("goal", lasts):
         if (is_wall := bits_at(maze._ground.blocked, ends)).any():
-            why = why_blocked(maze, narrowed(maze, end_at(unobstructed, name, ends[is_wall][:1])))
+            why = why_blocked(
+                maze, without_avoided(maze, end_at(unobstructed, name, ends[is_wall][:1]))
+            )
             return failed("unreachable", f"Agent {is_wall.argmax()} has no route. {why}", math.inf)
-    late = f"No schedule was found in {timeout:g} s; there may be one all the same."
+    timeout_reason = f"No schedule was found in {timeout:g} s; there may be one all the same."
     try:
         graph = _Graph(maze, firsts, lasts)
         least = np.zeros(len(firsts), np.int32)
         for agent in range(len(least)):
             if time.monotonic() > deadline:
-                return failed("timeout", late, 0)
+                return failed("timeout", timeout_reason, 0)
             least[agent] = graph.roads.distance(agent)
             if least[agent] < 0:
                 a, b = map(
@@ -105,7 +110,7 @@ def solve_agents(
         )
         while (is_found := search.explore(TIME_SLICE)) is None:
             if time.monotonic() > deadline:
-                return failed("timeout", late, bound)
+                return failed("timeout", timeout_reason, bound)
         if not is_found:
             return failed("unreachable", "The agents cannot get past each other.", bound)
         places, crossed = search.schedule()
@@ -129,10 +134,10 @@ def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
             "and no fit."
         )
     least, greatest = maze.cost_range or (1, 1)
-    priced = {"cells of unequal cost": least < greatest, "turn": maze.turn}
-    priced["slope"] = maze.slope is not None
-    priced |= {name: rule.costs is not None for name, rule in maze._step_rules.items()}
-    if names := [name for name, is_there in priced.items() if is_there]:
+    features = {"cells of unequal cost": least < greatest, "turn": maze.turn}
+    features["slope"] = maze.slope is not None
+    features |= {name: rule.costs is not None for name, rule in maze._step_rules.items()}
+    if names := [name for name, is_used in features.items() if is_used]:
         raise MazeError(
             "agents that move together take one turn for every move, so their maze cannot have "
             f"{' or '.join(names)}."
@@ -160,7 +165,7 @@ def _improved(search: Lns, places: Indices, crossed: Indices, seconds: float) ->
 
 
 class _Graph:
-    """A maze's open cells as nodes, numbered from 1, with its crossings numbered after them."""
+    """A maze's open cells as nodes, numbered from 1, and then the points where diagonals cross."""
 
     def __init__(self, maze: Maze, starts: Indices, goals: Indices) -> None:
         board = board_of(maze)
@@ -173,7 +178,7 @@ class _Graph:
         self.roads = Roads(board, ahead, behind, self.nodes[starts], self.nodes[goals])
 
     def lengths(self, places: Indices) -> NDArray[np.float64]:
-        """Total each agent's steps. Of several between two cells, the shortest counts."""
+        """Return the length of each agent's route. If two steps join two cells, use the shorter."""
         turns, agents = np.nonzero(places[1:] != places[:-1])
         lister, totals = StepLister(self.board, self.marks), np.zeros(places.shape[1])
         for part in _blocks(len(turns)):

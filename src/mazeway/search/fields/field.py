@@ -23,7 +23,7 @@ from mazeway.model.grid.lattice import Indices, Mask
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
 from mazeway.model.spec import is_one_cell
-from mazeway.search.agents.crowd import advanced
+from mazeway.search.agents.crowd import advance_crowd
 from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
 from mazeway.search.fields.ties import cells_on_routes, count_routes
 from mazeway.search.fields.windows import windows_around
@@ -33,15 +33,23 @@ from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Facing
 from mazeway.search.planner.plans import field_plan
 from mazeway.search.planner.pool import too_little
-from mazeway.search.queries.avoiding import with_avoided, with_closed
+from mazeway.search.queries.avoiding import record_avoided, with_closed
 from mazeway.search.queries.corners import CUTTING_WOULD_REACH, cutting_would_reach
-from mazeway.search.queries.ends import End, end_at, indices_of, narrowed
+from mazeway.search.queries.ends import End, end_at, indices_of, without_avoided
 from mazeway.search.queries.obstacles import Obstacles
 from mazeway.typing import CellsLike
 
 
 class Tree(NamedTuple):
-    """What a flood leaves, flat on the lattice of `maze`: the field's own, or a window of it."""
+    """A shortest-path tree, as arrays over the flat indices of `maze`.
+
+    Attributes:
+        maze: the field's maze, or a window of it.
+        corner: the window's first cell in the field's maze.
+        marks: for each cell, the move that reached it.
+        parents: for each cell, its parent or its cheapest label; None if the marks are enough.
+        labels: with a turn cost, a record for each cell and heading that was reached.
+    """
 
     maze: Maze
     corner: Cells
@@ -52,18 +60,18 @@ class Tree(NamedTuple):
     labels: NDArray[Any] | None
 
     def flatten(self, cells: Cells) -> Indices:
-        """Take cells of the field's maze. Any beyond the window become 0, which is not reached."""
+        """Flatten cells of the field's maze. Those outside the window become 0, a border cell."""
         cells = cells - self.corner
         is_inside = ((cells >= 0) & (cells < self.maze.shape)).all(axis=1)
         return np.asarray(self.maze._lattice.flatten(cells) * is_inside)
 
     def follower(self) -> Follower:
-        """Return a searcher that reads its routes."""
+        """Return a searcher that reads routes from the tree."""
         return Follower(board_of(self.maze), self.marks, self.parents, self.toward)
 
 
 class Avoided(NamedTuple):
-    """What a field keeps off, the positions that this closes, and the maze without them."""
+    """A field's obstacles, the positions that they close, and the maze with those as walls."""
 
     obstacles: Obstacles
     positions: Indices
@@ -72,7 +80,7 @@ class Avoided(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Field:
-    """The least cost between each cell and its nearest source, and the routes that cost it.
+    """The least cost between each cell and its nearest source, and the cheapest routes.
 
     Attributes:
         maze: the maze that it covers.
@@ -86,30 +94,30 @@ class Field:
     algorithm: str
     explored: int
     _tree: Tree
-    _clipped: bool
+    _clipped: bool  # whether the limit stopped the search
     _sources: End
     _facing: Facing = None
     _avoided: Avoided | None = None
-    _sites: Sites | None = None  # where the sources were not given cell by cell
+    _sites: Sites | None = None  # if the sources were shapes, or stand for every layer
     _initial: Any = None
 
     @property
     def distance(self) -> NDArray[np.float64]:
         """A read-only float64 array in the maze's shape; inf where a cell was not reached."""
-        return read_only(self._everywhere)
+        return read_only(self._all_distances)
 
     @cached_property
-    def _everywhere(self) -> NDArray[np.float64]:
+    def _all_distances(self) -> NDArray[np.float64]:
         floor = 0 if self._initial is None else self._origins.floor
-        return self._spread_out(
+        return self._in_maze_shape(
             self._tree.distance + floor if floor else self._tree.distance, math.inf
         )
 
     @cached_property
     def source(self) -> Indices:
         """For each cell, the index of its nearest source as given; -1 where it was not reached."""
-        labels = nearest_sources(self._tree, self._starting()[0], self._origins.owners)
-        return read_only(self._spread_out(labels, -1))
+        labels = nearest_sources(self._tree, self._seeds()[0], self._origins.owners)
+        return read_only(self._in_maze_shape(labels, -1))
 
     @property
     def skipped(self) -> NDArray[np.intp]:
@@ -130,23 +138,25 @@ class Field:
 
     @cached_property
     def _hint(self) -> str:
-        """A remark if the corner rule is what keeps it from some cells, or else nothing."""
-        is_held = not self._clipped and cutting_would_reach(self._searched, self.distance < np.inf)
-        return CUTTING_WOULD_REACH if is_held else ""
+        """A remark for `repr` if the corner rule keeps the field from some cells, or else ""."""
+        is_stopped = not self._clipped and cutting_would_reach(
+            self._searched, self.distance < np.inf
+        )
+        return CUTTING_WOULD_REACH if is_stopped else ""
 
     def _cells(self, cells: Any, any_layer: bool = False) -> Cells:
         return self.maze._lattice.unflatten(indices_of(self.maze, "cell", cells, any_layer))
 
-    def _spread_out(self, flat: NDArray[Any], beyond: float) -> NDArray[Any]:
+    def _in_maze_shape(self, flat: NDArray[Any], outside: float) -> NDArray[Any]:
         part = self._tree.maze._lattice.inside(flat)
         if part.shape == self.maze.shape:
             return part
-        whole = np.full(self.maze.shape, beyond, flat.dtype)
+        whole = np.full(self.maze.shape, outside, flat.dtype)
         whole[*map(slice, self._tree.corner, self._tree.corner + part.shape)] = part
         return whole
 
     def parent(self, cells: CellsLike) -> Cells:
-        """Return for a cell, or for each of several, the neighbour one move nearer a source.
+        """Return each cell's parent: its neighbour one move nearer to a source.
 
         A source and a cell that was not reached are their own parents, so an agent there stays.
         """
@@ -169,7 +179,9 @@ class Field:
         """
         if self.maze.turn:
             raise MazeError("where turning costs, a step depends on the heading: use route.")
-        after = self.maze._lattice.unflatten(advanced(self, indices_of(self.maze, "cell", cells)))
+        after = self.maze._lattice.unflatten(
+            advance_crowd(self, indices_of(self.maze, "cell", cells))
+        )
         return _as_given(cells, after)
 
     def count(self, cell: CellsLike) -> int:
@@ -186,7 +198,7 @@ class Field:
     def _targets(self, cells: CellsLike) -> Indices:
         return self._tree.flatten(self._cells(cells, any_layer=True))
 
-    def _starting(self) -> tuple[Indices, NDArray[np.float64]]:
+    def _seeds(self) -> tuple[Indices, NDArray[np.float64]]:
         """Return the sources in the tree, and the distance that each starts with."""
         origins = self._origins
         cells = self.maze._lattice.unflatten(self._sources.given[origins.rows])
@@ -201,7 +213,7 @@ class Field:
         if self._avoided is None:
             return route
         obstacles, positions, _ = self._avoided
-        return with_avoided(route, self.maze, positions, obstacles.body is not None)
+        return record_avoided(route, self.maze, positions, obstacles.body is not None)
 
     def _route(self, cell: CellsLike) -> Route:
         tree, given = self._tree, self._cells(cell)
@@ -226,7 +238,7 @@ class Field:
     def _no_route(self, cell: End) -> Route:
         if self._avoided:
             closed = self._avoided.obstacles.closed_for(self.maze, cell.given, self._sources.given)
-            cell = narrowed(with_closed(self.maze, closed), cell)
+            cell = without_avoided(with_closed(self.maze, closed), cell)
         start, goal = (cell, self._sources) if self.toward else (self._sources, cell)
         if not len(start.open) or not len(goal.open):
             return unsearched(self.maze, self.algorithm, start, goal)
@@ -250,7 +262,7 @@ class Field:
 
 
 def _as_given(given: Any, cells: Cells) -> Cells:
-    """Answer one bare cell, or a mark that stands once, with one bare cell."""
+    """Return a single cell if a single cell was given, or else an array of cells."""
     return cells[0] if is_one_cell(given, len(cells)) else cells
 
 
@@ -265,10 +277,11 @@ def compute_field(
     watch: Callable[[Any], AbstractContextManager[object]] = nullcontext,
     initial: NDArray[np.float64] | None = None,
 ) -> Field:
-    """Flood a maze from its sources, while `watch` is entered.
+    """Compute the distance from the sources to every cell.
 
-    Where turning costs, the flood starts with the heading `facing`, and first passes `via`.
-    `initial` has a distance, from 0 up, for each open source.
+    With a turn cost, routes start with the heading `facing`, and first pass the cells `via`.
+    `watch(searcher)` is a context in which the search runs, so that another thread can stop it.
+    `initial` has a starting distance, from 0 up, for each open source.
     """
     board = board_of(maze).reverse() if toward else board_of(maze)
     starts, features = sources.open, features_of(maze)
@@ -301,8 +314,10 @@ def compute_field(
     return Field(maze, toward, plan.algorithm, explored, tree, clipped, sources, facing)
 
 
-def small_field(maze: Maze, sources: End, limit: float, toward: bool, memory: int) -> Field | None:
-    """Flood a window around the sources, if the flood stays within one."""
+def field_in_window(
+    maze: Maze, sources: End, limit: float, toward: bool, memory: int
+) -> Field | None:
+    """Compute a field in a small window round the sources. Return None if it does not fit."""
     cells = maze._lattice.unflatten(sources.open)
     for window in windows_around(maze, cells):
         inside = window.maze._lattice.flatten(cells - window.corner)

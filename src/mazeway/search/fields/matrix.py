@@ -1,4 +1,7 @@
-"""The cost from every start to every goal: a field from each site of the smaller side."""
+"""The cost from every start to every goal, by a field from each start or from each goal.
+
+A site is one start or goal. It may have several cells, as a polygon has, or none.
+"""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +14,7 @@ from numpy.typing import NDArray
 from mazeway.model.geo.shapes import Sites
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
-from mazeway.search.fields.field import compute_field, small_field
+from mazeway.search.fields.field import compute_field, field_in_window
 from mazeway.search.fields.sources import limit_of, sites_of, warn_of_skipped
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Facing, Planner
@@ -28,10 +31,10 @@ from mazeway.typing import Avoid, CellsLike, Heading
 Costs = NDArray[np.float64]
 
 BOUND_FROM = 8
-"""With fewer sites, the two fields that give the bounds may be a fifth of the work or more."""
+"""Bounds cost two extra fields, which is not worth it for fewer sites than this."""
 
 SLACK = 1 + 1e-9
-"""A bound is a sum of the same steps in another order."""
+"""Allows for rounding, since a bound may add up the same steps in another order."""
 
 
 def cost_matrix(
@@ -104,7 +107,7 @@ def _cells_of_each(maze: Maze, sites: Sites) -> list[Indices]:
 
 
 class Matrix:
-    """The costs between two lists of sites, each of which may have several cells, or none.
+    """The costs between two lists of sites. Fields start from those of the shorter list.
 
     No route costs more than the detour through the first site. That site's field therefore gives
     every other field a limit, so sites that lie close together are quick on any size of map.
@@ -132,17 +135,17 @@ class Matrix:
         return self.table.T.copy() if self.toward else self.table
 
     def _bounds(self) -> Costs:
-        """Bound the finite costs of each row, by way of one open cell."""
+        """Return an upper bound on each row's finite costs: the detour through one hub cell."""
         hub = end_at(self.maze, "source", np.concatenate(self.groups)).open[:1]
         if self.maze.turn or not len(hub) or len(self.groups) < BOUND_FROM:
             return np.full(len(self.groups), math.inf)
         onward, back = self._flood(hub, math.inf, self.toward, self.others, self.sites)
         (inward,) = self._flood(hub, math.inf, not self.toward, self.sites)
-        # What the hub cannot reach, neither can a single cell that the hub reaches.
-        is_bound = (back < math.inf) & (np.array(list(map(len, self.groups))) == 1)
-        is_bound |= (onward < math.inf).all()
+        # If the hub reaches a site of one cell, that site can reach nothing that the hub cannot.
+        is_bounded = (back < math.inf) & (np.array(list(map(len, self.groups))) == 1)
+        is_bounded |= (onward < math.inf).all()
         return np.where(
-            is_bound, (inward + onward[onward < math.inf].max(initial=0)) * SLACK, math.inf
+            is_bounded, (inward + onward[onward < math.inf].max(initial=0)) * SLACK, math.inf
         )
 
     def _fill(self, row: int, limit: float) -> None:
@@ -150,14 +153,12 @@ class Matrix:
 
     def _flood(self, cells: Indices, limit: float, toward: bool, *wanted: Sites) -> list[Costs]:
         """Return the least cost between some cells and each site."""
-        found, sources = (
-            [np.full(each.total, math.inf) for each in wanted],
-            end_at(self.maze, "source", cells),
-        )
+        found = [np.full(each.total, math.inf) for each in wanted]
+        sources = end_at(self.maze, "source", cells)
         if len(sources.open):
-            asked = self.maze, sources, limit, toward, self.memory
-            field = limit < math.inf and small_field(*asked)
-            tree = (field or compute_field(*asked, self.facing, watch=self.running.watch))._tree
+            flood = self.maze, sources, limit, toward, self.memory
+            field = limit < math.inf and field_in_window(*flood)
+            tree = (field or compute_field(*flood, self.facing, watch=self.running.watch))._tree
             for costs, sites in zip(found, wanted, strict=True):
                 np.minimum.at(costs, sites.owners, tree.distance[tree.flatten(sites.cells)])
         return found

@@ -1,4 +1,4 @@
-"""As close as one can get to a goal that cannot be reached."""
+"""The option `nearest`: a route that ends as close as possible to an unreachable goal."""
 
 import math
 from dataclasses import replace
@@ -12,13 +12,13 @@ from mazeway.model.route import Route
 from mazeway.search.fields.field import Field
 
 TIE = 1 + 1e-9
-"""Gaps within this factor are equal: they are differences of larger numbers, and rounded."""
+"""Distances within this factor count as equal, to allow for rounding."""
 
 
 def nearest_route(field: Field, goals: Cells, failed: Route) -> Route:
-    """Lead to the reached cell closest to a goal in a straight line; the cheapest on a tie.
+    """Return the route to the reached cell that is closest to a goal in a straight line.
 
-    `failed` is the search for the goals themselves.
+    On a tie, the cheapest route wins. `failed` is the result of the search for the goals.
     """
     lattice, tree = field.maze._lattice, field._tree
     distance = tree.maze._lattice.inside(tree.distance)
@@ -32,12 +32,12 @@ def nearest_route(field: Field, goals: Cells, failed: Route) -> Route:
     ]
     targets = lattice.centres((goals[:, None] + list(product(*seams))).reshape(-1, len(seams)))
     if len(targets) == 1:
-        gaps = np.hypot.reduce(lattice.centres(cells) - targets, axis=1)
+        to_goal = np.hypot.reduce(lattice.centres(cells) - targets, axis=1)
     else:
         from scipy.spatial import KDTree
 
-        gaps = KDTree(targets).query(lattice.centres(cells))[0]
-    closest = cells[gaps <= gaps.min() * TIE]
+        to_goal = KDTree(targets).query(lattice.centres(cells))[0]
+    closest = cells[to_goal <= to_goal.min() * TIE]
     best = closest[distance[tuple((closest - tree.corner).T)].argmin()]
     route = replace(field.route(best), outcome="nearest", trace=failed.trace)
     route.explored += failed.explored

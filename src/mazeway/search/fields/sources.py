@@ -1,4 +1,4 @@
-"""A field's sources: what each starts with, and which of them each cell is nearest to."""
+"""A field's sources: their initial distances, and which of them is nearest to each cell."""
 
 import inspect
 import math
@@ -22,30 +22,37 @@ if TYPE_CHECKING:
 Values = NDArray[np.float64]
 
 MOST_NAMED = 10
-"""A warning names this many sites."""
+"""A warning lists at most this many sites."""
 
 
 class Origins(NamedTuple):
-    """For each of some cells, the index of the source that has it, and its starting value."""
+    """The open cells of a field's sources, each only once.
 
-    rows: NDArray[np.intp]  # where the cells are among those given
+    Attributes:
+        rows: the index of each among all the cells that were given.
+        owners: the index of the source that each belongs to.
+        initial: the distance that each starts with.
+        skipped: the indices of the sources that have no open cell.
+    """
+
+    rows: NDArray[np.intp]
     owners: NDArray[np.intp]
     initial: Values
     skipped: NDArray[np.intp]
 
     @property
     def floor(self) -> float:
-        """What is taken off every distance for a search, whose keys must be from 0 up."""
+        """The offset to subtract from all distances, since a search needs them to be from 0 up."""
         return float(self.initial.min(initial=0))
 
 
 def sites_of(maze: Maze, name: str, given: Any, any_layer: bool = False) -> Sites:
-    """Check cells, a mask, marks or shapes, and keep what each of them stands for."""
+    """Check cells, a mask, marks or shapes, and record which site each cell belongs to."""
     return sites_in(maze, name, given, maze._lattice.space if any_layer else None)
 
 
-def grouped(maze: Maze, sources: Any, any_layer: bool) -> Sites | None:
-    """Return a field's sources as sites, if one may have several cells or none."""
+def grouped_sources(maze: Maze, sources: Any, any_layer: bool) -> Sites | None:
+    """Return a field's sources as sites; or None if each is simply one cell."""
     is_layered = any_layer and maze._lattice.space < len(maze.shape) and sources is not None
     return (
         sites_of(maze, "source", sources, any_layer) if is_layered or is_shapes(sources) else None
@@ -53,7 +60,10 @@ def grouped(maze: Maze, sources: Any, any_layer: bool) -> Sites | None:
 
 
 def origins_of(sites: Sites, keys: NDArray[Any], is_open: Mask, initial: Any) -> Origins:
-    """Give each open cell, told by its key, to the source there that starts lowest or is first."""
+    """Assign each open cell to one source: that with the least initial value, then the first.
+
+    `keys` has a number for each of `sites.cells`, which is equal for equal cells.
+    """
     values = _initial(initial, sites.total)[sites.owners]
     rows = np.flatnonzero(is_open)
     rows = rows[np.lexsort((sites.owners[rows], values[rows]))]
@@ -63,13 +73,13 @@ def origins_of(sites: Sites, keys: NDArray[Any], is_open: Mask, initial: Any) ->
 
 
 def origins_at(maze: Maze, given: Indices, sites: Sites | None, initial: Any) -> Origins:
-    """Do as `origins_of` for flat indices. With no `sites`, each is a source."""
+    """Like `origins_of`, for flat indices. Without `sites`, each cell is its own source."""
     sites = sites or Sites(given[:, None], np.arange(len(given)), len(given))
     return origins_of(sites, given, ~bits_at(maze._ground.blocked, given), initial)
 
 
 def query_end(maze: Maze, name: str, given: Any, any_layer: bool = False) -> End:
-    """Do as `end_of`. Among several shapes, warn of any that is blocked or off the map."""
+    """Like `end_of`, but warns if some of several shapes are blocked or off the map."""
     if not is_shapes(given):
         return end_of(maze, name, given, any_layer)
     sites = sites_of(maze, name, given)
@@ -82,10 +92,10 @@ def query_end(maze: Maze, name: str, given: Any, any_layer: bool = False) -> End
 def warn_of_skipped(
     maze: Maze, name: str, given: Any, sites: Sites | None, cells: Indices, in_matrix: bool = False
 ) -> None:
-    """Warn if every site is blocked or off the map; or if any is, on a map or in a matrix.
+    """Warn about sites that are blocked or off the map.
 
-    A mask is an area, in which some blocked cells are usual. A caller that gives `Sites`, as the
-    command does, reports on them itself.
+    It always warns if all are. On a map or in a matrix it also warns if only some are, unless they
+    came from a mask, which often covers walls. The command passes `Sites`, and reports them itself.
     """
     is_open = ~bits_at(maze._ground.blocked, cells)
     if isinstance(given, Sites) or (is_open.all() and not sites):
@@ -110,7 +120,7 @@ def _warn(message: str) -> None:
 
 
 def limit_of(limit: float | None, initial: Any) -> float:
-    """Check a field's limit, which may be negative only where a distance may."""
+    """Check a field's limit, which may be negative only with initial values."""
     return (
         math.inf if limit is None else number("limit", limit, 0 if initial is None else -math.inf)
     )
@@ -128,11 +138,11 @@ def _initial(given: Any, count: int) -> Values:
 
 
 def nearest_sources(tree: "Tree", cells: Indices, owners: NDArray[np.intp]) -> Indices:
-    """Label a flood's cells with the owners of the source cells that they were reached from."""
+    """Label each cell with the index of the source that reached it, or -1."""
     labels = np.full(len(tree.distance), -1, np.int32)
     if tree.labels is None or tree.parents is None:
         follower = tree.follower()
-        is_root = follower.parents_of(cells) == cells  # a source may be nearer to another
+        is_root = follower.parents_of(cells) == cells  # one source may be reached from another
         labels[cells[is_root]] = owners[is_root]
         follower.label(labels)
     else:

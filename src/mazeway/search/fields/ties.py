@@ -1,8 +1,9 @@
-"""All the cheapest routes of a field to some cells.
+"""Counts and marks all the cheapest routes of a field to some cells.
 
-A step is tight if it costs just what the field's distance gains by it. The cheapest routes are
-the ways along tight steps. Where turning costs, the steps join states, of which a cell has two for
-each heading: one for having arrived by it, and one for being ready to leave by it.
+A step is tight if its cost equals the rise in distance along it. The cheapest routes are exactly
+those made of tight steps. A step leads from its tail to its head, which are states. A state is
+normally a cell. With a turn cost, a cell has two states for each heading: one for having arrived
+with that heading, and one for being ready to leave with it.
 """
 
 import heapq
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from mazeway.search.fields.field import Field
 
 TOLERANCE = 1e-9
-"""Costs that differ by less than this share tie."""
+"""Costs count as equal if their relative difference is less than this."""
 
 BLOCK = 1 << 16
 """The steps of this many cells are listed at a time."""
@@ -34,8 +35,8 @@ BLOCK = 1 << 16
 Numbers = NDArray[Any]
 
 
-class Ties(NamedTuple):
-    """Tight steps between states, as the flood took them; and the states where routes end."""
+class TightSteps(NamedTuple):
+    """The graph of tight steps, with the states at which routes begin and end."""
 
     cells: Numbers  # of each state
     tails: Numbers
@@ -59,15 +60,15 @@ def count_routes(field: "Field", targets: Indices) -> int:
         for tail in before[first:stop]:
             counts[state] += counts[tail]
             uses[tail] -= 1
-            if not uses[tail]:  # a count may have thousands of digits
+            if not uses[tail]:  # free it, since a count may have thousands of digits
                 counts[tail] = 0
     return sum(counts[state] for state in ties.lasts.tolist())
 
 
-def _count_by_cells(ties: Ties, order: Indices, firsts: Indices, tails: Indices) -> int:
+def _count_by_cells(ties: TightSteps, order: Indices, firsts: Indices, tails: Indices) -> int:
     """Count each route once, although a link or a seam may join two cells by several headings.
 
-    Going backward, the states that one row of cells can have led to are kept together.
+    It works backward, and merges into one group the states that share the same cells from there on.
     """
     ranks = dict(zip(order.tolist(), range(0, -len(order), -1), strict=True))
     counts: dict[tuple[int, ...], int] = {}
@@ -98,12 +99,15 @@ def cells_on_routes(field: "Field", targets: Indices) -> Mask:
     return mask
 
 
-def _in_order(field: "Field", targets: Indices) -> tuple[Ties, Indices, Indices, Indices]:
-    """Also return the states on the routes, each after those before it, and the steps by head."""
+def _in_order(field: "Field", targets: Indices) -> tuple[TightSteps, Indices, Indices, Indices]:
+    """Return the tight steps, the routes' states in topological order, and the steps by head.
+
+    The tails of the steps into a state are `tails[firsts[state] : firsts[state + 1]]`.
+    """
     tree = field._tree
     targets = np.unique(targets[tree.distance[targets] < math.inf])
     most = tree.distance[targets].min(initial=math.inf)
-    targets = targets[_ties(tree.distance[targets], most)]
+    targets = targets[_is_at_most(tree.distance[targets], most)]
     ties = (_between_cells if tree.labels is None else _between_headings)(field, targets, most)
     count = len(ties.cells)
     pairs = np.sort(ties.heads.astype(np.int64) * count + ties.tails, kind="stable")
@@ -117,19 +121,19 @@ def _in_order(field: "Field", targets: Indices) -> tuple[Ties, Indices, Indices,
     return ties, order, firsts, tails
 
 
-def _ties(costs: Any, least: Any) -> Mask:
-    """Say which costs are no more than the least, but for rounding."""
+def _is_at_most(costs: Any, least: Any) -> Mask:
+    """Return which costs are no more than `least`, allowing for rounding."""
     return np.asarray((costs < math.inf) & (costs <= least + np.abs(least) * TOLERANCE))
 
 
 def _is_tight(before: Any, costs: Any, after: Any) -> Mask:
-    """A step so cheap that it is within the tolerance must not pass for one on the way back."""
+    """Return which steps are tight. A tiny step counts only in the direction of rising distance."""
     is_onward: Mask = (before < after) | (before + costs == before)
-    return _ties(before + costs, after) & is_onward
+    return _is_at_most(before + costs, after) & is_onward
 
 
 def _steps_into(field: "Field", cells: Indices) -> Iterator[tuple[Numbers, Listed]]:
-    """Yield the steps by which the flood may have come to cells. Their `heads` are from where."""
+    """Yield the steps into these cells. They are listed backward, so `heads` are their origins."""
     tree, board = field._tree, board_of(field._tree.maze)
     lister = StepLister(board if tree.toward else board.reverse(), tree.marks)
     for first in range(0, len(cells) + 1, BLOCK):
@@ -137,9 +141,9 @@ def _steps_into(field: "Field", cells: Indices) -> Iterator[tuple[Numbers, Liste
         yield steps.rows + first, steps
 
 
-def _between_cells(field: "Field", targets: Indices, most: float) -> Ties:
+def _between_cells(field: "Field", targets: Indices, most: float) -> TightSteps:
     tree, parts = field._tree, []
-    cells = np.flatnonzero(_ties(tree.distance, most) & (most < math.inf)).astype(np.int32)
+    cells = np.flatnonzero(_is_at_most(tree.distance, most) & (most < math.inf)).astype(np.int32)
     numbers = np.full(len(tree.distance), -1, np.int32)
     numbers[cells] = np.arange(len(cells))
     for heads, steps in _steps_into(field, cells):
@@ -147,24 +151,24 @@ def _between_cells(field: "Field", targets: Indices, most: float) -> Ties:
         is_tight = _is_tight(tree.distance[steps.heads], steps.costs, tree.distance[cells[heads]])
         is_tight &= tails >= 0
         parts.append((tails[is_tight], heads[is_tight]))
-    sources, values = field._starting()
-    sources = numbers[sources[_ties(values, tree.distance[sources])]]
+    sources, values = field._seeds()
+    sources = numbers[sources[_is_at_most(values, tree.distance[sources])]]
     tails, heads = map(np.concatenate, zip(*parts, strict=True))
-    return Ties(cells, tails, heads, sources[sources >= 0], numbers[targets])
+    return TightSteps(cells, tails, heads, sources[sources >= 0], numbers[targets])
 
 
-def _between_headings(field: "Field", targets: Indices, most: float) -> Ties:
+def _between_headings(field: "Field", targets: Indices, most: float) -> TightSteps:
     tree, lattice = field._tree, field._tree.maze._lattice
     assert tree.labels is not None
     turns = tree.maze.turn * lattice.moves.angles
-    labels = tree.labels[1:][_ties(tree.labels["cost"][1:], most) & (most < math.inf)]
+    labels = tree.labels[1:][_is_at_most(tree.labels["cost"][1:], most) & (most < math.inf)]
     cells = np.union1d(labels["cell"], targets)
-    if 2 * len(cells) * (ways := len(turns)) > MAX_CELLS:
+    if 2 * len(cells) * (heading_count := len(turns)) > MAX_CELLS:
         raise MazeError("this field has too many cells and headings to count its routes.")
     numbers = np.full(len(tree.distance), -1, np.int32)
     numbers[cells] = np.arange(len(cells))
-    arrived, ready = np.full((2, len(cells), ways), math.inf)
-    for heading in range(ways):
+    arrived, ready = np.full((2, len(cells), heading_count), math.inf)
+    for heading in range(heading_count):
         turned = labels["cost"] + turns[labels["heading"], heading]
         np.minimum.at(ready[:, heading], numbers[labels["cell"]], turned)
     seeds = labels[labels["parent"] == 0]
@@ -176,15 +180,17 @@ def _between_headings(field: "Field", targets: Indices, most: float) -> Ties:
         np.minimum.at(arrived, (heads, headings), before + steps.costs)
         is_tight = _is_tight(before, steps.costs, arrived[heads, headings])
         tails, heads, headings = tails[is_tight], heads[is_tight], headings[is_tight]
-        parts.append((arrived.size + tails * ways + headings, heads * ways + headings))
-    for heading in range(ways):
-        rows, onward = np.nonzero(_ties(arrived[:, heading, None] + turns[heading], ready))
-        parts.append((rows * ways + heading, arrived.size + rows * ways + onward))
-    # Run backward, a route ends by turning from the heading that it really starts with.
-    facing = field._facing if tree.toward and field._facing else (ways - 1,) * 2
+        parts.append(
+            (arrived.size + tails * heading_count + headings, heads * heading_count + headings)
+        )
+    for heading in range(heading_count):
+        rows, onward = np.nonzero(_is_at_most(arrived[:, heading, None] + turns[heading], ready))
+        parts.append((rows * heading_count + heading, arrived.size + rows * heading_count + onward))
+    # A `toward` field searches backward, so the turn from `facing` is paid at the targets.
+    facing = field._facing if tree.toward and field._facing else (heading_count - 1,) * 2
     totals = arrived[numbers[targets]] + turns[np.take(facing, lattice.parities(targets))]
-    rows, arrivals = np.nonzero(_ties(totals, most))
-    firsts = (seeded[0] * ways + seeded[1])[_ties(seeds["cost"], arrived[seeded])]
+    rows, arrivals = np.nonzero(_is_at_most(totals, most))
+    firsts = (seeded[0] * heading_count + seeded[1])[_is_at_most(seeds["cost"], arrived[seeded])]
     tails, heads = map(np.concatenate, zip(*parts, strict=True))
-    lasts = numbers[targets[rows]] * ways + arrivals
-    return Ties(np.tile(cells.repeat(ways), 2), tails, heads, firsts, lasts)
+    lasts = numbers[targets[rows]] * heading_count + arrivals
+    return TightSteps(np.tile(cells.repeat(heading_count), 2), tails, heads, firsts, lasts)

@@ -1,4 +1,4 @@
-"""Parts of a large maze. A field that stays within one costs only what it explores."""
+"""Small windows of a large maze. A field that fits in one needs no arrays of the maze's size."""
 
 import math
 from collections.abc import Iterator
@@ -13,21 +13,21 @@ from mazeway.model.maze import Maze
 from mazeway.model.spec import NO_SOURCE
 
 FIRST_SIDE, GROWTH = 32, 4
-"""Few sizes, so that their lattices are at hand."""
+"""Windows come in only a few sizes, so that their lattices stay cached."""
 
 MAX_SHARE = 1 / 64
-"""Of the maze. The windows that prove too small then waste about a fiftieth of a whole search."""
+"""The largest window, as a share of the maze. Failed windows then waste 2% of a whole search."""
 
 
 class Window(NamedTuple):
-    """A part as a maze of its own, where its first cell lies, and the shape of the whole."""
+    """A rectangle as a maze of its own, the position of its first cell, and the whole's shape."""
 
     maze: Maze
     corner: Cells
     whole: tuple[int, ...]
 
     def holds(self, reached: Mask) -> bool:
-        """Say whether a flood that reached these cells kept off every edge that cuts the maze."""
+        """Return whether the reached cells stay clear of the edges at which the maze was cut."""
         is_cut = *(self.corner > 0), *(self.corner + self.maze.shape < self.whole)
         edges = reached[0], reached[:, 0], reached[-1], reached[:, -1]
         return not any(cut and edge.any() for cut, edge in zip(is_cut, edges, strict=True))

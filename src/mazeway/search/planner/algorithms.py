@@ -1,4 +1,4 @@
-"""The named algorithms, as help, `compare`, the playground and the tests list them."""
+"""The algorithms that users can name, and the mazes that each can search."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from mazeway.search.planner.table import METHODS, Promise
 from mazeway.typing import AlgorithmName
 
 IGNORES_COST = "greedy", "wall-follower"
-"""If one of these finds a route past a limit, that says nothing of the other routes."""
+"""These cannot keep to a limit: if their route costs too much, a cheaper one may still exist."""
 
 PLAIN_GRID = "a plain grid of rows and columns, with 4 or 8 moves"
 
@@ -53,7 +53,7 @@ class Algorithm:
 
 
 def _promise_of(name: str) -> Promise:
-    """The last row with a name is the textbook's kernel, which promises the least."""
+    """Return what an algorithm guarantees. Its last row in `METHODS` has the weakest promise."""
     return next((row.finds for row in reversed(METHODS) if row.algorithm == name), "shortest")
 
 

@@ -21,7 +21,7 @@ CUTTING_WOULD_JOIN = (
 
 
 def as_route(maze: Maze, starts: Any, goals: Any, plan: Plan, answer: Answer) -> Route:
-    """Make the route for a search between open cells."""
+    """Turn a kernel's answer into a route. The starts and the goals are open cells."""
     cells, cost, length, explored, status = answer
     if cells is None:
         return route_not_found(maze, starts, goals, plan, status, explored)
@@ -37,6 +37,7 @@ def route_not_found(
     explored: int,
     trace: Trace | None = None,
 ) -> Route:
+    """Return the empty route for a search that ended without reaching a goal."""
     if plan.may_miss:
         route = no_route("gave-up", plan.algorithm, explored, maze)
     elif status == OVER_LIMIT:
@@ -50,13 +51,13 @@ def route_not_found(
 def unreachable(
     maze: Maze, algorithm: str, explored: int, starts: ArrayLike, goals: ArrayLike
 ) -> Route:
-    """Say that no route joins these open cells. The reason is worked out when it is read."""
+    """Return the empty route between unconnected cells. Its reason is computed when it is read."""
     reason = partial(_why_unreachable, maze, starts, goals)
     return no_route("unreachable", algorithm, explored, maze, reason)
 
 
 def unsearched(maze: Maze | None, algorithm: str, start: End, goal: End) -> Route:
-    """Answer a query with an end that has no open cell."""
+    """Return the empty route for a query whose start or goal has no open cell."""
     if start.is_blocked:
         return no_route("start-blocked", algorithm, 0, maze, why_blocked(maze, start))
     if goal.is_blocked:
@@ -88,5 +89,5 @@ def _as_trace(maze: Maze, events: Indices) -> Trace:
 
 
 def _why_unreachable(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> str:
-    """Point out a way that is one diagonal line of cells, as a road or a river on a raster is."""
+    """Return the reason, with a hint if only the corner rule stands in the way."""
     return CUTTING_WOULD_JOIN if cutting_would_join(maze, starts, goals) else REASONS["unreachable"]

@@ -1,7 +1,7 @@
 """Closing the positions that one query may not enter.
 
-A ready searcher closes them in its own copy of the walls, and opens them again afterward. Whatever
-reads the whole maze anyway, such as a field, is given a maze in which they are closed.
+A searcher closes them in its own copy of the walls, and reopens them afterward. Work that reads
+the whole maze anyway, such as a distance field, gets a copy of the maze in which they are walls.
 """
 
 import math
@@ -29,11 +29,14 @@ if TYPE_CHECKING:
     from mazeway.search.fields.field import Field, Tree
     from mazeway.search.planner.planner import Facing
 
-NO_WAY_ROUND = "No route joins the start to the goal and keeps off the cells to avoid."
+CUT_OFF_BY_AVOID = "No route joins the start to the goal and keeps off the cells to avoid."
 
 
 def with_closed(maze: Maze, cells: Indices) -> Maze:
-    """Return the maze for one query. It keeps the arcs of closed cells, to step off them by."""
+    """Return a copy of a maze in which these cells are walls.
+
+    Links and steps across seams are kept, so that a unit can still leave a closed cell by one.
+    """
     if not len(cells):
         return maze
     walls = with_bits_set(maze._ground.blocked, cells)
@@ -43,8 +46,8 @@ def with_closed(maze: Maze, cells: Indices) -> Maze:
     )
     if rule := clearance_rule(maze._body, Setting(maze._lattice, closed._ground, maze.charge)):
         closed._set(_step_rules=maze._step_rules | rule)
-    if maze._arcs and closes_steps(maze):
-        closed._set(_arcs=_past_corners(closed, maze._arcs))
+    if maze._arcs and needs_closed_maze(maze):
+        closed._set(_arcs=_without_closed_corners(closed, maze._arcs))
     return closed
 
 
@@ -55,33 +58,34 @@ def with_bits_set(bits: Bits, cells: Indices) -> Bits:
     return bits
 
 
-def closes_steps(maze: Maze) -> bool:
-    """Say whether an avoided cell may block a step that a ready searcher would still take.
+def needs_closed_maze(maze: Maze) -> bool:
+    """Return whether `avoid` needs a copy of the maze, because a searcher cannot apply it.
 
-    Such are a diagonal across a seam, and a body's long step.
+    A searcher does not check the corners of a diagonal across a seam, or the cells that a body
+    sweeps over in a long step.
     """
     has_seam_corners = maze._lattice.moves.most_sets and any(maze._lattice.rules.wrap)
     return bool(has_seam_corners) or "clearance" in maze._step_rules
 
 
 def walls_with(maze: Maze, avoided: Cells, spared: Cells) -> Mask:
-    """Return a maze's walls with the avoided cells closed too, unless they are spared."""
+    """Return a maze's walls plus the avoided cells, except for those that are `spared`."""
     walls = maze.walls.copy()
     walls[*avoided.T] = True
     walls[*spared.T] = maze._wall_bits.at(spared)
     return walls
 
 
-def with_avoided(route: Route, maze: Maze, cells: Indices, has_margin: bool = False) -> Route:
-    """Have a route remember the closed positions and, if it was cut off, say why."""
+def record_avoided(route: Route, maze: Maze, cells: Indices, has_margin: bool = False) -> Route:
+    """Record the closed positions in a route. If it found no way, mention them in its reason."""
     route._maze, route._avoided, route._has_margin = maze, (maze._lattice, cells), has_margin
     if route.outcome == "unreachable" and callable(route._reason):
-        route._reason = NO_WAY_ROUND
+        route._reason = CUT_OFF_BY_AVOID
     return route
 
 
-def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
-    """Give each avoided cell of a `toward` field the cheapest step from it onto the field."""
+def with_exits_from(field: "Field", cells: Indices, limit: float) -> "Field":
+    """Give avoided cells of a `toward` field a distance and a parent, by their cheapest step."""
     tree = field._tree
     cells = tree.flatten(field.maze._lattice.unflatten(cells))
     cells = np.unique(cells[cells > 0])
@@ -90,7 +94,7 @@ def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
         taken, parents = np.arange(len(steps.rows)), steps.heads
         totals = steps.costs + tree.distance[steps.heads]
     else:
-        taken, parents, totals = _onto_labels(tree, cells, steps, field._facing)
+        taken, parents, totals = _steps_to_labels(tree, cells, steps, field._facing)
     rows = steps.rows[taken]
     order = np.lexsort((totals, rows))
     best = order[np.diff(rows[order], prepend=-1) > 0]
@@ -113,10 +117,13 @@ def stepping_off(field: "Field", cells: Indices, limit: float) -> "Field":
     return replace(field, _tree=tree, _clipped=field._clipped or (is_reached != is_within).any())
 
 
-def _onto_labels(
+def _steps_to_labels(
     tree: "Tree", cells: Indices, steps: Listed, facing: "Facing"
 ) -> tuple[NDArray[np.intp], NDArray[Any], NDArray[np.float64]]:
-    """Pair each step with each label at its head. Return the steps, the labels and the totals."""
+    """Pair each step with each label (a cell and a heading) of the cell that it enters.
+
+    Return the index of the step, the index of the label and the total cost, for each pair.
+    """
     assert tree.labels is not None
     assert facing is not None
     labels, lattice = tree.labels[1:], tree.maze._lattice
@@ -131,7 +138,7 @@ def _onto_labels(
     return taken, near + 1, totals + labels["cost"][near]
 
 
-def _past_corners(maze: Maze, arcs: Arcs) -> Arcs | None:
+def _without_closed_corners(maze: Maze, arcs: Arcs) -> Arcs | None:
     """Drop the steps across seams whose corners are closed."""
     lattice, is_kept = maze._lattice, np.ones(len(arcs.tails), bool)
 

@@ -1,4 +1,4 @@
-"""Whether the corner rule is all that stops a search, as along a road or a river one cell wide."""
+"""Detects when only `cut_corners` stops a search, as on a diagonal road that is one cell wide."""
 
 from contextlib import suppress
 
@@ -15,13 +15,13 @@ CUTTING_WOULD_REACH = 'cutting corners "always" would reach more cells'
 
 
 def cutting_would_join(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> bool:
-    """Say whether ends that no route joins, as flat indices, are joined once corners are cut."""
+    """Return whether a route would join these flat indices if corners could be cut."""
     from mazeway.search.solver import Solver
 
     if not _has_corner_rule(maze):
         return False
     ends = [maze._lattice.unflatten(np.array(end, np.int32, ndmin=1)) for end in (starts, goals)]
-    with suppress(MazeError, MemoryError):  # a rule's function may be gone, or memory short
+    with suppress(MazeError, MemoryError):  # a pickled maze has lost its rules' functions
         cutting = maze.replace(cut_corners="always", turn=0)
         if not cutting._lattice.is_square_2d or count_cells(board_of(cutting)).pinches:
             return Solver(cutting, shortest=False).solve(*ends).found
@@ -29,13 +29,13 @@ def cutting_would_join(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> bool:
 
 
 def cutting_would_reach(maze: Maze, reached: Mask) -> bool:
-    """Say whether a diagonal step leads from the cells of a whole flood to an open one beyond."""
+    """Return whether a diagonal step leads from a reached cell to an open one that was not."""
     if not _has_corner_rule(maze) or "allow" in maze._step_rules:
         return False
     lattice = maze._lattice
     ours, others = np.zeros((2, lattice.size), bool)
     lattice.inside(ours)[...], lattice.inside(others)[...] = reached, ~(reached | maze.walls)
-    # The rule stops only a diagonal step, and its opposite is a move too.
+    # Diagonals come in opposite pairs, so each positive offset is tested in both directions.
     offsets = lattice.offsets[lattice.diagonals[:-1, 0] > 0]
     return any(
         (ours[offset:] & others[:-offset]).any() or (ours[:-offset] & others[offset:]).any()
@@ -44,5 +44,5 @@ def cutting_would_reach(maze: Maze, reached: Mask) -> bool:
 
 
 def _has_corner_rule(maze: Maze) -> bool:
-    """A body has no room between two corners, so it is never told to cut them."""
+    """Return whether cutting corners is worth suggesting. A body would not fit between them."""
     return maze._lattice.has_diagonals and maze.cut_corners != "always" and maze._body is None

@@ -19,9 +19,12 @@ DIRECTIONS = dict(zip(("up", "down", "left", "right"), SQUARE, strict=False))
 
 
 class End(NamedTuple):
-    """One end of a query as flat indices: all the cells `given`, and the `open` ones once each.
+    """The start, the goal or a waypoint of a query, as flat indices.
 
-    `is_avoided` says that `avoid` closed some that the maze leaves open.
+    Attributes:
+        given: all its cells, in the order given.
+        open: those that are not blocked, without repeats.
+        is_avoided: whether `avoid` closed any of them.
     """
 
     name: str
@@ -58,7 +61,7 @@ def indices_of(maze: Maze, name: str, cells: CellsLike, any_layer: bool = False)
 
 
 def waypoints_of(maze: Maze, via: CellsLike | None) -> list[End]:
-    """Check `via`, in which marks and cells may be mixed. A mark must stand once."""
+    """Check `via`, in which marks and cells may be mixed. A mark must name a single cell."""
     parts = list(via) if isinstance(via, list | tuple) else [] if via is None else [via]
     if not any(isinstance(part, str) for part in parts):
         parts = [] if via is None else [via]
@@ -71,20 +74,24 @@ def waypoints_of(maze: Maze, via: CellsLike | None) -> list[End]:
 
 
 def end_at(maze: Maze, name: str, given: Indices) -> End:
+    """Make an end from flat indices that are already checked."""
     usable = given[~bits_at(maze._ground.blocked, given)]
     if len(usable) > 1:
         usable = usable[np.sort(np.unique(usable, return_index=True)[1])]
     return End(name, given, usable)
 
 
-def narrowed(closed: Maze, end: End) -> End:
-    """Keep the cells of an end that are still open in a maze where `avoid` has closed some."""
+def without_avoided(closed: Maze, end: End) -> End:
+    """Drop the cells of an end that `avoid` has blocked in the maze `closed`."""
     is_closed = bits_at(closed._ground.blocked, end.open)
     return end._replace(open=end.open[~is_closed], is_avoided=True) if is_closed.any() else end
 
 
 def why_blocked(maze: Maze | None, end: End) -> str:
-    """Say why none of an end's cells can be used. In tiles there is no maze, and it holds cells."""
+    """Return why none of an end's cells can be used.
+
+    The tiled solver passes no maze, and an end that holds cells in place of flat indices.
+    """
     if maze is None:
         return blocked_reason(end.name, end.given)
     cells, what = maze._lattice.unflatten(end.given), "a wall"
@@ -97,14 +104,21 @@ def why_blocked(maze: Maze | None, end: End) -> str:
 
 
 def headings_of(maze: MazeSpec, facing: Heading | None) -> tuple[int, int] | None:
-    """Find the move that `facing` is, from an even line and from an odd. None needs no heading."""
+    """Return the index of the move that `facing` names; None if the maze has no turn cost.
+
+    There are two, for even and for odd lines, since staggered hexagons step differently on each.
+    """
     if facing is None:
         return (len(maze._lattice.moves),) * 2 if maze.turn else None
     if not maze.turn:
         problem = "is the heading at the start, which matters only with a turn cost."
         raise MazeError(problem, "Give {turn} too.", subject="facing")
     steps = maze._lattice.moves.cell_steps.tolist()
-    step = _going(maze, facing) if isinstance(facing, str) else np.asarray(facing, object).tolist()
+    step = (
+        _step_toward(maze, facing)
+        if isinstance(facing, str)
+        else np.asarray(facing, object).tolist()
+    )
     if isinstance(step, list):
         step = [0] * (len(maze.shape) - len(step)) + step
     found = [each.index(step) for each in steps if step in each]
@@ -115,8 +129,8 @@ def headings_of(maze: MazeSpec, facing: Heading | None) -> tuple[int, int] | Non
     return found[0], found[-1]
 
 
-def _going(maze: MazeSpec, direction: str) -> list[int]:
-    """Find the move that goes straight this way on the page."""
+def _step_toward(maze: MazeSpec, direction: str) -> list[int]:
+    """Return the move that goes in a direction such as "up"."""
     way = DIRECTIONS[one_of("facing", direction.lower(), DIRECTIONS)]
     moves = maze._lattice.moves
     for vector, step in zip(np.sign(moves.vectors).tolist(), moves.cell_steps[0], strict=True):

@@ -17,10 +17,13 @@ from mazeway.search.queries.ends import End
 SolveLeg: TypeAlias = Callable[[End, End, float], Route]
 
 
-def through(
+def join_legs(
     maze: Maze, stops: Sequence[End], limit: float, solve_leg: SolveLeg, least: Sequence[float]
 ) -> Route:
-    """Join the legs between stops. Each leaves enough of the limit for the `least` of the rest."""
+    """Solve the leg between each two stops, and join the legs.
+
+    `least` is a lower bound on each leg's cost. A leg leaves that much of the limit to later ones.
+    """
     legs: list[Route] = []
     spent = 0.0
     to_come = np.append(np.cumsum(least[::-1])[::-1][1:], 0)
@@ -31,17 +34,17 @@ def through(
         legs.append(leg)
         spent += leg.cost
         if not leg:
-            return _summed(legs, failed_leg(maze, stops, number, leg))
+            return _with_explored_and_trace(legs, failed_leg(maze, stops, number, leg))
     cells = np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs[1:])])
     length = sum(leg.length for leg in legs)
     shortest = all(leg.shortest for leg in legs)
-    return _summed(
+    return _with_explored_and_trace(
         legs, replace(legs[-1], cells=cells, cost=spent, length=length, shortest=shortest)
     )
 
 
 def waypoint_rows(maze: Maze, route: Route, waypoints: Sequence[End]) -> tuple[int, ...]:
-    """Find where among its cells a route visits each waypoint, in order."""
+    """Return the index in `route.cells` at which each waypoint is visited."""
     cells, rows = maze._lattice.flatten(route.cells), [0]
     for waypoint in waypoints:
         rows.append(rows[-1] + int((cells[rows[-1] :] == waypoint.open[0]).argmax()))
@@ -49,7 +52,7 @@ def waypoint_rows(maze: Maze, route: Route, waypoints: Sequence[End]) -> tuple[i
 
 
 def failed_leg(maze: Maze, stops: Sequence[End], number: int, leg: Route) -> Route:
-    """Name the leg, counted from 0, that has no route."""
+    """Return the failed route of a leg, with a reason that names it. `number` counts from 0."""
     ends = f"{_name(maze, stops[number])} to {_name(maze, stops[number + 1])}"
     reason = f"Leg {number + 1} of {len(stops) - 1}, from {ends}, has no route. {leg.reason}"
     is_last = number == len(stops) - 2
@@ -57,7 +60,7 @@ def failed_leg(maze: Maze, stops: Sequence[End], number: int, leg: Route) -> Rou
     return replace(leg, outcome=outcome, _reason=reason)
 
 
-def _summed(legs: list[Route], whole: Route) -> Route:
+def _with_explored_and_trace(legs: list[Route], whole: Route) -> Route:
     whole.explored = sum(leg.explored for leg in legs)
     if traces := [leg.trace for leg in legs if leg.trace is not None]:
         whole.trace = np.concatenate(traces).view(np.recarray)

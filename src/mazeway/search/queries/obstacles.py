@@ -1,4 +1,8 @@
-"""What `avoid` names, and the positions that it closes to the maze's body."""
+"""The obstacles that `avoid` names, and the positions that they close.
+
+A position is a cell on which the maze's body stands. Without a body, only the obstacles' own cells
+are closed. With one, so are the positions at which it would overlap an obstacle.
+"""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,17 +23,17 @@ from mazeway.search.queries.ends import indices_of
 NO_CELLS: Indices = np.empty(0, np.int32)
 
 MAX_BORDER = 1024
-"""Cells. Obstacles are looked for this far beyond a map's edge, or as far as the map is wide."""
+"""Obstacles count up to this many cells beyond a map's edge, or the map's width if that is more."""
 
 
 class Obstacles(NamedTuple):
-    """What one query keeps off, as flat indices.
+    """The obstacles of one query, as flat indices.
 
     Attributes:
-        body: what they are grown by: the maze's, or a keep-out map's where that is larger.
-        listed: the cells of lists, masks, marks and points. A query's own ends are exempt.
-        zones: the cells of lines, polygons and keep-out maps, which exempt nothing.
-        closed_by_zones: the positions that those close, with their parts beyond the map.
+        body: the maze's body, or a keep-out map's if that is larger.
+        listed: the cells of lists, masks, marks and points. They never block a query's ends.
+        zones: the cells of lines, polygons and keep-out maps, which can block its ends.
+        closed_by_zones: the positions that zones close, including zones just off the map.
     """
 
     body: Body | None = None
@@ -42,11 +46,11 @@ class Obstacles(NamedTuple):
 
     @property
     def can_block_ends(self) -> bool:
-        """Whether an end may be closed. If not, a searcher can exempt the ends by itself."""
+        """Whether an end may be closed. If not, a searcher can keep the ends open by itself."""
         return bool(self) and (self.body is not None or len(self.closed_by_zones) > 0)
 
     def listed_for(self, maze: Maze, *ends: Indices) -> Indices:
-        """Return the listed cells, but for those that the body covers at these ends."""
+        """Return the listed cells, except those that the body covers at these ends."""
         if not (len(self.listed) and ends):
             return self.listed
         return without(
@@ -54,7 +58,7 @@ class Obstacles(NamedTuple):
         )
 
     def closed_for(self, maze: Maze, *ends: Indices) -> Indices:
-        """Return the positions that are closed to a query with these ends; some perhaps twice."""
+        """Return the positions that are closed to a query with these ends. Some may repeat."""
         closed = self.listed_for(maze, *ends)
         if maze._body:
             closed = maze._body.grown(
@@ -63,13 +67,13 @@ class Obstacles(NamedTuple):
         return np.append(closed, self.closed_by_zones)
 
     def joined(self, other: "Obstacles") -> "Obstacles":
-        """Return these obstacles and the others, of the same maze."""
+        """Combine two sets of obstacles on the same maze."""
         cells = (np.append(a, b) for a, b in zip(self[1:], other[1:], strict=True))
         return Obstacles(_larger(self.body, other.body), *cells)
 
 
 def obstacles_of(maze: Maze, avoid: Any) -> Obstacles:
-    """Check `avoid`, which is given as a goal is, or as a map whose walls are to be avoided."""
+    """Check `avoid`, which is cells, shapes, or a map whose walls are the obstacles."""
     if avoid is None:
         return Obstacles(maze._body)
     if isinstance(avoid, Obstacles):
@@ -98,14 +102,14 @@ def _zones(lattice: Lattice, body: Body | None, places: Places) -> Obstacles:
 
 
 def _larger(one: Body | None, other: Body | None) -> Body | None:
-    """A keep-out map's own radius counts once, and only where it is the larger."""
+    """Return a body with the larger of two radii. They are not added, since it is one robot."""
     if one is None or other is None:
         return one or other
     return replace(one, radius=max(one.radius, other.radius), size=one.size or other.size)
 
 
 def _with_border(maze: Maze, body: Body | None) -> tuple[Places, MazeSpec]:
-    """Widen a map by as many cells as a disc on its edge can reach. Return those, and the map."""
+    """Pad a map by the reach of a disc on its edge. Return the padding and the padded map."""
     if not (body and body.radius) or maze._lattice.metric:
         return np.zeros(len(maze.shape), np.int64), maze
     border = np.minimum(body.reach(maze._lattice), max(MAX_BORDER, *maze.shape))
@@ -120,15 +124,15 @@ def _with_border(maze: Maze, body: Body | None) -> tuple[Places, MazeSpec]:
 
 
 def _keep_out(maze: Maze, body: Body | None, zones: Maze) -> Places:
-    """Find the cells under another map's true walls: by their places, if both maps have one."""
+    """Return the cells under another map's walls, matched by world position if both have one."""
     ours, theirs = maze.source.world, zones.source.world
     walls = zones._true_walls.unpack()
     if ours is None and theirs is None and zones.shape == maze.shape:
         return np.argwhere(walls)
     if ours is None or theirs is None or ours.crs != theirs.crs:
         raise MazeError(
-            "is a map that cannot be laid over this one: both must have one shape, or places in "
-            "one coordinate system.",
+            "is a map that cannot be laid over this one: both must have the same shape, or world "
+            "positions in the same coordinate system.",
             subject="avoid",
         )
     border, wider = _with_border(maze, body)

@@ -13,19 +13,19 @@ from mazeway.kernels.support.features import Feature, Features
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
-from mazeway.search.fields.field import compute_field, small_field
+from mazeway.search.fields.field import compute_field, field_in_window
 from mazeway.search.fields.nearest import nearest_route
 from mazeway.search.fields.sources import query_end
 from mazeway.search.planner.algorithms import ALGORITHMS
 from mazeway.search.planner.answers import empty_trace, unsearched
 from mazeway.search.planner.planner import Facing, Planner, as_ends
 from mazeway.search.planner.plans import Plan
-from mazeway.search.queries.avoiding import closes_steps, with_avoided, with_closed
+from mazeway.search.queries.avoiding import needs_closed_maze, record_avoided, with_closed
 from mazeway.search.queries.ends import End, headings_of, waypoints_of
-from mazeway.search.queries.legs import failed_leg, through, waypoint_rows
+from mazeway.search.queries.legs import failed_leg, join_legs, waypoint_rows
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.snapping import has_snapped, open_ends, snap_distance
-from mazeway.search.queries.turns import repriced, turning_through
+from mazeway.search.queries.turns import search_with_turns, with_turn_costs
 
 NO_VIA = ()
 
@@ -60,18 +60,18 @@ def solve_with(
     given = [first, *(waypoints_of(maze, via) if has_waypoints else ()), last]
     closed = obstacles.closed_for(maze, *(stop.given for stop in given))
     query = Query.avoiding(planner, maze, closed, headings, bool(nearest), bool(trace))
-    stops = open_ends(maze, query.narrowed, given, within, obstacles)
+    stops = open_ends(maze, query.closed_maze, given, within, obstacles)
     route = query.along(stops, bound)
     route.snapped = bool(within) and has_snapped(maze, route, given, stops)
     if route and has_waypoints:
         route._waypoints = waypoint_rows(maze, route, stops[1:-1])
-    return with_avoided(route, maze, closed, obstacles.body is not None) if obstacles else route
+    return record_avoided(route, maze, closed, obstacles.body is not None) if obstacles else route
 
 
 def _between_cells(
     planner: Planner, maze: Maze, start: Any, goal: Any, limit: float, avoid: Any
 ) -> Route | None:
-    """Answer between two open cells, past a list of cells. Return None for any other query."""
+    """Fast path for two open cells, with at most a list of cells to avoid. Else return None."""
     layout, land = maze._lattice.layout, maze._land
     searched = land if land and layout.open_pair(land._ground, start, goal) else maze
     if not (ends := layout.open_pair(searched._ground, start, goal)):
@@ -80,10 +80,10 @@ def _between_cells(
         route = planner.find(searched, *ends, limit)
         route._maze = maze
         return route
-    closed = None if maze._body or closes_steps(maze) else layout.flatten_all(avoid)
+    closed = None if maze._body or needs_closed_maze(maze) else layout.flatten_all(avoid)
     if closed is None:
         return None
-    return with_avoided(planner.find(searched, *ends, limit, 0, closed), maze, closed)
+    return record_avoided(planner.find(searched, *ends, limit, 0, closed), maze, closed)
 
 
 @dataclass(frozen=True)
@@ -91,24 +91,25 @@ class Query:
     """What the legs of one route have in common.
 
     Attributes:
-        maze, closed: the maze that the planner searches, and the cells that it avoids there.
-        narrowed: the same as a maze of its own, for whatever reads all of its cells.
+        maze: the maze that the planner searches.
+        closed: the cells that its searchers must avoid, or None.
+        closed_maze: a copy of the maze with the avoided cells as walls, for fields and turn costs.
     """
 
     planner: Planner
     maze: Maze
     closed: Indices | None
-    narrowed: Maze
+    closed_maze: Maze
     facing: Facing
     nearest: bool
     traced: bool
 
     @classmethod
     def avoiding(cls, planner: Planner, maze: Maze, closed: Indices, *options: Any) -> "Query":
-        narrowed = with_closed(maze, closed)
-        if len(closed) and closes_steps(maze):  # which the maze's searchers would still take
-            return cls(planner.changed(), narrowed, None, narrowed, *options)
-        return cls(planner, maze, closed if len(closed) else None, narrowed, *options)
+        closed_maze = with_closed(maze, closed)
+        if len(closed) and needs_closed_maze(maze):
+            return cls(planner.changed(), closed_maze, None, closed_maze, *options)
+        return cls(planner, maze, closed if len(closed) else None, closed_maze, *options)
 
     def along(self, stops: Sequence[End], limit: float) -> Route:
         """Find the route that visits these stops in order."""
@@ -123,13 +124,13 @@ class Query:
         if len(stops) == 2:
             return solve_leg(stops[0], stops[1], limit)
         if self.maze.turn and (plan := self.first_plan(limit)).shortest:
-            return self.turning(plan, stops, limit)
-        route = through(self.maze, stops, limit, solve_leg, self.least_costs(stops, limit))
-        return repriced(self.narrowed, route, self.facing) if self.maze.turn else route
+            return self.with_turns(plan, stops, limit)
+        route = join_legs(self.maze, stops, limit, solve_leg, self.least_costs(stops, limit))
+        return with_turn_costs(self.closed_maze, route, self.facing) if self.maze.turn else route
 
     def between(self, start: End, goal: End, limit: float) -> Route:
         if not len(start.open) or not len(goal.open):
-            route = unsearched(self.narrowed, self.first_plan(limit).algorithm, start, goal)
+            route = unsearched(self.closed_maze, self.first_plan(limit).algorithm, start, goal)
             route.trace = empty_trace(self.maze) if self.traced else None
             return route
         starts, goals, features = as_ends(start.open, goal.open)
@@ -147,10 +148,10 @@ class Query:
         plan: Plan = self.planner.stages(self.maze, features)[0].plan
         return plan
 
-    def turning(self, plan: Plan, stops: Sequence[End], limit: float) -> Route:
+    def with_turns(self, plan: Plan, stops: Sequence[End], limit: float) -> Route:
         """Search all legs at once, since the heading carries over from one to the next."""
-        route, legs_done = turning_through(
-            self.narrowed, plan, self.planner.memory, stops, limit, self.traced, self.facing
+        route, legs_done = search_with_turns(
+            self.closed_maze, plan, self.planner.memory, stops, limit, self.traced, self.facing
         )
         if not route and self.nearest and legs_done == len(stops) - 2 and len(stops[-1].given):
             via = np.concatenate([stop.open for stop in stops[1:-1]])
@@ -160,15 +161,18 @@ class Query:
     def nearest_to(
         self, start: End, goal: End, limit: float, failed: Route, via: Indices | None = None
     ) -> Route:
-        flood = self.narrowed, start, limit, False, self.planner.memory
-        field = small_field(*flood) or compute_field(*flood, self.facing, via)
+        flood = self.closed_maze, start, limit, False, self.planner.memory
+        field = field_in_window(*flood) or compute_field(*flood, self.facing, via)
         return nearest_route(field, self.maze._lattice.unflatten(goal.given), failed)
 
     def least_costs(self, stops: Sequence[End], limit: float) -> list[float]:
-        """Return each leg's least cost, if a longer route could use up a later leg's share."""
+        """Return a lower bound on each leg's cost.
+
+        It is needed only by algorithms that find any route, whose first leg could use up the limit.
+        """
         if limit == math.inf or ALGORITHMS[self.planner.algorithm].finds != "any route":
             return [0.0] * (len(stops) - 1)
         planner = Planner(memory=self.planner.memory, workers=self.planner.workers)
-        exact = Query(planner, self.narrowed, None, self.narrowed, self.facing, False, False)
+        exact = Query(planner, self.closed_maze, None, self.closed_maze, self.facing, False, False)
         legs = (exact.between(*ends, limit) for ends in pairwise(stops))
         return [leg.cost if leg else 0.0 for leg in legs]

@@ -1,6 +1,7 @@
 """Moving a blocked end to the nearest open cell.
 
-The cells are looked for in a box around it, which doubles until it holds a circle that has one.
+The search looks in a box around the end, and doubles the box until it holds an open cell that is
+nearer than anything outside could be.
 A body that stands too close to an obstacle moves only to a cell that it can see from there.
 """
 
@@ -19,21 +20,21 @@ from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 from mazeway.search.fields.nearest import TIE
 from mazeway.search.queries.avoiding import with_bits_set, with_closed
-from mazeway.search.queries.ends import End, end_at, end_of, narrowed
+from mazeway.search.queries.ends import End, end_at, end_of, without_avoided
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of
 from mazeway.typing import Avoid
 
 FIRST_REACH = 8
-"""In cells: a robot's margin is seldom wider."""
+"""The first box reaches this many cells from the end. A robot's margin is seldom wider."""
 
-SLANT = 0.8
-"""Among hexagons and on the globe, a box's side is a little nearer than it is along an axis."""
+SLANT_FACTOR = 0.8
+"""A safety factor: among hexagons and on the globe, a box's nearest side is not along an axis."""
 
 ENCLOSED_FROM = 64
-"""In cells. From here on, the search stops if walls hide all of the box's rim from a body."""
+"""From this reach in cells, the search stops if walls hide the box's whole rim from a body."""
 
 ONE_BY_ONE = 256
-"""More ends than this share one box and a k-d tree, which is slow to import and to build."""
+"""Up to this many ends are snapped one by one. More share a k-d tree, which is slow to set up."""
 
 
 def snap_distance(snap: float | None) -> float:
@@ -49,9 +50,9 @@ def snapped(
     obstacles: Obstacles,
     own: Sequence[Indices] = (),
 ) -> Indices:
-    """Move each blocked cell, if an open one that is not to be avoided lies `within` of it.
+    """Move each blocked cell to the nearest open one `within` this distance that is not avoided.
 
-    `closed` is the maze without the positions that the obstacles close to the query's `own` ends.
+    `own` are the query's ends, and `closed` is the maze with the obstacles applied for those ends.
     """
     if not within or not (is_wall := bits_at(closed._ground.blocked, given)).any():
         return given
@@ -73,7 +74,7 @@ def open_ends(
     """Return a query's ends in its `closed` maze, with those that are blocked there snapped."""
     own, found = [end.given for end in ends], []
     for end in ends:
-        kept = narrowed(closed, end) if obstacles.can_block_ends else end
+        kept = without_avoided(closed, end) if obstacles.can_block_ends else end
         if (moved := snapped(maze, closed, end.given, within, obstacles, own)) is not end.given:
             kept = end_at(closed, end.name, moved)._replace(is_avoided=kept.is_avoided)
         found.append(kept)
@@ -94,7 +95,7 @@ def with_avoid_and_snap(maze: Maze, avoid: Avoid | None, snap: float | None) -> 
 
 
 def has_snapped(maze: Maze, route: Route, given: list[End], moved: list[End]) -> bool:
-    """Say whether an end was moved. Of several starts or goals, only the one in use counts."""
+    """Return whether an end was moved. Of several starts or goals, only the one in use counts."""
     pairs = zip(given, moved, strict=True)
     new = [np.setdiff1d(after.open, before.given) for before, after in pairs]
     if route:
@@ -112,39 +113,42 @@ def _solid(maze: Maze, obstacles: Obstacles, own: Sequence[Indices]) -> Bitmap:
 
 
 def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> Cells:
-    """Move cells of one layer. One cell that is not `solid` itself passes none that is."""
+    """Snap cells that lie in one layer.
+
+    With `solid` there is only one cell. It never moves through a solid cell, unless it is in one.
+    """
     solid = None if solid is None or solid.at(cells)[0] else solid
     lattice, reach = maze._lattice, FIRST_REACH
     is_space = np.arange(len(maze.shape)) >= len(maze.shape) - lattice.space
     most = np.where(lattice.rules.wrap, np.add(maze.shape, 1) // 2, maze.shape)
-    if maze.moves == "hex-axial":  # it is sheared, so the nearest copy of a cell may be laps away
+    if maze.moves == "hex-axial":  # sheared: the nearest copy of a cell may be several wraps away
         most[:] = 2 * max(maze.shape[-2:])
-    found, left = cells.copy(), np.arange(len(cells))
-    while len(left):
+    found, remaining = cells.copy(), np.arange(len(cells))
+    while len(remaining):
         margin = np.minimum(reach, most) * is_space
-        first, stop, inner = _box_around(maze, cells[left], margin)
+        first, stop, inner = _box_around(maze, cells[remaining], margin)
         box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
         is_last = reach >= most[is_space].max()
-        sure = within if is_last else min(within, inner)
+        radius = within if is_last else min(within, inner)
         if solid:
             walls = np.argwhere(_bits_in(solid, first, stop)) + first
-            box = _nearest_in_sight(lattice, cells[0], box, walls, sure)
+            box = _nearest_in_sight(lattice, cells[0], box, walls, radius)
             is_far = reach >= ENCLOSED_FROM and not len(box)
             if is_far and _is_enclosed(lattice, cells[0], walls, first, stop):
                 break
         if len(box):
-            gaps, best = _closest(lattice.centres(box), lattice.centres(cells[left]))
-            is_found = gaps <= sure * TIE
-            found[left[is_found]] = lattice.wrapped(box[best[is_found]])[0]
-            left = left[~is_found]
-        if sure >= within:
+            distances, best = _closest(lattice.centres(box), lattice.centres(cells[remaining]))
+            is_found = distances <= radius * TIE
+            found[remaining[is_found]] = lattice.wrapped(box[best[is_found]])[0]
+            remaining = remaining[~is_found]
+        if radius >= within:
             break
         reach *= 2
     return found
 
 
 def _box_around(maze: Maze, cells: Cells, margin: Places) -> tuple[Places, Places, float]:
-    """Return the bounds of a box, before any wrapping, and how near any cell beyond could be."""
+    """Return a box's bounds before wrapping, and a lower bound on the distance to cells outside."""
     lattice, wrap = maze._lattice, maze._lattice.rules.wrap
     first, stop = cells.min(axis=0) - margin, cells.max(axis=0) + margin + 1
     is_cut = (margin > 0) & (wrap | (first > 0) | (stop < maze.shape))
@@ -153,9 +157,9 @@ def _box_around(maze: Maze, cells: Cells, margin: Places) -> tuple[Places, Place
         np.where(wrap, stop, stop.clip(0, maze.shape)),
     )
     steps, centres = np.diag(margin)[is_cut], lattice.centres(cells)
-    gaps = [lattice.centres(cells + step) - centres for step in (*steps, *-steps)]
-    inner = min((np.linalg.norm(each, axis=1).min() for each in gaps), default=math.inf)
-    return first, stop, SLANT * float(inner)
+    distances = [lattice.centres(cells + step) - centres for step in (*steps, *-steps)]
+    inner = min((np.linalg.norm(each, axis=1).min() for each in distances), default=math.inf)
+    return first, stop, SLANT_FACTOR * float(inner)
 
 
 def _bits_in(bitmap: Bitmap, first: Places, stop: Places) -> Mask:
@@ -172,8 +176,8 @@ def _nearest_in_sight(
 
     A wall that hides the nearest rules out all that lies in its shadow.
     """
-    gaps = np.linalg.norm(lattice.centres(others) - lattice.centres(cell[None]), axis=1)
-    others = others[gaps.argsort(stable=True)[: np.count_nonzero(gaps <= within * TIE)]]
+    distances = np.linalg.norm(lattice.centres(others) - lattice.centres(cell[None]), axis=1)
+    others = others[distances.argsort(stable=True)[: np.count_nonzero(distances <= within * TIE)]]
     lines, walls = (lattice.places(each) - lattice.places(cell) for each in (others, walls))
     if lattice.moves.hexagons:  # a hexagon is a box along the directions of its three moves
         scale = np.divide(lattice.moves.scale, lattice.rules.spacing[-1])
@@ -186,7 +190,7 @@ def _nearest_in_sight(
 
 
 def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, stop: Places) -> bool:
-    """Say whether walls hide the whole rim of a box from a cell."""
+    """Return whether walls hide the whole rim of a box from a cell."""
     is_rim = np.ones(stop - first, bool)
     is_rim[(slice(None),) * (len(first) - lattice.space) + (slice(1, -1),) * lattice.space] = False
     return not len(_nearest_in_sight(lattice, cell, np.argwhere(is_rim) + first, walls, math.inf))
@@ -195,11 +199,11 @@ def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, st
 def _closest(
     points: NDArray[np.float64], targets: NDArray[np.float64]
 ) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
-    """Return how far each target is from the nearest point, and which that is."""
+    """Return the distance from each target to its nearest point, and that point's index."""
     if len(targets) == 1:
-        gaps = np.linalg.norm(points - targets, axis=1)
-        best = np.flatnonzero(gaps <= gaps.min() * TIE)[:1]
-        return gaps[best], best
+        distances = np.linalg.norm(points - targets, axis=1)
+        best = np.flatnonzero(distances <= distances.min() * TIE)[:1]
+        return distances[best], best
     from scipy.spatial import KDTree
 
     nearest = KDTree(points, balanced_tree=False).query(targets)

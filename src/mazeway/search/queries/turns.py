@@ -17,7 +17,7 @@ from mazeway.search.planner.pool import too_little
 from mazeway.search.queries.ends import End
 
 
-def turning_through(
+def search_with_turns(
     maze: Maze,
     plan: Plan,
     memory: int,
@@ -26,7 +26,7 @@ def turning_through(
     traced: bool,
     facing: Facing,
 ) -> tuple[Route, int]:
-    """Return the cheapest route through all the stops or, failing that, the leg that has none."""
+    """Return the cheapest route through all the stops and, if it failed, the index of the leg."""
     usable = [stop.open for stop in takewhile(lambda stop: len(stop.open), stops)]
     route, leg, trace = None, max(len(usable) - 1, 0), empty_trace(maze) if traced else None
     if len(usable) > 1:
@@ -49,8 +49,8 @@ def turning_through(
     return route, leg
 
 
-def repriced(maze: Maze, route: Route, facing: Facing) -> Route:
-    """Total a route whose legs were found apart, with the turns between them."""
+def with_turn_costs(maze: Maze, route: Route, facing: Facing) -> Route:
+    """Recompute the cost of a route that was joined from legs, adding the turns between them."""
     if not route:
         return route
     walker = Walker(board_of(maze))
