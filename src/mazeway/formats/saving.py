@@ -61,7 +61,7 @@ def save(
     line = None if corners is None else cells_in(maze, "a corner", corners)
     if poses is not None:
         route = check_route(route, maze)
-        table = poses_along(maze, route, poses, corners=corners)
+        table = poses_along(maze, route, poses, corners=line)
         write_as("poses", path, maze, route, line, table)
     elif not isinstance(route, Field | Schedule | Comparison):
         write(path, maze, None if route is None else as_route(route, maze), line, drawing)

@@ -276,7 +276,7 @@ def _paired(maze: Maze, starts: CellsLike, goals: CellsLike) -> tuple[int, Indic
     """
     axes, space = len(maze.shape), maze._lattice.space
     if space < axes and axes_of(goals := as_index_array(maze, "goal", goals)) == space:
-        places = as_cells("goal", goals, maze.shape[-space:])
+        places = as_cells("goal", np.asarray(goals), maze.shape[-space:])
         goals, axes = np.pad(places, ((0, 0), (axes - space, 0))), space
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
     if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
