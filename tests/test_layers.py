@@ -50,7 +50,7 @@ def test_only_searches_read_the_cells_as_kernels_hold_them(part):
         (file.name, node.lineno)
         for file in SOURCE.glob(f"{part}/**/*.py")
         for node in nodes(file)
-        if isinstance(node, ast.Attribute) and node.attr == "ground"
+        if isinstance(node, ast.Attribute) and node.attr == "_ground"
     ]
     assert readers == []
 
