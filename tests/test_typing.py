@@ -52,9 +52,9 @@ def code_of(page):
 
 
 def mypy_errors(folder):
-    """Return the wrong arguments in a folder's programs. To be quick, it skips private modules."""
+    """Return the wrong arguments in a folder's programs. To be quick, it skips most modules."""
     modules = {thing.__module__ for thing in PUBLIC} | {"mazeway", "mazeway.typing"}
-    modules |= {f"mazeway.{name}" for name in ("generators", "model", "model.spec", "tiled")}
+    modules |= {"mazeway.generators", "mazeway.model.*", "mazeway.tiled.*"}
     (folder / "mypy.ini").write_text(
         f"[mypy]\nmypy_path = {ROOT / 'src'}\nfollow_imports = skip\n"
         f"[mypy-{','.join(modules)},numpy.*]\nfollow_imports = silent\nignore_errors = true\n"

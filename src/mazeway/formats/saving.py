@@ -23,7 +23,7 @@ from mazeway.model import (
 from mazeway.model.bodies.poses import poses as poses_along
 from mazeway.search.compare import Comparison
 from mazeway.search.fields.field import Field
-from mazeway.show.own import Shown, as_route
+from mazeway.show.own import as_route
 from mazeway.typing import CellsLike, MazeLike
 
 RESULTS: dict[type, Output] = {Field: "field", Schedule: "schedule", Comparison: "comparison"}
@@ -33,7 +33,7 @@ NO_OPTIONS = DrawingOptions()
 def save(
     path: FilePath,
     maze: MazeLike,
-    route: Shown | Field | Schedule | Comparison | None = None,
+    route: CellsLike | Field | Schedule | Comparison | None = None,
     *,
     corners: CellsLike | None = None,
     poses: float | None = None,

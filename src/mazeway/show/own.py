@@ -3,15 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from mazeway.model import MazeSpec, Route, cells_in, check_route, is_shapes
 from mazeway.typing import CellsLike
-
-Shown: TypeAlias = CellsLike
-"""A route, ordered cells (a list or an array), or unordered ones (such as a set or a mask)."""
 
 
 class OwnCells(Route):
@@ -20,8 +17,11 @@ class OwnCells(Route):
     is_ordered: bool
 
 
-def as_route(shown: Shown, maze: MazeSpec) -> Route:
-    """Return a route or cells as a `Route`. Raises `MazeError` if they do not fit the maze."""
+def as_route(shown: CellsLike, maze: MazeSpec) -> Route:
+    """Return a route or cells as a `Route`. Raises `MazeError` if they do not fit the maze.
+
+    Cells in a list or an array are ordered. Those of a set, a mask, a mark or a shape are not.
+    """
     can_be_cells = isinstance(shown, Iterable) or is_shapes(shown)
     if isinstance(shown, str):
         can_be_cells = bool(maze.source.marks)
