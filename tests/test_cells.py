@@ -116,7 +116,6 @@ USES = {
     "field.on_routes": lambda maze, x: mazeway.distances(maze, GOAL).on_routes(x),
     "poses": lambda maze, x: mazeway.poses(maze, mazeway.solve(maze), 30, corners=x),
     "mark": lambda maze, x: mazeway.mark(maze, x),
-    "draw": lambda maze, x: mazeway.draw(maze, x),
 }
 
 
