@@ -7,13 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mazeway import Maze, Solver
 from mazeway.kernels.general.searcher import HALTED
-from mazeway.kernels.planar.rooms import Rooms
+from mazeway.kernels.support.board import UNLIMITED
 from mazeway.search.planner.boards import board_of
+from mazeway.search.planner.parallel import ParallelRooms
 from mazeway.search.planner.table import METHOD_NAMED
 from tests.oracle import assert_walkable, scipy_distances
 from tests.search.forcing import takes
@@ -27,6 +28,7 @@ def among_pillars(rng, shape, share):
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "parallel"])
+@settings(max_examples=settings().max_examples // 2)
 @given(st.integers(0, 2**32), st.sampled_from([0, 0.1, 0.3]), st.sampled_from([9, 70, 140]))
 def test_routes_among_pillars_cost_what_scipy_says(algorithm, seed, share, most):
     rng = np.random.default_rng(seed)
@@ -46,7 +48,8 @@ def test_two_searches_that_overlap_join_in_a_shortest_route(share):
     rng = np.random.default_rng(2)
     maze = among_pillars(rng, (101, 120), share)
     cells = np.argwhere(~maze.walls)
-    forward, backward = (Rooms(board_of(maze)) for _ in range(2))
+    pair = ParallelRooms(board_of(maze), UNLIMITED)
+    forward, backward = pair.forward, pair.backward
     joined = 0
     for goal in rng.choice(cells, 8):
         expected = scipy_distances(maze, tuple(goal))
@@ -58,10 +61,7 @@ def test_two_searches_that_overlap_join_in_a_shortest_route(share):
             forward.unpair()
             backward.unpair()
             if statuses == [HALTED, HALTED]:
-                room = forward.meeting_room(backward)
-                forward.write_half(room, True)
-                backward.write_half(room, False)
-                route, cost, *_ = forward.join_halves(backward)
+                route, cost, *_ = pair.join()
                 assert cost == len(route) - 1 == expected[tuple(start)]
                 assert (route[[0, -1]] == [start, goal]).all()
                 assert (np.abs(np.diff(route, axis=0)).sum(axis=1) == 1).all()

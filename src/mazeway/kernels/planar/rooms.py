@@ -15,14 +15,14 @@ from __future__ import annotations
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memmove, memset
-from cython.cimports.mazeway.kernels.general import state
+from cython.cimports.libc.string import memset
+from cython.cimports.mazeway.kernels.general import routes, state
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
 from cython.cimports.mazeway.kernels.planar import squares
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interrupts, lists
 
-from mazeway.kernels.general.searcher import Answer
 from mazeway.kernels.support.board import UNLIMITED, Board
+from mazeway.model.grid.lattice import Indices
 
 ROUND = cython.declare(cython.int, 1024)
 """At least this many doors are passed between two checks of whether the search should go on."""
@@ -54,7 +54,7 @@ class Rooms(Searcher):
     sides: cython.int  # the ends that it searches from: both, unless it has a partner
     partner: bits.Ints  # the partner's sample of its queue, or NULL
     # A level is all the rooms at one distance from an end. They are counted only with a partner.
-    levels = cython.declare(cython.int, visibility="readonly")
+    levels = cython.declare(cython.int, visibility="readonly")  # how many the search has entered
     left_in_level: cython.Py_ssize_t  # the doors to pass before the current level is complete
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
@@ -105,21 +105,29 @@ class Rooms(Searcher):
                     nearest = room
         return nearest
 
-    def write_half(self, room: cython.int, is_forward: cython.bint) -> None:
-        """Write the route from the start to a room, or from that room to the goal."""
-        search = self.search
+    def write_first_half(self, room: cython.int, cells: Indices) -> None:
+        """Write the route from the start to a room, as the last rows of `cells`."""
+        route, first = self.search.route, arrays.ints(cells)
+        rows: cython.Py_ssize_t = len(cells)
         with cython.nogil:
-            self.walk_back(room, search.starts.items[0] if is_forward else search.goals.items[0])
-            if is_forward:
-                lists.reverse(search.route)
+            self.walk_back(room, self.search.starts.items[0])
+            lists.reverse(route)
+            routes.unflatten(self.grid, route.items, route.size, first + 2 * (rows - route.size))
 
-    def join_halves(self, backward: Rooms) -> Answer:
-        """Return the whole route, after both searchers have run `write_half`."""
-        rest = backward.search.route
-        lists.extend(self.search.route, rest.items + 1, rest.size - 1)
-        self.search.status = 0
+    def write_second_half(self, room: cython.int, cells: Indices) -> None:
+        """Write the route from just after a room to the goal, as the first rows of `cells`."""
+        route, first = self.search.route, arrays.ints(cells)
+        with cython.nogil:
+            self.walk_back(room, self.search.goals.items[0])
+            routes.unflatten(self.grid, route.items + 1, route.size - 1, first)
+
+    def join_halves(self, backward: Rooms) -> tuple[int, int, float, float]:
+        """Return how many cells each half has, and the cost and length of the whole route."""
+        route, rest = self.search.route, backward.search.route
+        first_half = route.size
+        lists.extend(route, rest.items + 1, rest.size - 1)
         self.measure()
-        return self.answer(True)
+        return first_half, rest.size - 1, self.cost, self.length
 
     @cython.cfunc
     @cython.nogil
@@ -229,13 +237,14 @@ class Rooms(Searcher):
                 doors[head] = tail
             head += 1
         if partner:
-            level_end = self.left_in_level or queue.size
+            level_end = self.left_in_level
             while level_end < head:
-                level_end = doors[level_end - 1]
+                level_end = doors[level_end - 1] if level_end else queue.size
                 self.levels += 1
             self.left_in_level = level_end - head
         queue.size, search.explored = tail - head, explored
-        memmove(doors, doors + head, queue.size * cython.sizeof(cython.int))
+        for i in range(queue.size):
+            doors[i] = doors[head + i]
         return 0
 
     @cython.cfunc

@@ -2,12 +2,12 @@
 
 import math
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from mazeway.kernels.general.marking import MarkingSearcher
-from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer
+from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer, Searcher
 from mazeway.kernels.planar import meeting
 from mazeway.kernels.planar.rooms import Rooms
 from mazeway.kernels.support.board import Board
@@ -15,17 +15,19 @@ from mazeway.model.grid.lattice import Indices
 from mazeway.model.route import Event
 from mazeway.search.planner.threads import run_tasks
 
+Kernel = TypeVar("Kernel", bound=Searcher)
+
 MIN_LEVELS_FOR_THREAD = 20_000
 """Walking back through this many rooms takes 0.1 ms, which is as long as starting a thread."""
 
 _NO_GOALS = np.empty(0, np.int32)
 
 
-class SearcherPair:
+class SearcherPair(Generic[Kernel]):
     """Two searchers that act as one. The calling thread runs the forward one, and sees Ctrl-C."""
 
-    def __init__(self, kernel: Any, boards: tuple[Board, Board], memory: int) -> None:
-        sides = {}
+    def __init__(self, kernel: type[Kernel], boards: tuple[Board, Board], memory: int) -> None:
+        sides: dict[int, Kernel] = {}
 
         def make(side: int) -> None:
             sides[side] = kernel(boards[side], memory // 2)
@@ -59,7 +61,7 @@ class SearcherPair:
         return self.forward.find_each(starts, goals, keep, limit)
 
 
-class ParallelRooms(SearcherPair):
+class ParallelRooms(SearcherPair[Rooms]):
     """The search of a classic maze's rooms, on two threads."""
 
     def __init__(self, board: Board, memory: int) -> None:
@@ -79,19 +81,26 @@ class ParallelRooms(SearcherPair):
         backward.unpair()
         # A side that was not halted has found the whole route, or that there is none.
         finished = [answers[side] for side in (forward, backward) if answers[side][4] != HALTED]
-        cells, cost, length, _, status = finished[0] if finished else self._join()
+        cells, cost, length, _, status = finished[0] if finished else self.join()
         return cells, cost, length, answers[forward][3] + answers[backward][3], status
 
-    def _join(self) -> Answer:
+    def join(self) -> Answer:
+        """Return the route after the two searches have met. Each thread writes its own half."""
         forward, backward = self.forward, self.backward
         room = forward.meeting_room(backward)
-        halves = [partial(side.write_half, room, side is forward) for side in (forward, backward)]
+        # A half has two cells for each level, the room of its end, and the end if that is a door.
+        middle = 2 * forward.levels + 2
+        cells = np.empty((middle + 2 * backward.levels + 2, 2), np.int32)
+        halves = (
+            partial(forward.write_first_half, room, cells[:middle]),
+            partial(backward.write_second_half, room, cells[middle:]),
+        )
         run_tasks(halves, 2 if backward.levels >= MIN_LEVELS_FOR_THREAD else 1)
-        answer: Answer = forward.join_halves(backward)
-        return answer
+        before, after, cost, length = forward.join_halves(backward)
+        return cells[middle - before : middle + after], cost, length, 0, 0
 
 
-class Parallel(SearcherPair):
+class Parallel(SearcherPair[MarkingSearcher]):
     """A search from the start, and a flood from the goal to meet it, each with a mark per cell."""
 
     def __init__(self, kernel: type[MarkingSearcher], board: Board, memory: int) -> None:
