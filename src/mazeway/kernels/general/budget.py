@@ -42,11 +42,11 @@ DETOUR = cython.declare(cython.double, 1.05)
 SAMPLES = cython.declare(cython.int, 16)
 """How many goals, and how many words of the walls, are read to estimate the size of a flood."""
 
-GOAL_FLOOD_TIME = cython.declare(cython.double, 30)
-"""The time of one cell in the flood that detects an enclosed goal."""
+GOAL_FLOOD_TIME = cython.declare(cython.double, 8)
+"""The flood that detects an enclosed goal takes this long for each move of each cell."""
 
-SHORT_SEARCH = cython.declare(cython.double, 4000)
-"""That flood gets a quarter of the time of a search up to this long, and then a falling share."""
+SHORT_SEARCH = cython.declare(cython.double, 300)
+"""That flood gets a quarter of the time of a search this long, and a falling share of more."""
 
 
 @cython.cclass
@@ -92,7 +92,7 @@ class Budget:
         spent, stalled = search.explored * self.expansion, search.stalled * self.expansion
         if spent <= MIN_SHARE * search.budget + MIN_TIME:
             return False
-        progress = FIRST_STEP + (1 - FIRST_STEP) * search.progress * search.progress_scale
+        progress = FIRST_STEP + (1 - FIRST_STEP) * search.progress
         to_come = spent * (pow(progress, -GROWTH) - 1) + STALL * stalled
         return spent > self.max_share * search.budget or to_come > SHARE_TO_COME * search.budget
 
@@ -105,8 +105,8 @@ class Budget:
         Small enclosures are the most common. A large one shows as a search that gets no nearer.
         """
         spent, stalled = search.explored * self.expansion, search.all_stalled * self.expansion
-        early = min(spent, sqrt(spent * SHORT_SEARCH))
-        return (early / 4 + stalled / 4 + spent / 100) / GOAL_FLOOD_TIME
+        time = sqrt(spent * SHORT_SEARCH) / 4 + stalled / 8 + spent / 100
+        return min(search.goals.size, SAMPLES) + time / (GOAL_FLOOD_TIME * (search.grid.moves + 1))
 
     @cython.cfunc
     @cython.nogil
@@ -122,11 +122,6 @@ class Budget:
             heuristics.aim_at(aimed, grid, sample, 1, 1)
             if (length := heuristics.length_left(aimed, grid, start)) < distance:
                 distance, goal = length, sample[0]
-        # A search measures its progress toward the goals' box, which may be nearer than any goal.
-        heuristics.aim(aimed, search, 1)
-        search.progress_scale = (
-            heuristics.length_left(aimed, grid, start) / distance if distance else 1
-        )
         if self.both_ends:
             cells = self.ball(grid, start, distance / 2) + self.ball(grid, goal, distance / 2)
         else:

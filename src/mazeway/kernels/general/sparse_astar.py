@@ -9,9 +9,13 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import heuristics, pages, state, steps
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists, radix
+from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists, pools, radix
 
 from mazeway.kernels.support.board import UNLIMITED, Board
+
+MAX_TARGETS = cython.declare(cython.int, 8)
+"""The heuristic is the distance to the nearest of up to this many goals. With more goals that would
+take too long, so it is the distance to their bounding box."""
 
 
 @cython.final
@@ -22,7 +26,10 @@ class SparseAStar(Searcher):
     reached: pages.Pages
     ties: lists.Cells  # the cells whose f is the least
     frontier: radix.Radix  # the others
-    heuristic: heuristics.Heuristic
+    targets: heuristics.Heuristic  # an array: one for each goal, or a single one for all of them
+    target_count: cython.int
+    lengths: bits.Doubles  # from the cell being expanded to each target
+    longest_move: cython.double
     nearest: cython.double  # the least length left from a cell that has been expanded
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
@@ -31,7 +38,10 @@ class SparseAStar(Searcher):
         numbers = arrays.ints(self.allocate(board.size // pages.PAGE + 1, np.int32))
         self.reached = pages.new_pages(self.scratch, numbers)
         self.ties, self.frontier = lists.new_cells(self.scratch), radix.new_radix(self.scratch)
-        self.heuristic = heuristics.new_heuristic(self.uncounted)
+        size = MAX_TARGETS * cython.sizeof(heuristics.HeuristicData)
+        self.targets = cython.cast(heuristics.Heuristic, pools.zeroed(self.uncounted, size))
+        self.lengths = arrays.doubles(self.keep(np.zeros(MAX_TARGETS)))
+        self.longest_move = max(board.moves.lengths, default=0)
 
     @cython.cfunc
     def new_bits(self) -> bits.Bytes:
@@ -46,12 +56,12 @@ class SparseAStar(Searcher):
         whole = self.nearest
         head: cython.Py_ssize_t = 0
         while ties.size or self.next_level():
-            # A stack goes straight for the goal, but it would snake across cells that are free.
+            # A stack heads straight for the goal, but would wander across cells that cost nothing.
             cell = lists.pop(ties) if grid.cheapest else lists.shift(ties, cython.address(head))
             if bits.bit_at(self.closed, cell):
                 continue
             if self.is_at_goal(cell):
-                return self.arrive(cell)
+                return self.write_route(cell)
             self.expand(cell)
             if state.is_due(search):
                 search.progress = 1 - self.nearest / whole if whole else 0
@@ -64,7 +74,11 @@ class SparseAStar(Searcher):
     @cython.exceptval(-1)
     def begin(self) -> cython.int:
         search, grid = self.search, self.grid
-        heuristics.aim(self.heuristic, search, grid.least_price)
+        goals = search.goals
+        self.target_count = goals.size if 0 < goals.size <= MAX_TARGETS else 1
+        for i in range(self.target_count):
+            count = goals.size // self.target_count
+            heuristics.aim_at(self.targets + i, grid, goals.items + i, count, grid.least_price)
         if search.goals.size != 1 and not self.is_goal:
             with cython.gil:
                 self.is_goal = self.new_bits()
@@ -76,7 +90,7 @@ class SparseAStar(Searcher):
             start = search.starts.items[i]
             entry = pages.writable_entry(self.reached, start)
             entry.cost, entry.parent, entry.move = 0, 0, 0
-            left = heuristics.length_left(self.heuristic, grid, start)
+            left = self.length_left(start)
             self.nearest = min(self.nearest, left)
             radix.push(self.frontier, grid.least_price * left, start)
         return 0
@@ -119,11 +133,14 @@ class SparseAStar(Searcher):
             count += found[i].cell != 0
         if not count:
             return 0
-        place = self.heuristic.place
+        place, left = self.targets.place, INFINITY
         heuristics.find_place(grid, cell, place)
-        left = heuristics.length_after(self.heuristic, grid, place, grid.moves)
+        for i in range(self.target_count):
+            self.lengths[i] = heuristics.length_after(self.targets + i, grid, place, grid.moves)
+            left = bits.lesser(left, self.lengths[i])
+        in_reach = left + 2 * self.longest_move  # a farther target is the nearest for no neighbour
         self.nearest = bits.lesser(self.nearest, left)
-        # A cell's own f follows the rounding of its cost, which the frontier's least key does not.
+        # Rounding can put this cell's f just above the least key. Ties with either count.
         level = bits.greater(self.frontier.least, here + grid.least_price * left)
         level *= 1 + state.LAST_BITS
         for i in range(count):
@@ -135,14 +152,37 @@ class SparseAStar(Searcher):
                 continue
             entry.cost, entry.parent, entry.move = step.cost, cell, step.move
             if step.move < grids.FIRST_ARC:
-                left = heuristics.length_after(self.heuristic, grid, place, step.move)
+                left = self.length_after(step.move, in_reach)
             else:
-                left = heuristics.length_left(self.heuristic, grid, step.cell)
+                left = self.length_left(step.cell)
             if (key := step.cost + grid.least_price * left) <= level:
                 lists.push(self.ties, step.cell)
             else:
                 radix.push(self.frontier, key, step.cell)
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def length_left(self, cell: cython.int) -> cython.double:
+        """Return the length of a route from a cell to the nearest target, with no walls."""
+        least = INFINITY
+        for i in range(self.target_count):
+            least = min(least, heuristics.length_left(self.targets + i, self.grid, cell))
+        return least
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def length_after(self, move: cython.int, in_reach: cython.double) -> cython.double:
+        """Return `length_left` after a move from the cell being expanded."""
+        least, place = INFINITY, self.targets.place
+        for i in range(self.target_count):
+            if self.lengths[i] <= in_reach:
+                length = heuristics.length_after(self.targets + i, self.grid, place, move)
+                least = bits.lesser(least, length)
+        return least
 
     @cython.cfunc
     @cython.inline
@@ -156,7 +196,7 @@ class SparseAStar(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def arrive(self, cell: cython.int) -> cython.bint:
+    def write_route(self, cell: cython.int) -> cython.bint:
         while cell:
             lists.push(self.search.route, cell)
             cell = pages.entry(self.reached, cell).parent

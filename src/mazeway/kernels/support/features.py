@@ -47,6 +47,7 @@ class Feature(IntEnum):
     OPEN_GROUND = auto()  # not just corridors
     ROOM_TO_JUMP = auto()  # open ground whose walls have few corners
     UNUSABLE_DIAGONALS = auto()  # there are 8 moves, but no diagonal step is legal anywhere
+    FEW_MOVES = auto()  # at most 32, on at most three axes
     FITS_CACHE = auto()  # a table of distances is small enough to fill in any order
     ANY_ROUTE = auto()  # the route need not be a shortest one
     FAR_ENDS = auto()  # the ends are far enough apart to repay a second thread, and one is free

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from mazeway.kernels.general.three_levels import MAX_AXES, MAX_MOVES
 from mazeway.kernels.planar.census import Census
 from mazeway.kernels.planar.pruning import has_clear_gains, is_tied
 from mazeway.kernels.support.board import Board
@@ -65,7 +66,8 @@ def _of_lattice(lattice: Lattice) -> Features:
     if not lattice.moves.is_even:
         features |= F.UNEQUAL_LENGTHS
     if not lattice.is_square_2d:
-        return features
+        has_few = len(lengths) <= MAX_MOVES and len(lattice.shape) <= MAX_AXES
+        return features | F.FEW_MOVES * has_few
     if len(lengths) == 4:
         return features | F.FOUR_MOVES
     if lattice.rules.cut_corners != "never":

@@ -11,8 +11,8 @@ from mazeway.kernels.general.budget import Budget
 from mazeway.kernels.general.marking import MOVES_IN_MARK
 from mazeway.kernels.general.runner import MAX_KEPT_BYTES
 from mazeway.kernels.support.board import Board
+from mazeway.kernels.support.features import EXTRAS, Features
 from mazeway.kernels.support.features import Feature as F
-from mazeway.kernels.support.features import Features
 from mazeway.model.grid.lattice import Lattice, lattice_of
 from mazeway.search.planner.features import without_diagonals
 from mazeway.search.planner.table import ASKED, MAY_MISS, METHODS, Method
@@ -146,8 +146,9 @@ def _with_budget(plan: Plan, fallback: Plan, lattice: Lattice, features: Feature
         return None
     tables = fallback.method.bytes_per_cell * lattice.size
     setup: float = CALL_TIME
-    if features & F.ONE_OFF and features & F.LARGE:
-        setup += BYTE_TIME * tables + CONSTRUCTION_TIME * (fallback.memory > MAX_KEPT_BYTES)
+    if features & F.ONE_OFF:
+        is_kept = fallback.memory <= MAX_KEPT_BYTES and not features & EXTRAS
+        setup += BYTE_TIME * tables + (0 if is_kept else CONSTRUCTION_TIME)
     most = max(MIN_EXPANSIONS, tables / BYTES_PER_EXPANSION)
     budget = Budget(
         lattice,

@@ -35,7 +35,7 @@ class Pool:
                 idle.clear()
 
     def _groups(self, plans: Sequence[Plan], lattice: Lattice) -> list[list[tuple[Plan, int]]]:
-        """Share out the memory. A plan that may give up gets half of what its fallback leaves."""
+        """Divide the memory. A plan that may give up gets half of what its fallback leaves."""
         if self.memory == UNLIMITED:
             return [[(plan, UNLIMITED) for plan in plans]]
         needed = min(plan.memory for plan in plans if not plan.method.is_sparse)
@@ -52,7 +52,7 @@ class Pool:
 
 
 class Running:
-    """The searchers at work on several threads, kept where Ctrl-C can halt them."""
+    """Tracks the searchers that are running on other threads, so that Ctrl-C can halt them."""
 
     def __init__(self) -> None:
         self.busy: set[Any] = set()

@@ -1,8 +1,8 @@
 """The table of the ways to answer a query, quickest first.
 
-`auto` takes the first row that can answer and that suits, and a named algorithm the first such row
-with its name. A row is given only the queries whose every demand it handles. So a new demand shuts
-out every kernel, until someone has made sure that the kernel copes with it.
+`auto` takes the first row that can answer the query and suits it. A named algorithm takes the first
+such row with its name. A row gets a query only if it handles all of the query's demands. So no
+kernel meets a new demand until someone has checked that it copes, and has added it to the row.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from mazeway.kernels.general.dfs import Dfs, GuidedDfs, Iddfs
 from mazeway.kernels.general.first_touch import BidirectionalFirstTouch, FirstTouch
 from mazeway.kernels.general.greedy import Greedy
 from mazeway.kernels.general.sparse_astar import SparseAStar
+from mazeway.kernels.general.three_levels import ThreeLevels
 from mazeway.kernels.general.turning import TurningAStar, TurningDijkstra
 from mazeway.kernels.general.zero_one import ZeroOne
 from mazeway.kernels.planar.astar_octile import OctileAStar
@@ -27,7 +28,7 @@ from mazeway.kernels.planar.two_stacks import TwoStacks
 from mazeway.kernels.planar.wall_follower import WallFollower
 from mazeway.kernels.support.features import DEMANDS, Features
 from mazeway.kernels.support.features import Feature as F
-from mazeway.search.planner.parallel import Parallel
+from mazeway.search.planner.parallel import Parallel, ParallelRooms
 
 Promise: TypeAlias = Literal["shortest", "fewest moves", "any route", "a route, or gives up"]
 MAY_MISS: Promise = "a route, or gives up"
@@ -38,7 +39,7 @@ class Method:
     """One row of the table.
 
     Attributes:
-        algorithm: the name that its routes bear.
+        algorithm: the name that its routes report.
         kernel: makes a searcher from a board and the bytes that it may use. A prepared solver
             brings its own for the index.
         reason: why `auto` would choose it.
@@ -68,7 +69,7 @@ class Method:
     @property
     def is_sparse(self) -> bool:
         """Whether most of its memory comes as it explores, and so cannot be known beforehand."""
-        return self.kernel is SparseAStar
+        return self.kernel in (SparseAStar, ThreeLevels)
 
     def takes(self, features: Features) -> bool:
         return not (features & DEMANDS & ~self.handles or self.needs & ~features)
@@ -97,7 +98,7 @@ ASKED = "it was asked for"
 _SPARSE = Method(
     "sparse_astar", "astar", SparseAStar, "the heuristic may lead the way",
     handles=_ANY_STEPS | _ANY_ENDS & ~F.TRACE, suits=F.HEURISTIC,
-    time=(25, 12), bytes_per_cell=1 / 4, reports_progress=True,
+    time=(45, 9), bytes_per_cell=1 / 4, reports_progress=True,
 )  # fmt: skip
 _BIDIRECTIONAL = Method(
     "bidirectional", "bidirectional", Bidirectional, "every step costs the same",
@@ -144,6 +145,12 @@ METHODS = (
         reason="the search may be over before another kernel had built its tables",
     ),
     Method(
+        "parallel_rooms", "parallel", ParallelRooms,
+        "routes turn only in rooms, and the ends are far apart",
+        handles=F.FOUR_MOVES | F.FREE_STEPS | F.AVOID, needs=F.ROOMS, suits=F.FAR_ENDS,
+        time=(2.5, 0), bytes_per_cell=1 / 2, both_ends=True,
+    ),
+    Method(
         "rooms", "bidirectional", Rooms, "routes turn only in rooms, on every other row and column",
         handles=F.FOUR_MOVES | F.FREE_STEPS | F.AVOID, needs=F.ROOMS,
         time=(5, 0), bytes_per_cell=1 / 4, both_ends=True,
@@ -164,11 +171,17 @@ METHODS = (
     Method(
         "astar_octile", "astar", OctileAStar, "the heuristic may lead the way, with no jumps",
         handles=_OCTILE | F.CUT_CORNERS | F.TIED_DIAGONAL | _ONE_PAIR,
-        time=(22, 0), reports_progress=True,
+        time=(28, 0), reports_progress=True,
     ),
     Method(
         "two_stacks", "astar", TwoStacks, "the heuristic may lead the way",
         handles=F.FOUR_MOVES | F.FREE_STEPS | _ONE_PAIR, time=(10, 0), reports_progress=True,
+    ),
+    Method(
+        "three_levels", "astar", ThreeLevels, "the heuristic may lead the way",
+        handles=F.OTHER_MOVES | F.FORBIDDEN_STEPS | F.LIMIT | F.AVOID,
+        needs=F.FEW_MOVES | F.HEURISTIC,
+        time=(50, 1.2), bytes_per_cell=1 / 8, reports_progress=True,
     ),
     _SPARSE,
     _on_two_threads(_BFS, needs=F.EQUAL_STEPS),
