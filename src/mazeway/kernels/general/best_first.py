@@ -3,12 +3,12 @@
 Dijkstra's algorithm is A* with no heuristic. An improved cell is pushed again, and its stale
 entries are skipped.
 
-A neighbour whose total is no higher than the current one goes on a stack and comes off first: that
-spares the heap, and on open ground it runs in straight lines. Where cells can be free, the stack is
-a queue: it would snake across free ground, and a queue crosses it in the fewest moves.
+A neighbour whose f is no higher than the current one goes on a stack, and is expanded first. That
+saves work on the heap, and on open ground the search then runs in straight lines. Where cells can
+cost nothing, a queue replaces the stack, so that routes cross such cells in the fewest moves.
 
-Of equally cheap ways into a cell, the move that comes first in the table wins: straight before
-diagonal. The heap's order alone would pick among them at random, and the route would wander.
+If two ways into a cell cost the same, the move that is earlier in the table wins: straight before
+diagonal. Otherwise the heap would choose between them at random, and the route would wander.
 """
 
 import cython
@@ -24,8 +24,8 @@ class Dijkstra(MarkingSearcher):
     frontier: lists.Entries
     ties: lists.Cells
     heuristic: heuristics.Heuristic
-    guided: cython.bint
-    straight_on_top: cython.bint
+    uses_heuristic: cython.bint
+    straight_moves_first: cython.bint
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -33,7 +33,9 @@ class Dijkstra(MarkingSearcher):
         self.ties = lists.new_cells(self.scratch)
         self.heuristic = heuristics.new_heuristic(self.uncounted)
         # Where a diagonal is as short as a straight move, taking it first would wander.
-        self.straight_on_top = board.cheapest > 0 and board.moves.is_even and len(board.moves) > 4
+        self.straight_moves_first = (
+            board.cheapest > 0 and board.moves.is_even and len(board.moves) > 4
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -43,15 +45,11 @@ class Dijkstra(MarkingSearcher):
         self.keep_distances()
         if self.mark_ends():
             return True
-        mark, distance, found, heuristic = (
-            search.marks,
-            search.distance,
-            search.steps,
-            self.heuristic,
-        )
-        heuristics.aim(heuristic, search, grid.least_price if self.guided else 0)
-        is_level: cython.bint = grid.planar and not grid.costs
-        tie = state.tie_share(grid) if is_level or self.guided else 0.0
+        mark, distance = search.marks, search.distance
+        found, heuristic = search.steps, self.heuristic
+        heuristics.aim(heuristic, search, grid.least_price if self.uses_heuristic else 0)
+        is_uniform: cython.bint = grid.planar and not grid.costs
+        tie = state.tie_share(grid) if is_uniform or self.uses_heuristic else 0.0
         frontier.size = ties.size = 0
         for i in range(search.starts.size):
             cell = search.starts.items[i]
@@ -70,19 +68,23 @@ class Dijkstra(MarkingSearcher):
                 return marks.arrive(search, cell)
             mark[cell] |= state.CLOSED
             state.expand(search, cell)
-            if self.guided and not is_level:
+            if self.uses_heuristic and not is_uniform:
                 total = distance[cell] + heuristics.remaining(heuristic, grid, cell)
             slack = total * tie
             count, here = steps.list_steps(search, grid, cell, state.CLOSED), distance[cell]
             for i in range(count):
-                step = found[count - 1 - i if self.straight_on_top else i]
+                step = found[count - 1 - i if self.straight_moves_first else i]
                 near, cost = step.cell, here + steps.cost_of(grid, cell, step)
                 if cost + slack >= distance[near]:
                     is_tie: cython.bint = cost <= distance[near] + slack
                     if is_tie & (here < cost) & (step.move + 1 < mark[near] & state.MOVE):
                         marks.set_parent(search, near, cell, step.move)
                     continue
-                key = cost + heuristics.remaining(heuristic, grid, near) if self.guided else cost
+                key = (
+                    cost + heuristics.remaining(heuristic, grid, near)
+                    if self.uses_heuristic
+                    else cost
+                )
                 if key > search.limit:
                     search.clipped = True
                     continue
@@ -102,4 +104,4 @@ class Dijkstra(MarkingSearcher):
 class AStar(Dijkstra):
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
-        self.guided = True
+        self.uses_heuristic = True

@@ -1,7 +1,8 @@
 """Breadth-first search, from one end or from both.
 
 The queue is kept as two lists, this level and the next. Each mark says which side reached the cell,
-and the search ends when one side sees the other's mark; searching from one end, that is the goal's.
+and the search ends when one side sees a mark of the other. In a search from the start alone, only
+the goals have the other side's mark.
 """
 
 import cython
@@ -35,12 +36,8 @@ class Bfs(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
-        search, forward, backward, following = (
-            self.search,
-            self.forward,
-            self.backward,
-            self.following,
-        )
+        search, following = self.search, self.following
+        forward, backward = self.forward, self.backward
         if self.mark_ends():
             return True
         forward.size = backward.size = 0
@@ -70,7 +67,7 @@ class Bfs(MarkingSearcher):
 
 @cython.cclass
 class Bidirectional(Bfs):
-    """Each round takes a whole level of the side with fewer cells, so the first meeting is best."""
+    """Expands a whole level of the smaller side at a time, so the first meeting is the best."""
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)

@@ -1,12 +1,13 @@
 """Dijkstra's algorithm on buckets, for any costs.
 
-Cells leave the queue in batches about as wide as the cheapest recent step, which need no order of
-their own: one that is improved after all is expanded again (Meyer and Sanders, 2003).
+Cells leave the queue in unsorted batches, whose keys differ by about the cost of the cheapest
+recent step. If a cell's distance improves later, the cell is expanded again (delta-stepping: Meyer
+and Sanders, 2003).
 
 A wavefront that crosses thousands of rows touches another page of memory at every step, which
-makes it three times slower. So the grid is cut into bands of rows, and the cost into slices. Each
-band runs alone through a slice. When no band has anything left below the slice's end, all that lies
-below it is final.
+makes it three times slower. So the grid is cut into bands of rows, and the range of distances into
+slices. The bands take turns to expand their cells in the current slice. When none has any left,
+every distance up to the end of the slice is final.
 """
 
 import cython
@@ -18,7 +19,7 @@ from cython.cimports.mazeway.kernels.support import bits, grids, lists, radix, t
 from mazeway.kernels.support.board import UNLIMITED, Board
 
 SLICE = cython.declare(cython.int, 60)
-"""The width of a slice, in its cheapest steps."""
+"""A slice is this many times as wide as its cheapest step."""
 BAND_BITS = cython.declare(cython.int, 18)
 BANDS = cython.declare(cython.int, 32)
 """A band has at least 2**18 cells, and more where there would be over this many bands."""
@@ -27,25 +28,25 @@ BANDS = cython.declare(cython.int, 32)
 @cython.final
 @cython.cclass
 class Buckets(MarkingSearcher):
-    frontier: radix.Radix  # of the running band, within the slice
-    waiting: lists.Entries  # an array, with a list for each other band, within the slice
-    later: radix.Radix
-    busy: cython.ulonglong  # the set of bands with something waiting
-    shift: cython.int
-    end: cython.double
+    frontier: radix.Radix  # the current band's cells in the slice
+    waiting: lists.Entries  # an array, with such a list for each other band
+    later: radix.Radix  # the cells beyond the slice
+    waiting_bands: cython.ulonglong  # the set of bands with something waiting
+    band_shift: cython.int  # a cell's index, shifted by this, is its band
+    slice_end: cython.double  # the greatest distance in the slice
     farthest: cython.double  # the greatest key expanded
-    by_sets: cython.bint  # whether a set of moves fits a word, and only cells and terrain count
-    better: lists.Cells  # such a set for each cell of the batch
+    uses_masks: cython.bint  # whether a bit mask can hold a cell's legal moves
+    improving: lists.Cells  # for each cell of the batch, the moves that improve a neighbour
     goal: cython.int
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         pool = self.scratch
         self.frontier, self.later = radix.new_radix(pool), radix.new_radix(pool)
-        grid, self.better = self.grid, lists.new_cells(pool)
-        is_bare = board.allowed is None and grid.moves < 32
-        self.by_sets = is_bare and (grid.square or not grid.set_count)
-        self.shift = max(BAND_BITS, bits.highest_bit(grid.size) - 4)
+        grid, self.improving = self.grid, lists.new_cells(pool)
+        fits_mask = board.allowed is None and grid.moves < 32
+        self.uses_masks = fits_mask and (grid.square or not grid.set_count)
+        self.band_shift = max(BAND_BITS, bits.highest_bit(grid.size) - 4)
         self.waiting = cython.cast(lists.Entries, lists.new_lists(pool, BANDS))
 
     @cython.cfunc
@@ -63,7 +64,7 @@ class Buckets(MarkingSearcher):
         if self.mark_ends():
             return True
         self.goal, self.farthest, self.frontier.span = 0, 0, search.grid.cheapest
-        self.busy = 0
+        self.waiting_bands = 0
         for band in range(BANDS):
             self.waiting[band].size = 0
         radix.restart(later, 0, SLICE * search.grid.cheapest)
@@ -77,7 +78,7 @@ class Buckets(MarkingSearcher):
             self.run_slice()
             if search.stopped:
                 return False
-            if self.goal and search.distance[self.goal] <= self.end:
+            if self.goal and search.distance[self.goal] <= self.slice_end:
                 return marks.arrive(search, self.goal)
         return False
 
@@ -86,11 +87,11 @@ class Buckets(MarkingSearcher):
     @cython.exceptval(-1)
     def run_slice(self) -> cython.int:
         later, batch = self.later, radix.take(self.later)
-        self.end = min(later.least + later.span, radix.lower_bound(later))
+        self.slice_end = min(later.least + later.span, radix.lower_bound(later))
         for i in range(batch.size):
             self.defer(batch.items[i].key, batch.items[i].cell)
         self.search.unsettled, cheapest = True, INFINITY
-        while self.busy and not self.search.stopped:
+        while self.waiting_bands and not self.search.stopped:
             cheapest = min(cheapest, self.run_band(self.next_band()))
         radix.adapt(later, SLICE * cheapest)
         return 0
@@ -100,12 +101,11 @@ class Buckets(MarkingSearcher):
     @cython.exceptval(check=False)
     def next_band(self) -> cython.int:
         """Return the band where the least key waits."""
-        busy, best = self.busy, bits.lowest_bit(self.busy)
+        busy, best = self.waiting_bands, bits.lowest_bit(self.waiting_bands)
         while busy := busy & busy - 1:
             band = bits.lowest_bit(busy)
-            best = (
-                band if self.waiting[band].items[0].key < self.waiting[best].items[0].key else best
-            )
+            if self.waiting[band].items[0].key < self.waiting[best].items[0].key:
+                best = band
         return best
 
     @cython.cfunc
@@ -118,17 +118,20 @@ class Buckets(MarkingSearcher):
         for i in range(waiting.size):
             self.queue(band, waiting.items[i].key, waiting.items[i].cell)
         waiting.size, cheapest = 0, INFINITY
-        self.busy ^= cython.cast(cython.ulonglong, 1) << band
+        self.waiting_bands ^= cython.cast(cython.ulonglong, 1) << band
         while frontier.size:
             batch = radix.take(frontier)
-            self.sift(batch)
-            step = self.expand(band, batch) if self.by_sets else self.expand_any(band, batch)
-            if self.by_sets and search.grid.arcs.count:
-                _keep_tails(search.grid, batch)
+            self.filter_batch(batch)
+            step = self.expand(band, batch) if self.uses_masks else self.expand_any(band, batch)
+            if self.uses_masks and search.grid.arcs.count:
+                _keep_cells_with_arcs(search.grid, batch)
                 step = min(step, self.expand_any(band, batch))
-            self.farthest = max(self.farthest, min(radix.greatest(frontier), self.end))
-            # Over cheaper ground, a band that ran on might have many steps to take again.
-            self.end, cheapest = min(self.end, frontier.least + SLICE * step), min(cheapest, step)
+            self.farthest = max(self.farthest, min(radix.greatest(frontier), self.slice_end))
+            # Cheaper steps end the slice sooner, or many cells would have to be expanded again.
+            self.slice_end, cheapest = (
+                min(self.slice_end, frontier.least + SLICE * step),
+                min(cheapest, step),
+            )
             radix.adapt(frontier, step)
             if state.is_due(search) and self.must_stop():
                 break
@@ -137,8 +140,8 @@ class Buckets(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def sift(self, batch: lists.Entries) -> cython.int:
-        """Keep the entries to expand: not those that are stale, past the slice, or at a goal."""
+    def filter_batch(self, batch: lists.Entries) -> cython.int:
+        """Drop the entries that are stale, and put back those beyond the slice or at a goal."""
         search, entries, distance = self.search, batch.items, self.search.distance
         for i in range(batch.size):
             entries[i].cell *= entries[i].key <= distance[entries[i].cell]
@@ -149,9 +152,9 @@ class Buckets(MarkingSearcher):
         batch.size = 0
         for i in range(kept):
             cell, key = entries[i].cell, entries[i].key
-            if search.marks[cell] & state.GOAL and key <= self.end:
-                self.goal, self.end = cell, key
-            if key > self.end or cell == self.goal:
+            if search.marks[cell] & state.GOAL and key <= self.slice_end:
+                self.goal, self.slice_end = cell, key
+            if key > self.slice_end or cell == self.goal:
                 radix.push(self.later, key, cell)
             else:
                 search.marks[cell] |= state.CLOSED
@@ -167,15 +170,15 @@ class Buckets(MarkingSearcher):
         """Expand a batch, and return the cheapest step that it made.
 
         Which moves improve a cell cannot be predicted. So they are first found with no branch, in
-        a loop of their own, where the waits for memory overlap. On terrain that loop takes each
-        move at its least, and only those that pass are priced in full.
+        a loop of their own, where the waits for memory overlap. On terrain that loop uses a lower
+        bound on each move's cost, and only the moves that pass get their exact cost.
         """
         search, grid, entries = self.search, self.grid, batch.items
-        lists.reserve(self.better, batch.size)
-        sets, cheapest = self.better.items, bits.bits_of(INFINITY)
+        lists.reserve(self.improving, batch.size)
+        sets, cheapest = self.improving.items, bits.bits_of(INFINITY)
         for i in range(batch.size):
             lengths = terrain.least_lengths(grid, entries[i].cell)
-            sets[i] = _improving(search, entries[i].key, entries[i].cell, lengths)
+            sets[i] = _improving_moves(search, entries[i].key, entries[i].cell, lengths)
         for i in range(batch.size):
             cell, key, moves = entries[i].cell, entries[i].key, sets[i]
             offsets = grids.offsets_at(grid, cell)
@@ -216,9 +219,9 @@ class Buckets(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def queue(self, band: cython.int, key: cython.double, cell: cython.int) -> cython.int:
-        if key > self.end:
+        if key > self.slice_end:
             return radix.push(self.later, key, cell)
-        if cell >> self.shift == band:
+        if cell >> self.band_shift == band:
             return radix.push(self.frontier, key, cell)
         return self.defer(key, cell)
 
@@ -226,9 +229,9 @@ class Buckets(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def defer(self, key: cython.double, cell: cython.int) -> cython.int:
-        """Have an entry wait for its band's turn. The least comes first."""
-        waiting = self.waiting + (cell >> self.shift)
-        self.busy |= cython.cast(cython.ulonglong, 1) << (cell >> self.shift)
+        """Add an entry to its band's waiting list, whose first entry has the least key."""
+        waiting = self.waiting + (cell >> self.band_shift)
+        self.waiting_bands |= cython.cast(cython.ulonglong, 1) << (cell >> self.band_shift)
         lists.append(waiting, key, cell)
         if key < waiting.items[0].key:
             last = waiting.size - 1
@@ -240,7 +243,7 @@ class Buckets(MarkingSearcher):
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _improving(
+def _improving_moves(
     search: state.Search, key: cython.double, cell: cython.int, lengths: bits.Doubles
 ) -> cython.int:
     """Return the set of legal moves from a cell that, at these lengths, improve a neighbour."""
@@ -258,7 +261,7 @@ def _improving(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _keep_tails(grid: grids.Grid, batch: lists.Entries) -> cython.void:
+def _keep_cells_with_arcs(grid: grids.Grid, batch: lists.Entries) -> cython.void:
     """Keep the cells that have arcs."""
     count, batch.size = batch.size, 0
     for i in range(count):

@@ -1,9 +1,9 @@
-"""What is joined to what: regions, and the cells that every route must pass.
+"""Finds a maze's connected regions, and its chokepoints: the cells that every route must pass.
 
-Where every step can be taken back, regions are flood fills, and chokepoints come from the lowest
-number that each branch of a depth-first search leads back to (Hopcroft and Tarjan, 1973).
-Otherwise regions take two passes (Kosaraju), and chokepoints are the dominators of the starts, as
-seen from the goals (Semi-NCA; Georgiadis, 2005).
+If every step can be reversed, regions are found by flood fill, and chokepoints are the articulation
+points of a depth-first search (Hopcroft and Tarjan, 1973). Otherwise regions are the strongly
+connected components (Kosaraju), and chokepoints are the dominators of the starts in a search from
+the goals (Semi-NCA: Georgiadis, 2005).
 """
 
 from typing import Any
@@ -22,16 +22,18 @@ from mazeway.model.grid.lattice import Indices
 @cython.final
 @cython.cclass
 class Connectivity(MarkingSearcher):
-    """Answers one question, and is then spent."""
+    """Each instance can be used only once."""
 
     is_two_way: cython.bint
-    number: bits.Ints  # by cell: its region, or its place in the search from 2; 1 is the root
-    cell: bits.Ints  # by number, as are the rest
+    number: (
+        bits.Ints
+    )  # for each cell, its region; or its depth-first number, from 2 (the root is 1)
+    cell: bits.Ints  # this table and the next four are indexed by depth-first number
     parent: bits.Ints
     low: bits.Ints
     least: bits.Ints
-    newest: bits.Ints  # the last link in the chain of the later cells that it has steps to
-    chain: lists.Cells  # each link is such a cell's number, and the link before
+    newest: bits.Ints  # the head of a linked list of the later cells that this one has steps to
+    chain: lists.Cells  # the links of those lists: pairs of a cell's number and the previous link
     count: cython.int
     stack: lists.Cells
 
@@ -66,8 +68,10 @@ class Connectivity(MarkingSearcher):
         return labels
 
     def chokepoints(self, starts: Indices, goals: Indices) -> tuple[NDArray[np.bool_], Any]:
-        """Return a flat mask of the cells that part a start from the goals, and the starts that
-        reach none. The ends may be in the mask."""
+        """Return a flat mask of the chokepoints, and the starts that reach no goal.
+
+        A chokepoint separates some start from all goals. The ends may be in the mask.
+        """
         size = self.grid.size
         numbers, found = self.allocate(size, np.int32), self.allocate(size, np.uint8)
         self.number, is_choke = arrays.ints(numbers), arrays.uint8s(found)
@@ -80,7 +84,7 @@ class Connectivity(MarkingSearcher):
             self.least = arrays.ints(self.allocate(size, np.int32))
             self.chain = lists.new_cells(self.scratch)
         with cython.nogil:
-            self.descend()
+            self.number_depth_first()
             if not self.is_two_way:
                 self.find_dominators()
         has_start = arrays.uint8s(self.allocate(self.count + 1, np.uint8))
@@ -100,7 +104,7 @@ class Connectivity(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def fill(self, first: cython.int) -> cython.int:
-        """Give a new label to all the cells without one that can reach this cell."""
+        """Give a new label to every unlabelled cell that can reach this one."""
         search, queue, label, mark = self.search, self.stack, self.number, self.search.marks
         grid, found = search.reverse, search.steps
         self.count += 1
@@ -114,7 +118,7 @@ class Connectivity(MarkingSearcher):
                 label[cell] = self.count
                 for j in range(steps.list_steps(search, grid, cell, state.CLOSED)):
                     queue.items[size] = near = found[j].cell
-                    size += not mark[near] & state.CLOSED  # an arc may double a move
+                    size += not mark[near] & state.CLOSED  # an arc and a move may lead to one cell
                     mark[near] |= state.CLOSED
             queue.size = size - count
             for i in range(queue.size):
@@ -126,7 +130,7 @@ class Connectivity(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def list_finished(self, first: cython.int, finished: lists.Cells) -> cython.int:
-        """List cells as a depth-first search leaves them. Until then one waits as its negative."""
+        """List cells in depth-first postorder. An unfinished cell is negated on the stack."""
         search, stack, mark = self.search, self.stack, self.search.marks
         lists.push(stack, first)
         while stack.size:
@@ -143,11 +147,11 @@ class Connectivity(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def descend(self) -> cython.int:
-        """Number the cells depth first, against the steps, from a root that leads to every goal.
+    def number_depth_first(self) -> cython.int:
+        """Number the cells depth first, along reversed steps, from a root joined to every goal.
 
-        `low` is the least of the earlier cells that a cell has a step to.
-        The stack holds cells and parents.
+        A cell's `low` becomes the least number among the earlier cells that it has a step to. The
+        stack holds pairs of a cell and its parent's number.
         """
         search, stack, number, found = self.search, self.stack, self.number, self.search.steps
         grid, cells, parent, low = search.reverse, self.cell, self.parent, self.low
@@ -207,7 +211,7 @@ class Connectivity(MarkingSearcher):
     def find_dominators(self) -> cython.int:
         """Make each cell's parent its nearest dominator, by way of its semidominator in `low`.
 
-        A cell's chain is read only once, and then its place holds an ancestor.
+        A cell's linked list is read only once, so its entry in `newest` is reused for an ancestor.
         """
         parent, semi, ancestor, chain = self.parent, self.low, self.newest, self.chain.items
         least = self.least
@@ -231,7 +235,7 @@ class Connectivity(MarkingSearcher):
     def least_above(self, number: cython.int, bound: cython.int) -> cython.int:
         """Return the least semidominator among a cell and its ancestors past `bound`.
 
-        The way up is halved as it is walked.
+        Path halving keeps later calls short.
         """
         ancestor, least = self.newest, self.least
         best = least[number]
@@ -247,7 +251,8 @@ class Connectivity(MarkingSearcher):
 def sorted_back(firsts: Indices, tails: Indices, lasts: Indices) -> tuple[Indices, int]:
     """List the nodes that lead to `lasts`, each after all that lead to it.
 
-    The nodes before node `n` are in `tails`, from `firsts[n]`. Also return one on a cycle, or -1.
+    The predecessors of node `n` are `tails[firsts[n]:firsts[n + 1]]`. The second result is -1 or,
+    if there is a cycle and so no such order, a node on the cycle.
     """
     count: cython.Py_ssize_t = len(firsts) - 1
     order, path, done = np.zeros((3, count + 1), np.int32)

@@ -1,8 +1,8 @@
 """Depth-first search on an explicit stack: plain, guided, and iterative deepening.
 
-The stack is the route so far. Under a bound on the moves, a cell first entered the long way round
-would hide routes that fit, so the search keeps each cell's least depth and enters it again
-whenever it comes by a shorter way.
+The stack is the route so far. With a bound on the number of moves, the search keeps each cell's
+least depth, and enters the cell again whenever it finds a shorter way there. Otherwise a cell that
+was first reached by a long way would hide routes that are within the bound.
 """
 
 import cython
@@ -21,7 +21,7 @@ class Dfs(MarkingSearcher):
     depths: bits.Ints
     heuristic: heuristics.Heuristic
     guided: cython.bint
-    reached: cython.int
+    reached: cython.int  # how many different cells this round has entered
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -37,10 +37,10 @@ class Dfs(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def descend(self, bound: cython.int, prove: cython.bint) -> cython.bint:
-        """Search within `bound` moves. To `prove` a route, run on with a bound just below it."""
+    def descend(self, bound: cython.int, shortest: cython.bint) -> cython.bint:
+        """Search within `bound` moves. If `shortest`, go on after each route for a shorter one."""
         search, stack, grid = self.search, self.stack, self.grid
-        bounded: cython.bint = prove or bound < grid.size
+        bounded: cython.bint = shortest or bound < grid.size
         if bounded and not self.depths:
             with cython.gil:
                 self.depths = arrays.ints(self.allocate(grid.size, np.int32))
@@ -62,7 +62,7 @@ class Dfs(MarkingSearcher):
                 if search.marks[near] & state.GOAL:
                     search.route.size = 0
                     lists.extend(search.route, stack.items, stack.size)
-                    if not prove:
+                    if not shortest:
                         return True
                     bound = depth - 1
                 if state.is_due(search) and self.must_stop():
@@ -78,7 +78,8 @@ class Dfs(MarkingSearcher):
     ) -> lists.StepArray:
         """Return the first step clockwise or, if guided, the one that ends nearest the goal.
 
-        It leads to a cell that is new or, under a bound, was reached deeper. NULL is none.
+        The step leads to a new cell or, with a bound, to one that was reached by a longer way.
+        Return NULL if there is no such step.
         """
         grid, mark, found = self.grid, self.search.marks, self.search.steps
         barred = state.START if bounded else state.REACHED

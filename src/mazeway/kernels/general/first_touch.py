@@ -1,14 +1,15 @@
 """Dijkstra's algorithm for moves of equal length, from one end or from both.
 
-A route then pays for each cell between its ends once, whichever way it is charged. A cell's key is
-the cost so far with the whole of its own, so the first neighbour to be expanded is its best: a
-first touch is final, as in BFS, and there is no table of distances.
+With such moves, a route pays once for each cell between its ends, under any rule of charging. A
+cell's key is the cost of the route up to it plus its own cost. So the first of its neighbours to be
+expanded is its best parent: the first touch is final, as in BFS, and no distances are stored.
 
-That needs the exact order. Cells are expanded a sorted batch at a time, so that the waits for their
-neighbours' costs overlap. If a neighbour then belongs within the batch, the rest of it is undone.
+That holds only if cells are expanded in exact order. They are expanded in sorted batches, so that
+the reads of their neighbours' costs overlap. If a neighbour's key then falls within the batch, the
+expansions after that key are undone.
 
-A cell belongs to the side that touches it first. Only the keys of the cells where the sides meet
-are kept, and the cheapest two that are neighbours join the route.
+From both ends, a cell belongs to the side that touches it first. Keys are stored only for the cells
+where the sides meet. The route passes through the two neighbours there whose keys add up to least.
 """
 
 import cython
@@ -28,10 +29,11 @@ from cython.cimports.mazeway.kernels.support import (
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
-BROAD = cython.declare(cython.int, 1500)
-"""Patches save a quarter of the time from 2001 cells a side up, and nothing at 1101."""
+MIN_PATCHED_SIDE = cython.declare(cython.int, 1500)
+"""The costs are copied into patches only if both sides are longer than this. That saves a quarter
+of the time from 2001 cells a side up, and nothing at 1101."""
 PATCH_AFTER = cython.declare(cython.int, 400_000)
-"""Expansions, and one for every 32 cells, after which a search repays copying the costs."""
+"""The copy is made after this many expansions, and one more for every 32 cells of the maze."""
 
 
 @cython.cclass
@@ -45,8 +47,8 @@ class FirstTouch(MarkingSearcher):
     sources: lists.Cells  # for each touched cell, the place in the batch of the cell before it
     costs: lists.Entries  # room for a double for each touched cell
     bordering: lists.Cells  # the places in the batch of the cells beside the other side
-    border: visits.Visits
-    best: cython.double
+    border: visits.Visits  # the keys of the cells where the sides meet
+    best: cython.double  # the cost of the best route so far; its sides meet at the next three
     best_side: cython.int
     best_cell: cython.int
     best_near: cython.int
@@ -66,13 +68,13 @@ class FirstTouch(MarkingSearcher):
     @cython.exceptval(check=False)
     def build_tables(self) -> cython.void:
         marks.mark_walls(self.search)
-        self.patched = cython.NULL  # it holds the costs of the maze before
+        self.patched = cython.NULL  # it held the costs of the previous maze
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def list_frontier(self, cells: lists.Cells) -> cython.int:
-        if self.best < INFINITY:  # a goal is not queued, but only met
+        if self.best < INFINITY:  # goals are never queued, so add the one that was met
             for move in range(self.grid.moves):
                 if self.best_cell + self.grid.offsets[move] == self.best_near:
                     marks.set_parent(self.search, self.best_near, self.best_cell, move)
@@ -88,16 +90,16 @@ class FirstTouch(MarkingSearcher):
             return True
         self.best = INFINITY
         visits.forget(self.border)
-        self.seed(state.START, search.starts, grid.leave)
-        self.seed(state.GOAL, search.goals, grid.enter)
-        lead: cython.Py_ssize_t = 0  # of the start's side, in expansions
+        self.queue_ends(state.START, search.starts, grid.leave)
+        self.queue_ends(state.GOAL, search.goals, grid.enter)
+        lead: cython.Py_ssize_t = 0  # how many more expansions the start's side has made
         while forward.size and not (search.goals.size and self.is_decided()):
             if self.both_ends and backward.size and lead > 0:
                 lead -= self.advance(state.GOAL)
             else:
                 lead += self.advance(state.START)
             if not self.patched and search.explored > PATCH_AFTER + grid.size // 32:
-                self.patch()
+                self.copy_into_patches()
             if state.is_due(search) and self.must_stop():
                 return False
         if search.goals.size:
@@ -111,7 +113,7 @@ class FirstTouch(MarkingSearcher):
     @cython.final
     @cython.nogil
     @cython.exceptval(-1)
-    def seed(self, side: cython.int, ends: lists.Cells, share: cython.double) -> cython.int:
+    def queue_ends(self, side: cython.int, ends: lists.Cells, share: cython.double) -> cython.int:
         """Queue one side's ends, each with the share of its cost that a route pays."""
         grid, queue = self.grid, self.forward if side == state.START else self.backward
         length, least = share * grid.lengths[0], INFINITY
@@ -131,7 +133,7 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def is_decided(self) -> cython.bint:
-        """Say whether no route that is still unseen could be the answer."""
+        """Return True if no route that has not been seen yet could be the answer."""
         unseen = self.forward.least + self.backward.least
         if self.backward.size and unseen > self.search.limit:
             self.search.clipped = True
@@ -142,14 +144,14 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def advance(self, side: cython.int) -> cython.Py_ssize_t:
-        """Expand one side's next batch, and count the cells of it that stay expanded."""
+        """Expand one side's next batch. Return how many of the expansions were not undone."""
         search, queue = self.search, self.forward if side == state.START else self.backward
         batch = radix.take(queue)
         batch = sorting.in_order(
             batch, queue.least, radix.greatest(queue), self.ordered, self.counts
         )
         self.touch(side, batch)
-        horizon = self.price(queue, batch)
+        horizon = self.fetch_costs(queue, batch)
         entries, touched, sources = batch.items, self.touched, self.sources.items
         count = batch.size
         while entries[count - 1].key > horizon:
@@ -194,7 +196,7 @@ class FirstTouch(MarkingSearcher):
     @cython.final
     @cython.nogil
     @cython.exceptval(-1)
-    def price(self, queue: radix.Radix, batch: lists.Entries) -> cython.double:
+    def fetch_costs(self, queue: radix.Radix, batch: lists.Entries) -> cython.double:
         """Fetch the touched cells' costs, and return the least of their keys."""
         grid, count, sources = self.grid, self.touched.size, self.sources.items
         lists.reserve(self.costs, count // 2 + 1)
@@ -235,7 +237,7 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def close(self, side: cython.int, batch: lists.Entries) -> cython.int:
-        """Count a batch's expansions; log, mark and trace them if anything will look."""
+        """Count a batch's expansions. Also log, mark and trace them, where that is needed."""
         search, entries, sources = self.search, batch.items, self.sources.items
         if search.explored <= search.log_mask or search.partner:
             for i in range(batch.size):
@@ -265,7 +267,7 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def meet(self, side: cython.int, key: cython.double, cell: cython.int) -> cython.int:
-        """If a cell borders the other side, keep its key, and try it with the keys kept there."""
+        """If a cell borders the other side, store its key, and look for a better route there."""
         search, border = self.search, self.border
         for i in range(steps.list_steps(search, state.grid_for(search, side), cell, side)):
             near = search.steps[i].cell
@@ -287,24 +289,20 @@ class FirstTouch(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def distance_from_line(self, cell: cython.int, near: cython.int) -> cython.double:
-        return routes.distance_from_line(self.search, cell) + routes.distance_from_line(
-            self.search, near
-        )
+        search = self.search
+        return routes.distance_from_line(search, cell) + routes.distance_from_line(search, near)
 
     @cython.cfunc
     @cython.final
     @cython.nogil
     @cython.exceptval(-1)
-    def patch(self) -> cython.int:
+    def copy_into_patches(self) -> cython.int:
         """Copy the costs into patches, if the maze is large both ways and memory is ample."""
         grid, memory = self.grid, self.scratch
         count = patches.count_for(grid)
-        is_broad: cython.bint = grid.axes == 2 and min(grid.width, grid.size // grid.width) > BROAD
-        if (
-            is_broad
-            and count < 1 << 30
-            and 2 * count * grid.cost_size < memory.allowed - memory.used
-        ):
+        side = min(grid.width, grid.size // grid.width)
+        has_room: cython.bint = 2 * count * grid.cost_size < memory.allowed - memory.used
+        if grid.axes == 2 and side > MIN_PATCHED_SIDE and count < 1 << 30 and has_room:
             with cython.gil:
                 self.patched = arrays.uint8s(self.allocate(count * grid.cost_size, np.uint8))
             patches.fill(grid, self.patched)
@@ -313,7 +311,7 @@ class FirstTouch(MarkingSearcher):
 
 @cython.cclass
 class BidirectionalFirstTouch(FirstTouch):
-    """Gives both ends the same work, so a goal deep in dear ground is left from within."""
+    """Gives both ends equal work, which is quick even if one lies deep in expensive ground."""
 
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)

@@ -1,4 +1,4 @@
-"""Routes that need no search: from the marks that a flood has left, or from the caller."""
+"""Routes that need no search: those read from a flood's marks, and those that are given."""
 
 import cython
 import numpy as np
@@ -15,9 +15,9 @@ from mazeway.model.grid.lattice import Indices
 @cython.final
 @cython.cclass
 class Follower(Searcher):
-    """Answers with the route from a source to the goal or, `toward`, from the start to a source.
+    """Reads the route from a source to the goal or, if `toward`, from the start to a source.
 
-    The flood must have reached that cell; the query's other end is not looked at.
+    The flood must have reached that cell. The query's other end is ignored.
     """
 
     toward: cython.bint
@@ -32,7 +32,7 @@ class Follower(Searcher):
         self.toward = toward
 
     def parents_of(self, cells: Indices) -> Indices:
-        """Return the cell before each; the cell itself at a source, or where none is marked."""
+        """Return each cell's parent. A source, or a cell that was not reached, is its own."""
         search, parents = self.search, cells.copy()
         grid, cell = search.reverse if self.toward else search.grid, arrays.ints(parents)
         for i in range(len(parents)):
@@ -43,8 +43,8 @@ class Follower(Searcher):
     def label(self, labels: Indices, cells: Indices | None = None) -> None:
         """Give these cells, or all, the label of the source that the flood reached each from.
 
-        Cells come with -1, and sources with their labels. For `cells`, a source that has none is
-        labelled with its own index.
+        On entry, `labels` holds the sources' labels, and -1 elsewhere. If `cells` is given, a
+        source with no label gets its own index.
         """
         search, label = self.search, arrays.ints(labels)
         grid = search.reverse if self.toward else search.grid
@@ -74,7 +74,7 @@ class Follower(Searcher):
 @cython.final
 @cython.cclass
 class Walker(MarkingSearcher):
-    """Totals a route that it is given."""
+    """Measures a route that it is given."""
 
     def totals(self, route: Indices) -> tuple[float, float]:
         """Return its cost and its length."""

@@ -1,6 +1,6 @@
 """Greedy best-first search: always expand the cell that the heuristic puts nearest the goal.
 
-It forgets what a cell cost to reach, so it is often quick, and its route is often not the shortest.
+It ignores the cost so far. So it is often quick, but its route is often not the shortest.
 """
 
 import cython
@@ -39,7 +39,7 @@ class Greedy(MarkingSearcher):
             state.expand(search, cell)
             for i in range(steps.list_steps(search, grid, cell, state.REACHED)):
                 near = search.steps[i].cell
-                if search.marks[near] & state.REACHED:  # an arc may double a move
+                if search.marks[near] & state.REACHED:  # an arc and a move may lead to one cell
                     continue
                 marks.set_parent(search, near, cell, search.steps[i].move)
                 state.record(search, near, state.QUEUED)

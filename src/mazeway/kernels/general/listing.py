@@ -1,4 +1,4 @@
-"""The steps out of many cells, as arrays, for what is worked out in NumPy."""
+"""Lists the steps out of many cells as arrays, for code that works on them with NumPy."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from mazeway.model.grid.lattice import Indices
 
 
 class Listed(NamedTuple):
-    """Steps in the order of their `rows`, the places in the list of the cells that they leave."""
+    """One entry for each step. `rows` is sorted, and says which of the given cells it leaves."""
 
     rows: Indices
     heads: Indices
@@ -28,7 +28,7 @@ class Listed(NamedTuple):
 @cython.final
 @cython.cclass
 class StepLister(Searcher):
-    """Reads the walls from a search's marks. A cell that it is asked about may be one itself."""
+    """Reads the walls from a search's marks. It also lists the steps out of a wall."""
 
     diagonals: Any
 
@@ -58,6 +58,6 @@ class StepLister(Searcher):
                     crossed[total] = crossings.crossing_of(grid, diagonals, tails[row], step)
                     costs[total] = steps.cost_of(grid, tails[row], step)
                     lengths[total] = steps.length_of(grid, tails[row], step.move)
-                    total += step.cell != tails[row]  # as a move longer than the maze does
+                    total += step.cell != tails[row]  # a move longer than the maze stays in place
                 interrupts.tick(self.interrupt, 1)
         return Listed._make([column[:total] for column in listed])

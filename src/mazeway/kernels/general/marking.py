@@ -1,7 +1,7 @@
 """The base of the searches that keep one byte for each cell: wall, seen, and the move to it.
 
-After a short search only the cells around those in the log are wiped, so that a short query is
-quick however large the maze.
+After a short search, only the logged cells and their neighbours are cleared. So a short query is
+quick however large the maze is.
 """
 
 import cython
@@ -36,8 +36,8 @@ class MarkingSearcher(Searcher):
     ) -> tuple[int, bool]:
         """Search with no goal and fill `distance`. Return the expansions, and `clipped`.
 
-        `distance` comes with 0 at the sources and inf elsewhere. The searches that compare
-        distances also take head starts at the sources, and upper bounds elsewhere.
+        On entry, `distance` is 0 at the sources and inf elsewhere. Searches that compare distances
+        also accept other initial values at the sources, and upper bounds elsewhere.
         """
         self.set_query(sources, sources[:0], limit)
         self.search.limit = limit * state.ROUNDING
@@ -56,14 +56,14 @@ class MarkingSearcher(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def list_frontier(self, cells: lists.Cells) -> cython.int:
-        """Add to `cells` those that an interrupted run had queued. Any flood can, for `meeting`."""
+        """Add a halted search's frontier to `cells`. Floods override this, for `meeting`."""
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def keep_distances(self) -> cython.int:
-        """Give the search a table of distances, unless it has one: a flood brings its own."""
+        """Allocate a table of distances, unless the search has one, as it does in `flood`."""
         search = self.search
         if not search.distance:
             with cython.gil:
@@ -156,6 +156,6 @@ def _wipe_cell(search: state.Search, cell: cython.int) -> cython.void:
 def mark_parents(
     flooded: NDArray[np.uint8], table: Indices, cells: Indices, parents: Indices
 ) -> None:
-    """Add cells to what a flood has left."""
+    """Add cells, with their parents, to a flood's marks and its table of parents."""
     flooded[cells] |= int(state.ELSEWHERE)
     table[cells] = parents

@@ -1,4 +1,4 @@
-"""What is shared by the searches that keep a mark, one byte, for each cell."""
+"""Helpers for the searches that keep a mark, which is one byte, for each cell."""
 
 from libc.stdint cimport uint64_t
 
@@ -24,7 +24,7 @@ cdef inline void set_parent(Search search, int cell, int parent, int move) noexc
 
 
 cdef inline int parent_of(Search search, Grid grid, int cell) noexcept nogil:
-    """Return the cell from which a search on `grid` reached this one, which is no end."""
+    """Return the cell from which a search on `grid` reached this one, which must not be an end."""
     cdef int move = search.marks[cell] & MOVE
     if move == ELSEWHERE:
         return search.parents[cell]
@@ -32,7 +32,7 @@ cdef inline int parent_of(Search search, Grid grid, int cell) noexcept nogil:
 
 
 cdef inline bint relax(Search search, int cell, int near, int move, double cost) except -1 nogil:
-    """Take `cost` as a neighbour's distance if that improves it within the limit; say so."""
+    """Lower a neighbour's distance to `cost`, if that is within the limit. Return True if so."""
     if cost >= search.distance[near]:
         return False
     if cost > search.limit:

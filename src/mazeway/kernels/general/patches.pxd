@@ -12,7 +12,7 @@ from mazeway.kernels.support.grids cimport Grid, GridData, cost_at, row_of
 
 
 cdef inline int64_t count_for(Grid grid) noexcept nogil:
-    """Return how many costs the copy holds, with the last patches filled out."""
+    """Return how many costs the copy holds. Both sides are rounded up to whole patches."""
     return <int64_t>(grid.size // grid.width + 31 & ~31) * (grid.width + 31 & ~31)
 
 

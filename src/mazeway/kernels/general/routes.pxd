@@ -1,4 +1,4 @@
-"""A finished route: its totals and its coordinates."""
+"""Works out a finished route's cost, length and coordinates."""
 
 from libc.math cimport INFINITY, fabs
 

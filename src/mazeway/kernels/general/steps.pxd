@@ -63,7 +63,7 @@ cdef inline int list_unseen_steps(Grid grid, Bytes seen, int cell, Step* steps) 
 
 
 cdef inline int list_any_steps(Search search, Grid grid, int cell, int barred) noexcept nogil:
-    """Which cells are barred cannot be predicted, so there is no branch on it."""
+    """Do `list_steps` on any lattice. Barred cells cannot be predicted, so nothing branches."""
     cdef Step* steps = search.steps
     cdef Bytes marks = search.marks
     cdef Ints offsets = offsets_at(grid, cell)
@@ -146,7 +146,7 @@ cdef inline int arc_row(Grid grid, int cell) noexcept nogil:
 
 
 cdef inline bint has_room(Grid grid, int move, int walls) noexcept nogil:
-    """Say whether the cells beside a move let it pass, given the set of moves that hit a wall."""
+    """Return True if the corner rule allows a move, given the set of moves that hit a wall."""
     cdef bint room = not grid.set_count
     cdef int i
     for i in range(grid.set_count):
@@ -175,7 +175,7 @@ cdef inline int planar_exits(Grid grid, Bytes marks, int cell, int barred) noexc
 
 
 cdef inline int past_corners(Grid grid, Bytes marks, int cell) noexcept nogil:
-    """Return the set of planar moves that the walls beside this cell leave."""
+    """Return the set of planar moves that the corner rule allows from this cell."""
     cdef int move, walls = 0
     for move in range(4):
         walls |= marks[cell + grid.offsets[move]] // WALL << move

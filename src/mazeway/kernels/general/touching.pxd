@@ -1,4 +1,4 @@
-"""Marking a cell's new neighbours, for the searches in which a first touch is final.
+"""Marks a cell's new neighbours, for searches in which the first way to a cell is the best.
 
 A cell is new while its mark is 0. That cannot be predicted, so with few moves there is no
 branch on it: every neighbour is written to the list, whose end moves on only if it was new. The
@@ -15,7 +15,7 @@ from mazeway.kernels.support.grids cimport DOWN, LEFT, RIGHT, UP, Grid, cols_of,
 
 
 cdef enum:
-    AHEAD = 12  # how many cells ahead a loop asks for the marks
+    AHEAD = 12  # how many cells ahead a loop prefetches the marks
 
 cdef struct Toucher:  # a copy of what a loop needs, which can stay in registers
     Search search
@@ -42,12 +42,12 @@ cdef inline Toucher toucher(Search search, int stamp) noexcept nogil:
 
 
 cdef inline int64_t room_for(Grid grid, int64_t cells) noexcept nogil:
-    """Return how long a list must be for what this many cells touch."""
+    """Return the capacity that a list needs for the new neighbours of this many cells."""
     return min(cells * grid.moves + grid.arcs.count, <int64_t>grid.size) + 8
 
 
 cdef inline void look_ahead(Toucher by, Py_ssize_t cell) noexcept nogil:
-    """Ask for the marks around a cell that will soon be expanded."""
+    """Prefetch the marks around a cell that will soon be expanded."""
     if by.square:
         prefetch(by.marks + cell - by.down)
         prefetch(by.marks + cell)

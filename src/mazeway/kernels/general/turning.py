@@ -1,8 +1,9 @@
 """A* and Dijkstra's algorithm where turning costs: over cells with a heading.
 
-Each way into a cell is a label. A table for every heading would be mostly empty, so a cell keeps
-only a chain of the labels that were expanded there. One of those dominates a later label if it
-could turn to the later's heading for no more; in a corridor that leaves one label for each cell.
+Each way into a cell is a label. A table with an entry for every heading would be mostly empty, so a
+cell keeps only a linked list of the labels that were expanded there. A new label is dominated, and
+dropped, if one of those could turn to its heading for no greater cost. In a corridor, that leaves
+one label for each cell.
 
 Waypoints are passed leg by leg. Each leg finds all the labels at its end that are not dominated,
 and the next starts from them.
@@ -28,19 +29,19 @@ LABEL = np.dtype(
         *((name, "i4") for name in ("cell", "heading", "parent", "sibling")),
     ]
 )
-"""As in labels.pxd."""
+"""The layout of `Label` in labels.pxd."""
 
 
 @cython.cclass
 class TurningDijkstra(MarkingSearcher):
-    made: labels.Labels
+    made: labels.Labels  # all the labels of this search
     newest: bits.Ints  # for each cell, the label that was expanded there last; or 0
-    first_of_leg: cython.int
+    first_of_leg: cython.int  # labels with lower numbers belong to earlier legs
     frontier: radix.Radix
-    arrivals: lists.Cells  # labels
+    arrivals: lists.Cells  # the labels at the end of the last leg
     waypoints: lists.Cells
     heuristic: heuristics.Heuristic
-    guided: cython.bint
+    uses_heuristic: cython.bint
     runs_backward: cython.bint
     right_angle: cython.double
     legs_done = cython.declare(cython.int, visibility="readonly")
@@ -49,10 +50,8 @@ class TurningDijkstra(MarkingSearcher):
         super().__init__(board, memory)
         self.newest = arrays.ints(self.allocate(board.size, np.int32))
         self.made, self.frontier = labels.new_labels(self.scratch), radix.new_radix(self.scratch)
-        self.arrivals, self.waypoints = (
-            lists.new_cells(self.scratch),
-            lists.new_cells(self.uncounted),
-        )
+        self.arrivals = lists.new_cells(self.scratch)
+        self.waypoints = lists.new_cells(self.uncounted)
         self.heuristic = heuristics.new_heuristic(self.uncounted)
         self.right_angle = board.turn
 
@@ -64,7 +63,7 @@ class TurningDijkstra(MarkingSearcher):
     def survey(
         self, sources: Indices, distance: NDArray[np.float64], limit: float, toward: cython.bint
     ) -> tuple[Any, Any, int, bool]:
-        """Flood. Return the labels, each cell's cheapest, the expansions and `clipped`.
+        """Flood. Return all labels, the cheapest of each cell, the expansions and `clipped`.
 
         A flood `toward` its sources runs backward, so each cell is a start, with its heading.
         """
@@ -111,12 +110,16 @@ class TurningDijkstra(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def run_leg(
-        self, goals: bits.Ints, count: cython.Py_ssize_t, linger: cython.double
+        self, goals: bits.Ints, count: cython.Py_ssize_t, margin: cython.double
     ) -> cython.bint:
-        """Search from the arrivals for new ones: the first, and those within `linger` of it."""
+        """Search from the last leg's arrivals, and replace them with this leg's.
+
+        Those are the cheapest label at a goal, and all that cost at most `margin` more. With a
+        negative margin, the search ends at the first.
+        """
         search, made, frontier, arrivals = self.search, self.made, self.frontier, self.arrivals
         heuristics.aim_at(
-            self.heuristic, self.grid, goals, count, self.grid.least_price * self.guided
+            self.heuristic, self.grid, goals, count, self.grid.least_price * self.uses_heuristic
         )
         self.first_of_leg = made.size
         radix.restart(frontier, 0, 0)
@@ -140,9 +143,9 @@ class TurningDijkstra(MarkingSearcher):
                 continue
             if search.marks[label.cell] & state.GOAL:
                 lists.push(arrivals, number)
-                if linger < 0:
+                if margin < 0:
                     break
-                end = min(end, (label.cost + linger) * state.ROUNDING)
+                end = min(end, (label.cost + margin) * state.ROUNDING)
             self.expand(number)
             if state.is_due(search) and self.must_stop():
                 arrivals.size = 0
@@ -163,16 +166,11 @@ class TurningDijkstra(MarkingSearcher):
             heading = steps.heading_of(grid, step.move)
             turned = label.cost + steps.turn_cost(grid, label.heading, heading)
             cost = turned + steps.cost_of(grid, label.cell, step)
-            if not self.is_dominated(step.cell, heading, cost) and not self.has_left(
-                label.cell, heading, turned
-            ):
-                self.queue(
-                    cost,
-                    label.length + steps.length_of(grid, label.cell, step.move),
-                    step.cell,
-                    heading,
-                    number,
-                )
+            if self.is_dominated(step.cell, heading, cost):
+                continue
+            if not self.has_left(label.cell, heading, turned):
+                length = label.length + steps.length_of(grid, label.cell, step.move)
+                self.queue(cost, length, step.cell, heading, number)
         self.made.items[number].sibling, self.newest[label.cell] = self.newest[label.cell], number
         return 0
 
@@ -188,11 +186,15 @@ class TurningDijkstra(MarkingSearcher):
         heading: cython.int,
         parent: cython.int,
     ) -> cython.int:
-        key = cost + heuristics.remaining(self.heuristic, self.grid, cell) if self.guided else cost
+        key = (
+            cost + heuristics.remaining(self.heuristic, self.grid, cell)
+            if self.uses_heuristic
+            else cost
+        )
         if key > self.search.limit:
             self.search.clipped = True
             return 0
-        key = max(key, self.frontier.least)  # which rounding could put it below
+        key = max(key, self.frontier.least)  # rounding could make it less
         radix.push(self.frontier, key, labels.add(self.made, cost, length, cell, heading, parent))
         return state.record(self.search, cell, state.QUEUED)
 
@@ -201,7 +203,7 @@ class TurningDijkstra(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def has_left(self, cell: cython.int, heading: cython.int, cost: cython.double) -> cython.bint:
-        """Say whether a label that was expanded at a cell could leave it this way for no more."""
+        """Return True if a label expanded at a cell can take this heading within `cost`."""
         number = self.newest[cell]
         while number >= self.first_of_leg:
             label = self.made.items + number
@@ -217,7 +219,7 @@ class TurningDijkstra(MarkingSearcher):
     def is_dominated(
         self, cell: cython.int, heading: cython.int, cost: cython.double
     ) -> cython.bint:
-        """A label that may go on with any heading is dominated only by another such."""
+        """A label with no heading, as at a start, is dominated only by another with none."""
         if heading < self.grid.moves:
             return self.has_left(cell, heading, cost)
         number = self.newest[cell]
@@ -244,7 +246,7 @@ class TurningDijkstra(MarkingSearcher):
 class TurningAStar(TurningDijkstra):
     def __init__(self, board: Board, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
-        self.guided = True
+        self.uses_heuristic = True
 
 
 def follow_labels(table: NDArray[Any], last: cython.int) -> Indices:

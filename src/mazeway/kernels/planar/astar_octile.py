@@ -1,10 +1,11 @@
 """A* for 8 moves on ground of one cost, from one start to one goal, with no heap and no distances.
 
-A step raises f by one of a few amounts: 0 or five others under the default rules. Cells leave in
-order of f, so those queued with the same rise are in order too: each rise has a plain queue,
-and the next cell is at the head of one of them. A rise of 0 goes on a stack. The first time
-that a cell comes out is final, and only the moves in `pruning.onward_moves` are tried, so few cells
-are queued twice.
+A step raises f by one of a few amounts, its rise: 0 or five others under the default rules. Cells
+are expanded in order of f, so those that are queued with the same rise are in order too. So each
+rise has a plain queue, and the next cell is at the head of one of them. A rise of 0 uses a stack.
+
+A cell's distance is final when it first leaves a queue. Only the moves in `pruning.onward_moves`
+are tried, so few cells are queued twice.
 """
 
 from functools import lru_cache
@@ -28,7 +29,7 @@ ROUND = cython.declare(cython.int, 64)
 """Expansions between checks that every queue has room."""
 
 SAME_RISE = 2.0**-40
-"""Rises this close differ only by rounding. The least nudge of a diagonal is 2**-31."""
+"""Rises this close differ only by rounding. `tie_broken` changes one by at least 2**-31."""
 
 _SAME_RISE = cython.declare(cython.double, SAME_RISE)
 _AT_START = cython.declare(cython.int, AT_START)
@@ -38,7 +39,7 @@ _AT_START = cython.declare(cython.int, AT_START)
 @cython.cclass
 class OctileAStar(MarkingSearcher):
     count: cython.int
-    queues: lists.Steps  # an array, with the stack first; a step's cost is f less the start's
+    queues: lists.Steps  # an array, with the stack first; a step's `cost` is f minus the start's f
     heads: bits.Ints
     rises: bits.Doubles
     queue_for: bits.Bytes
@@ -70,7 +71,7 @@ class OctileAStar(MarkingSearcher):
         least = grid.least * grids.span(grid.planes, down, across)
         whole: cython.double = max(down, -down, across, -across)
         self.nearest = cython.cast(cython.int, whole)
-        # A nudged diagonal moves a key by less than a step.
+        # `tie_broken` changes a key by less than one step.
         self.level, self.ceiling = 0, (search.limit - least) / (grid.least * grid.lengths[0]) + 1
         for rise in range(self.count):
             self.queues[rise].size = self.heads[rise] = 0
@@ -94,7 +95,7 @@ class OctileAStar(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def advance(self, goal: cython.int) -> cython.bint:
-        """Expand a round of cells, and say whether the search goes on."""
+        """Expand a round of cells. Return False if the search is over."""
         search, grid, mark = self.search, self.grid, self.search.marks
         queues, level = self.queues, self.level
         goal_row, goal_col = grids.row_of(grid, goal), grids.col_of(grid, goal)
@@ -173,7 +174,7 @@ class OctileAStar(MarkingSearcher):
 @cython.nogil
 @cython.exceptval(check=False)
 def _bearing(down: cython.int, across: cython.int) -> cython.int:
-    """Number, below 45, all that a step's rise depends on in the way to the goal."""
+    """Classify the direction to the goal, from 0 to 44. The class fixes each move's rise."""
     steeper = max(down, -down) - max(across, -across)
     quarter: cython.int = 3 * min(max(down, -1), 1) + min(max(across, -1), 1) + 4
     return 5 * quarter + min(max(steeper, -2), 2) + 2

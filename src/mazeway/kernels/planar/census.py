@@ -14,9 +14,9 @@ MIN_CLEAR_SQUARES = cython.declare(cython.double, 0.1)
 """Open ground has at least this many clear 2 x 2 squares for each open cell."""
 
 MAX_CORNERS = cython.declare(cython.double, 0.15)
-"""There is room to jump if walls have at most this many corners for each open cell, and do not
-stand alone. On 512 x 512 cells jumping was then up to 70 times as quick as stepping from cell to
-cell, and elsewhere up to 7 times as slow."""
+"""Jump point search suits a map whose walls have at most this many corners for each open cell, and
+are not mostly single cells. On 512 x 512 cells it was then up to 70 times as quick as plain A*, and
+on other maps up to 7 times as slow."""
 
 MAX_ROOMS_CELLS = cython.declare(cython.int, 1 << 29)
 """`rooms` numbers a door as four times its room plus its move, in 32 bits."""

@@ -3,8 +3,8 @@
 It is A* that queues only the cells where a shortest route may have to turn, and jumps over the
 rest (Harabor and Grastien, 2011 and 2014). For each straight move one bit a cell says "stop here":
 at a wall, just past a wall's corner, or at a goal. So a straight jump reads 64 cells a word, and a
-diagonal one makes two straight jumps from each of its cells. A jump that has gone far is queued
-too, to go on if its turn comes: that keeps a short query on a vast plain short.
+diagonal one makes two straight jumps from each of its cells. A long jump is cut short and queued,
+to be continued if the search gets that far. So a short query on a large open map stays quick.
 """
 
 import cython
@@ -21,7 +21,7 @@ DIAGONAL_REACH = cython.declare(cython.int, 32)
 """The most steps in a diagonal jump."""
 
 POLL_EVERY = cython.declare(cython.int, 1024)
-"""Expansions between looks for Ctrl-C: one may scan a hundred rows."""
+"""Expansions between checks for Ctrl-C. It is small, as one expansion may scan a hundred rows."""
 
 _AT_START = cython.declare(cython.int, AT_START)
 _EXPANDED = cython.declare(cython.int, -1)
@@ -32,8 +32,10 @@ _EXPANDED = cython.declare(cython.int, -1)
 class Jps(Searcher):
     stops: lines.Stops
     goals: bits.Words
-    raised: lists.Cells  # for each goal, the set of moves that stop there only for its sake
-    added: lists.Cells  # for each straight move, a list of the stops that avoided cells make
+    goal_stops: lists.Cells  # for each goal, the moves that stop there only because it is a goal
+    avoided_stops: (
+        lists.Cells
+    )  # for each straight move, a list of the stops that avoided cells make
     onward: bits.Bytes
     reached: visits.Visits
     frontier: lists.Entries
@@ -45,8 +47,8 @@ class Jps(Searcher):
         grid, pool, self.poll_every = self.grid, self.scratch, POLL_EVERY
         self.onward = arrays.uint8s(self.keep(onward_moves(board.moves.corner_table)))
         self.heuristic = heuristics.new_heuristic(self.uncounted)
-        self.raised, self.frontier = lists.new_cells(pool), lists.new_entries(pool)
-        self.added = cython.cast(lists.Cells, lists.new_lists(pool, 4))
+        self.goal_stops, self.frontier = lists.new_cells(pool), lists.new_entries(pool)
+        self.avoided_stops = cython.cast(lists.Cells, lists.new_lists(pool, 4))
         self.reached, self.stops = visits.new_visits(pool), lines.new_stops(pool, grid)
         with cython.nogil:
             for move in range(4):
@@ -64,18 +66,18 @@ class Jps(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def update_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
-        """Stop at each cell and past its corners. A stop too many does no harm."""
+        """Add stops at each cell and just past its corners. A needless stop does no harm."""
         grid, height = self.grid, self.stops.height
         for move in range(4):
-            stops, added = self.stops.bits[move], self.added + move
+            stops, added = self.stops.bits[move], self.avoided_stops + move
             lists.reserve(added, added.size + 3 * count + 1)
             beside, ahead = height if move < 2 else grid.width, 1 if move & 1 else -1
             tail = added.items + added.size
             for i in range(count):
                 index = lines.transposed(self.stops, grid, cells[i]) if move < 2 else cells[i]
-                tail += _raise_stop(stops, index, tail)
-                tail += _raise_stop(stops, index + ahead - beside, tail)
-                tail += _raise_stop(stops, index + ahead + beside, tail)
+                tail += _add_stop(stops, index, tail)
+                tail += _add_stop(stops, index + ahead - beside, tail)
+                tail += _add_stop(stops, index + ahead + beside, tail)
             added.size = tail - added.items
         return 0
 
@@ -84,7 +86,7 @@ class Jps(Searcher):
     @cython.exceptval(-1)
     def restore_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
         for move in range(4):
-            stops, added = self.stops.bits[move], self.added + move
+            stops, added = self.stops.bits[move], self.avoided_stops + move
             for i in range(added.size):
                 _flip(stops, added.items[i])
             added.size = 0
@@ -97,8 +99,8 @@ class Jps(Searcher):
         search, grid, frontier = self.search, self.grid, self.frontier
         heuristics.aim(self.heuristic, search, grid.least)
         for i in range(search.goals.size):
-            lists.push(self.raised, self.passing(search.goals.items[i]))
-            self.flip_goal(search.goals.items[i], self.raised.items[i])
+            lists.push(self.goal_stops, self.moves_past(search.goals.items[i]))
+            self.flip_goal(search.goals.items[i], self.goal_stops.items[i])
         for i in range(search.starts.size):
             self.queue(search.starts.items[i], 0, 0, _AT_START)
         while frontier.size:
@@ -106,8 +108,8 @@ class Jps(Searcher):
             here = self.reached.items[least.cell]
             if here.move == _EXPANDED:
                 continue
-            if _has(self.goals, here.cell):
-                return self.arrive(least.cell)
+            if _is_set(self.goals, here.cell):
+                return self.write_route(least.cell)
             self.reached.items[least.cell].move = _EXPANDED
             state.expand(search, here.cell)
             self.reach = 64 + cython.cast(cython.int, min(least.key / grid.cheapest, 1e6))
@@ -158,15 +160,15 @@ class Jps(Searcher):
         grid = self.grid
         down, across = grids.rows_of(move), grids.cols_of(move)
         vertical: cython.int = grids.DOWN if down > 0 else grids.UP
-        level: cython.int = grids.RIGHT if across > 0 else grids.LEFT
+        horizontal: cython.int = grids.RIGHT if across > 0 else grids.LEFT
         for count in range(1, DIAGONAL_REACH + 1):
             cell += grid.offsets[move]
             transposed += across * self.stops.height + down
             so_far = cost + count * grid.dearest
-            if count == DIAGONAL_REACH or _has(self.goals, cell):
+            if count == DIAGONAL_REACH or _is_set(self.goals, cell):
                 return self.queue(cell, so_far, parent, move)
             self.jump(parent, cell, transposed, so_far, vertical)
-            self.jump(parent, cell, transposed, so_far, level)
+            self.jump(parent, cell, transposed, so_far, horizontal)
             if (
                 bits.bit_at(grid.walls, cell + across)
                 | bits.bit_at(grid.walls, cell + grid.offsets[vertical])
@@ -197,7 +199,7 @@ class Jps(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def arrive(self, number: cython.int) -> cython.bint:
+    def write_route(self, number: cython.int) -> cython.bint:
         route, reached = self.search.route, self.reached.items
         lists.push(route, reached[number].cell)
         while reached[number].parent:
@@ -209,12 +211,12 @@ class Jps(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def passing(self, cell: cython.int) -> cython.int:
+    def moves_past(self, cell: cython.int) -> cython.int:
         """Return the set of straight moves that would jump past a cell."""
         transposed = lines.transposed(self.stops, self.grid, cell)
         moves: cython.int = 0
         for move in range(4):
-            moves |= (not _has(self.stops.bits[move], transposed if move < 2 else cell)) << move
+            moves |= (not _is_set(self.stops.bits[move], transposed if move < 2 else cell)) << move
         return moves
 
     @cython.cfunc
@@ -232,9 +234,9 @@ class Jps(Searcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def wipe(self) -> cython.void:
-        for i in range(self.raised.size):
-            self.flip_goal(self.search.goals.items[i], self.raised.items[i])
-        self.raised.size = self.frontier.size = 0
+        for i in range(self.goal_stops.size):
+            self.flip_goal(self.search.goals.items[i], self.goal_stops.items[i])
+        self.goal_stops.size = self.frontier.size = 0
         visits.forget(self.reached)
 
 
@@ -245,10 +247,10 @@ def _find_stops(grid: grids.Grid, stops: lines.Stops, work: bits.Words) -> cytho
     """Fill in the stops. `work` holds the walls meanwhile, and is left clear."""
     walls, count = cython.cast(bits.Words, grid.walls), grid.size // 64 + 2
     lines.transpose(walls, work, grid.width, stops.height)
-    _along(work, stops.height, count - 1, stops.bits[grids.UP], stops.bits[grids.DOWN])
+    _stops_along_lines(work, stops.height, count - 1, stops.bits[grids.UP], stops.bits[grids.DOWN])
     for i in range(count):
         work[i] = walls[i]
-    _along(work, grid.width, count - 1, stops.bits[grids.LEFT], stops.bits[grids.RIGHT])
+    _stops_along_lines(work, grid.width, count - 1, stops.bits[grids.LEFT], stops.bits[grids.RIGHT])
     for i in range(count):
         work[i] = 0
 
@@ -256,7 +258,7 @@ def _find_stops(grid: grids.Grid, stops: lines.Stops, work: bits.Words) -> cytho
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _along(
+def _stops_along_lines(
     walls: bits.Words, width: cython.int, count: cython.int, back: bits.Words, forth: bits.Words
 ) -> cython.void:
     """Stop at a wall, and where a line on either side opens after a wall."""
@@ -275,7 +277,7 @@ def _along(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _has(words: bits.Words, index: cython.int) -> cython.bint:
+def _is_set(words: bits.Words, index: cython.int) -> cython.bint:
     return words[index >> 6] >> (index & 63) & 1
 
 
@@ -291,9 +293,9 @@ def _flip(words: bits.Words, index: cython.int) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _raise_stop(stops: bits.Words, index: cython.int, note: bits.Ints) -> cython.bint:
-    """Set a bit and note its index, with no branch; say whether it was clear."""
-    was_clear: cython.bint = not _has(stops, index)
+def _add_stop(stops: bits.Words, index: cython.int, note: bits.Ints) -> cython.bint:
+    """Set a bit and write its index to `note`, with no branch. Return True if it was clear."""
+    was_clear: cython.bint = not _is_set(stops, index)
     stops[index >> 6] |= cython.cast(cython.ulonglong, 1) << (index & 63)
     note[0] = index
     return was_clear

@@ -93,7 +93,7 @@ cdef inline void swap_quarters(Words block, int side, uint64_t low) noexcept nog
 
 
 cdef inline bint can_step(Grid grid, int cell, int down, int across) noexcept nogil:
-    # The corner rule is the same for every diagonal, so up and left speaks for them all.
+    # The corner rule is the same for every diagonal, so the entry for up and left serves all.
     cdef int ahead = cell + down * grid.width
     cdef int beside = bit_at(grid.walls, ahead) << UP | bit_at(grid.walls, cell + across) << LEFT
     if bit_at(grid.walls, ahead + across):
@@ -102,7 +102,7 @@ cdef inline bint can_step(Grid grid, int cell, int down, int across) noexcept no
 
 
 cdef inline bint is_clear(Grid grid, int cell, int down, int across) noexcept nogil:
-    """Say whether the way that `draw` takes, diagonal first, is legal."""
+    """Return True if the route that `draw` makes, with the diagonal first, is legal."""
     cdef int rows, cols
     while down or across:
         rows = min(max(down, -1), 1)
@@ -114,7 +114,7 @@ cdef inline bint is_clear(Grid grid, int cell, int down, int across) noexcept no
 
 
 cdef inline int draw(Cells route, Grid grid, int target, bint diagonal_first) except -1 nogil:
-    """Lead a route on to `target` in two lines. With 4 moves, up or down stands for diagonal."""
+    """Extend a route to `target` by two lines. With 4 moves, the vertical one is the diagonal."""
     cdef int cell = route.items[route.size - 1]
     cdef int down = row_of(grid, target) - row_of(grid, cell)
     cdef int across = target - cell - down * grid.width

@@ -1,9 +1,11 @@
 """Which turns a shortest route needs, on ground of one cost.
 
-Most shortest routes have twins with the same moves in another order. Keeping only the twin that
-takes its diagonals first leaves few moves to try after each move: those that go on the same way,
-and the turns that a wall forces (Harabor and Grastien, 2011). The tables here are indexed by the
-walls of the 3 x 3 cells around a cell: nine bits, row by row, as `lines.walls_around` reads them.
+The moves of a shortest route can usually be made in several orders. A search needs only the order
+with the diagonals first. So after each move it tries only those that continue in the same
+direction, and the turns that a wall forces (Harabor and Grastien, 2011).
+
+The tables here are indexed by the walls of the 3 x 3 cells around a cell: nine bits, row by row, as
+`lines.walls_around` reads them.
 """
 
 from functools import cache
@@ -19,7 +21,7 @@ AT_START = 8
 """Stands for the move that reached a start."""
 
 MIN_GAIN = 1e-3
-"""Leaving out a turn is safe if the way round it is shorter by more than rounding can hide."""
+"""A turn may be left out if a shortcut saves this share of a diagonal, far more than rounding."""
 
 _AROUND = np.arange(512)
 
@@ -30,7 +32,7 @@ def onward_moves(corner_table: bytes) -> NDArray[np.uint8]:
     table = np.zeros((AT_START + 1, 512), np.uint8)
     table[AT_START] = allowed = _allowed(corner_table)
     for last, move in product(range(8), repeat=2):
-        needed = _goes_on(last, move) | _is_forced(last, move, _cuts_corners(corner_table))
+        needed = _continues(last, move) | _is_forced(last, move, _cuts_corners(corner_table))
         table[last] |= (allowed & needed << move).astype(np.uint8)
     return table
 
@@ -46,9 +48,10 @@ def turning_points(corner_table: bytes, moves: int) -> NDArray[np.uint8]:
 
 
 def tie_broken(board: Board) -> tuple[float, ...]:
-    """Return the moves' lengths in steps down, with no tie between a turn and the way round it.
+    """Return the moves' lengths relative to the first, so that no turn ties with its shortcut.
 
-    A diagonal as long as one step or as two is nudged, by too little to add up to a step.
+    A diagonal exactly as long as one step, or as two, is changed slightly. The changes along a
+    whole route add up to less than one step.
     """
     lengths = [length / board.moves.lengths[0] for length in board.moves.lengths]
     if len(lengths) == 8 and is_tied(board.moves.lengths):
@@ -82,13 +85,13 @@ def _cuts_corners(corner_table: bytes) -> bool:
     return corner_table[1] == corner_table[0]
 
 
-def _goes_on(last: int, move: int) -> bool:
+def _continues(last: int, move: int) -> bool:
     """Say whether a move repeats the last, or one of a diagonal's two parts."""
     return all(part in (0, before) for before, part in zip(SQUARE[last], SQUARE[move], strict=True))
 
 
 def _is_forced(last: int, move: int, cuts: bool) -> NDArray[np.intp]:
-    """Say whether a wall blocks the shortcut past a turn, or its twin with the diagonal first."""
+    """Say whether a wall blocks the shortcut past a turn, or the order with the diagonal first."""
     (down, across), (then_down, then_across) = SQUARE[last], SQUARE[move]
     inside = then_down - down, then_across - across
     heading = down * then_down + across * then_across

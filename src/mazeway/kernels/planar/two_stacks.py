@@ -14,8 +14,8 @@ from cython.cimports.mazeway.kernels.support import bits, grids, lists
 from mazeway.kernels.support.board import UNLIMITED, Board
 
 BATCH = cython.declare(cython.Py_ssize_t, 16)
-"""Cells come off the stack this many at a time, so that their waits for memory overlap; but only
-once the search has not gone straight to the goal."""
+"""Cells come off the stack this many at a time, so that their reads of memory overlap. Until the
+search has made more expansions than the route has steps, they come off one at a time."""
 
 
 @cython.final
@@ -56,7 +56,7 @@ class TwoStacks(MarkingSearcher):
                 return marks.arrive(search, goal)
             if search.stopped:
                 break
-            self.step_aside()
+            self.begin_next_level()
             total += 2
         return False
 
@@ -106,8 +106,8 @@ class TwoStacks(MarkingSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def step_aside(self) -> cython.int:
-        """Queue what is still new beside the cells that wait."""
+    def begin_next_level(self) -> cython.int:
+        """Begin the next f: queue the new neighbours of the cells in `later`."""
         search, now, later = self.search, self.now, self.later
         mark, width, waiting = search.marks, search.grid.width, later.items
         size: cython.Py_ssize_t = 0
@@ -126,8 +126,7 @@ class TwoStacks(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def prune(self) -> cython.int:
-        """Drop the waiting cells that have nothing new beside them, or open ground would fill
-        the list with all of its cells."""
+        """Drop the waiting cells with no new neighbour, so that `later` stays small."""
         later, grid, mark = self.later, self.grid, self.search.marks
         kept: cython.Py_ssize_t = 0
         for i in range(later.size):
@@ -142,7 +141,7 @@ class TwoStacks(MarkingSearcher):
 @cython.nogil
 @cython.exceptval(check=False)
 def _touch(mark: bits.Bytes, cell: cython.Py_ssize_t, move: cython.int) -> cython.bint:
-    """Give a cell its move if it is open and new, with no branch; say whether it was."""
+    """Give a cell its move if it is open and new, with no branch. Return True if it was."""
     is_new: cython.bint = not mark[cell] & (state.REACHED | state.WALL)
     mark[cell] |= -is_new & move + 1
     return is_new

@@ -34,7 +34,7 @@ class WallFollower(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def follow(self, cell: cython.int) -> cython.bint:
-        """`hand` is the side that the wall is on, in quarter turns clockwise from up."""
+        """Walk from one start. `hand` is the wall's side, in quarter turns clockwise from up."""
         self.enter(cell)
         hand: cython.int = 0
         while hand < 4 and not self.is_wall(cell + self.offset(hand)):
@@ -64,7 +64,7 @@ class WallFollower(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def enter(self, cell: cython.int) -> cython.bint:
-        """Step onto a cell, and say whether it is a goal. The cells of the route are closed."""
+        """Step onto a cell, and say whether it is a goal. The route's cells are marked CLOSED."""
         search, route = self.search, self.search.route
         if search.marks[cell] & state.CLOSED:
             while route.items[route.size - 1] != cell:
