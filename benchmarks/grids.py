@@ -27,6 +27,16 @@ Peer = tuple[Callable[[], object], Callable[[object], np.ndarray]]
 """Solves, and turns its answer into cells."""
 
 
+def grainy(sigma: float, moves: object, seed: int) -> dict:
+    """Smoothed rock, 40% open, with ends as in `porous`."""
+    noise = ndimage.gaussian_filter(np.random.default_rng(seed).normal(size=CUBE), sigma)
+    walls = noise > np.quantile(noise, 0.4)
+    labels, _ = ndimage.label(~walls)
+    cells = np.argwhere(labels == np.bincount(labels[labels > 0]).argmax())
+    start, goal = cells[cells.sum(axis=1).argmin()], cells[cells.sum(axis=1).argmax()]
+    return {"walls": walls, "start": tuple(start), "goal": tuple(goal), **RULES[moves]}
+
+
 def porous(shape: tuple[int, ...], share_open: float, moves: object, seed: int) -> dict:
     """Walls at random, between the cells of the largest region that are nearest two corners."""
     walls = np.random.default_rng(seed).random(shape) >= share_open
@@ -112,7 +122,12 @@ PEERS = {
 WORKLOADS = {
     "porous rock, 6 moves": (partial(porous, CUBE, 0.4, 6), 3),
     "porous rock, 26 moves": (partial(porous, CUBE, 0.4, 26), 4),
-    "porous rock, 26 equal moves": (partial(porous, CUBE, 0.4, "26 equal"), 4),
+    "porous rock, 26 equal moves": (partial(porous, CUBE, 0.4, "26 equal"), 1.5),
+    **{
+        f"rock smoothed by {sigma}, {moves} moves": (partial(grainy, sigma, moves), 1.5)
+        for moves in (6, "26 equal")
+        for sigma in (1, 2, 4)
+    },
     "smooth costs, 6 moves": (partial(smooth, CUBE, 6), 4),
     "smooth costs, 26 moves": (partial(smooth, CUBE, 26), 3),
     "smooth costs, 26 equal moves": (partial(smooth, CUBE, "26 equal"), 3),
@@ -244,9 +259,13 @@ def memory_rows() -> Iterator[list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
-    peers = parser.parse_args().peers
+    parser.add_argument("--only", help="run only the workloads whose names contain this")
+    options = parser.parse_args()
+    peers, names = options.peers, [name for name in WORKLOADS if (options.only or "") in name]
     header = ["workload", "mazeway", *peers, "against the fastest", "target"]
-    print_table("One query, ms", header, (beside_peers(name, peers) for name in WORKLOADS))
+    print_table("One query, ms", header, (beside_peers(name, peers) for name in names))
+    if options.only:
+        return
     print_table(
         "1001 x 1001 with loops, ms", ["job", "it", "the other", "ratio", "target"], other_rows()
     )

@@ -22,7 +22,9 @@ from mazeway.search.planner.answers import as_route
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import plan_of
+from mazeway.search.planner.table import METHOD_NAMED
 from mazeway.search.queries.ends import end_of
+from tests.graph_oracle import Graph
 from tests.oracle import OWN_MOVES, scipy_cost
 from tests.search.forcing import FORCED, searcher_of, takes
 from tests.search.test_algorithms import check
@@ -70,6 +72,28 @@ def test_a_kernel_finds_what_it_promises_again_and_again(row, data):
         if route and route.shortest and row.handles & Feature.LIMIT:
             assert searcher.find(starts, goals, route.cost)[1] == pytest.approx(route.cost)
             assert not route.cost or searcher.find(starts, goals, route.cost * 0.99)[0] is None
+
+
+@pytest.mark.parametrize("moves", [6, 18, 26, "knight", "hex-odd-r", "hex-even-q"])
+@pytest.mark.parametrize("cut_corners", ["never", "always"])
+def test_three_levels_makes_the_fewest_moves_through_rock(moves, cut_corners):
+    rng = np.random.default_rng(0)
+    shape = (11, 12, 13) if moves in (6, 18, 26) else (31, 32)
+    share = 0.7 if moves in (18, 26) and cut_corners == "always" else 0.4
+    given = {"moves": moves, "walls": rng.random(shape) < share}
+    if moves in (18, 26):
+        given |= {"diagonal": 1, "cut_corners": cut_corners}
+    elif moves == "knight":
+        given["moves"] = {(a, b): 1 for a in range(-2, 3) for b in range(-2, 3) if abs(a * b) == 2}
+    maze, graph, row = Maze(**given), Graph(**given), METHOD_NAMED["three_levels"]
+    assert takes(row, maze)
+    searcher = searcher_of(row, maze)
+    for ends in rng.choice(np.argwhere(~given["walls"]), (40, 2)):
+        least = graph.cost([tuple(ends[0])], [tuple(ends[1])])
+        start, goal = maze._lattice.flatten(ends).tolist()
+        cells, cost, *_ = searcher.find(start, goal, least)
+        assert (math.inf if cells is None else cost) == least
+        assert not 0 < least < math.inf or searcher.find(start, goal, least - 0.5)[0] is None
 
 
 def test_a_kind_of_grid_is_added_in_one_place(monkeypatch):

@@ -129,3 +129,13 @@ def test_ctrl_c_always_stops_a_loop_of_small_queries():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
+
+
+@pytest.mark.parametrize("name", GRIDS)
+def test_goals_on_both_sides_of_the_start_do_not_blind_the_heuristic(name):
+    maze = Maze(costs=patches((300, 300)), **GRIDS[name])
+    goals = [(20, 290), (280, 20), (290, 280), (60, 70)]
+    route, flood = (Solver(maze, each).solve((150, 150), goals) for each in ("auto", "dijkstra"))
+    assert route.algorithm == "astar"
+    assert route.cost == pytest.approx(flood.cost)
+    assert route.explored < flood.explored / 3

@@ -4,7 +4,7 @@ from mazeway.kernels.support.grids cimport Grid
 
 cdef class Budget:
     cdef readonly double expansion
-    cdef double setup, flooding, max_explored, max_share, fill
+    cdef double setup, flooding, max_explored, clear_share, fill
     cdef bint both_ends
     cdef object tables
     cdef double* sides

@@ -2,45 +2,53 @@
 
 A heuristic may lead straight to the goal or may not help at all, and only a trial can tell. So A*
 runs under a budget, which is the time that a flood would take. It gives up once its progress so
-far predicts that it will not finish soon enough. All times are in nanoseconds.
+far predicts that it will not finish soon enough. On clear ground, where most cells are open and as
+cheap as the heuristic assumes, a bad start is often just a dead end, so it may try for longer.
 
-The shares below were fitted to the progress of 1,250 random searches, drawn as in
-`benchmarks.planner` but from other seeds, so that as few as possible took twice the better time.
+All times are in nanoseconds. The shares below were fitted to the progress of 1,400 searches, most
+drawn as in `benchmarks.planner` but from other seeds, so that few took twice the better time.
 """
 
 from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY, pow, sqrt
+from cython.cimports.libc.math import INFINITY, sqrt
 from cython.cimports.mazeway.kernels.general import heuristics, state
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids
 
-MIN_SHARE = cython.declare(cython.double, 0.04)
-MIN_TIME = cython.declare(cython.double, 500)
-"""A search may always use this share of the budget and this time, to get out of a dead end."""
+MIN_SHARE = cython.declare(cython.double, 0.01)
+SHARE_TO_COME = cython.declare(cython.double, 0.15)
+"""A search may always use the first share of the budget. After that, it gives up when the predicted
+rest of its work is more than the second."""
 
-SHARE_TO_COME = cython.declare(cython.double, 0.38)
-"""It gives up when the predicted rest of its work is a larger share of the budget than this."""
+CLEAR_MIN_SHARE = cython.declare(cython.double, 0.16)
+CLEAR_SHARE_TO_COME = cython.declare(cython.double, 0.4)
+CLEAR_MIN_TIME = cython.declare(cython.double, 2000)
+"""The same two shares on clear ground, and a time that is added to the first."""
 
-GROWTH = cython.declare(cython.double, 1.25)
-"""Its work is predicted to grow as this power of its progress."""
+MAX_SHARE = cython.declare(cython.double, 1.5)
+"""It gives up at this share of the budget, however near the goal it seems to be."""
 
-FIRST_STEP = cython.declare(cython.double, 0.05)
-"""Its progress is counted from this value up, so that none at all predicts a finite rest."""
+MIN_PROGRESS = cython.declare(cython.double, 0.01)
+"""The rest of its work is predicted from its progress, which counts as at least this much."""
 
-STALL = cython.declare(cython.double, 0.7)
-"""If it has made no progress for some time, that is predicted to last this much as long again."""
+STALL = cython.declare(cython.double, 0.6)
+"""If it has made no progress for some time, this share of that time is added to the prediction."""
 
-MAX_SHARE, MAX_SHARE_IF_SLOW, SLOW = 2.0, 0.35, 3
-"""It gives up at this share however near it seems; and much sooner if an expansion takes `SLOW`
-times as long as the flood's, since it then wins only by going nearly straight."""
+CLEAR_SHARE = cython.declare(cython.double, 0.53)
+CHEAP = cython.declare(cython.double, 1.1)
+"""A flat map is clear if this share of its cells is open and within `CHEAP` times the least cost.
+A volume has more ways round a wall, so there the square of this share is enough."""
+
+VOLUME_FACTOR = 1.5
+"""A flood in a volume takes this much longer than the size of its ball predicts."""
 
 DETOUR = cython.declare(cython.double, 1.05)
 """A flood reaches this much farther than the heuristic's distance, and one step more."""
 
 SAMPLES = cython.declare(cython.int, 16)
-"""How many goals, and how many words of the walls, are read to estimate the size of a flood."""
+"""Estimates read at most this many goals, and this many places in the maze."""
 
 GOAL_FLOOD_TIME = cython.declare(cython.double, 8)
 """The flood that detects an enclosed goal takes this long for each move of each cell."""
@@ -73,7 +81,8 @@ class Budget:
     ) -> None:
         self.expansion, self.setup, self.flooding = expansion, setup, flooding
         self.both_ends, self.max_explored = both_ends, max_explored
-        self.max_share = MAX_SHARE_IF_SLOW if 0 < SLOW * flooding < expansion else MAX_SHARE
+        self.flooding *= VOLUME_FACTOR if lattice.space > 2 else 1
+        self.clear_share = CLEAR_SHARE ** (lattice.space - 1)
         self.fill = lattice.ball_share
         self.tables = np.array([lattice.shape, lattice.reach], float)
         self.sides, self.reach = arrays.doubles(self.tables[0]), arrays.doubles(self.tables[1])
@@ -89,12 +98,17 @@ class Budget:
             return False
         if not search.budget:
             self.measure(search)
-        spent, stalled = search.explored * self.expansion, search.stalled * self.expansion
-        if spent <= MIN_SHARE * search.budget + MIN_TIME:
+        budget, spent = search.budget, search.explored * self.expansion
+        to_come = spent * (1 / max(search.progress, MIN_PROGRESS) - 1)
+        to_come += STALL * search.stalled * self.expansion
+        if spent > MAX_SHARE * budget + CLEAR_MIN_TIME:
+            return True
+        if spent <= MIN_SHARE * budget or to_come <= SHARE_TO_COME * budget:
             return False
-        progress = FIRST_STEP + (1 - FIRST_STEP) * search.progress
-        to_come = spent * (pow(progress, -GROWTH) - 1) + STALL * stalled
-        return spent > self.max_share * search.budget or to_come > SHARE_TO_COME * search.budget
+        may_try = CLEAR_MIN_SHARE * budget + CLEAR_MIN_TIME
+        if spent > may_try and to_come > CLEAR_SHARE_TO_COME * budget:
+            return True
+        return _open_share(search.grid) * _cheap_share(search) < self.clear_share
 
     @cython.cfunc
     @cython.nogil
@@ -126,7 +140,7 @@ class Budget:
             cells = self.ball(grid, start, distance / 2) + self.ball(grid, goal, distance / 2)
         else:
             cells = self.ball(grid, start, distance)
-        search.budget = self.setup + self.flooding * cells * _open_share(grid)
+        search.budget = self.setup + self.flooding * min(cells, grid.size) * _open_share(grid)
 
     @cython.cfunc
     @cython.nogil
@@ -152,7 +166,40 @@ class Budget:
 @cython.nogil
 @cython.exceptval(check=False)
 def _open_share(grid: grids.Grid) -> cython.double:
+    """Estimate the share of the cells that are open."""
     words, count = cython.cast(bits.Words, grid.walls), 1
     for i in range(SAMPLES):
-        count += bits.count_bits(~words[(2 * i + 1) * (grid.size // 64) // (2 * SAMPLES)])
+        count += bits.count_bits(~words[_sample(i, grid.size // 64)])
     return count / (64.0 * SAMPLES)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _cheap_share(search: state.Search) -> cython.double:
+    """Estimate the share of the open cells that cost about as little as the heuristic assumes.
+
+    It is 0 if the goal is not one of them, or if the cells alone do not tell what a step costs.
+    """
+    grid, goals, most = search.grid, search.goals, CHEAP * search.grid.least
+    if grid.step_costs or grid.terrain.heights:
+        return 0
+    if goals.size == 1 and grids.cost_at(grid, goals.items[0]) > most:
+        return 0
+    cheap: cython.double = 1
+    opened: cython.double = 1
+    for i in range(SAMPLES if grid.costs else 0):
+        cell = _sample(i, grid.size)
+        if not bits.bit_at(grid.walls, cell):
+            opened += 1
+            cheap += grids.cost_at(grid, cell) <= most
+    return cheap / opened
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sample(number: cython.longlong, size: cython.longlong) -> cython.int:
+    """Return an index below `size`. Steps of the golden ratio spread over both rows and columns."""
+    return (number + 1) * 40503 % 65536 * size // 65536
