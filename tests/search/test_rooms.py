@@ -92,6 +92,14 @@ def test_threads_that_share_a_parallel_solver_avoid_their_own_cells(share):
         list(threads.map(check, rng.choice(cells, (3, 3000), replace=False)))
 
 
+def test_auto_takes_a_second_thread_only_for_far_ends_and_if_it_may():
+    walls = np.zeros((8, 7001), bool)
+    walls[1::2, 1::2] = True
+    for workers, col, is_parallel in (2, 7000, True), (2, 4000, False), (1, 7000, False):
+        route = Solver(walls, workers=workers).solve((0, 0), (6, col))
+        assert (route.algorithm == "parallel", route.steps) == (is_parallel, 6 + col)
+
+
 def test_parallel_works_where_no_thread_can_be_started(monkeypatch):
     def refuse(_):
         raise RuntimeError("can't start new thread")
