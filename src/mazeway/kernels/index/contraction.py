@@ -9,8 +9,9 @@ joined to each other as a core; so do nodes with too many arcs, and all once the
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.index import graphs
+from cython.cimports.mazeway.kernels.index import directions, graphs
 from cython.cimports.mazeway.kernels.index.subgoals import Subgoals
+from cython.cimports.mazeway.kernels.planar import lines
 from cython.cimports.mazeway.kernels.support import (
     arrays,
     bits,
@@ -49,12 +50,16 @@ class Contraction(Workspace):
     other_ends: lists.Cells
     distance: bits.Doubles  # from one of its neighbours, at the `touched` nodes; otherwise inf
     touched: lists.Cells
+    arrivals: bits.Ints  # for each node, as in `graphs.Node`
+    turns: bits.Ints  # a cache of `taut_arrivals`, by the walls around a cell and the direction
 
     def __init__(self, subgoals: Subgoals, memory: int = UNLIMITED) -> None:
         super().__init__(subgoals.board, memory)
         self.subgoals, self.graph, pool = subgoals, subgoals.graph, self.scratch
         self.arcs = cython.cast(lists.Arcs, lists.new_lists(pool, self.graph.size))
         self.levels = arrays.ints(self.allocate(self.graph.size, np.int32))
+        self.arrivals = arrays.ints(self.allocate(self.graph.size, np.int32))
+        self.turns = arrays.ints(self.allocate(512 * directions.DIRECTIONS, np.int32))
         self.distance = arrays.doubles(self.allocate(self.graph.size, float))
         self.shortcuts, self.queue = lists.new_entries(pool), lists.new_entries(pool)
         self.other_ends = lists.new_cells(pool)
@@ -73,6 +78,7 @@ class Contraction(Workspace):
                         self.add(node, seen.items[i].node, seen.items[i].length, graphs.DIRECT)
                         self.add(seen.items[i].node, node, seen.items[i].length, graphs.DIRECT)
                         most -= 1
+                    self.arrivals[node] |= self.arrivals_for(node, seen.items[i].node)
                 self.distance[node] = INFINITY
                 interrupts.tick(self.interrupt, 256)
                 if most < 0:
@@ -117,7 +123,8 @@ class Contraction(Workspace):
                 new, arcs = graph.nodes + number, self.arcs + order[number]
                 new[0].row = grids.row_of(grid, cells[number])
                 new[0].col = grids.col_of(grid, cells[number])
-                new[0].first, new[0].stop = count, count + arcs.size
+                new[0].arrivals = self.arrivals[order[number]]
+                new[0].first_arc, new[1].first_arc = count, count + arcs.size
                 for i in range(arcs.size):
                     arc = arcs.items[i]
                     arc.node = numbers[arc.node]
@@ -125,6 +132,20 @@ class Contraction(Workspace):
                     graph.arcs[count + i] = arc
                 count += arcs.size
                 interrupts.tick(self.interrupt, 16)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def arrivals_for(self, node: cython.int, near: cython.int) -> cython.int:
+        """Return the directions in which a route may arrive at a node, to go on to a neighbour."""
+        grid, graph = self.grid, self.graph
+        source, target = graph.nodes[node], graph.nodes[near]
+        cell = graphs.cell_of(graph, grid, node)
+        leaving = directions.direction_of(target.row - source.row, target.col - source.col)
+        key = lines.walls_around(grid, cell) * directions.DIRECTIONS + leaving
+        if not self.turns[key]:
+            self.turns[key] = directions.taut_arrivals(grid, graph.planes, cell, leaving)
+        return self.turns[key]
 
     @cython.cfunc
     @cython.nogil

@@ -11,17 +11,17 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import state
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.kernels.index import graphs, unpacking
+from cython.cimports.mazeway.kernels.index import directions, graphs, unpacking
 from cython.cimports.mazeway.kernels.index.subgoals import Subgoals
 from cython.cimports.mazeway.kernels.planar import lines
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, heap, lists
 
 from mazeway.kernels.support.board import UNLIMITED
 
-_LABEL = np.dtype("f8, i4, i4")
-_END = cython.declare(cython.int, -1)
+_VISIT = np.dtype("f8, i4, i4")
+_NONE = cython.declare(cython.int, -1)
 
-BYTES_PER_NODE = 2 * _LABEL.itemsize
+BYTES_PER_NODE = 2 * _VISIT.itemsize
 
 
 @cython.final
@@ -31,12 +31,11 @@ class Hierarchy(Searcher):
 
     subgoals: Subgoals
     graph: graphs.Graph
-    labels: graphs.Labels
-    labelled: lists.Cells
+    visits: graphs.Visits
+    reached: lists.Cells
     frontier: lists.Entries
     seen: lists.Arcs
-    way: lists.Cells  # node, middle, node... from the start to the goal
-    finer: lists.Cells
+    way: lists.Cells  # node, arc, node, arc... of the best route
     best: cython.double  # the length to beat
     core_nodes: lists.Entries  # an array, with a list for each side
     forward: cython.int  # the node at which each side ends the best route
@@ -46,13 +45,12 @@ class Hierarchy(Searcher):
         super().__init__(subgoals.board, memory)
         self.subgoals, self.graph, pool = subgoals, subgoals.graph, self.scratch
         table = arrays.records(
-            self.allocate(2 * self.graph.size, _LABEL), cython.sizeof(graphs.Label)
+            self.allocate(2 * self.graph.size, _VISIT), cython.sizeof(graphs.Visit)
         )
-        self.labels = cython.cast(graphs.Labels, table)
+        self.visits = cython.cast(graphs.Visits, table)
         for i in range(2 * self.graph.size):
-            self.labels[i].length = INFINITY
-        self.labelled, self.way = lists.new_cells(pool), lists.new_cells(pool)
-        self.finer = lists.new_cells(pool)
+            self.visits[i].length = INFINITY
+        self.reached, self.way = lists.new_cells(pool), lists.new_cells(pool)
         self.core_nodes = cython.cast(lists.Entries, lists.new_lists(pool, 2))
         self.frontier = lists.new_entries(pool)
         self.seen = cython.cast(lists.Arcs, lists.new_lists(pool, 1))
@@ -78,8 +76,10 @@ class Hierarchy(Searcher):
         while True:
             self.wipe()
             reach = cython.cast(cython.int, min(horizon / step + 1, grid.size))
+            self.best, self.forward = limit, _NONE
             hidden = self.enter(start, 0, reach) | self.enter(goal, 1, reach)
-            self.best = min(horizon, limit) if hidden else limit
+            if hidden and self.best >= horizon:
+                self.best, self.forward = min(horizon, limit), _NONE
             if self.climb():
                 return self.arrive(goal)
             if search.stopped or not hidden or horizon >= limit:
@@ -96,10 +96,12 @@ class Hierarchy(Searcher):
         seen.size = 0
         graphs.join_if_subgoal(self.graph, grid, cell, seen)
         hidden = not seen.size and graphs.look_around(self.graph, grid, cell, reach, seen)
+        row, col = grids.row_of(grid, cell), grids.col_of(grid, cell)
         for i in range(seen.size):
-            label = 2 * seen.items[i].node + side
-            self.labels[label].length, self.labels[label].before = seen.items[i].length, _END
-            lists.push(self.labelled, label)
+            visit, node = 2 * seen.items[i].node + side, self.graph.nodes[seen.items[i].node]
+            self.improve(visit, seen.items[i].length, _NONE)
+            if node.arrivals >> directions.direction_of(node.row - row, node.col - col) & 1:
+                self.queue(visit)
         return hidden
 
     @cython.cfunc
@@ -107,68 +109,98 @@ class Hierarchy(Searcher):
     @cython.exceptval(-1)
     def climb(self) -> cython.bint:
         """Search up from both ends, and say whether they met in less than `best`."""
-        search, labels, frontier = self.search, self.labels, self.frontier
-        self.forward = _END
-        for i in range(self.labelled.size):
-            self.queue(self.labelled.items[i])
+        search, visits, frontier = self.search, self.visits, self.frontier
         while frontier.size and frontier.items[0].key < self.best:
-            label = heap.pop(frontier).cell
-            if labels[label].expanded:
+            visit = heap.pop(frontier).cell
+            if visits[visit].is_closed:
                 continue
-            labels[label].expanded = True
+            visits[visit].is_closed = True
             search.explored += 1
-            if label >> 1 < self.graph.core_size:
-                self.cross(label)
+            if visit >> 1 < self.graph.core_size:
+                self.cross(visit)
+            elif visit >> 1 < self.graph.labelled:
+                self.read_label(visit)
             else:
-                self.expand(label)
+                self.expand(visit)
             if state.is_due(search) and self.must_stop():
                 return False
-        return self.forward != _END
+        return self.forward != _NONE
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def expand(self, label: cython.int) -> cython.int:
+    def expand(self, visit: cython.int) -> cython.int:
         """Follow a node's arcs up, unless one of them is a shorter way down to it."""
-        labels, arcs, node = self.labels, self.graph.arcs, self.graph.nodes[label >> 1]
-        side, so_far, least = label & 1, labels[label].length, INFINITY
-        for i in range(node.first, node.stop):
-            least = min(least, labels[2 * arcs[i].node + side].length + arcs[i].length)
+        visits, arcs, node = self.visits, self.graph.arcs, self.graph.nodes + (visit >> 1)
+        side, so_far, least = visit & 1, visits[visit].length, INFINITY
+        for i in range(node[0].first_arc, node[1].first_arc):
+            least = min(least, visits[2 * arcs[i].node + side].length + arcs[i].length)
         if least * state.ROUNDING < so_far:
             return 0
-        for i in range(node.first, node.stop):
+        for i in range(node[0].first_arc, node[1].first_arc):
             above, length = 2 * arcs[i].node + side, so_far + arcs[i].length
-            if length < labels[above].length:
-                if labels[above].length == INFINITY:
-                    lists.push(self.labelled, above)
-                labels[above].length, labels[above].before = length, label >> 1
+            if length * state.ROUNDING < visits[above].length:
+                self.improve(above, length, visit >> 1)
                 self.queue(above)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def read_label(self, visit: cython.int) -> cython.int:
+        """Reach all of a node's hubs at once. Only those in the core need to be queued."""
+        visits, hubs, node = self.visits, self.graph.hubs, self.graph.nodes + (visit >> 1)
+        side, so_far = visit & 1, visits[visit].length
+        for i in range(node[0].first_hub, node[1].first_hub):
+            above, length = 2 * hubs[i].node + side, so_far + hubs[i].length
+            if length * state.ROUNDING < visits[above].length:
+                self.improve(above, length, visit >> 1)
+                if hubs[i].node < self.graph.core_size:
+                    self.queue(above)
+                else:
+                    visits[above].is_closed = True
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
-    def queue(self, label: cython.int) -> cython.int:
-        search, length = self.search, self.labels[label].length
-        if length + self.labels[label ^ 1].length < self.best:
-            self.best = length + self.labels[label ^ 1].length
-            self.forward = self.backward = label >> 1
-        node = self.graph.nodes[label >> 1]
-        bits.prefetch(self.graph.arcs + node.first)
-        aim = search.starts.items[0] if label & 1 else search.goals.items[0]
+    def improve(self, visit: cython.int, length: cython.double, parent: cython.int) -> cython.int:
+        """Record a shorter way to a node, and see whether it meets the other side there."""
+        visits = self.visits
+        if visits[visit].length == INFINITY:
+            lists.push(self.reached, visit)
+        visits[visit].length, visits[visit].parent = length, parent
+        visits[visit].is_closed = False
+        if length + visits[visit ^ 1].length < self.best:
+            self.best = length + visits[visit ^ 1].length
+            self.forward = self.backward = visit >> 1
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue(self, visit: cython.int) -> cython.int:
+        search, length = self.search, self.visits[visit].length
+        node = self.graph.nodes[visit >> 1]
+        if visit >> 1 < self.graph.labelled:
+            bits.prefetch(self.graph.hubs + node.first_hub)
+        else:
+            bits.prefetch(self.graph.arcs + node.first_arc)
+        aim = search.starts.items[0] if visit & 1 else search.goals.items[0]
         row = grids.row_of(search.grid, aim)
         length += grids.span(
             self.graph.planes, node.row - row, node.col - aim + row * search.grid.width
         )
-        return heap.push(self.frontier, length, label) if length < self.best else 0
+        return heap.push(self.frontier, length, visit) if length < self.best else 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def cross(self, label: cython.int) -> cython.int:
+    def cross(self, visit: cython.int) -> cython.int:
         """Try a node of the core with each of the other side's, unless another leads to it."""
-        node, side, so_far = label >> 1, label & 1, self.labels[label].length
+        node, side, so_far = visit >> 1, visit & 1, self.visits[visit].length
         ours, theirs = self.core_nodes + side, self.core_nodes + (1 - side)
         between = graphs.row_for(self.graph, node)
         for i in range(ours.size):
@@ -190,29 +222,51 @@ class Hierarchy(Searcher):
         """Write the route up, across the core if it goes that high, and down again."""
         route, grid, graph, way = self.search.route, self.grid, self.graph, self.way
         way.size = 0
-        lists.push(way, node := self.backward)
-        while node != self.forward:
-            self.labels[2 * node].before = graph.last_but_one[self.forward * graph.core_size + node]
-            node = self.labels[2 * node].before
-        for side in range(2):
-            node = way.items[way.size - 1]
-            while (below := self.labels[2 * node + side].before) != _END:
-                lists.push(way, unpacking.middle_of(graph, below, node))
-                lists.push(way, below)
-                node = below
-            if not side:
-                lists.reverse(way)
-        lines.draw(route, grid, graphs.cell_of(graph, grid, way.items[0]), True)
-        unpacking.follow(route, graph, grid, way, self.finer)
+        first = self.list_ascent(self.forward, 0)
+        self.list_arcs(self.forward, self.backward)
+        turn = way.size
+        self.list_ascent(self.backward, 1)
+        for i in range(1, way.size, 2):
+            bits.prefetch(graph.runs + graph.first_runs[way.items[i]])
+        lines.draw(route, grid, graphs.cell_of(graph, grid, first), True)
+        for i in range(0, turn, 2):
+            unpacking.follow(route, graph, grid, way.items[i], way.items[i + 1], True)
+        for i in range(way.size - 2, turn - 2, -2):
+            unpacking.follow(route, graph, grid, way.items[i], way.items[i + 1], False)
         lines.draw(route, grid, goal, False)
         return True
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(-1)
+    def list_ascent(self, top: cython.int, side: cython.int) -> cython.int:
+        """Add to `way` the arcs by which one side reached a node. Return the first node."""
+        parent = self.visits[2 * top + side].parent
+        if parent == _NONE:
+            return top
+        first = self.list_ascent(parent, side)
+        self.list_arcs(parent, top)
+        return first
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_arcs(self, node: cython.int, target: cython.int) -> cython.int:
+        """Add to `way` the arcs from a node to a neighbour, to a hub, or across the core."""
+        while node != target:
+            arc = graphs.arc_toward(self.graph, node, target)
+            bits.prefetch(self.graph.first_runs + arc)
+            lists.push(self.way, node)
+            lists.push(self.way, arc)
+            node = self.graph.arcs[arc].node
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def wipe(self) -> cython.void:
-        for i in range(self.labelled.size):
-            label = self.labelled.items[i]
-            self.labels[label].length, self.labels[label].expanded = INFINITY, False
-        self.labelled.size = self.frontier.size = 0
+        for i in range(self.reached.size):
+            visit = self.reached.items[i]
+            self.visits[visit].length = INFINITY
+        self.reached.size = self.frontier.size = 0
         self.core_nodes.size = self.core_nodes[1].size = 0

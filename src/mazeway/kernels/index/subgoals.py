@@ -17,7 +17,7 @@ from mazeway.kernels.planar.pruning import tie_broken, turning_points
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.grid.heuristic import heuristic_planes
 
-_NODE = np.dtype("i4, i4, i4, i4")
+_NODE = np.dtype("i4, i4, i4, i4, i4")
 
 
 @cython.cclass
@@ -66,7 +66,7 @@ class Subgoals(Workspace):
         """Make the nodes, and the stops for scanning."""
         grid, graph = self.grid, self.graph
         walls = cython.cast(bits.Words, grid.walls)
-        nodes = arrays.records(self.allocate(graph.size, _NODE), cython.sizeof(graphs.NodeData))
+        nodes = arrays.records(self.allocate(graph.size + 1, _NODE), cython.sizeof(graphs.NodeData))
         graph.nodes = node = cython.cast(graphs.Node, nodes)
         graph.numbers = arrays.ints(self.allocate(graph.size, np.int32))
         with cython.nogil:

@@ -1,88 +1,48 @@
-"""From arcs of a hierarchy to the cells along them.
+"""Turns the arcs of a hierarchy back into cells.
 
-A way is a list of node, middle, node, middle... node. A middle is the node that a shortcut passes,
-or DIRECT, or a short arc's moves: three bits each under a leading 1, inverted to be negative.
-Direct arcs and moves both run from the end whose cell comes first.
+An arc stores its moves as runs, starting from the node that owns it. A run is one byte: a count
+times 8, plus the move to repeat. A shortcut that would need many runs stores none, and is followed
+as its two halves.
 """
 
-from mazeway.kernels.support.bits cimport highest_bit, prefetch
-from mazeway.kernels.index.graphs cimport DIRECT, Graph, cell_of
+from mazeway.kernels.index.graphs cimport Graph, arc_between
+from mazeway.kernels.support.bits cimport Ints
 from mazeway.kernels.support.grids cimport Grid
-from mazeway.kernels.planar.lines cimport draw
 from mazeway.kernels.support.lists cimport Cells, reserve
 
 
 cdef enum:
-    MAX_PACKED = 10  # the moves that fit a middle
+    MAX_COUNT = 31  # the most steps in one run
+    BLOCK = 8  # cells are written this many at a time, so most runs need no loop
 
 
-cdef inline int middle_of(Graph graph, int node, int above) noexcept nogil:
-    cdef int arc = graph.nodes[node].first
-    while graph.arcs[arc].node != above:
-        arc += 1
-    return graph.arcs[arc].middle
-
-
-cdef inline int follow(Cells route, Graph graph, Grid grid, Cells way, Cells finer) except -1 nogil:
-    """Lead a route on from a way's first node to its last. Both lists are used up."""
-    while split_shortcuts(graph, way, finer):
-        way, finer = finer, way
-    cdef Py_ssize_t i
-    cdef int cell
-    for i in range(1, way.size, 2):
-        cell = cell_of(graph, grid, way.items[i + 1])
-        if way.items[i] == DIRECT:
-            draw(route, grid, cell, route.items[route.size - 1] < cell)
-        else:
-            unpack(route, grid, cell, ~way.items[i])
+cdef inline int follow(
+    Cells route, Graph graph, Grid grid, int node, int arc, bint forward
+) except -1 nogil:
+    """Extend a route along one of a node's arcs: away from the node if `forward`, else to it."""
+    cdef int first = graph.first_runs[arc], stop = graph.first_runs[arc + 1]
+    cdef int middle, near, far, i, run
+    if first == stop:
+        middle, far = graph.arcs[arc].middle, graph.arcs[arc].node
+        near, far = node if forward else far, far if forward else node
+        follow(route, graph, grid, middle, arc_between(graph, middle, near), False)
+        return follow(route, graph, grid, middle, arc_between(graph, middle, far), True)
+    reserve(route, route.size + (stop - first) * MAX_COUNT + BLOCK)
+    cdef Ints cells = route.items + route.size
+    cdef int cell = route.items[route.size - 1], offset
+    for i in range(stop - first):
+        run = graph.runs[first + i] if forward else graph.runs[stop - 1 - i] ^ 1
+        offset = grid.offsets[run & 7]
+        write_run(cells, cell, offset, run >> 3)
+        cells, cell = cells + (run >> 3), cell + (run >> 3) * offset
+    route.size = cells - route.items
     return 0
 
 
-cdef inline bint split_shortcuts(Graph graph, Cells way, Cells finer) except -1 nogil:
-    """Split every shortcut in two, and say whether there was one.
-
-    Splitting them side by side, not depth first, lets their cache misses overlap.
-    """
-    reserve(finer, 2 * way.size)
-    cdef Py_ssize_t i, size = 1
-    cdef int middle
-    for i in range(1, way.size, 2):
-        prefetch(graph.arcs + graph.nodes[max(way.items[i], 0)].first)
-    finer.items[0] = way.items[0]
-    for i in range(1, way.size, 2):
-        middle = way.items[i]
-        if middle >= 0:
-            finer.items[size] = middle_of(graph, middle, way.items[i - 1])
-            finer.items[size + 1] = middle
-            size += 2
-            middle = middle_of(graph, middle, way.items[i + 1])
-        finer.items[size], finer.items[size + 1] = middle, way.items[i + 1]
-        size += 2
-    finer.size = size
-    return size > way.size
-
-
-cdef inline int pack(Cells route, Grid grid) noexcept nogil:
-    """Return the middle that holds a route's moves."""
-    cdef int step, move, moves = 1
-    for step in range(route.size - 1, 0, -1):
-        move = 0
-        while grid.offsets[move] != route.items[step] - route.items[step - 1]:
-            move += 1
-        moves = moves << 3 | move
-    return ~moves
-
-
-cdef inline int unpack(Cells route, Grid grid, int target, int moves) except -1 nogil:
-    cdef int step, count = highest_bit(moves) // 3
-    reserve(route, route.size + count)
-    cdef int* cells = route.items + route.size - 1
-    cdef int direction = 1 if cells[0] < target else -1, cell = min(cells[0], target)
-    cells += 0 if direction > 0 else count
-    cells[0] = cell
-    for step in range(1, count + 1):
-        cell += grid.offsets[moves & 7]
-        cells[direction * step] = cell
-        moves >>= 3
-    route.size += count
-    return 0
+cdef inline void write_run(Ints cells, int cell, int offset, int count) noexcept nogil:
+    """Write the cells that follow `cell`. The last block may spill past them."""
+    cdef Py_ssize_t step
+    while count > 0:
+        for step in range(BLOCK):
+            cells[step] = cell + <int>(step + 1) * offset
+        cells, cell, count = cells + BLOCK, cell + BLOCK * offset, count - BLOCK

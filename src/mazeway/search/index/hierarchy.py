@@ -4,7 +4,8 @@ import math
 
 from mazeway.kernels.index.contraction import Contraction
 from mazeway.kernels.index.hierarchy import BYTES_PER_NODE, Hierarchy
-from mazeway.kernels.index.hierarchy_tables import pack_short_arcs, tabulate_core
+from mazeway.kernels.index.hierarchy_tables import store_moves, tabulate_core
+from mazeway.kernels.index.hub_labels import BYTES_PER_HUB, Labelling
 from mazeway.kernels.index.subgoals import Subgoals
 from mazeway.kernels.support.board import Board
 from mazeway.search.index.tables import NoIndex, Tables, scratch_bytes
@@ -26,6 +27,8 @@ PAIRS_PER_NODE, PAIRS_PER_CELL, MAX_PAIRS = 25, 16, 4096**2
 """The core's tables take 10 bytes for each pair of its nodes. Contraction aims for the first of
 these sizes; if it stops short, the other two say whether a larger core may still have them."""
 
+HUBS_PER_NODE, HUBS_PER_CELL, MAX_HUBS = 200, 8, 8_000_000
+
 EXPANSION_TIME = 400
 """Nanoseconds."""
 
@@ -44,7 +47,11 @@ def hierarchy_of(board: Board, memory: int) -> Tables:
     tabulated = core**2 <= pairs and tabulate_core(subgoals, core, work)
     if not tabulated and core > MAX_CORE * nodes:
         raise NoIndex(_TOO_MANY)
-    pack_short_arcs(subgoals)
+    store_moves(subgoals)
+    if tabulated:
+        spare = memory - subgoals.memory
+        hubs = min(HUBS_PER_NODE * nodes, HUBS_PER_CELL * board.size, MAX_HUBS)
+        Labelling(subgoals, spare).label(min(hubs, spare // 4 // BYTES_PER_HUB), work // 4)
     return Tables(
         lambda allowed: Hierarchy(subgoals, allowed - subgoals.memory),
         subgoals.memory + BYTES_PER_NODE * nodes + scratch_bytes(board),
