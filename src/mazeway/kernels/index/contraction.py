@@ -9,7 +9,7 @@ joined to each other as a core; so do nodes with too many arcs, and all once the
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.mazeway.kernels.index import directions, graphs
+from cython.cimports.mazeway.kernels.index import directions, graphs, sight
 from cython.cimports.mazeway.kernels.index.subgoals import Subgoals
 from cython.cimports.mazeway.kernels.planar import lines
 from cython.cimports.mazeway.kernels.support import (
@@ -68,17 +68,20 @@ class Contraction(Workspace):
     def connect(self, most: cython.longlong) -> None:
         """Join the subgoals in sight of each other. More than `most` pairs raise OverflowError."""
         grid, graph = self.grid, self.graph
-        seen = cython.cast(lists.Arcs, lists.new_lists(self.scratch, 1))
+        seen = lists.new_cells(self.scratch)
         with cython.nogil:
             for node in range(graph.size):
-                cell = graphs.cell_of(graph, grid, node)
-                graphs.look_around(graph, grid, cell, grid.size, seen)
+                cell, source = graphs.cell_of(graph, grid, node), graph.nodes[node]
+                sight.look_around(graph, grid, cell, grid.size, seen)
                 for i in range(seen.size):
-                    if seen.items[i].node > node:
-                        self.add(node, seen.items[i].node, seen.items[i].length, graphs.DIRECT)
-                        self.add(seen.items[i].node, node, seen.items[i].length, graphs.DIRECT)
+                    near, target = seen.items[i], graph.nodes[seen.items[i]]
+                    down, across = target.row - source.row, target.col - source.col
+                    self.arrivals[node] |= self.taut_arrivals(cell, down, across)
+                    if near > node:
+                        length = grids.span(graph.planes, down, across)
+                        self.add(node, near, length, graphs.DIRECT)
+                        self.add(near, node, length, graphs.DIRECT)
                         most -= 1
-                    self.arrivals[node] |= self.arrivals_for(node, seen.items[i].node)
                 self.distance[node] = INFINITY
                 interrupts.tick(self.interrupt, 256)
                 if most < 0:
@@ -136,12 +139,9 @@ class Contraction(Workspace):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def arrivals_for(self, node: cython.int, near: cython.int) -> cython.int:
-        """Return the directions in which a route may arrive at a node, to go on to a neighbour."""
-        grid, graph = self.grid, self.graph
-        source, target = graph.nodes[node], graph.nodes[near]
-        cell = graphs.cell_of(graph, grid, node)
-        leaving = directions.direction_of(target.row - source.row, target.col - source.col)
+    def taut_arrivals(self, cell: cython.int, down: cython.int, across: cython.int) -> cython.int:
+        """Return the directions in which a route may arrive at a cell, to go this far beyond."""
+        grid, graph, leaving = self.grid, self.graph, directions.direction_of(down, across)
         key = lines.walls_around(grid, cell) * directions.DIRECTIONS + leaving
         if not self.turns[key]:
             self.turns[key] = directions.taut_arrivals(grid, graph.planes, cell, leaving)

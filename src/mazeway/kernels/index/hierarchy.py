@@ -11,7 +11,7 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import state
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.kernels.index import directions, graphs, unpacking
+from cython.cimports.mazeway.kernels.index import directions, graphs, sight, unpacking
 from cython.cimports.mazeway.kernels.index.subgoals import Subgoals
 from cython.cimports.mazeway.kernels.planar import lines
 from cython.cimports.mazeway.kernels.support import arrays, bits, grids, heap, lists
@@ -34,12 +34,14 @@ class Hierarchy(Searcher):
     visits: graphs.Visits
     reached: lists.Cells
     frontier: lists.Entries
-    seen: lists.Arcs
+    seen: lists.Cells
     way: lists.Cells  # node, arc, node, arc... of the best route
     best: cython.double  # the length to beat
     core_nodes: lists.Entries  # an array, with a list for each side
     forward: cython.int  # the node at which each side ends the best route
     backward: cython.int
+    target_rows: cython.int[2]  # for each side, the end that it searches toward
+    target_cols: cython.int[2]
 
     def __init__(self, subgoals: Subgoals, memory: int = UNLIMITED) -> None:
         super().__init__(subgoals.board, memory)
@@ -53,7 +55,7 @@ class Hierarchy(Searcher):
         self.reached, self.way = lists.new_cells(pool), lists.new_cells(pool)
         self.core_nodes = cython.cast(lists.Entries, lists.new_lists(pool, 2))
         self.frontier = lists.new_entries(pool)
-        self.seen = cython.cast(lists.Arcs, lists.new_lists(pool, 1))
+        self.seen = lists.new_cells(pool)
 
     @cython.cfunc
     @cython.nogil
@@ -68,6 +70,9 @@ class Hierarchy(Searcher):
         if lines.is_clear(grid, start, down, across):
             lines.draw(search.route, grid, goal, True)
             return True
+        for side in range(2):
+            self.target_rows[side] = grids.row_of(grid, start if side else goal)
+            self.target_cols[side] = grids.col_of(grid, start if side else goal)
         # Lengths are in steps down. A nudged diagonal moves one by less than a step.
         limit = search.limit / (grid.least * grid.lengths[0]) + 1 if grid.least else INFINITY
         step = min(graph.down, graph.across)
@@ -92,15 +97,18 @@ class Hierarchy(Searcher):
     @cython.exceptval(-1)
     def enter(self, cell: cython.int, side: cython.int, reach: cython.int) -> cython.bint:
         """Label the subgoals in sight of an end. Say whether more may lie out of reach."""
-        grid, seen = self.grid, self.seen
-        seen.size = 0
-        graphs.join_if_subgoal(self.graph, grid, cell, seen)
-        hidden = not seen.size and graphs.look_around(self.graph, grid, cell, reach, seen)
+        grid, graph, seen = self.grid, self.graph, self.seen
+        if sight.is_subgoal(graph, cell):
+            self.improve(visit := 2 * sight.node_at(graph, cell) + side, 0, _NONE)
+            self.queue(visit)
+            return False
+        hidden = sight.look_around(graph, grid, cell, reach, seen)
         row, col = grids.row_of(grid, cell), grids.col_of(grid, cell)
         for i in range(seen.size):
-            visit, node = 2 * seen.items[i].node + side, self.graph.nodes[seen.items[i].node]
-            self.improve(visit, seen.items[i].length, _NONE)
-            if node.arrivals >> directions.direction_of(node.row - row, node.col - col) & 1:
+            visit, node = 2 * seen.items[i] + side, graph.nodes[seen.items[i]]
+            down, across = node.row - row, node.col - col
+            self.improve(visit, grids.span(graph.planes, down, across), _NONE)
+            if node.arrivals >> directions.direction_of(down, across) & 1:
                 self.queue(visit)
         return hidden
 
@@ -151,14 +159,25 @@ class Hierarchy(Searcher):
         """Reach all of a node's hubs at once. Only those in the core need to be queued."""
         visits, hubs, node = self.visits, self.graph.hubs, self.graph.nodes + (visit >> 1)
         side, so_far = visit & 1, visits[visit].length
-        for i in range(node[0].first_hub, node[1].first_hub):
-            above, length = 2 * hubs[i].node + side, so_far + hubs[i].length
-            if length * state.ROUNDING < visits[above].length:
-                self.improve(above, length, visit >> 1)
-                if hubs[i].node < self.graph.core_size:
-                    self.queue(above)
-                else:
-                    visits[above].is_closed = True
+        first, stop = node[0].first_hub, node[1].first_hub
+        lists.reserve(self.seen, stop - first)
+        # Most hubs are no nearer this way. Finding the rest with no branch is much faster.
+        nearer = self.seen.items
+        count: cython.Py_ssize_t = 0
+        for i in range(first, stop, 4):
+            bits.prefetch(hubs + i)
+        for i in range(first, stop):
+            nearer[count] = i
+            length = (so_far + hubs[i].length) * state.ROUNDING
+            count += length < visits[2 * hubs[i].node + side].length
+        for i in range(count):
+            hub = hubs[nearer[i]]
+            above: cython.int = 2 * hub.node + side
+            self.improve(above, so_far + hub.length, visit >> 1)
+            if hub.node < self.graph.core_size:
+                self.queue(above)
+            else:
+                visits[above].is_closed = True
         return 0
 
     @cython.cfunc
@@ -168,8 +187,7 @@ class Hierarchy(Searcher):
     def improve(self, visit: cython.int, length: cython.double, parent: cython.int) -> cython.int:
         """Record a shorter way to a node, and see whether it meets the other side there."""
         visits = self.visits
-        if visits[visit].length == INFINITY:
-            lists.push(self.reached, visit)
+        lists.push(self.reached, visit)
         visits[visit].length, visits[visit].parent = length, parent
         visits[visit].is_closed = False
         if length + visits[visit ^ 1].length < self.best:
@@ -182,18 +200,17 @@ class Hierarchy(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def queue(self, visit: cython.int) -> cython.int:
-        search, length = self.search, self.visits[visit].length
-        node = self.graph.nodes[visit >> 1]
-        if visit >> 1 < self.graph.labelled:
-            bits.prefetch(self.graph.hubs + node.first_hub)
+        """Put a visit in the heap, unless the heuristic shows that it cannot beat `best`."""
+        graph, node, side = self.graph, self.graph.nodes + (visit >> 1), visit & 1
+        down, across = node.row - self.target_rows[side], node.col - self.target_cols[side]
+        total = self.visits[visit].length + grids.span(graph.planes, down, across)
+        if total >= self.best:
+            return 0
+        if visit >> 1 < graph.labelled:
+            bits.prefetch(graph.hubs + node.first_hub)
         else:
-            bits.prefetch(self.graph.arcs + node.first_arc)
-        aim = search.starts.items[0] if visit & 1 else search.goals.items[0]
-        row = grids.row_of(search.grid, aim)
-        length += grids.span(
-            self.graph.planes, node.row - row, node.col - aim + row * search.grid.width
-        )
-        return heap.push(self.frontier, length, visit) if length < self.best else 0
+            bits.prefetch(graph.arcs + node.first_arc)
+        return heap.push(self.frontier, total, visit)
 
     @cython.cfunc
     @cython.nogil
@@ -203,9 +220,6 @@ class Hierarchy(Searcher):
         node, side, so_far = visit >> 1, visit & 1, self.visits[visit].length
         ours, theirs = self.core_nodes + side, self.core_nodes + (1 - side)
         between = graphs.row_for(self.graph, node)
-        for i in range(ours.size):
-            if ours.items[i].key + between[ours.items[i].cell] <= so_far:
-                return 0
         lists.append(ours, so_far, node)
         for i in range(theirs.size):
             other = theirs.items[i]
