@@ -16,7 +16,7 @@ from benchmarks.peers import PEERS, route_cost
 from mazeway import Maze, Solver
 
 GAME_MAPS = "brc202d", "Aftershock", "Paris_1_512"
-MAPS = *GAME_MAPS, "maze512-1-0", "maze512-16-0", "random512-20-0", "16room_000"
+MAPS = *GAME_MAPS, "maze512-1-0", "maze512-16-0", "16room_000", "random512-20-0", "10% walls"
 RIVALS = "nano-astar", "w9 A*"
 PROBLEMS = 200
 TOLERANCE = 0.006
@@ -26,11 +26,28 @@ TOLERANCE = 0.006
 @cache
 def load(name):
     """Return a map, problems spread evenly over its scenario, and their published lengths."""
+    if name == "10% walls":
+        return random_scenario(0.1)
     path = samples() / "movingai" / f"{name}.map"
     rows = np.loadtxt(f"{path}.scen", skiprows=1, usecols=(5, 4, 7, 6, 8))
     rows = rows[np.linspace(0, len(rows) - 1, PROBLEMS).astype(int)]
     ends = [(tuple(row[:2]), tuple(row[2:])) for row in rows[:, :4].astype(int).tolist()]
     return mazeway.read(path), ends, rows[:, 4]
+
+
+def random_scenario(share):
+    """Make a map like Moving AI's random ones, with problems spread evenly over all lengths."""
+    rng = np.random.default_rng(0)
+    regions = ndimage.label(rng.random((512, 512)) >= share)[0]
+    maze = Maze(regions != np.bincount(regions[regions > 0]).argmax(), moves=8)
+    starts, goals = rng.choice(np.argwhere(~maze.walls), (2, 10 * PROBLEMS))
+    lengths = Solver(maze).cost_many(starts, goals)  # the peers' routes are checked against these
+    targets, chosen = np.linspace(0, lengths.max(), PROBLEMS), []
+    for target in targets:
+        nearest = np.argsort(np.abs(lengths - target))
+        chosen.append(next(i for i in nearest if i not in chosen))
+    ends = [(tuple(starts[i].tolist()), tuple(goals[i].tolist())) for i in chosen]
+    return maze, ends, lengths[chosen]
 
 
 def microseconds(solve, ends):
@@ -74,7 +91,7 @@ def queries():
             yield name, *rivals, algorithm, ready, gains[-1][0], prepared, gains[-1][1]
         means = [statistics.geometric_mean(column) for column in zip(*gains, strict=True)]
         yield "geometric mean", None, None, None, None, means[0], None, means[1]
-        yield "target: mean, each", None, None, None, None, "60, 8", None, "150, 30"
+        yield "target: mean, each", None, None, None, None, "60, 8", None, "300, 50"
 
     header = "map", *RIVALS, "auto runs", "ready", "times faster", "prepared", "times faster"
     print_table("Microseconds a query, with the route, on one thread", header, rows())

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy import ndimage
 
 import mazeway
 from mazeway import Maze, MazeError, Solver
@@ -126,6 +127,9 @@ def test_a_perfect_maze_looks_only_at_its_route(costs):
         {"MAX_WORK": 0, "MAX_CORE": 1},
         {"MAX_WORK": 500_000, "MAX_CORE": 1},
         {"MAX_PAIRS": 0},
+        {"MAX_HUBS": 0},
+        {"MAX_HUBS": 1000},
+        {"HUBS_PER_CELL": 1000},
         {"PAIRS_PER_NODE": 10**6, "PAIRS_PER_CELL": 10**6},
     ],
     ids=str,
@@ -134,6 +138,22 @@ def test_an_index_that_is_cut_short_stays_exact(monkeypatch, limits):
     for name, value in limits.items():
         monkeypatch.setattr(hierarchy, name, value)
     assert_exact(Solver(scattered(60, moves=8)).prepare())
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_shortcuts_too_long_to_store_are_followed_by_their_halves(moves):
+    walls = mazeway.generate(151, 151, "backtracker", 1).walls.copy()
+    walls[1:-1:30, 2:-1:30] = False
+    assert_exact(Solver(Maze(walls, moves=moves)).prepare(), 5, 10)
+
+
+@pytest.mark.parametrize("cut_corners", ["never", "one", "always"])
+@pytest.mark.parametrize("diagonal", [1, 1.1, math.sqrt(2), 2])
+def test_caves_with_many_corners_in_sight_are_exact(cut_corners, diagonal):
+    height = ndimage.gaussian_filter(np.random.default_rng(0).random((90, 90)), 3)
+    walls = height > np.quantile(height, 0.65)
+    maze = Maze(walls, moves=8, cut_corners=cut_corners, diagonal=diagonal)
+    assert_exact(Solver(maze).prepare(), 8, 30)
 
 
 def test_the_index_does_what_fits_the_memory():

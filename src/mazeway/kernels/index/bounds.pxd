@@ -1,8 +1,8 @@
-"""What landmarks say of the way from the start to a cell, and from there to the goal.
+"""Lower bounds from landmarks, on the cost from the start to a cell and from the cell to the goal.
 
-The table has a row for each patch of 4 x 8 cells and each landmark: the cells' distances from it,
-in whole units, rounded down. A query reads only the rows of the few landmarks that serve it best,
-and bounds a whole patch at once, when it first comes there.
+The table has a row for each patch of 4 x 8 cells and each landmark. It holds the cells' distances
+from the landmark, in whole units, rounded down. A query reads only the rows of the few landmarks
+that suit it best, and computes the bounds of a whole patch when it first reaches that patch.
 """
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t
@@ -18,7 +18,7 @@ cdef enum:
     ROWS = 4
     COLS = 8
     PATCH = 32
-    CHOSEN = 8  # landmarks: from 4 to 12 a query takes about as long, and with more, longer
+    CHOSEN = 8  # landmarks for one query: 4 to 12 are about equally fast, and more are slower
 
 ctypedef fused Distance:
     uint16_t
@@ -26,15 +26,15 @@ ctypedef fused Distance:
 
 cdef struct Landmark:
     int number
-    int64_t start, goal  # their distances from it
+    int64_t start, goal  # the distances of the query's ends from it
 
 cdef struct BoundsData:
     Bytes table
     int item_size, count  # there are at least CHOSEN landmarks
-    int across  # the patches in a row of them
-    bint is_two_way  # whether every way costs the same backward
+    int across  # the number of patches across the maze
+    bint is_two_way  # whether every way costs the same in both directions
     Landmark chosen[9]
-    Ints places  # for each patch, where its bounds are in `found`; -1 if they are asked for; or 0
+    Ints places  # for each patch: the index of its bounds in `found`, -1 if prefetched, or 0
     Cells patches  # those whose place is not 0
     Cells found  # for a patch, PATCH bounds from the start and then PATCH to the goal
 
@@ -50,9 +50,9 @@ cdef inline Bounds new_bounds(Memory memory, int64_t patches) except NULL nogil:
 
 
 cdef inline void choose(Bounds bounds, Grid grid, int start, int goal) noexcept nogil:
-    """Forget the last query's bounds, and keep the landmarks that lie most behind the start.
+    """Forget the last query's bounds, and choose the landmarks farthest behind the start.
 
-    Where ways cost the same backward, half are those that lie most beyond the goal.
+    If ways cost the same in both directions, half are those farthest beyond the goal instead.
     """
     for i in range(bounds.patches.size):
         bounds.places[bounds.patches.items[i]] = 0
@@ -72,8 +72,8 @@ cdef inline void choose(Bounds bounds, Grid grid, int start, int goal) noexcept 
             chosen[hole] = chosen[hole + 1]
 
 
-cdef inline int look_ahead(Bounds bounds, Grid grid, int cell) except -1 nogil:
-    """Ask for the rows that a cell's bounds will need."""
+cdef inline int prefetch_cell(Bounds bounds, Grid grid, int cell) except -1 nogil:
+    """Prefetch the rows that a cell's bounds will need."""
     cdef int64_t patch = place_of(bounds, grid, cell) // PATCH
     if bounds.places[patch]:
         return 0
@@ -84,7 +84,7 @@ cdef inline int look_ahead(Bounds bounds, Grid grid, int cell) except -1 nogil:
 
 
 cdef inline Units look_up(Bounds bounds, Grid grid, int cell) except NULL nogil:
-    """Point at a cell's bound from the start; that to the goal is PATCH items on.
+    """Point at a cell's bound from the start. Its bound to the goal is PATCH items later.
 
     Each may be up to a unit too high.
     """
@@ -127,7 +127,7 @@ cdef inline int add_patch(Bounds bounds, int64_t patch) except -1 nogil:
 
 
 cdef inline void compare(Bounds bounds, Distance* rows, Units found) noexcept nogil:
-    """It is written so that a compiler does many cells at a time."""
+    """Compute a patch's bounds. The loops are written so that a compiler can vectorize them."""
     cdef Distance most[4][32]
     cdef Distance* row
     cdef int i, cell
@@ -146,7 +146,7 @@ cdef inline void compare(Bounds bounds, Distance* rows, Units found) noexcept no
 cdef inline void widen(
     Distance* row, Distance end, Distance* farther, Distance* nearer
 ) noexcept nogil:
-    """Keep the most by which each cell is farther from a landmark than an end is, and nearer."""
+    """Record by how much, at most, each cell is farther from a landmark than an end, or nearer."""
     cdef Distance greater
     cdef Py_ssize_t cell
     for cell in range(PATCH):

@@ -1,9 +1,11 @@
-"""Connects a graph of subgoals and makes it a contraction hierarchy (Geisberger and others, 2008).
+"""Builds a contraction hierarchy (Geisberger and others, 2008) on a graph of subgoals.
 
-Nodes are removed one by one, the least missed first. Where the only shortest way between two
-neighbours led through the node, a shortcut takes its place. A node keeps the arcs that it had when
-it went, which all lead up to nodes that went later. The last few cost the most to remove, and stay
-joined to each other as a core; so do nodes with too many arcs, and all once the work runs out.
+Nodes are removed one by one, the least important first. If the only shortest way between two of a
+node's neighbours led through it, a shortcut arc is added between them. A node keeps the arcs that
+it had when it was removed, so they all lead up, to nodes that were removed later.
+
+The last nodes are the slowest to remove, so they stay joined to each other, as the core. The core
+also holds any node with too many arcs, and all that remain when the limit on work is reached.
 """
 
 import cython
@@ -26,10 +28,10 @@ from cython.cimports.mazeway.kernels.support.workspace import Workspace
 from mazeway.kernels.support.board import UNLIMITED
 
 MAX_ARCS = cython.declare(cython.int, 250)
-"""Weighing a node takes the cube of its arcs, so one with more than this stays."""
+"""A node with more arcs stays in the core: the time to evaluate it grows as their cube."""
 
 TIE = cython.declare(cython.double, 1 + 1e-14)
-"""Lengths within this factor are the same steps summed in another order."""
+"""Lengths within this factor count as equal, since they differ only by rounding."""
 
 _REMOVED = cython.declare(cython.int, -1)
 _ARC = np.dtype("f8, i4, i4")
@@ -38,17 +40,17 @@ _ARC = np.dtype("f8, i4, i4")
 @cython.final
 @cython.cclass
 class Contraction(Workspace):
-    """The scratch memory for contracting one graph. Its work is the arcs looked at."""
+    """The scratch memory for contracting one graph. Work is counted in arcs looked at."""
 
     subgoals: Subgoals
     graph: graphs.Graph
     arcs: lists.Arcs  # an array, with a list for each node
-    levels: bits.Ints  # the longest chain of removed nodes below each
+    levels: bits.Ints  # for each node, the longest chain of removed nodes below it
     removed: lists.Cells
     queue: lists.Entries
-    shortcuts: lists.Entries  # those that the node last weighed needs: their lengths and one end
+    shortcuts: lists.Entries  # the length and one end of each shortcut that `importance` listed
     other_ends: lists.Cells
-    distance: bits.Doubles  # from one of its neighbours, at the `touched` nodes; otherwise inf
+    distance: bits.Doubles  # set by `find_witnesses` at the `touched` nodes; inf elsewhere
     touched: lists.Cells
     arrivals: bits.Ints  # for each node, as in `graphs.Node`
     turns: bits.Ints  # a cache of `taut_arrivals`, by the walls around a cell and the direction
@@ -65,8 +67,8 @@ class Contraction(Workspace):
         self.other_ends = lists.new_cells(pool)
         self.removed, self.touched = lists.new_cells(pool), lists.new_cells(pool)
 
-    def connect(self, most: cython.longlong) -> None:
-        """Join the subgoals in sight of each other. More than `most` pairs raise OverflowError."""
+    def connect(self, max_pairs: cython.longlong) -> None:
+        """Join the subgoals in sight of each other. Too many pairs raise OverflowError."""
         grid, graph = self.grid, self.graph
         seen = lists.new_cells(self.scratch)
         with cython.nogil:
@@ -81,32 +83,34 @@ class Contraction(Workspace):
                         length = grids.span(graph.planes, down, across)
                         self.add(node, near, length, graphs.DIRECT)
                         self.add(near, node, length, graphs.DIRECT)
-                        most -= 1
+                        max_pairs -= 1
                 self.distance[node] = INFINITY
                 interrupts.tick(self.interrupt, 256)
-                if most < 0:
+                if max_pairs < 0:
                     raise OverflowError
 
     def contract(self, keep: cython.int, work: cython.longlong) -> int:
-        """Remove all nodes but `keep`, or stop after looking at `work` arcs. Count the rest."""
+        """Remove nodes until `keep` remain or `work` is spent. Return how many remain."""
         interrupt, queue, size = self.interrupt, self.queue, self.graph.size
         work += interrupt.work
         with cython.nogil:
             for node in range(size if size > keep else 0):
-                heap.push(queue, self.weigh(node) if interrupt.work < work else INFINITY, node)
+                heap.push(queue, self.importance(node) if interrupt.work < work else INFINITY, node)
             while queue.size and size - self.removed.size > keep and interrupt.work < work:
-                # A removal changes its neighbours' weights, so weigh again before trusting one.
+                # Removing a node changes its neighbours' importance, so a key may be out of date.
                 least = heap.pop(queue)
-                weight = self.weigh(least.cell)
-                if weight < INFINITY and (not queue.size or weight <= queue.items[0].key):
+                key = self.importance(least.cell)
+                if key < INFINITY and (not queue.size or key <= queue.items[0].key):
                     self.remove(least.cell)
-                elif min(weight, least.key) < INFINITY:
-                    heap.push(queue, weight, least.cell)
+                elif min(key, least.key) < INFINITY:
+                    heap.push(queue, key, least.cell)
         return size - self.removed.size
 
     def finish(self) -> None:
-        """Give the graph its arcs. Its nodes are numbered anew from the top down, which also
-        keeps the busiest together in the cache."""
+        """Store the arcs in the graph, and renumber its nodes from the top of the hierarchy down.
+
+        This also keeps the nodes that queries use most together in the cache.
+        """
         grid, graph, numbers = self.grid, self.graph, self.graph.numbers
         count: cython.Py_ssize_t = 0
         for node in range(graph.size):
@@ -140,7 +144,7 @@ class Contraction(Workspace):
     @cython.nogil
     @cython.exceptval(check=False)
     def taut_arrivals(self, cell: cython.int, down: cython.int, across: cython.int) -> cython.int:
-        """Return the directions in which a route may arrive at a cell, to go this far beyond."""
+        """Return the directions from which a route may reach a cell, and go on by this much."""
         grid, graph, leaving = self.grid, self.graph, directions.direction_of(down, across)
         key = lines.walls_around(grid, cell) * directions.DIRECTIONS + leaving
         if not self.turns[key]:
@@ -150,8 +154,8 @@ class Contraction(Workspace):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def weigh(self, node: cython.int) -> cython.double:
-        """List the shortcuts that removing a node needs, and return how much it would be missed."""
+    def importance(self, node: cython.int) -> cython.double:
+        """List the shortcuts that removing a node would need, and return its importance."""
         arcs = self.arcs + node
         if arcs.size > MAX_ARCS:
             return INFINITY
@@ -160,16 +164,18 @@ class Contraction(Workspace):
             self.find_witnesses(arcs.items[i].node, node)
             self.bypass(arcs.items + i, arcs.size - i)
         interrupts.tick(self.interrupt, 16)
-        weight = self.levels[node] + self.shortcuts.size - arcs.size
-        # Equal weights go in the order of their cells, which is kind to the cache.
-        return weight + cython.cast(cython.double, node) / self.graph.size
+        key = self.levels[node] + self.shortcuts.size - arcs.size
+        # Ties are broken in the order of the cells, which avoids cache misses.
+        return key + cython.cast(cython.double, node) / self.graph.size
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def find_witnesses(self, source: cython.int, avoided: cython.int) -> cython.int:
-        """Set `distance` to the least lengths from a node by one or two arcs, and drop those of
-        its arcs that two others beat."""
+        """Set `distance` to the shortest ways from `source` that have one or two arcs.
+
+        Any arc of `source` that turns out to be longer than such a way is dropped.
+        """
         distance, touched, firsts = self.distance, self.touched, self.arcs + source
         for i in range(touched.size):
             distance[touched.items[i]] = INFINITY
@@ -198,7 +204,7 @@ class Contraction(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def bypass(self, ends: lists.ArcArray, count: cython.int) -> cython.int:
-        """List a shortcut from the first end to each other, unless three arcs do as well."""
+        """List a shortcut from the first end to each other, unless 1 to 3 arcs are as short."""
         for i in range(1, count):
             length, least = ends[0].length + ends[i].length, self.distance[ends[i].node]
             if least <= length * TIE:
@@ -216,7 +222,7 @@ class Contraction(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def remove(self, node: cython.int) -> cython.int:
-        """Remove the node that was weighed last."""
+        """Remove the node for which `importance` was last called."""
         arcs = self.arcs + node
         for i in range(arcs.size):
             near = arcs.items[i].node

@@ -1,8 +1,11 @@
-"""Routes in a maze with no loops, where there is one way between two cells, whatever it costs.
+"""Routes in a maze with no loops, where only one way joins two cells, whatever it costs.
 
-The cells are numbered as a depth-first walk meets them, so a cell's ancestors have lower numbers
-and its descendants follow it in one run. Of two cells, the later climbs until it is no later than
-the other: it has then reached their common ancestor, and the other climbs to it.
+The cells are numbered depth first, so a cell's ancestors have lower numbers, and its descendants
+follow it without a gap. Of two cells, the one with the higher number climbs until its number is no
+higher than the other's. It has then reached their common ancestor, and the other climbs to it.
+
+The child with the most descendants is numbered first (heavy path decomposition). A climb then
+consists of a few long chains of consecutive numbers, which are quick to copy.
 """
 
 import cython
@@ -15,19 +18,23 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 
 
 class HasLoop(Exception):
-    """The maze is no forest."""
+    """The maze has a loop, so it is not a forest."""
 
 
 @cython.final
 @cython.cclass
 class Forest(Workspace):
-    """Owns the tables that searchers share, or raises `HasLoop`. `cells` is how many are open."""
+    """The tables that all queries share. `cells` is the number of open cells.
+
+    Raises `HasLoop` if the maze has a loop.
+    """
 
     number: bits.Ints  # for each cell, from 1
     cell: bits.Ints  # for each number
     parent: bits.Ints  # for each number; 0 at a root
+    chain_top: bits.Ints  # for each number, the lowest number of its chain
     count: cython.int
-    waiting: lists.Cells  # cell, parent, cell, parent...
+    waiting: lists.Cells  # the stack of the walk: cell, parent, cell, parent...
 
     def __init__(self, board: Board, cells: int, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
@@ -42,11 +49,59 @@ class Forest(Workspace):
                     self.walk(root)
                 if root % interrupts.POLL_EVERY == 0:
                     interrupts.tick(self.interrupt, interrupts.POLL_EVERY)
+        sizes = arrays.ints(self.allocate(cells + 1, np.int32))
+        with cython.nogil:
+            self.renumber(sizes)
+            self.reorder(sizes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def renumber(self, sizes: bits.Ints) -> cython.int:
+        """Change `number` so that each cell's largest subtree comes first. `sizes` is scratch."""
+        number, cell = self.number, self.cell
+        for old in range(self.count, 0, -1):
+            sizes[old] += 1
+            sizes[self.parent[old]] += sizes[old]
+        for old in range(1, self.count + 1):
+            stop, child, largest = old + sizes[old], old + 1, old + 1
+            if child == stop:
+                continue
+            while child < stop:
+                largest = child if sizes[child] > sizes[largest] else largest
+                child += sizes[child]
+            number[cell[largest]] = first = number[cell[old]] + 1
+            child, unused = old + 1, first + sizes[largest]
+            while child < stop:
+                if child != largest:
+                    number[cell[child]], unused = unused, unused + sizes[child]
+                child += sizes[child]
+            interrupts.tick(self.interrupt, 1)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def reorder(self, spare: bits.Ints) -> cython.void:
+        """Put the other tables in the order of the new numbers.
+
+        To save memory, each is written over an array that is no longer needed.
+        """
+        number, old_cell, old_parent = self.number, self.cell, self.parent
+        self.parent, self.cell, self.chain_top = spare, old_parent, old_cell
+        for old in range(1, self.count + 1):
+            self.parent[number[old_cell[old]]] = number[old_cell[old_parent[old]]]
+        for old in range(1, self.count + 1):
+            self.cell[number[old_cell[old]]] = old_cell[old]
+        for new in range(1, self.count + 1):
+            is_top: cython.bint = new == 1 or self.parent[new] != new - 1
+            self.chain_top[new] = new if is_top else self.chain_top[new - 1]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def walk(self, root: cython.int) -> cython.int:
+        """Number the cells of one tree, depth first."""
         grid, waiting = self.grid, self.waiting
         lists.push(waiting, root)
         lists.push(waiting, 0)
@@ -100,11 +155,20 @@ class TreeQuery(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def climb(self, number: cython.int, until: cython.int) -> cython.int:
-        """Add cells to the route, up to the first ancestor no later than `until`; return that."""
-        route, cell, parent = self.search.route, self.forest.cell, self.forest.parent
+        """Add a cell and its ancestors to the route, while their numbers are above `until`.
+
+        Return the first ancestor that was not added.
+        """
+        route = self.search.route
         while number > until:
-            lists.push(route, cell[number])
-            number = parent[number]
+            top = max(self.forest.chain_top[number], until + 1)
+            count: cython.Py_ssize_t = number - top + 1
+            lists.reserve(route, route.size + count)
+            source, target = self.forest.cell + number, route.items + route.size
+            for i in range(count):
+                target[i] = (source - i)[0]
+            route.size += count
+            number = self.forest.parent[top]
         return number
 
 

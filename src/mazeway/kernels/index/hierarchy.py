@@ -1,9 +1,12 @@
-"""Answers a pair of cells from a contraction hierarchy of subgoals.
+"""Finds a shortest route with a contraction hierarchy of subgoals.
 
-Each end is joined to the subgoals in sight of it, and from there an A* follows only arcs that lead
-up. The two meet at the top of a shortest route, or each stops at the first node of the
-hierarchy's core, which has a table of ways across. They share one heap, in which
-`2 * node + side` is a node as one side sees it.
+Each end is joined to the subgoals in sight of it. From there, an A* follows only arcs that lead up
+the hierarchy. At a node with a hub label, it reads the label and need not search further. The two
+searches either meet at the highest node of a shortest route, or each reaches the core, where a
+table gives the way from one to the other.
+
+Side 0 searches from the start and side 1 from the goal. They share one heap and one array, in which
+the visit of a side to a node has the index `2 * node + side`.
 """
 
 import cython
@@ -23,22 +26,29 @@ _NONE = cython.declare(cython.int, -1)
 
 BYTES_PER_NODE = 2 * _VISIT.itemsize
 
+FIRST_HORIZON = cython.declare(cython.double, 64)
+"""A query first tries routes of up to twice the direct length, plus this many steps."""
+
+FEW_CORE_NODES = cython.declare(cython.int, 16)
+"""Trying a node of the core with this many others is quicker than checking that it is needed."""
+
 
 @cython.final
 @cython.cclass
 class Hierarchy(Searcher):
-    """Answers a pair of cells in one region."""
+    """Finds a route between two cells of the same region."""
 
     subgoals: Subgoals
     graph: graphs.Graph
     visits: graphs.Visits
-    reached: lists.Cells
+    reached: lists.Cells  # the visits to undo, with repeats
     frontier: lists.Entries
-    seen: lists.Cells
+    seen: lists.Cells  # the nodes in sight of an end
+    nearer: lists.Cells  # the entries of a label that improve on what is known
     way: lists.Cells  # node, arc, node, arc... of the best route
     best: cython.double  # the length to beat
-    core_nodes: lists.Entries  # an array, with a list for each side
-    forward: cython.int  # the node at which each side ends the best route
+    core_nodes: lists.Entries  # two lists: the nodes of the core that each side has reached
+    forward: cython.int  # the highest node of the best route, for each of the two sides
     backward: cython.int
     target_rows: cython.int[2]  # for each side, the end that it searches toward
     target_cols: cython.int[2]
@@ -55,7 +65,7 @@ class Hierarchy(Searcher):
         self.reached, self.way = lists.new_cells(pool), lists.new_cells(pool)
         self.core_nodes = cython.cast(lists.Entries, lists.new_lists(pool, 2))
         self.frontier = lists.new_entries(pool)
-        self.seen = lists.new_cells(pool)
+        self.seen, self.nearer = lists.new_cells(pool), lists.new_cells(pool)
 
     @cython.cfunc
     @cython.nogil
@@ -73,21 +83,21 @@ class Hierarchy(Searcher):
         for side in range(2):
             self.target_rows[side] = grids.row_of(grid, start if side else goal)
             self.target_cols[side] = grids.col_of(grid, start if side else goal)
-        # Lengths are in steps down. A nudged diagonal moves one by less than a step.
+        # The unit of length is a vertical step. `tie_broken` changes a total by less than 1.
         limit = search.limit / (grid.least * grid.lengths[0]) + 1 if grid.least else INFINITY
         step = min(graph.down, graph.across)
-        # Look no farther from the ends than the route may go, or a vast plain would be slow.
-        horizon = 2 * grids.span(graph.planes, down, across) + 64 * step
+        # Scanning a huge open area is slow, so look only as far as a short route could go.
+        horizon = 2 * grids.span(graph.planes, down, across) + FIRST_HORIZON * step
         while True:
             self.wipe()
             reach = cython.cast(cython.int, min(horizon / step + 1, grid.size))
             self.best, self.forward = limit, _NONE
-            hidden = self.enter(start, 0, reach) | self.enter(goal, 1, reach)
-            if hidden and self.best >= horizon:
+            is_partial = self.join_end(start, 0, reach) | self.join_end(goal, 1, reach)
+            if is_partial and self.best >= horizon:
                 self.best, self.forward = min(horizon, limit), _NONE
             if self.climb():
-                return self.arrive(goal)
-            if search.stopped or not hidden or horizon >= limit:
+                return self.write_route(goal)
+            if search.stopped or not is_partial or horizon >= limit:
                 search.clipped = True
                 return False
             horizon *= 4
@@ -95,28 +105,29 @@ class Hierarchy(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def enter(self, cell: cython.int, side: cython.int, reach: cython.int) -> cython.bint:
-        """Label the subgoals in sight of an end. Say whether more may lie out of reach."""
+    def join_end(self, cell: cython.int, side: cython.int, reach: cython.int) -> cython.bint:
+        """Visit the subgoals in sight of an end. Return True if more may lie beyond `reach`."""
         grid, graph, seen = self.grid, self.graph, self.seen
         if sight.is_subgoal(graph, cell):
             self.improve(visit := 2 * sight.node_at(graph, cell) + side, 0, _NONE)
             self.queue(visit)
             return False
-        hidden = sight.look_around(graph, grid, cell, reach, seen)
+        is_partial = sight.look_around(graph, grid, cell, reach, seen)
         row, col = grids.row_of(grid, cell), grids.col_of(grid, cell)
         for i in range(seen.size):
             visit, node = 2 * seen.items[i] + side, graph.nodes[seen.items[i]]
             down, across = node.row - row, node.col - col
             self.improve(visit, grids.span(graph.planes, down, across), _NONE)
+            # Even if no route can go on to another subgoal, the other side may meet it here.
             if node.arrivals >> directions.direction_of(down, across) & 1:
                 self.queue(visit)
-        return hidden
+        return is_partial
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def climb(self) -> cython.bint:
-        """Search up from both ends, and say whether they met in less than `best`."""
+        """Search upward from both ends. Return True if a route shorter than `best` was found."""
         search, visits, frontier = self.search, self.visits, self.frontier
         while frontier.size and frontier.items[0].key < self.best:
             visit = heap.pop(frontier).cell
@@ -138,7 +149,7 @@ class Hierarchy(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def expand(self, visit: cython.int) -> cython.int:
-        """Follow a node's arcs up, unless one of them is a shorter way down to it."""
+        """Follow a node's arcs, unless one shows a shorter way to the node (stall on demand)."""
         visits, arcs, node = self.visits, self.graph.arcs, self.graph.nodes + (visit >> 1)
         side, so_far, least = visit & 1, visits[visit].length, INFINITY
         for i in range(node[0].first_arc, node[1].first_arc):
@@ -160,11 +171,11 @@ class Hierarchy(Searcher):
         visits, hubs, node = self.visits, self.graph.hubs, self.graph.nodes + (visit >> 1)
         side, so_far = visit & 1, visits[visit].length
         first, stop = node[0].first_hub, node[1].first_hub
-        lists.reserve(self.seen, stop - first)
+        lists.reserve(self.nearer, stop - first)
         # Most hubs are no nearer this way. Finding the rest with no branch is much faster.
-        nearer = self.seen.items
+        nearer = self.nearer.items
         count: cython.Py_ssize_t = 0
-        for i in range(first, stop, 4):
+        for i in range(first, stop, 4):  # a cache line holds four hubs
             bits.prefetch(hubs + i)
         for i in range(first, stop):
             nearer[count] = i
@@ -216,10 +227,13 @@ class Hierarchy(Searcher):
     @cython.nogil
     @cython.exceptval(-1)
     def cross(self, visit: cython.int) -> cython.int:
-        """Try a node of the core with each of the other side's, unless another leads to it."""
+        """Try the ways from a node of the core to those that the other side has reached."""
         node, side, so_far = visit >> 1, visit & 1, self.visits[visit].length
         ours, theirs = self.core_nodes + side, self.core_nodes + (1 - side)
         between = graphs.row_for(self.graph, node)
+        for i in range(ours.size if theirs.size > FEW_CORE_NODES else 0):
+            if ours.items[i].key + between[ours.items[i].cell] <= so_far:
+                return 0  # the way through that other node is as short
         lists.append(ours, so_far, node)
         for i in range(theirs.size):
             other = theirs.items[i]
@@ -232,8 +246,8 @@ class Hierarchy(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def arrive(self, goal: cython.int) -> cython.bint:
-        """Write the route up, across the core if it goes that high, and down again."""
+    def write_route(self, goal: cython.int) -> cython.bint:
+        """Write the cells of the best route: up the hierarchy, across the core, and down."""
         route, grid, graph, way = self.search.route, self.grid, self.graph, self.way
         way.size = 0
         first = self.list_ascent(self.forward, 0)

@@ -1,11 +1,11 @@
-"""A* from both ends, with estimates that come from landmarks (Goldberg and Harrelson, 2005).
+"""Bidirectional A* with a heuristic from landmarks (Goldberg and Harrelson, 2005).
 
-If one cell is farther from a landmark than another is, the way between them costs at least the
-difference. A side adds half of the bound ahead of a cell to its distance, and takes off half of
-the one behind it, so that the two sides agree on what each step is worth.
+If one cell is farther from a landmark than another, the way between them costs at least the
+difference. A cell's key is its distance, plus half of the lower bound to the end ahead, minus half
+of the bound to the end behind. This makes the two sides' heuristics consistent with each other.
 
-Cells are expanded in small batches, and one that is improved after all is expanded again. There are
-no parents: the route is read from the distances.
+Cells are expanded in small batches, and a cell that is improved afterwards is expanded again. No
+parents are stored: the route is read from the distances.
 """
 
 from typing import Any
@@ -23,20 +23,20 @@ from numpy.typing import NDArray
 from mazeway.kernels.support.board import UNLIMITED, Board
 
 BYTES_PER_CELL = 18
-"""Of a searcher."""
+"""The scratch memory of one searcher."""
 
 BATCH = cython.declare(cython.double, 0.2)
-"""A batch's width, in cheapest steps. From 0.03 to 0.3, the time changes by less than a tenth."""
-
+"""The range of keys in a batch, in cheapest steps. From 0.03 to 0.3, the time varies by 10%."""
 
 PATCH, MIN_LANDMARKS = (int(bounds.ROWS), int(bounds.COLS)), int(bounds.CHOSEN)
 """A table is shaped (patches down, patches across, landmarks, *PATCH)."""
 
 
 def metric_of(board: Board) -> Board:
-    """Return the board that landmarks are measured on, which has the same shortest routes.
+    """Return the board on which landmarks are measured. It has the same shortest routes.
 
-    Where moves have one length it charges the mean, so that every way costs the same backward.
+    If all moves have the same length, a step is charged the mean of its two cells, so that every
+    way costs the same in both directions.
     """
     return board._replace(enter=0.5) if board.moves.is_even else board
 
@@ -44,12 +44,15 @@ def metric_of(board: Board) -> Board:
 @cython.final
 @cython.cclass
 class LandmarkAStar(MarkingSearcher):
-    """Answers a pair of cells in one region of a planar board. Side 0 is the start's, and 1 the
-    goal's. A cell's mark has `START` or `GOAL` while that side need not expand it again."""
+    """Finds a route between two cells of the same region, on a square 2D grid.
+
+    Side 0 searches from the start and side 1 from the goal. A cell's mark has the bit `START` or
+    `GOAL` if that side has expanded it at its current distance.
+    """
 
     bounds: bounds.Bounds
     unit: cython.double
-    enter: cython.double  # as in `metric_of` the board
+    enter: cython.double  # the share of a step's cost that the entered cell sets, in `metric_of`
     distances: bits.Doubles  # two for each cell, by side
     forward: radix.Radix
     backward: radix.Radix
@@ -81,7 +84,7 @@ class LandmarkAStar(MarkingSearcher):
         search, grid, forward, backward = self.search, self.grid, self.forward, self.backward
         start, goal = search.starts.items[0], search.goals.items[0]
         bounds.choose(self.bounds, grid, start, goal)
-        # The mean charges a route for its start too.
+        # Charging the mean adds part of the start's cost, which the limit must allow for.
         surcharge = grid.lengths[0] * grids.cost_at(grid, start) if self.enter < grid.enter else 0.0
         self.best = min(search.limit + surcharge, DBL_MAX)
         self.meeting = self.improved[0].size = self.improved[1].size = 0
@@ -89,7 +92,7 @@ class LandmarkAStar(MarkingSearcher):
         radix.restart(backward, 0, forward.span)
         self.improve(0, start, 0)
         self.improve(1, goal, 0)
-        lead: cython.Py_ssize_t = 0  # of the start's side, in expansions
+        lead: cython.Py_ssize_t = 0  # how many more cells side 0 has taken than side 1
         side: cython.int = 0
         while self.queue_improved(side):
             batch = radix.take(backward if side else forward)
@@ -137,7 +140,7 @@ class LandmarkAStar(MarkingSearcher):
                 near = cell + grid.offsets[move]
                 step = grid.lengths[move] * (left + other * grids.cost_at(grid, near))
                 self.improve(side, near, here + step)
-                self.look_ahead(near + grid.offsets[move])
+                self.prefetch_cell(near + grid.offsets[move])
         return 0
 
     @cython.cfunc
@@ -157,19 +160,22 @@ class LandmarkAStar(MarkingSearcher):
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
-    def look_ahead(self, cell: cython.Py_ssize_t) -> cython.int:
-        """Ask for what is kept of a cell that may soon be reached."""
+    def prefetch_cell(self, cell: cython.Py_ssize_t) -> cython.int:
+        """Prefetch the data of a cell that may soon be reached."""
         grid = self.grid
         bits.prefetch(self.distances + 2 * cell)
         bits.prefetch(cython.cast(bits.Bytes, grid.costs) + cell * grid.cost_size)
-        return bounds.look_ahead(self.bounds, grid, cell)
+        return bounds.prefetch_cell(self.bounds, grid, cell)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
     def queue_improved(self, side: cython.int) -> cython.bint:
-        """Say whether the side can go on. A key that rounding puts below the last is raised."""
+        """Queue a side's improved cells, and return True if its queue is not empty.
+
+        Rounding may put a key below the last one taken. It is then raised to that.
+        """
         improved, frontier = self.improved + side, self.backward if side else self.forward
         for i in range(improved.size):
             cell: cython.Py_ssize_t = improved.items[i]
@@ -186,7 +192,7 @@ class LandmarkAStar(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def walk_back(self, side: cython.int) -> cython.int:
-        """Lead the route on to a side's end. Of equally cheap steps, the straighter wins."""
+        """Extend the route to a side's end. Straight steps win ties with diagonal ones."""
         route, grid, distance = self.search.route, self.grid, self.distances + side
         cell: cython.Py_ssize_t = route.items[route.size - 1]
         own = self.enter if side else 1 - self.enter

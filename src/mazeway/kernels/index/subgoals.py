@@ -1,8 +1,8 @@
-"""The subgoals of ground of one cost: the cells where a wall can force a route to turn.
+"""Finds the subgoals of a maze without costs: the cells where a wall can force a route to turn.
 
-Between any two cells some shortest route goes from subgoal to subgoal, each in plain sight of the
-last (Uras, Koenig and Hernandez, 2013). That holds for 4 and 8 moves, every corner rule and any
-lengths; only which cells are subgoals differs. `contraction` gives the graph its arcs.
+Between any two cells, some shortest route goes from subgoal to subgoal, each in direct sight of the
+one before (Uras, Koenig and Hernandez, 2013). That holds for 4 and 8 moves, for every corner rule
+and for any step lengths; only the set of subgoals differs. `contraction` adds the arcs.
 """
 
 import cython
@@ -22,16 +22,16 @@ _NODE = np.dtype("i4, i4, i4, i4, i4")
 
 @cython.cclass
 class Subgoals(Workspace):
-    """Owns a graph that searchers share. More than `most` subgoals raise OverflowError."""
+    """Owns the graph that all queries share. Too many subgoals raise OverflowError."""
 
-    def __init__(self, board: Board, most: int, memory: int = UNLIMITED) -> None:
+    def __init__(self, board: Board, max_size: int, memory: int = UNLIMITED) -> None:
         super().__init__(board, memory)
         self.graph = graph = graphs.new_graph(self.scratch)
         lengths = tie_broken(board)
         graph.planes = arrays.doubles(self.keep(heuristic_planes(board.moves.steps, lengths)))
         graph.down, graph.across = lengths[grids.DOWN], lengths[grids.RIGHT]
         self.mark(turning_points(board.moves.corner_table, len(lengths)))
-        if graph.size > most:
+        if graph.size > max_size:
             raise OverflowError
         self.place()
 
@@ -63,7 +63,7 @@ class Subgoals(Workspace):
     @cython.cfunc
     @cython.exceptval(-1)
     def place(self) -> cython.int:
-        """Make the nodes, and the stops for scanning."""
+        """Make the nodes, and the bits of the cells at which a scan stops."""
         grid, graph = self.grid, self.graph
         walls = cython.cast(bits.Words, grid.walls)
         nodes = arrays.records(self.allocate(graph.size + 1, _NODE), cython.sizeof(graphs.NodeData))

@@ -1,7 +1,8 @@
 """What `Solver.prepare` builds. docs/many-queries.md describes it for users.
 
-The regions come first, and answer the pairs that no route joins. The other pairs go to the first
-of these that suits the maze and fits the memory: a forest, a hierarchy or landmarks.
+The connected regions are labelled first, which answers any pair of cells that no route joins. For
+the other pairs, a maze with no loops gets a forest, one without costs gets a contraction hierarchy,
+and one with costs gets landmarks.
 """
 
 from contextlib import suppress
@@ -13,7 +14,8 @@ from mazeway.kernels.index.forest import Forest, HasLoop, TreeQuery
 from mazeway.kernels.planar.census import count_cells
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.maze import Maze, unsupported_features
+from mazeway.model.maze import Maze
+from mazeway.model.plain import unsupported_features
 from mazeway.search.index.hierarchy import hierarchy_of
 from mazeway.search.index.landmarks import landmarks_of
 from mazeway.search.index.tables import Labels, NoIndex, Tables, scratch_bytes
@@ -27,14 +29,14 @@ FOREST_TIME = 5
 
 
 def build_index(maze: Maze, memory: int) -> Index:
-    """Index a maze within `memory` bytes."""
+    """Build an index within `memory` bytes. If there can be none, the result says why."""
     board, labels = board_of(maze), None
     try:
         if is_two_way(maze):
             labels = _regions(board._replace(turn=0.0), memory)
-        held = 0 if labels is None else labels.nbytes
-        tables = _tables(maze, board, labels, memory - held)
-        if tables.memory > memory - held:
+        label_bytes = 0 if labels is None else labels.nbytes
+        tables = _tables(maze, board, labels, memory - label_bytes)
+        if tables.memory > memory - label_bytes:
             raise MemoryError
     except MemoryError:
         return Index(maze, labels, why_none="it would not fit the memory")
@@ -43,8 +45,8 @@ def build_index(maze: Maze, memory: int) -> Index:
     return Index(
         maze,
         labels,
-        lambda _, allowed: tables.make(allowed - held),
-        tables.memory + held,
+        lambda _, allowed: tables.make(allowed - label_bytes),
+        tables.memory + label_bytes,
         tables.time,
     )
 
@@ -70,7 +72,7 @@ def _tables(maze: Maze, board: Board, labels: Labels | None, memory: int) -> Tab
 
 
 def _regions(board: Board, memory: int) -> Labels | None:
-    """Return each cell's region, unless there is only one."""
+    """Return the label of each cell's region, or None if there is only one region."""
     kernel = Connectivity(board, True, memory)
     labels = kernel.regions()
     if (count := labels.max()) <= 1:

@@ -1,4 +1,4 @@
-"""The index for costs: every cell's distance from landmarks that are spread over its region."""
+"""The index for a maze with costs: each cell's distance from landmarks spread over its region."""
 
 import math
 from collections.abc import Iterator
@@ -20,41 +20,43 @@ from mazeway.model.grid.lattice import Indices
 from mazeway.search.index.tables import Labels, NoIndex, Tables
 from mazeway.search.planner.plans import field_plan
 
-MAX_LANDMARKS, MAX_TABLE = 192, 1 << 28
-"""On smooth 512 x 512 costs, 64 leave a query a quarter slower, and 256 make it no quicker."""
+MAX_LANDMARKS, MAX_TABLE_BYTES = 192, 1 << 28
+"""On smooth 512 x 512 costs, a query is 25% slower with 64 landmarks, and no faster with 256."""
 
-FINE = 1 / 4
-"""The coarsest unit of distance, in cheapest steps. A coarser has many cells expanded again."""
+MAX_UNIT = 1 / 4
+"""The largest unit of distance, in cheapest steps. With more, many cells are expanded twice."""
 
-BUILDING = 70
-"""Bytes a cell beside the table, while it is built."""
+BUILD_BYTES_PER_CELL = 70
+"""The memory that building the table needs, besides the table itself."""
 
 EXPANSION_TIME = 130
 """Nanoseconds."""
 
 
 def landmarks_of(board: Board, features: Features, labels: Labels | None, memory: int) -> Tables:
+    """Measure as many landmarks as fit. Raises MemoryError if too few do, or `NoIndex`."""
     (rows, cols), (tall, wide) = board.lattice.padded, PATCH
     down, across = math.ceil(rows / tall), math.ceil(cols / wide)
-    room = min(MAX_TABLE, memory - BUILDING * board.size) // (down * tall * across * wide)
-    if room // 2 < MIN_LANDMARKS:
+    table_bytes = min(MAX_TABLE_BYTES, memory - BUILD_BYTES_PER_CELL * board.size)
+    bytes_per_cell = table_bytes // (down * tall * across * wide)
+    if bytes_per_cell // 2 < MIN_LANDMARKS:
         raise MemoryError
     fields = _fields(metric_of(board), features, labels)
     farthest = (first := next(fields)).max()
-    fine = (
+    dtypes = (
         each
         for each in (np.uint16, np.uint32)
-        if farthest / np.iinfo(each).max <= FINE * board.cheapest
+        if farthest / np.iinfo(each).max <= MAX_UNIT * board.cheapest
     )
-    if not farthest or not (dtype := next(fine, None)):
+    if not farthest or not (dtype := next(dtypes, None)):
         raise NoIndex("the costs span too wide a range for landmarks")
-    count = min(room // np.dtype(dtype).itemsize, MAX_LANDMARKS)
+    count = min(bytes_per_cell // np.dtype(dtype).itemsize, MAX_LANDMARKS)
     if count < MIN_LANDMARKS:
         raise MemoryError
     unit, table = farthest / np.iinfo(dtype).max, np.empty((down, across, count, *PATCH), dtype)
     units = np.zeros((down * tall, across * wide), dtype)
     for landmark, field in zip(range(count), chain([first], fields), strict=False):
-        # Cutting a distance short keeps every difference a lower bound.
+        # If distances are clipped, their differences are still lower bounds.
         units[:rows, :cols] = np.minimum(field / unit, np.iinfo(dtype).max).reshape(rows, cols)
         table[:, :, landmark] = units.reshape(down, tall, across, wide).swapaxes(1, 2)
     return Tables(
@@ -69,7 +71,7 @@ def _fields(
 ) -> Iterator[NDArray[np.float64]]:
     """Yield the distances from one landmark after another, with 0 at walls.
 
-    A landmark is a cell in each region: the farthest there from all before it.
+    A landmark has one cell in each region: the cell that is farthest from all earlier landmarks.
     """
     searcher = field_plan(board.lattice, features).make(board, UNLIMITED)
     cells = np.flatnonzero(board.lattice.open_among(board.walls)).astype(np.int32)

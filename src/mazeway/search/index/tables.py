@@ -19,9 +19,9 @@ class Tables(NamedTuple):
     """An index that has been built.
 
     Attributes:
-        make: makes a searcher, from the bytes that it and the index may use together.
-        memory: about how many bytes that is.
-        time: the nanoseconds of one of its expansions.
+        make: makes a searcher, given the bytes that it and the index may use together.
+        memory: about how many bytes the index and one searcher need.
+        time: the nanoseconds that the searcher takes for one expansion.
     """
 
     make: Callable[[int], Any]
@@ -30,5 +30,5 @@ class Tables(NamedTuple):
 
 
 def scratch_bytes(board: Board) -> int:
-    """Estimate a searcher's log and its short lists."""
+    """Estimate the bytes that any searcher needs, for its log and its short lists."""
     return board.size // 64 + 16_384
