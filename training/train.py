@@ -20,7 +20,7 @@ from training.muon import Muon
 from training.scenes.dice import Dice
 
 WARM_UP = 100  # steps
-DECAY = 0.6  # the last share of the steps, in which the learning rate falls to nothing
+DECAY = 0.5  # the last share of the steps, in which the learning rate falls to nothing
 ADAM_SHARE = 0.2  # of Muon's rate, for the biases and the last layers
 AVERAGED = 100  # the saved weights are a moving average over about this many steps
 SAVE_EVERY = 250  # steps

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 import mazeway
 from training.reading.ends import clear_ends, find_places
