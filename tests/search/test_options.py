@@ -93,3 +93,8 @@ def test_agents_keep_off_avoided_cells():
     assert schedule.cost == 8
     schedule = mazeway.solve_agents(ROOM, [(0, 0)], [(0, 4)], avoid=Maze(np.eye(3, 5)))
     assert "area to avoid" in schedule.reason
+
+
+def test_the_trace_of_auto_is_that_of_the_algorithm_that_it_chose():
+    trials = mazeway.compare(np.eye(7, 9, 2), (1, 1), (6, 4), limit=20)
+    assert trials.traced("auto").algorithm == trials["auto"].route.algorithm

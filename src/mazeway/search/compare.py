@@ -82,8 +82,10 @@ class Comparison(Mapping[str, Trial]):
         return is_lucky(self.maze, self[name].route, self.least_cost)
 
     def traced(self, name: str) -> Route:
-        """Run an algorithm again, and record its trace."""
-        solver = Solver(self.maze, self[name].name)
+        """Run an algorithm again, and record its trace. For "auto", run the one that it chose."""
+        chosen = algorithm_named(self[name].route.algorithm) if name == "auto" else self[name].name
+        is_refused = refusal(self.maze, chosen, self._limit is not None)
+        solver = Solver(self.maze, self[name].name if is_refused else chosen)
         return solver.solve(limit=self._limit, facing=self._facing, trace=True)
 
     def __getitem__(self, name: str) -> Trial:
