@@ -98,7 +98,7 @@ def test_pillows_own_guard_neither_stops_a_picture_nor_changes(monkeypatch):
 @pytest.mark.parametrize("mode", ["1", "P", "RGBA"])
 def test_a_maze_from_a_picture_pickles_with_its_picture(mode):
     maze = pickle.loads(pickle.dumps(read(MODES[mode])))
-    assert np.array_equal(np.asarray(maze.source.original.image.convert("L")) == 0, WALLS)
+    assert np.array_equal(np.asarray(maze._source.original.image.convert("L")) == 0, WALLS)
 
 
 @pytest.mark.skipif(not features.check("avif"), reason="this Pillow has no AVIF")

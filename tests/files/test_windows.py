@@ -70,7 +70,7 @@ def test_nothing_is_open_when_an_output_takes_its_place(strict, suffix, result):
 def test_a_maze_that_was_read_holds_no_file(tmp_path, suffix):
     mazeway.save(path := tmp_path / f"a{suffix}", MAZE, FIELD if suffix == ".tif" else None)
     maze = mazeway.read(path)
-    assert (held_in(tmp_path), maze.source.files) == ([], (path.resolve(),))
+    assert (held_in(tmp_path), maze._source.files) == ([], (path.resolve(),))
 
 
 def test_nor_does_a_stack_or_a_refusal(tmp_path):

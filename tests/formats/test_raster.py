@@ -242,7 +242,7 @@ def test_a_picture_that_a_sidecar_places_is_a_raster_in_metres(solve, names, tmp
     for sidecar in beside:
         sidecar.write_text(texts.get(sidecar.suffix.lower(), WORLD_FILE))
     assert solve(path, *ACROSS).cost == pytest.approx((2 + 4) * 30 * 1200 / 3937)
-    assert set(mazeway.read(path).source.files) == {path, *beside}
+    assert set(mazeway.read(path)._source.files) == {path, *beside}
 
 
 def test_a_prj_that_cannot_be_read_is_refused(tiff, tmp_path):

@@ -66,7 +66,7 @@ def test_a_stored_maze_comes_back_with_all_its_parts(name, suffix):
         assert np.array_equal(maze.costs[~saved.walls], saved.costs[~saved.walls])
     for part in *RULES, "start", "goal":
         assert np.array_equal(getattr(maze, part), getattr(saved, part)), part
-    assert maze.source.world == saved.source.world
+    assert maze._source.world == saved._source.world
     cost = scipy_cost(saved, saved.start, saved.goal)
     assert mazeway.solve(maze).cost == pytest.approx(cost) != np.inf
     if suffix == ".zarr":

@@ -35,5 +35,5 @@ def cells_to_avoid(
         walls = maze._uninflated or maze._wall_bits
         covered = np.count_nonzero(~walls.at(maze._lattice.unflatten(obstacles[-1].zones)))
         note(f"{file.name}: keep-out map over {covered:,} open cells")
-        maze = with_inputs(maze, zones.source.files)
+        maze = with_inputs(maze, zones._source.files)
     return maze, reduce(Obstacles.joined, obstacles) if obstacles else None

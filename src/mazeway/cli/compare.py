@@ -81,7 +81,7 @@ def command(
     forbid_without("--watch", "--delay")
     maze, avoided = cells_to_avoid(load(open_input(file), options), avoid, options.frame)
     for path in outputs:
-        check_output(path, maze.source.files)
+        check_output(path, maze._source.files)
     with progress("Comparing"):
         comparison = compare(
             maze, algorithms=names, limit=limit, facing=facing, avoid=avoided, snap=snap

@@ -101,7 +101,7 @@ def command(
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
     for path in kinds:
-        check_output(path, maze.source.files)
+        check_output(path, maze._source.files)
     name = "goal" if toward and options.start is None else "start"
     if getattr(maze, name) is None:
         question = MazeError("measure from where?", "Say {}.", {name: ANY_CELL}, file=source.name)
@@ -151,7 +151,7 @@ def _report(
 ) -> None:
     """Write a field that is in memory, and print its summary."""
     maze, reached = field.maze, np.isfinite(field.distance)
-    if maze.source.world:
+    if maze._source.world:
         sources.note_skipped(field.skipped.tolist())
     if not reached.any():
         print(f"unreachable: {why_blocked(maze, field._sources._replace(name=sources.role))}")

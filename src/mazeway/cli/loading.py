@@ -62,7 +62,7 @@ def check_rules_used(maze: MazeSpec, options: Options) -> None:
 
 def describe_maze(maze: MazeSpec) -> str:
     """Describe in one line how a maze was read."""
-    parts = [f"{' x '.join(map(str, maze.shape))} cells", maze.source.summary]
+    parts = [f"{' x '.join(map(str, maze.shape))} cells", maze._source.summary]
     if maze.moves != 4:
         parts.append(name_of_moves(maze))
     parts += ["round the globe"] * goes_round(maze)

@@ -66,7 +66,7 @@ def with_site_files(maze: H, *ends: object) -> H:
 
 def with_inputs(maze: H, paths: Iterable[Path]) -> H:
     """Add files to the maze's inputs, so that no output can overwrite them."""
-    return with_source(maze, replace(maze.source, files=(*maze.source.files, *paths)))
+    return with_source(maze, replace(maze._source, files=(*maze._source.files, *paths)))
 
 
 @dataclass(frozen=True)

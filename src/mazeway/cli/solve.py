@@ -127,7 +127,7 @@ def command(
     maze = with_site_files(maze, *waypoints.values())
     ends = _ends_on_map(maze, options)
     for path in outputs:
-        check_output(path, maze.source.files)
+        check_output(path, maze._source.files)
 
     if isinstance(maze, Maze):
         if understood:
@@ -161,7 +161,7 @@ def command(
         if isinstance(maze, Maze):
             _show(maze, route, watch, delay)
         answer.print_text(with_poses=not any(map(can_hold_poses, outputs)))
-    if maze.source.world and route.outcome in ("start-blocked", "goal-blocked"):
+    if maze._source.world and route.outcome in ("start-blocked", "goal-blocked"):
         _advise_on_blocked_end(ends)
     if not route.found:
         raise Exit(GAVE_UP if route.outcome == "gave-up" else NO_ROUTE)
@@ -172,7 +172,7 @@ def _ends_on_map(maze: MazeSpec, options: Options) -> list[NamedSites]:
     ends = [
         NamedSites.of(maze, role, given, options.frame)
         for role in ENDS
-        if maze.source.world and (given := getattr(options, role))
+        if maze._source.world and (given := getattr(options, role))
     ]
     for end in ends:
         end.note_off_map()
@@ -210,5 +210,5 @@ def _save_understood(path: Path, maze: Maze) -> None:
 
     if path.suffix.lower() != ".png":
         raise MazeError("--understood writes a .png.", file=str(path))
-    with progress(f"Writing {path}"), atomic_write(path, maze.source.files) as scratch:
+    with progress(f"Writing {path}"), atomic_write(path, maze._source.files) as scratch:
         save_image(scratch, understood(maze))

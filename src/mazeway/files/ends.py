@@ -46,10 +46,10 @@ def locate(maze: MazeSpec, name: str, end: End, frame: Frame = None) -> ArrayLik
 
 def cells_at(maze: MazeSpec, points: ArrayLike, frame: Frame) -> Cells:
     """Return the cells at positions whose coordinates are in `frame`."""
-    if maze.source.world is None:
+    if maze._source.world is None:
         return maze.to_cell(points)
     crs = LONLAT if frame == "lonlat" else None
-    return maze.source.world.to_cell(points, maze.shape, crs, {"lonlat": True})
+    return maze._source.world.to_cell(points, maze.shape, crs, {"lonlat": True})
 
 
 def cell_form(axes: int) -> str:
@@ -77,15 +77,15 @@ def _locate_text(maze: MazeSpec, name: str, end: str, frame: Frame) -> ArrayLike
     try:
         return [int(part) for part in parts]
     except ValueError:
-        if maze.source.world is None:
+        if maze._source.world is None:
             raise MazeError(problem, subject=name) from None
         advice = "For a position x,y on the map, add {}."
-        frames = [{"world": True}] + [{"lonlat": True}] * bool(maze.source.world.crs)
+        frames = [{"world": True}] + [{"lonlat": True}] * bool(maze._source.world.crs)
         raise MazeError(problem, advice, frames, subject=name) from None
 
 
 def _locate_mark(maze: MazeSpec, name: str, mark: str) -> ArrayLike:
-    marks = maze.source.marks
+    marks = maze._source.marks
     mark = mark.swapcase() if mark not in marks and mark.swapcase() in marks else mark
     cells = marked(marks, name, mark, len(maze.shape))
     return cells[0] if len(cells) == 1 else cells

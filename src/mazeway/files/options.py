@@ -168,7 +168,7 @@ def check_taken(options: Options, takes: Collection[str], kind: str) -> None:
 
 def apply_options(maze: H, options: Options) -> H:
     """Give a maze the rules and the ends that the user asked for."""
-    if options.frame and maze.source.world is None:
+    if options.frame and maze._source.world is None:
         problem = "needs a robot map or a raster: this maze has only row,col."
         raise MazeError(problem, subject=options.frame)
     terrain = ("heights", "height_unit", "slope") if isinstance(maze, Maze) else ()

@@ -62,12 +62,12 @@ def write_schedule_table(out: TextIO, maze: Maze, schedule: Schedule) -> None:
 
 
 def _cell_names(maze: MazeSpec) -> list[str]:
-    return axis_names(len(maze.shape)) + (["x", "y"] if maze.source.world else [])
+    return axis_names(len(maze.shape)) + (["x", "y"] if maze._source.world else [])
 
 
 def _write_cells(out: TextIO, maze: MazeSpec, cells: Cells, *leading: Iterable[int]) -> None:
     columns = [*leading, *cells.T.tolist()]
-    if maze.source.world:
+    if maze._source.world:
         columns += maze.to_world(cells).T.tolist()
     line = ",".join(["{}"] * len(columns)) + "\n"
     out.writelines(map(line.format, *columns))

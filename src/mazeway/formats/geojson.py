@@ -22,7 +22,7 @@ NO_DEGREES = "this raster's coordinates do not convert to longitude and latitude
 
 def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None) -> None:
     """Write one feature: the line through the cells, or through the corners if smoothed."""
-    world = maze.source.world
+    world = maze._source.world
     if route is None:
         raise MazeError("GeoJSON holds a route, not a maze: write it with mazeway solve -o.")
     if world is None or world.crs is None:

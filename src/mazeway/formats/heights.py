@@ -27,7 +27,7 @@ def on_grid_of(maze: H, heights: MazeSpec, grid: Any) -> tuple[H, Any]:
 
     A maze that is not georeferenced takes the georeferencing of the heights.
     """
-    own, other, summary = _georeference(maze), _georeference(heights), maze.source.summary
+    own, other, summary = _georeference(maze), _georeference(heights), maze._source.summary
     if own and other and not _is_same_grid(own, other, maze, heights):
         grid = Resampled(grid, heights, maze)
         summary += ", heights resampled bilinearly"
@@ -36,21 +36,21 @@ def on_grid_of(maze: H, heights: MazeSpec, grid: Any) -> tuple[H, Any]:
         raise MazeError(problem, "To be resampled, both must be on a map.", subject="heights")
     if other and not own:
         maze = maze.replace(transform=other.transform, crs=other.crs)
-        maze = with_source(maze, replace(maze.source, unit=heights.unit))
+        maze = with_source(maze, replace(maze._source, unit=heights.unit))
         maze = maze.replace(spacing=heights.spacing)
     elif own and other and other.crs and not own.crs:
         maze = maze.replace(crs=other.crs)
-    files = (*maze.source.files, *heights.source.files)
-    return with_source(maze, replace(maze.source, files=files, summary=summary)), grid
+    files = (*maze._source.files, *heights._source.files)
+    return with_source(maze, replace(maze._source, files=files, summary=summary)), grid
 
 
 def to_metres(maze: H, heights: MazeSpec, height_unit: str | None) -> tuple[H, float]:
     """Return the maze with an updated summary, and the factor that converts heights to metres."""
-    worlds = heights.source.world, maze.source.world
+    worlds = heights._source.world, maze._source.world
     crs = next((world.crs for world in worlds if world and world.crs), None)
-    scale = height_scale(heights.source.value_unit, crs, maze.unit == "m", height_unit)
-    summary = maze.source.summary + (f", heights in units of {scale:.6g} m" if scale != 1 else "")
-    return with_source(maze, replace(maze.source, summary=summary)), scale
+    scale = height_scale(heights._source.value_unit, crs, maze.unit == "m", height_unit)
+    summary = maze._source.summary + (f", heights in units of {scale:.6g} m" if scale != 1 else "")
+    return with_source(maze, replace(maze._source, summary=summary)), scale
 
 
 class Resampled:
@@ -63,7 +63,7 @@ class Resampled:
     dtype = np.dtype(np.float64)
 
     def __init__(self, grid: Any, heights: MazeSpec, maze: MazeSpec) -> None:
-        own, other = maze.source.world, heights.source.world
+        own, other = maze._source.world, heights._source.world
         assert own and other
         self.grid, self.shape, self.own, self.other = grid, maze.shape, own, other
         self.wraps = heights.wrap == (False, True)
@@ -133,7 +133,7 @@ class Resampled:
 
 
 def _georeference(maze: MazeSpec) -> World | None:
-    world = maze.source.world
+    world = maze._source.world
     return world if world and world.transform != IDENTITY_TRANSFORM else None
 
 

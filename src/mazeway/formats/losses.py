@@ -50,8 +50,8 @@ def how_to_read(
         return "is a picture of the maze. To keep its exact cells, use .json."
     options: Choice = {}
     lost = ["the costs"] if maze.cost_range and "costs" not in file_format.holds else []
-    if "scale" not in file_format.holds and (set(maze.spacing) != {1} or maze.source.world):
-        lost.append("the size of a cell" + (" or its place" if maze.source.world else ""))
+    if "scale" not in file_format.holds and (set(maze.spacing) != {1} or maze._source.world):
+        lost.append("the size of a cell" + (" or its place" if maze._source.world else ""))
     if maze._body and "any grid" not in file_format.holds:
         lost.append("the radius or size that its walls were grown by")
     if "rules" not in file_format.holds:

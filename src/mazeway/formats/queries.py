@@ -93,7 +93,7 @@ def _read_scenario(lines: Lines, maze: MazeSpec) -> Queries:
         rows[at] = [named[1], *numbers]
     maps = {name: PureWindowsPath(name).name.lower() for name in {row[0] for row in rows.values()}}
     if len(set(maps.values())) > 1:
-        file_names = [path.name.lower() for path in maze.source.files]
+        file_names = [path.name.lower() for path in maze._source.files]
         rows = {at: row for at, row in rows.items() if maps[row[0]] in file_names}
         if not rows:
             raise MazeError("its problems are for several maps, and none has this map's file name.")
@@ -144,7 +144,7 @@ def _find_end_columns(names: list[str], maze: MazeSpec, frame: Frame) -> list[in
         raise MazeError("these columns are row,col:", "leave out {}.", {frame: True})
     if frame:
         return degrees or points
-    if points and not cells and maze.source.world:
+    if points and not cells and maze._source.world:
         advice = "add {}, or name them by row and col."
         raise MazeError("these columns are x,y:", advice, {"world": True})
     return cells or find(Y, X)
@@ -172,7 +172,7 @@ def _as_cells(table: NDArray[np.float64], maze: MazeSpec, frame: Frame) -> tuple
         return cells_at(maze, table[:, :2], frame), cells_at(maze, table[:, 2:], frame)
     if (table % 1).any():
         problem = f"a cell is {cell_form(len(maze.shape))}."
-        if maze.source.world:
+        if maze._source.world:
             raise MazeError(problem, "For positions x,y on the map, add {}.", {"world": True})
         raise MazeError(problem)
     starts, goals = np.hsplit(table.clip(-1e15, 1e15).astype(np.int64), [len(maze.shape)])

@@ -97,7 +97,7 @@ def _read_with_options(
         else:
             maze = reader(replace(options, heights=None, slope=None))
         maze, options = _with_heights_in_metres(maze, terrain, options)
-        source = maze.source
+        source = maze._source
         files = (file.path.resolve(), *source.files) if file and file.path else source.files
         question = source.question
         if maze.start is None or maze.goal is None:
@@ -124,9 +124,9 @@ def _open_heights(heights: Any) -> tuple[MazeSpec, Any] | None:
         row = _format_of(source, options)
         maze = row.load().read(source, replace(options, costs=row.module != "json"))
         check_slope("surface", maze.heights is not None)
-    files = (*maze.source.files, *filter(None, [source.path and source.path.resolve()]))
-    unit = "m" if row.module == "json" else maze.source.value_unit
-    maze = with_source(maze, replace(maze.source, files=files, value_unit=unit))
+    files = (*maze._source.files, *filter(None, [source.path and source.path.resolve()]))
+    unit = "m" if row.module == "json" else maze._source.value_unit
+    maze = with_source(maze, replace(maze._source, files=files, value_unit=unit))
     return maze, np.ma.MaskedArray(maze.heights, maze.walls)
 
 

@@ -32,7 +32,7 @@ def write_report(
             "corners": _blocks_as_lists(corners),
             "corner_points": _blocks_as_lists(corners, maze.to_world),
         }
-    if not maze.source.world:
+    if not maze._source.world:
         lists = {name: items for name, items in lists.items() if not name.endswith("points")}
     _write_object(out, fields | extra, lists)
 
@@ -44,7 +44,7 @@ def write_schedule_report(out: TextIO, maze: MazeSpec, schedule: Schedule) -> No
         name: None if (value := getattr(schedule, name)) == math.inf else value for name in names
     }
     lists = {"cells": ([cells.tolist()] for cells in schedule.cells)}
-    if maze.source.world:
+    if maze._source.world:
         lists["points"] = ([maze.to_world(cells).tolist()] for cells in schedule.cells)
     _write_object(out, fields, lists)
 

@@ -73,7 +73,7 @@ def save(
     elif route.maze.shape != maze.shape:
         raise MazeError(f"this {output} is for a maze of shape {route.maze.shape}, not this one.")
     else:
-        check_output(path, maze.source.files)
+        check_output(path, maze._source.files)
         content = route.distance if isinstance(route, Field) else route
         write_as(output, path, route.maze, content, drawing=drawing)
 
@@ -102,7 +102,7 @@ def write_as(
 ) -> None:
     """Call a format's writer for this kind of output. `table.py` says what `content` it takes."""
     row = writer(path, output)
-    with atomic_write(path, maze.source.files) as scratch, naming(os.fspath(path)):
+    with atomic_write(path, maze._source.files) as scratch, naming(os.fspath(path)):
         function = getattr(row.load(), "write" if output == "maze" else f"write_{output}")
         function(scratch, maze, *content, **drawing.taken_by(row))
 

@@ -40,13 +40,13 @@ def read(file: File, options: Options) -> Maze:
         _check_codecs(series)
         values = first.asarray() if len(series) == 1 else np.stack([s.asarray() for s in series])
     maze = read_numbers(values, options)
-    summary = f"TIFF stack, {maze.source.summary}"
+    summary = f"TIFF stack, {maze._source.summary}"
     if spacing:
         maze = maze.replace(spacing=spacing)
         summary += (
             f", voxels of {' x '.join(f'{side:g}' for side in spacing)} {unit or ''}".rstrip()
         )
-    return with_source(maze, replace(maze.source, summary=summary, unit=unit))
+    return with_source(maze, replace(maze._source, summary=summary, unit=unit))
 
 
 def _check_no_loop(tiff: Any) -> None:

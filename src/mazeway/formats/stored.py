@@ -45,7 +45,7 @@ def parse_world(transform: Any, crs: str | None) -> World:
 
 def measurement_keys(maze: MazeSpec) -> dict[str, Any]:
     """Return the keys that say how a maze with a coordinate system is measured."""
-    world, metric = maze.source.world, maze.source.metric
+    world, metric = maze._source.world, maze._source.metric
     if not (world and world.crs):
         return {}
     return {"on_ground": bool(metric and metric.spacing == maze.spacing), "wrap": maze.wrap}
@@ -53,7 +53,7 @@ def measurement_keys(maze: MazeSpec) -> dict[str, Any]:
 
 def with_stored_measurement(maze: H, stored: dict[str, Any]) -> H:
     """Restore how step lengths are measured, once the transform and spacing are set."""
-    world, is_from_0_1 = maze.source.world, "on_ground" not in stored
+    world, is_from_0_1 = maze._source.world, "on_ground" not in stored
     if not (world and world.crs and len(maze.shape) == 2):
         return maze
     if (is_from_0_1 or stored["on_ground"]) and geodesy.is_on_globe(world.crs):
@@ -62,7 +62,7 @@ def with_stored_measurement(maze: H, stored: dict[str, Any]) -> H:
             maze.spacing, _spacing_in_0_1(world, maze), rtol=1e-6, atol=0
         )
         if scale.metric and (not is_from_0_1 or (has_default_spacing and maze.diagonal is None)):
-            maze = with_source(maze, replace(maze.source, metric=scale.metric))
+            maze = with_source(maze, replace(maze._source, metric=scale.metric))
             maze = maze.replace(spacing=scale.spacing)
         if is_from_0_1 and scale.wraps and not maze.wrap:
             maze = maze.replace(wrap=(False, True))

@@ -255,9 +255,9 @@ class Maze(MazeSpec):
         """Return the cells of a typed maze that hold this mark, shaped `(n, 2)`. n may be 0."""
         if not isinstance(mark, str) or not mark:
             raise MazeError(f"is {mark!r:.60}, but must be a character.", subject="mark")
-        if self.source.symbols is not None:
-            return self.source.symbols.find(mark)
-        return marked(self.source.marks, "mark", mark, len(self.shape)).copy()
+        if self._source.symbols is not None:
+            return self._source.symbols.find(mark)
+        return marked(self._source.marks, "mark", mark, len(self.shape)).copy()
 
     def regions(self) -> NDArray[np.int32]:
         """Label the connected regions from 1, and walls 0.

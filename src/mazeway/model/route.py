@@ -119,7 +119,7 @@ class Route:
 
     @property
     def _place(self) -> World | None:
-        return self._maze.source.world if self._maze else self._world
+        return self._maze._source.world if self._maze else self._world
 
     def __bool__(self) -> bool:
         return len(self.cells) > 0

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from mazeway.errors import MazeError
 from mazeway.model.geo.metric import Metric
@@ -15,11 +15,16 @@ Axes: TypeAlias = tuple[tuple[str, Any], ...]
 """The name and the coordinates of each axis, where a maze was read from a labelled array."""
 
 
+class SourceInfo(NamedTuple):
+    """The public part of a `Source`, as `maze.source` returns it."""
+
+    summary: str
+    question: MazeError | None
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """Information about a maze's file that is needed after reading it.
-
-    Only `summary` and `question` are public. The other attributes may change in any release.
 
     Attributes:
         summary: how the file was read, in a few words.
@@ -33,13 +38,13 @@ class Source:
     """
 
     summary: str = ""
-    files: tuple[Path, ...] = field(default=(), repr=False)
-    unit: str | None = field(default=None, repr=False)
-    world: World | None = field(default=None, repr=False)
-    marks: Mapping[str, Cells] = field(default_factory=dict, repr=False)
-    original: object = field(default=None, repr=False)
+    files: tuple[Path, ...] = ()
+    unit: str | None = None
+    world: World | None = None
+    marks: Mapping[str, Cells] = field(default_factory=dict)
+    original: object = None
     question: MazeError | None = None
-    metric: Metric | None = field(default=None, repr=False)
-    axes: Axes = field(default=(), repr=False)
-    symbols: Symbols | None = field(default=None, repr=False)
-    value_unit: str = field(default="", repr=False)
+    metric: Metric | None = None
+    axes: Axes = ()
+    symbols: Symbols | None = None
+    value_unit: str = ""

@@ -32,7 +32,7 @@ from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.rules import check_rules
 from mazeway.model.grid.shortcut import checked_rules
 from mazeway.model.marks import marked
-from mazeway.model.source import Source
+from mazeway.model.source import Source, SourceInfo
 from mazeway.typing import CellsLike, Charge, Corners, MazeOptions, Moves, Shapes
 
 MaybeNone: TypeAlias = Any
@@ -60,7 +60,7 @@ class MazeSpec:
     _lattice: Lattice
     charge: Charge
     turn: float
-    source: Source
+    _source: Source
     _start: Cell | Cells | None
     _goal: Cell | Cells | None
 
@@ -131,19 +131,26 @@ class MazeSpec:
         return read_only(self._goal) if isinstance(self._goal, np.ndarray) else self._goal
 
     @property
+    def source(self) -> SourceInfo:
+        """How the maze's file was read: a `summary`, and a `question` if its ends were unclear."""
+        return SourceInfo(self._source.summary, self._source.question)
+
+    @property
     def unit(self) -> str | None:
         """The unit of length, if the maze's file or coordinate system has one."""
-        return self.source.unit
+        return self._source.unit
 
     @property
     def transform(self) -> tuple[float, ...] | None:
         """The affine `(a, b, c, d, e, f)` from a cell's corner to the world, as in rasterio."""
-        return self.source.world.transform if self.source.world else None
+        return self._source.world.transform if self._source.world else None
 
     @property
     def crs(self) -> Any:
         """The coordinate system, as pyproj's `CRS`; or None."""
-        return self.source.world and self.source.world.crs and geodesy.system(self.source.world.crs)
+        return (
+            self._source.world and self._source.world.crs and geodesy.system(self._source.world.crs)
+        )
 
     def to_world(self, cells: CellsLike, crs: Any = None) -> NDArray[np.float64]:
         """Return the world position `(x, y)` of the centre of a cell, or of each of several.
@@ -176,7 +183,7 @@ class MazeSpec:
         if len(shape) != len(self.shape) and len(set(self.spacing)) == 1:
             kept["spacing"] = self.spacing[0]
         other = copy.copy(self)
-        source = self.source if shape == self.shape else NO_SOURCE
+        source = self._source if shape == self.shape else NO_SOURCE
         if changes.keys() & PLACE:
             own = self.transform, source.world and source.world.crs
             transform, crs = map(changes.pop, PLACE, own)
@@ -200,7 +207,7 @@ class MazeSpec:
     ) -> None:
         fields = self.__dict__
         fields.update(checked_rules(shape, rules, _checked_fields))
-        fields["source"] = source
+        fields["_source"] = source
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self._lattice, source.metric)
             fields["_lattice"] = self._lattice.with_extras(links_in(self, links), metric)
@@ -216,12 +223,12 @@ class MazeSpec:
         return False
 
     def _world(self) -> World:
-        if self.source.world is None:
+        if self._source.world is None:
             raise MazeError(
                 "this maze has no world positions: only robot maps, rasters and mazes with a "
                 "transform do."
             )
-        return self.source.world
+        return self._source.world
 
 
 H = TypeVar("H", bound=MazeSpec)
@@ -231,8 +238,8 @@ _CHARGES = get_args(Charge)
 
 def with_source(maze: H, source: Source) -> H:
     """Return a copy of a maze that records the file that it was read from."""
-    maze, before = copy.copy(maze), maze.source
-    maze._set(source=source)
+    maze, before = copy.copy(maze), maze._source
+    maze._set(_source=source)
     return maze if source.metric == before.metric else maze.replace()
 
 
@@ -256,7 +263,7 @@ def place(
 
 def goes_round(maze: MazeSpec) -> bool:
     """Return whether a maze wraps only because it goes all round the globe."""
-    world = maze.source.world
+    world = maze._source.world
     return maze.wrap == (False, True) and world is not None and scale_of(world, maze.shape).wraps
 
 
@@ -323,7 +330,7 @@ def as_index_array(maze: MazeSpec, name: str, value: Any) -> Any:
     axes = len(maze.shape)
     value = list(value) if isinstance(value, Iterator) else value
     if isinstance(value, str):
-        return marked(maze.source.marks, name, value, axes)
+        return marked(maze._source.marks, name, value, axes)
     if is_route(value):
         return _cells_of_route(maze, name, value)
     kinds = set(map(type, value)) if isinstance(value, list | tuple | AbstractSet) else ()
@@ -332,7 +339,7 @@ def as_index_array(maze: MazeSpec, name: str, value: Any) -> Any:
     array = as_array(name, value, axes)
     if array.dtype.kind != "f" or not array.size:
         return array if isinstance(value, AbstractSet) else value  # errors quote it as given
-    if maze.source.world:  # even whole numbers may be positions
+    if maze._source.world:  # even whole numbers may be positions
         raise MazeError(
             "holds floats, but cells are integers, (row, col). If these are world positions, "
             "convert them with maze.to_cell(); if they are cells, with int().",
@@ -355,7 +362,7 @@ def axes_of(cells: Any) -> int:
 
 def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
     """Return a route's cells or, if it was found on another map, this map's cells under it."""
-    ours, theirs = maze.source.world, route._place
+    ours, theirs = maze._source.world, route._place
     if route and ours and theirs and ours != theirs:
         return cells_of_shapes(name, route, ours, maze.shape, theirs.crs, name == "avoid").cells
     return as_cells(name, route.cells if route else [], maze.shape)
@@ -385,7 +392,7 @@ def _checked_fields(shape: Shape, *rules: Any) -> dict[str, Any]:
         "_lattice": lattice_of(shape, check_rules(shape, *geometry)),
         "charge": one_of("charge", charge, _CHARGES),
         "turn": number("turn", turn, 0, MAX_COST),
-        "source": NO_SOURCE,
+        "_source": NO_SOURCE,
         "_start": None,
         "_goal": None,
     }

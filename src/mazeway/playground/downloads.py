@@ -70,7 +70,7 @@ def download(maze: Maze, suffix: str, algorithm: AlgorithmName | None) -> NDArra
 
 def _can_write(maze: Maze, offer: Offer) -> bool:
     if offer.suffix == ".geojson":
-        return bool(maze.source.world and maze.source.world.crs)
+        return bool(maze._source.world and maze._source.world.crs)
     if offer.suffix == ".pdf":
         return not refusal(maze)
     row = writer("maze" + offer.suffix)

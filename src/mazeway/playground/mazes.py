@@ -57,7 +57,7 @@ def to_page(maze: Maze, name: str) -> Packet:
     check_shape(*maze.shape)
     least, greatest = maze.cost_range or (1, 1)
     starts, goals = ends_of(maze, None)
-    marks = islice(maze.source.marks.items(), MAX_MARKS)
+    marks = islice(maze._source.marks.items(), MAX_MARKS)
     facts = {
         "name": name,
         "rows": maze.shape[0],
@@ -70,8 +70,8 @@ def to_page(maze: Maze, name: str) -> Packet:
         "least": least,
         "greatest": greatest,
         "unit": maze.unit,
-        "summary": maze.source.summary,
-        "question": maze.source.question and question_fields(maze.source.question),
+        "summary": maze._source.summary,
+        "question": maze._source.question and question_fields(maze._source.question),
         "marks": {mark: cells[:MAX_MARKS].tolist() for mark, cells in marks},
     }
     arrays: dict[str, Any] = {"walls": maze.walls.astype(np.uint8)}

@@ -47,7 +47,7 @@ class StartupFile:
     def origin(self) -> dict[str, Any]:
         """Its origin. The key is a hash, so another file of the same name has another key."""
         options, maze = _as_keywords(self.options), self.maze
-        digest = hashlib.blake2b(repr((maze, maze.source.world, options)).encode(), digest_size=16)
+        digest = hashlib.blake2b(repr((maze, maze._source.world, options)).encode(), digest_size=16)
         for cells in maze.walls, maze.costs:
             digest.update(b"" if cells is None else cells.tobytes())
         return {"name": Path(self.file.name).name, "options": options, "given": digest.hexdigest()}
@@ -55,7 +55,7 @@ class StartupFile:
     @property
     def can_be_sent(self) -> bool:
         """True if the file is small enough to send, and needs no other files, as a raster may."""
-        source = self.maze.source
+        source = self.maze._source
         is_self_contained = self.file.head and len(source.files) <= 1 and not source.world
         return bool(is_self_contained and self.file.size <= MAX_UPLOAD)
 
@@ -87,7 +87,7 @@ def with_original(maze: Maze, request: Packet, given: StartupFile | None) -> Maz
     original = _read(*_file_and_options(request, given), given)
     if maze.shape != original.shape:
         raise MazeError("this maze is not the size of its file.")
-    return with_source(maze, original.source)
+    return with_source(maze, original._source)
 
 
 def _is_unavailable(origin: dict[str, Any], given: StartupFile | None) -> bool:
@@ -154,7 +154,7 @@ def _check_picture(maze: Maze, options: Options, scaled_from: str | None) -> Non
         problem = f"{scaled_from} pixels is past {LIMIT}, and its lines are too fine to scale down."
         raise MazeError(problem, "Use mazeway solve.")
     has_answers = options.wall or options.start is not None or options.goal is not None
-    if (question := maze.source.question) and _is_no_maze(question) and not has_answers:
+    if (question := maze._source.question) and _is_no_maze(question) and not has_answers:
         raise question
 
 

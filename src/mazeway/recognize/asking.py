@@ -32,7 +32,7 @@ def asks_once(read: Callable[[T, Options], Maze]) -> Callable[[T, Options], Maze
         """Return the question that is left after a choice, or raise the error that it ends in."""
         options = replace(options, **choice)
         try:
-            return read(source, options).source.question
+            return read(source, options)._source.question
         except MazeError as error:
             if rounds == MAX_ROUNDS or not _offers_choices(error):
                 raise

@@ -50,7 +50,7 @@ class GridReading(Reading):
     @property
     def question(self) -> MazeError | None:
         """The question that asks for the ends, or None if they are clear."""
-        return self.answer.source.question
+        return self.answer._source.question
 
     @property
     def score(self) -> float:
@@ -97,7 +97,7 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
         is_framed=grid.is_framed(walls),
     )
     question = _question_for_ends(maze, pairs, list(candidates), options)
-    source = replace(maze.source, summary=", ".join(notes), question=question, original=drawing)
+    source = replace(maze._source, summary=", ".join(notes), question=question, original=drawing)
     return GridReading(
         maze=_with_clear_ends(with_rules, pairs),
         options={"wall": wall_option(grid, walls)},

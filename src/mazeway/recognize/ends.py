@@ -145,7 +145,7 @@ def ask_for_ends(
     if offers:
         advice = "Say {}. For others, say {}{}."
         return MazeError(problem, advice, list(offers[:MAX_OFFERED]), anywhere, hint)
-    if maze.source.world and not options.frame:
+    if maze._source.world and not options.frame:
         return MazeError(problem, "Say {}. For positions x,y on the map, add {world}.", anywhere)
     return MazeError(problem, "Say {}.", anywhere)
 

@@ -82,7 +82,7 @@ def may_be_costs(grid: Grid, reading: GridReading, is_ambiguous: bool) -> bool:
     """Return whether a grid's numbers could as well be costs as codes for walls and floor."""
     if not grid.is_numbers or not all(map(is_number, reading.walls)):
         return False
-    ends = reading.maze.source.marks.keys() - reading.extra_symbols
+    ends = reading.maze._source.marks.keys() - reading.extra_symbols
     counts = {each: count for each, count in grid.counts.items() if is_number(each)}
     if is_ambiguous and counts.keys() & reading.extra_symbols:
         return True
@@ -95,7 +95,7 @@ def may_be_costs(grid: Grid, reading: GridReading, is_ambiguous: bool) -> bool:
 
 def _ambiguous_symbols(grid: Grid, reading: GridReading) -> list[str]:
     """Return the extra symbols that may not be floor. A lone one must look like a wall."""
-    if "." in reading.maze.source.marks:
+    if "." in reading.maze._source.marks:
         return []  # in Pac-Man, the ghosts and capsules are on the floor
     extra_symbols = [each for each in reading.extra_symbols if each not in grid.route]
     lone_walls = [s for s in extra_symbols if _looks_like_wall(s) and not is_number(s)]

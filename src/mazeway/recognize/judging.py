@@ -62,7 +62,7 @@ def read_grid(grid: Grid, options: Options) -> Maze:
         return best.answer
     question = MazeError(best.question.problem, "Say {}.", offers)
     question = join_questions(question, [(each.options, each.question) for each in offered])
-    return with_source(best.answer, replace(best.answer.source, question=question))
+    return with_source(best.answer, replace(best.answer._source, question=question))
 
 
 def _readings(grid: Grid, options: Options) -> list[GridReading]:
@@ -139,7 +139,7 @@ def _is_safe_without_ends(best: GridReading, rivals: list[GridReading]) -> bool:
     blocked, and there is no wrong route. Marks are open in every reading, so a route must join them
     all.
     """
-    marks = [tuple(cells[0]) for cells in best.maze.source.marks.values()]
+    marks = [tuple(cells[0]) for cells in best.maze._source.marks.values()]
     are_joined = all(solve(best.maze, marks[0], mark, shortest=False) for mark in marks[1:])
     return are_joined and _is_most_usual(best, rivals)
 

@@ -30,7 +30,7 @@ class Picture:
 
 def picture_of(maze: MazeSpec) -> Picture | None:
     """Return the picture that the maze was read from, or None. A hexagonal maze has none."""
-    original = maze.source.original
+    original = maze._source.original
     return original if isinstance(original, Picture) and not maze._lattice.moves.hexagons else None
 
 

@@ -24,7 +24,7 @@ def as_route(shown: CellsLike, maze: MazeSpec) -> Route:
     """
     can_be_cells = isinstance(shown, Iterable) or is_shapes(shown)
     if isinstance(shown, str):
-        can_be_cells = bool(maze.source.marks)
+        can_be_cells = bool(maze._source.marks)
     if isinstance(shown, Route) or not can_be_cells:
         return check_route(shown, maze)
     given: Any = list(shown) if isinstance(shown, Iterator) else shown

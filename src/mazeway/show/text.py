@@ -143,7 +143,7 @@ def drawn_size(maze: Maze) -> tuple[int, ...]:
 
 def _original_drawing(maze: Maze, route: Route | None) -> Drawing | None:
     """Return the maze's original text with its current ends, or None if the walls have changed."""
-    drawing = maze.source.original
+    drawing = maze._source.original
     if not isinstance(drawing, Drawing) or drawing.blocked is None:
         return None
     if not drawing.blocked.equals(maze._wall_bits) or not text_placement(maze).is_plain:
@@ -165,7 +165,7 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
     has_no_edge = floor == " " and not drawing.is_framed
     if has_underscore_walls or has_no_edge or np.isin(sheet, [ord(char) for char in "SGEe"]).any():
         return None
-    others = [at for char, at in maze.source.marks.items() if char not in drawing.end_marks]
+    others = [at for char, at in maze._source.marks.items() if char not in drawing.end_marks]
     if np.isin(keys_of(np.vstack([start, goal])), keys_of(np.vstack([start[:0], *others]))).any():
         return None  # a room has space for one mark
     walls = maze.walls
@@ -198,7 +198,7 @@ def _cells_on_walls(maze: Maze, route: Route | None) -> Cells:
 
 def _on_marks(maze: MazeSpec, drawing: Drawing, cells: Cells) -> NDArray[np.bool_]:
     """Return True for the cells that have a mark. In a wide room, it may be off centre."""
-    shown = [at for char, at in maze.source.marks.items() if char not in drawing.erased]
+    shown = [at for char, at in maze._source.marks.items() if char not in drawing.erased]
     return np.isin(keys_of(cells), keys_of(np.concatenate([cells[:0], *shown])))
 
 

@@ -63,7 +63,7 @@ def write_store(maze: LargeMaze, path: FilePath, progress: Progress | None = Non
             if counts.cells[mark] and sum(map(len, found)) <= MAX_MARKS:
                 found.append(np.argwhere((numbers == mark) & ~cells)[: MAX_MARKS + 1] + corner)
 
-    with atomic_write(path, maze.spec.source.files) as folder, naming(maze.name):
+    with atomic_write(path, maze.spec._source.files) as folder, naming(maze.name):
         writer = Writer(folder, maze.grid.shape, maze.dtype if maze.numbers.has_costs else None)
         _copy(maze, *used_corners(maze, SIDE), put, progress)
         writer.finish(_with_marked_ends(maze.spec, marks))
@@ -80,7 +80,7 @@ def write_array(maze: LargeMaze, path: Path, progress: Progress | None = None) -
                 file.seek(offset + (row * shape[1] + corner[1]) * dtype.itemsize)
                 file.write(line.tobytes())
 
-    with atomic_write(path, maze.spec.source.files) as scratch, naming(maze.name):
+    with atomic_write(path, maze.spec._source.files) as scratch, naming(maze.name):
         if math.prod(shape) * dtype.itemsize > shutil.disk_usage(scratch).free:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         offset = open_memmap(scratch, "w+", dtype, shape).offset

@@ -116,7 +116,7 @@ def write_field(
                 raise MazeError(
                     "a field in tiles is written as .tif or .zarr.", file=os.fspath(path)
                 )
-            scratch = stack.enter_context(atomic_write(path, spec.source.files))
+            scratch = stack.enter_context(atomic_write(path, spec._source.files))
             opened = writer(path, "field").load().field_writer(scratch, spec, DTYPES[kind])
             with naming(os.fspath(path)):
                 writers.append(stack.enter_context(opened))

@@ -71,7 +71,7 @@ def solve(
     """
     maze = open_maze(source, start=start, goal=goal, **options)
     route = solve_maze(maze, Resources(memory, client, workers, tile), limit, progress)
-    return replace(route, _world=maze.spec.source.world)
+    return replace(route, _world=maze.spec._source.world)
 
 
 def solve_maze(

@@ -116,7 +116,7 @@ def _open_array(array: Any, options: Options) -> LargeMaze:
         maze = _with_inputs(
             _open_numbers(grid_of(array), options), [getattr(array, "filename", None)]
         )
-    return _with_source(maze, value_unit=stated_unit(array) or maze.spec.source.value_unit)
+    return _with_source(maze, value_unit=stated_unit(array) or maze.spec._source.value_unit)
 
 
 def _open_dask(array: Any, options: Options) -> LargeMaze:
@@ -160,11 +160,11 @@ def _open_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:
     """Record the files that the maze is read from, so that no output overwrites them."""
     files = (Path(path).resolve() for path in paths if path)
-    return _with_source(maze, files=(*files, *maze.spec.source.files))
+    return _with_source(maze, files=(*files, *maze.spec._source.files))
 
 
 def _with_source(maze: LargeMaze, **changes: Any) -> LargeMaze:
-    return replace(maze, spec=with_source(maze.spec, replace(maze.spec.source, **changes)))
+    return replace(maze, spec=with_source(maze.spec, replace(maze.spec._source, **changes)))
 
 
 def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:

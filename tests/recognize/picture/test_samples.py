@@ -66,7 +66,7 @@ def test_an_end_anywhere_on_a_letter_joins_its_own_room(samples, goal):
 def test_worksheets_are_solved_from_room_to_room(samples, name, shape, first, last, moves):
     """The index has one more for all but the first: by their parity, it counts rooms there."""
     maze = mazeway.read(samples / "pictures-varied" / name)
-    inside = np.argwhere(~maze.source.original.outside.unpack())
+    inside = np.argwhere(~maze._source.original.outside.unpack())
     low, size = inside.min(axis=0), np.ptp(inside, axis=0) + 1
     line = down_the_middle(maze, mazeway.solve(maze).cells, size[0] / shape[0])
     rooms = (line - low) * shape // size

@@ -117,7 +117,7 @@ def command(
     headings_of(maze, facing)
     maze, avoided = cells_to_avoid(maze, avoid, options.frame)
     if out:
-        check_output(out, maze.source.files)
+        check_output(out, maze._source.files)
     if together:
         settings = {name: value for name, value in scheduling.items() if value is not None}
         queries = load_queries(source, maze, options.frame)

@@ -27,7 +27,7 @@ def write_matrix(
     """Write a row of costs for each start, with a column for each goal."""
     snaps = search_options.get("snap") is not None
     starts, goals = _starts_and_goals(solver.maze, file, frame, snaps)
-    with open_output(out, solver.maze.source.files) as stream:
+    with open_output(out, solver.maze._source.files) as stream:
         with progress("Solving"):
             costs = solver.cost_matrix(starts.sites, goals.sites, **search_options)
         rows, columns = (

@@ -45,7 +45,7 @@ def write_routes(
     solver: Solver, queries: Queries, options: BatchOptions, out: Path | None, as_json: bool
 ) -> None:
     """Write a line for each query, and print how many have a route."""
-    with open_output(out, solver.maze.source.files) as stream:
+    with open_output(out, solver.maze._source.files) as stream:
         began = time.perf_counter()
         found, checked, wrong = _write_lines(solver, queries, options, stream, as_json)
     count = len(queries.lines)

@@ -237,10 +237,10 @@ def _with_ends(grid: Grid, stated: dict[str, Any], orders: list[int], options: O
     options = replace(options, **given_ends)
     maze = judging.read_grid(with_outside(grid, options), options)
     for name in [name for name in stated if name not in unambiguous]:
-        known = [*(candidate[name] for candidate in candidates), *maze.source.marks.values()]
+        known = [*(candidate[name] for candidate in candidates), *maze._source.marks.values()]
         if not any(np.array_equal(np.squeeze(each), getattr(maze, name)) for each in known):
             problem = f"its {name} is {json.dumps(stated[name]):.40}, but is that row,col or x,y?"
-            question = maze.source.question or MazeError(problem, "Say {}.", {name: ANY_CELL})
+            question = maze._source.question or MazeError(problem, "Say {}.", {name: ANY_CELL})
             no_end: dict[str, Any] = {name: None}
-            maze = with_source(maze.replace(**no_end), replace(maze.source, question=question))
+            maze = with_source(maze.replace(**no_end), replace(maze._source, question=question))
     return maze

@@ -48,7 +48,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
 
 def as_object(maze: Maze) -> dict[str, Any]:
     """Return everything that defines a maze, as values that JSON can hold."""
-    walls, world = maze.walls, maze.source.world
+    walls, world = maze.walls, maze._source.world
     true_walls = (maze._uninflated or maze._wall_bits).unpack()
     stored = plain_rules(maze) | {"start": plain(maze.start), "goal": plain(maze.goal)}
     stored |= {"unit": maze.unit} | (asdict(world) if world else {}) | measurement_keys(maze)
@@ -122,7 +122,7 @@ def _read_cells(given: dict[str, Any], options: Options) -> Maze:
         crs = _printable_or_none(given.get("crs"))
         world = parse_world(given["transform"], crs) if "transform" in given else None
     unit = _printable_or_none(given.get("unit")) or maze.unit
-    return with_source(maze, replace(maze.source, unit=unit, world=world))
+    return with_source(maze, replace(maze._source, unit=unit, world=world))
 
 
 def _read_numbers(rows: Any, options: Options, moves: Any) -> Maze:

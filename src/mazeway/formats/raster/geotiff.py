@@ -32,7 +32,7 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 @contextmanager
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Open a file for distances or sources. Cells not written or not reached are nodata."""
-    if (world := maze.source.world) is None:
+    if (world := maze._source.world) is None:
         raise MazeError("a GeoTIFF needs a raster's or a map's coordinates. Use .zarr or .npy.")
     rows, cols = maze.shape
     nodata = np.nan if dtype.kind == "f" else -1

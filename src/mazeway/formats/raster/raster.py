@@ -78,8 +78,8 @@ class Raster:
         name = f"band {options.band or 1} of {band.count}" if band.count > 1 else "raster"
         summary = f"{name}, cells of {spec.spacing[0]:g} x {spec.spacing[1]:g}"
         summary += f" {unit or 'map units'}"
-        summary += " at its middle, measured on the ground" if spec.source.metric else ""
-        source = replace(spec.source, summary=summary, unit=unit, value_unit=band.unit)
+        summary += " at its middle, measured on the ground" if spec._source.metric else ""
+        source = replace(spec._source, summary=summary, unit=unit, value_unit=band.unit)
         sides = zip(band.axes, self.shape, strict=False)
         axes = tuple((axis, centres[:side]) for (axis, centres), side in sides)
         self.spec = with_source(spec, replace(source, files=band.files, axes=axes))
@@ -102,5 +102,5 @@ class Raster:
             cells = {"costs": values}
         maze = Maze(walls, **cells, **rules_of(spec), wrap=spec.wrap)
         blocked = np.count_nonzero(maze.walls)
-        summary = f"{spec.source.summary}, {describe_costs(maze)}, {blocked:,} cells blocked"
-        return with_source(maze, replace(spec.source, summary=summary))
+        summary = f"{spec._source.summary}, {describe_costs(maze)}, {blocked:,} cells blocked"
+        return with_source(maze, replace(spec._source, summary=summary))

@@ -29,21 +29,21 @@ def read(file: File, options: Options) -> Maze:
     grid = store[tuple(slice(0, side) for side in store.shape)]
     if store.manifest is None:
         maze = read_numbers(grid, options)
-        summary, unit = maze.source.summary + store.packing.summary, stated_unit(store)
-        return with_source(maze, replace(maze.source, summary=summary, value_unit=unit))
+        summary, unit = maze._source.summary + store.packing.summary, stated_unit(store)
+        return with_source(maze, replace(maze._source, summary=summary, value_unit=unit))
     spec, has_costs = store.manifest.spec, store.manifest.has_costs
     is_reinterpreted = options.wall is not None or options.prices or options.reads_heights
     if is_reinterpreted or (options.costs and not has_costs):
         number_options = replace(
             options, moves=moves, costs=options.costs or has_costs, world=False
         )
-        if spec.source.world:  # the ends are located later, once the maze is georeferenced
+        if spec._source.world:  # the ends are located later, once the maze is georeferenced
             number_options = replace(number_options, lonlat=False, start=None, goal=None)
         maze = read_numbers(grid, number_options)
     else:
         maze = Maze(False, costs=grid, moves=moves) if has_costs else Maze(grid, moves=moves)
     maze = maze.replace(**rules_of(spec), wrap=spec.wrap, start=spec.start, goal=spec.goal)
-    return with_source(maze, spec.source)
+    return with_source(maze, spec._source)
 
 
 def write(path: Path, maze: Maze, route: Route | None, corners: Cells | None) -> None:

@@ -25,7 +25,7 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
     """Create an array of distances or sources. Cells not written or not reached are inf or -1."""
     attributes: dict[str, Any] = {FIELD_KEY: "distance" if dtype.kind == "f" else "source"}
-    if world := maze.source.world:
+    if world := maze._source.world:
         attributes["transform"] = list(world.transform)
         attributes |= {"crs": world.crs} if world.crs else {}
     array = create_array(

@@ -47,7 +47,7 @@ class Manifest:
 
     def as_attribute(self, chunk_shape: Shape) -> dict[str, Any]:
         """Return the manifest as a dict that can be written as JSON."""
-        spec, world = self.spec, self.spec.source.world
+        spec, world = self.spec, self.spec._source.world
         return {
             "version": 1 if spec._lattice.is_square_2d else VERSION,
             "cells": "costs" if self.has_costs else "walls",
@@ -55,7 +55,7 @@ class Manifest:
             "start": plain(spec.start),
             "goal": plain(spec.goal),
             "unit": spec.unit,
-            **({"value_unit": spec.source.value_unit} if spec.source.value_unit else {}),
+            **({"value_unit": spec._source.value_unit} if spec._source.value_unit else {}),
             "world": world and asdict(world),
             **measurement_keys(spec),
             "shape": spec.shape,

@@ -28,7 +28,7 @@ def poses(
     to the next is part of the route. The yaw is the direction of travel, in radians anticlockwise
     from the x axis. With `corners`, from `smooth`, the poses lie on that line.
     """
-    if not isinstance(maze, MazeSpec) or maze.source.world is None:
+    if not isinstance(maze, MazeSpec) or maze._source.world is None:
         raise MazeError("poses need a maze with world positions, such as a robot map.")
     has = {"lengths on the globe": maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
     has[name_of_moves(maze)] = maze.moves not in (4, 8, 16)

@@ -93,8 +93,8 @@ def with_skipped(maze: Maze, unused: Sequence[str]) -> Maze:
     """Add what was skipped to the summary of how a file was read."""
     if not unused:
         return maze
-    summary = f"{maze.source.summary}, {' and '.join(unused)} skipped"
-    return with_source(maze, replace(maze.source, summary=summary))
+    summary = f"{maze._source.summary}, {' and '.join(unused)} skipped"
+    return with_source(maze, replace(maze._source, summary=summary))
 
 
 def normalize_text(text: str) -> str:

@@ -105,7 +105,7 @@ def warn_of_skipped(
     is_mask = getattr(given, "dtype", None) == np.bool_
     if len(skipped) == total > 0:
         _warn(f"every {name} is blocked or off the map, so all distances are inf.")
-    elif len(skipped) and (in_matrix or maze.source.world) and not is_mask:
+    elif len(skipped) and (in_matrix or maze._source.world) and not is_mask:
         named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", ..." * (len(skipped) > MOST_NAMED)
         how_many = counted(len(skipped), name)
         _warn(f"skipped {how_many} as blocked or off the map, counting from 0: {named}.")

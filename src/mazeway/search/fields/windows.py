@@ -56,6 +56,6 @@ def _cropped(maze: Maze, corner: list[int], shape: tuple[int, ...]) -> Maze:
     part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
     ground = make_ground(smaller, bits_at(maze._ground.blocked, indices), costs)
     part._set(**maze.__dict__)
-    part._set(_lattice=smaller, _ground=ground, source=NO_SOURCE, _start=None, _goal=None)
+    part._set(_lattice=smaller, _ground=ground, _source=NO_SOURCE, _start=None, _goal=None)
     part._set(_body=None, _uninflated=None, _unknown=None)
     return part

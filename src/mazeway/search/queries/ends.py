@@ -41,7 +41,7 @@ def end_of(maze: Maze, name: str, cells: CellsLike | None, any_layer: bool = Fal
     """Check an end. With `any_layer`, a `(row, col)` stands for that cell in every layer."""
     if cells is None:
         unknown = f"this maze has no {name} of its own: give one as (row, col)."
-        raise copy(maze.source.question) or MazeError(unknown)
+        raise copy(maze._source.question) or MazeError(unknown)
     return end_at(maze, name, indices_of(maze, name, cells, any_layer))
 
 

@@ -125,7 +125,7 @@ def _with_border(maze: Maze, body: Body | None) -> tuple[Places, MazeSpec]:
 
 def _keep_out(maze: Maze, body: Body | None, zones: Maze) -> Places:
     """Return the cells under another map's walls, matched by world position if both have one."""
-    ours, theirs = maze.source.world, zones.source.world
+    ours, theirs = maze._source.world, zones._source.world
     walls = zones._true_walls.unpack()
     if ours is None and theirs is None and zones.shape == maze.shape:
         return np.argwhere(walls)
