@@ -21,7 +21,7 @@ from mazeway.model.grid.ground import as_grids, make_ground
 from mazeway.model.grid.lattice import Bitmap, Mask
 from mazeway.model.grid.layout import Ground
 from mazeway.model.grid.links import MAX_COST
-from mazeway.model.grid.shortcut import fill_plain
+from mazeway.model.grid.shortcut import with_shortcut
 from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of
 from mazeway.model.marks import marked
 from mazeway.model.plain import (
@@ -43,7 +43,6 @@ from mazeway.typing import (
     StepCost,
 )
 
-NO_LINKS = ()
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -88,6 +87,7 @@ class Maze(MazeSpec):
     _slope = None  # its name, if it is not a function
     _features = 0  # cached by the planner's `features_of`
 
+    @with_shortcut
     def __init__(
         self,
         walls: ArrayLike | None = None,
@@ -99,7 +99,7 @@ class Maze(MazeSpec):
         charge: Charge = "enter",
         spacing: ArrayLike = 1,
         wrap: ArrayLike | None = None,
-        links: Iterable[Sequence[Any]] = NO_LINKS,
+        links: Iterable[Sequence[Any]] = (),
         allow: Allow | None = None,
         step_cost: StepCost | None = None,
         turn: float = 0,
@@ -111,21 +111,13 @@ class Maze(MazeSpec):
         start: CellsLike | None = None,
         goal: CellsLike | None = None,
     ) -> None:
-        rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
-        if (
-            (start is goal is None and links is NO_LINKS)
-            and (allow is None and step_cost is None)
-            and (transform is crs is heights is None and height_unit is slope is None)
-            and fill_plain(self.__dict__, walls, costs, rules)
-        ):
-            return
         if heights is not None or height_unit is not None:
             heights = in_metres(heights, height_unit, crs)
         shape, grids = as_grids(walls, costs, heights)
         source = NO_SOURCE
         if transform is not None or crs is not None:
             source, spacing, wrap = place(shape, source, transform, crs, spacing, wrap)
-            rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
+        rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
         self._initialize(shape, rules, links, start, goal, source)
         fields = self.__dict__
         fields["_ground"] = make_ground(self._lattice, *grids)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self, TypeAlias, TypeVar, Unpack, get_args
 
 import numpy as np
@@ -30,7 +31,6 @@ from mazeway.model.grid.cells import (
 from mazeway.model.grid.lattice import Lattice, lattice_of
 from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.rules import check_rules
-from mazeway.model.grid.shortcut import checked_rules
 from mazeway.model.marks import marked
 from mazeway.model.source import Source, SourceInfo
 from mazeway.typing import CellsLike, Charge, Corners, MazeOptions, Moves, Shapes
@@ -205,8 +205,9 @@ class MazeSpec:
         goal: Any,
         source: Source,
     ) -> None:
+        are_single = all(isinstance(each, int | float | str | None) for each in rules)
         fields = self.__dict__
-        fields.update(checked_rules(shape, rules, _checked_fields))
+        fields.update((_checked_once if are_single else _checked_fields)(shape, *rules))
         fields["_source"] = source
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self._lattice, source.metric)
@@ -392,10 +393,13 @@ def _checked_fields(shape: Shape, *rules: Any) -> dict[str, Any]:
         "_lattice": lattice_of(shape, check_rules(shape, *geometry)),
         "charge": one_of("charge", charge, _CHARGES),
         "turn": number("turn", turn, 0, MAX_COST),
-        "_source": NO_SOURCE,
         "_start": None,
         "_goal": None,
     }
+
+
+_checked_once = lru_cache(256, typed=True)(_checked_fields)
+"""For single values only. The cache would not tell `(1,)` from `(True,)`."""
 
 
 def _end(maze: MazeSpec, name: str, value: Any, space: int | None = None) -> Cell | Cells | None:

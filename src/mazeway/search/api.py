@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
+from mazeway.kernels.general.runner import with_shortcut
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 from mazeway.search.fields.field import Field
@@ -13,6 +14,7 @@ from mazeway.search.solver import Solver
 from mazeway.typing import AlgorithmName, Avoid, CellsLike, Heading, MazeLike
 
 
+@with_shortcut(shared_planner)
 def solve(
     maze: MazeLike,
     start: CellsLike | None = None,

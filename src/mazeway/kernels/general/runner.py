@@ -4,8 +4,9 @@ It is compiled because on a small maze this loop would otherwise take longer tha
 that is done only once, or only when there is no route, is left to its subclass, the planner.
 """
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import cython
 from cython.cimports.libc.math import INFINITY
@@ -15,12 +16,15 @@ from cython.cimports.mazeway.model.grid.layout import Ground, Layout
 
 from mazeway.kernels.support.features import EXTRAS, Feature
 from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
+from mazeway.model.maze import Maze, as_maze
 from mazeway.model.route import Route
 
 MAX_KEPT_BYTES = 5_000_000
 """One-off calls keep a searcher up to this size, which is `sparse_astar` on 4096 x 4096 cells."""
 
+F = TypeVar("F", bound=Callable[..., Any])
+
+_WORKERS = int, type(None)
 _NO_BOARD: Any = None
 _MAX_KEPT_BYTES = cython.declare(cython.longlong, MAX_KEPT_BYTES)
 _AVOID = cython.declare(cython.longlong, Feature.AVOID)
@@ -74,6 +78,12 @@ class Runner:
 
         Return None unless each is plainly one open cell, and the maze needs no other preparation.
         """
+        route: Route | None = self.between(maze, start, goal)
+        return route
+
+    @cython.cfunc
+    @cython.final
+    def between(self, maze: Any, start: Any, goal: Any) -> Any:
         lattice = maze._lattice
         layout: Layout = lattice.layout
         ground: Ground = maze._ground
@@ -204,6 +214,32 @@ class Runner:
         if facing is not None:
             searcher.face(facing)
         return searcher
+
+
+def with_shortcut(shared: Callable[..., Runner]) -> Callable[[F], F]:
+    """Wrap `solve`, so that a call with two cells and at most `workers` never enters Python.
+
+    `shared(algorithm, shortest, workers)` returns the planner for such calls.
+    """
+    planners: dict[int | None, Runner] = {}
+
+    def wrap(function: F) -> F:
+        @wraps(function)
+        def solve(*given: Any, **keywords: Any) -> Any:
+            workers = keywords.get("workers")
+            is_plain = len(keywords) == (workers is not None) and type(workers) in _WORKERS
+            if is_plain and len(given) == 3:
+                maze = given[0] if type(given[0]) is Maze else as_maze(given[0])
+                planner: Runner = planners.get(workers)
+                if planner is None:
+                    planner = planners[workers] = shared("auto", True, workers)
+                route = planner.between(maze, given[1], given[2])
+                return function(maze, given[1], given[2], **keywords) if route is None else route
+            return function(*given, **keywords)
+
+        return cast(F, solve)
+
+    return wrap
 
 
 @cython.cfunc
