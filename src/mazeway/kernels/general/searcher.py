@@ -1,8 +1,9 @@
-"""What every search shares: scratch memory that it reuses, and the way in and out.
+"""The base of every search: its scratch memory, its query and its answer.
 
 An algorithm is a subclass with a `run` that reads the query from `self.search` and writes the
 route there, and a `wipe` that undoes what the last run left behind. One thread at a time uses a
-searcher. Ends are flat indices of open cells, without repeats. A searcher that raised is spent.
+searcher. Ends are flat indices of open cells, without repeats. After an exception, a searcher must
+not be used again.
 """
 
 from typing import Any, TypeAlias
@@ -29,10 +30,10 @@ OVER_BUDGET, HALTED = int(state.OVER_BUDGET), int(state.HALTED)
 """The status of an answer says why it has no route. After the last two, there may be one."""
 
 FROM_GOAL = int(state.FROM_GOAL)
-"""Added to an event of a trace, it says that the goal's side made it."""
+"""Added to an event of a trace if the search from the goal made it."""
 
 ROUNDING = float(state.ROUNDING)
-"""Totals within this factor are the same steps summed in another order."""
+"""Costs within this factor are equal: they may be the same steps summed in another order."""
 
 MAX_EVENTS = 100_000_000
 
@@ -64,7 +65,7 @@ class Searcher(Workspace):
         reverse = self.grid if board.is_reversible else self.describe(board.reverse())
         self.search = search = state.new_search(self.grid, reverse, self.uncounted)
         search.interrupt = self.interrupt
-        # Past a log of 1/256 of the cells, wiping them all costs little beside the search.
+        # Once a search has expanded 1/256 of the cells, wiping all of them costs little more.
         search.log_mask = (1 << bits.highest_bit(search.grid.size // 256 + 64)) - 1
         search.log = arrays.ints(self.allocate(search.log_mask + 1, _INDEX))
 
@@ -135,7 +136,7 @@ class Searcher(Workspace):
     def find_each(
         self, starts: Indices, goals: Indices, keep: cython.bint, limit: cython.double
     ) -> tuple[Any, ...]:
-        """Answer pair after pair without the GIL. Each may use its own ends, if they are avoided.
+        """Answer pair after pair without the GIL. A pair's own ends are never avoided.
 
         Returns rows of `(cost, length, expansions, cells, status)` and, if `keep`, every route's
         cells, end to end.
@@ -186,7 +187,7 @@ class Searcher(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def restore_tables(self, cells: bits.Ints, count: cython.Py_ssize_t) -> cython.int:
-        """Do as `update_tables`, when these were the last that differed from the board's."""
+        """Undo `update_tables` for all the avoided cells, which are open again."""
         return self.update_tables(cells, count)
 
     @cython.cfunc
@@ -208,7 +209,7 @@ class Searcher(Workspace):
     @cython.nogil
     @cython.exceptval(-1)
     def run(self) -> cython.bint:
-        """Search, and say whether a route was found."""
+        """Search, and return True if a route was found."""
         return False
 
     @cython.cfunc
@@ -349,7 +350,7 @@ class Searcher(Workspace):
     @cython.nogil
     @cython.exceptval(check=False)
     def measure(self) -> cython.void:
-        """Total the route."""
+        """Add up the route's cost and length."""
         routes.measure(self.search, cython.address(self.cost), cython.address(self.length))
 
     @cython.cfunc

@@ -1,4 +1,4 @@
-"""The state that every search has: its query, its answer, its count and its trace."""
+"""The state of every search: its query, its route, its count of expansions and its trace."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
@@ -12,9 +12,9 @@ from mazeway.kernels.support.pools cimport Memory, zeroed
 cdef extern from "<float.h>":
     # Totals within this factor are the same steps summed in another order.
     const double ROUNDING "(1 + 1e-12)"
-    # A running total can stray further on a long route, so searches prune this much late.
+    # Rounding errors grow along a route, so a search prunes only this far beyond its limit.
     const double DRIFT "(1 + 1e-7)"
-    # The share of a total that rounding one step can change. Costs may truly differ by any more.
+    # The relative error of adding one step. Any larger difference between costs is real.
     const double LAST_BITS "(4 * DBL_EPSILON)"
 
 cdef enum:  # events in a trace; a search from the goal adds FROM_GOAL
@@ -35,7 +35,7 @@ cdef enum:  # the bits of a cell's mark
     SIDES = START | GOAL  # a search from both ends marks each cell with the end that reached it
 
 cdef enum:
-    MEET_EVERY = 16384  # the most expansions between looks for a partner
+    MEET_EVERY = 16384  # the most expansions between checks for a meeting with the other thread
     MEETING_WINDOW = 256  # how many of the latest are shown to the partner
 
 cdef struct SearchData:
@@ -48,7 +48,7 @@ cdef struct SearchData:
     int facing[2]  # the heading at the start, by its `parity`
     double limit
     int max_moves  # the limit, where every step costs the same
-    bint clipped  # whether the limit hid anything
+    bint clipped  # whether the limit kept it from some cell
     bint stopped  # whether the search ended early
     int status  # why it did
     int64_t explored, next_poll
@@ -122,7 +122,7 @@ cdef inline int expand(Search search, int cell) except -1 nogil:
 
 
 cdef inline void count_expanded(Search search, int* cells, Py_ssize_t count) noexcept nogil:
-    """Count many expansions at once, and log them only where a wipe or a partner will look."""
+    """Count many expansions at once, and log them only if a wipe or the other thread needs it."""
     cdef Py_ssize_t i
     if search.explored <= search.log_mask or (
         search.partner and search.explored + count + MEETING_WINDOW > search.next_poll
@@ -149,7 +149,7 @@ cdef inline bint is_halted(Search search) noexcept nogil:
 
 
 cdef inline bint has_met(Search search) noexcept nogil:
-    """Show the partner the latest cells expanded, and say whether any that it shows is closed."""
+    """Publish the latest cells expanded. Return True if we have closed one of the partner's."""
     cdef int64_t step
     cdef uint8_t ours = 0
     for step in range(max(0, search.explored - MEETING_WINDOW), search.explored):

@@ -1,8 +1,8 @@
 """Dial's algorithm, for moves of one length that charge a whole cost below 128.
 
-A first touch is final, as in `first_touch`. Here a cell's mark is its cost until it is touched,
+The first way into a cell is the cheapest. Here a cell's mark is its cost until it is touched,
 and then a wall that holds the move: the search reads one array and not two, which matters most
-once the wavefront outgrows the TLB. There is a bucket for each total, so nothing is sorted.
+on large mazes. There is a bucket for each total, so nothing is sorted.
 """
 
 import cython

@@ -1,4 +1,4 @@
-"""A maze as kernels take it."""
+"""A maze in the form that kernels read."""
 
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ class Board(NamedTuple):
         costs: uint8, float32 or float64; None where every open cell costs `least`.
         enter: the share of a step's price that the cell entered sets; the cell left sets the rest.
         cheapest, dearest: the extremes of a step's cost.
-        least_price: times the lattice's estimate, this never exceeds the cost of a route.
+        least_price: times the lattice's heuristic, this never exceeds the cost of a route.
         allowed, step_costs: as in a `StepRule`.
         heights, slope: flat heights, and the name in `SLOPES` of what a grade costs.
         backward: whether every step is taken from its head to its tail.
@@ -63,7 +63,7 @@ class Board(NamedTuple):
 
     @property
     def is_reversible(self) -> bool:
-        """Whether each step has a twin the other way in the same table of moves."""
+        """Whether the opposite of each step is a step too, so one table of moves serves both ways."""
         is_plain = self.allowed is None and self.arcs is None and not self.turn
         return is_plain and self.heights is None and self.moves.opposites is not None
 

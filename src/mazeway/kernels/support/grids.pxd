@@ -129,7 +129,7 @@ cdef inline double span(Doubles planes, int down, int across) noexcept nogil:
 
 
 cdef inline int stride(int one, int other) noexcept nogil:
-    """Return how far apart two indices are."""
+    """Return the absolute difference of two indices."""
     return max(one - other, other - one)
 
 

@@ -40,7 +40,7 @@ cdef inline int heed_halt(Interrupt interrupt) except -1 nogil:
 
 
 cdef inline int heed_signals(Interrupt interrupt) except -1 nogil:
-    """A busy Python thread holds the GIL for 5 ms at a time: ask for it 20 times a second."""
+    """Check for Ctrl-C at most 20 times a second, since waiting for the GIL can take 5 ms."""
     cdef clock_t now = clock()
     if now >= interrupt.signals_due or now < interrupt.signals_due - CLOCKS_PER_SEC:
         interrupt.signals_due = now + CLOCKS_PER_SEC // 20

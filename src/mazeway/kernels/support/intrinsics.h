@@ -1,4 +1,4 @@
-/* The few things that C, as every compiler takes it, has no word for. */
+/* The few operations that portable C lacks, for each compiler. */
 #pragma once
 #include <Python.h>
 #include <math.h>

@@ -58,7 +58,7 @@ ctypedef fused List:
 
 
 cdef inline void* new_lists(Memory memory, int64_t count) except NULL nogil:
-    """Return the first of some empty lists, to be cast to their kind. They have no room yet."""
+    """Return the first of some empty lists, to be cast to their kind. Their capacity is 0."""
     cdef Cells first = <Cells>zeroed(memory, count * sizeof(CellList))
     cdef int64_t i
     for i in range(count):

@@ -33,7 +33,7 @@ cdef inline Entries in_order(
 
 
 cdef inline void finish(Entry* items, Py_ssize_t size) noexcept nogil:
-    """Sort what is nearly in order by insertion; give up for qsort if the keys were clustered."""
+    """Sort nearly ordered entries by insertion, or fall back on qsort if that takes too long."""
     cdef Py_ssize_t i, hole, patience = 16 * size
     cdef Entry entry
     for i in range(1, size):

@@ -1,4 +1,4 @@
-"""The base of every kernel that works on a board: its memory, and its way of being stopped."""
+"""The base of every kernel that works on a board: its memory, and a flag that stops it."""
 
 from functools import lru_cache
 from typing import Any
@@ -46,7 +46,7 @@ class Workspace:
 
     @cython.cfunc
     def keep(self, array: Any) -> Any:
-        """Keep an array alive, for the sake of a pointer into it."""
+        """Keep an array alive for as long as the kernel points into it."""
         self.arrays.append(array)
         return array
 

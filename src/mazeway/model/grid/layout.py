@@ -1,6 +1,6 @@
 """Checks a user's arrays and cells while it lays them out flat, in one compiled pass.
 
-Whatever is wrong or unusual is only declined here. Python then converts it, or words the error.
+It returns None or False for anything wrong or unusual. Python then converts that, or raises.
 """
 
 from operator import index as as_index
@@ -110,7 +110,7 @@ class Layout:
         return bool(_carve(self, rows.bytes_of(bits), walls, top))
 
     def open_pair(self, ground: Ground, start: Any, goal: Any) -> tuple[int, int] | None:
-        """Return the flat indices of two open cells, or None for ends that need a closer look."""
+        """Return the flat indices of two open cells, or None if either is anything else."""
         first, last = self.open_index(ground, start), self.open_index(ground, goal)
         return (first, last) if first and last else None
 
