@@ -129,7 +129,8 @@ def tcod(maze: Maze) -> Ready | None:
     def solve(start: tuple[int, int], goal: tuple[int, int]) -> np.ndarray:
         finder.clear()
         finder.add_root(start)
-        return finder.path_to(goal)
+        cells = finder.path_to(goal)  # with no route, this is the goal alone
+        return cells if len(cells) > 1 or start == goal else cells[:0]
 
     return Ready(solve)
 

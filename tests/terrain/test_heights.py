@@ -71,6 +71,14 @@ def test_depths_run_downward(tmp_path):
     assert list(each_cost(dem(tmp_path, "EPSG:2263+5715"))) == [right] * 8
 
 
+def test_depths_run_downward_in_any_unit(tmp_path):
+    place = {"transform": IN_FEET, "crs": "EPSG:2263+5715", "slope": "tobler"}
+    maze = Maze(heights=RAMP, height_unit="ft", **place)
+    mazeway.save(tmp_path / "a.json", maze)
+    for each in maze, maze.replace(moves=8), mazeway.read(tmp_path / "a.json"):
+        assert mazeway.solve(each, *UP).cost == seconds(100 * US_FOOT, -3.048)
+
+
 @pytest.mark.parametrize(
     ("crs", "unit", "question"),
     [

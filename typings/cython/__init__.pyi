@@ -9,6 +9,7 @@ from typing import final as final
 _T = TypeVar("_T")
 
 int: TypeAlias = builtins.int
+uint: TypeAlias = builtins.int
 longlong: TypeAlias = builtins.int
 ulonglong: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int

@@ -17,6 +17,7 @@ from mazeway.formats.heights import on_grid_of, to_metres
 from mazeway.formats.raster.opening import open_raster
 from mazeway.formats.table import FORMATS, UNREAD, Format
 from mazeway.model import Maze, MazeSpec, with_source
+from mazeway.model.geo.units import CONVERTED
 from mazeway.model.grid.slopes import check_slope
 from mazeway.recognize.ends import ask_for_ends
 from mazeway.typing import Readable, ReadOptions
@@ -143,7 +144,7 @@ def _with_heights_in_metres(
     else:
         return maze, options
     maze, scale = to_metres(maze, spec, options.height_unit)
-    return maze, replace(options, heights=heights * scale, height_unit="m")
+    return maze, replace(options, heights=heights * scale, height_unit=CONVERTED)
 
 
 def _with_paths(options: ReadOptions) -> Options:

@@ -24,11 +24,7 @@ from mazeway.model.grid.links import MAX_COST
 from mazeway.model.grid.shortcut import with_shortcut
 from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of
 from mazeway.model.marks import marked
-from mazeway.model.plain import (
-    extras_of,
-    name_of_moves,
-    unsupported_features,  # noqa: F401
-)
+from mazeway.model.plain import extras_of, name_of_moves
 from mazeway.model.shore import land_of
 from mazeway.model.spec import NO_SOURCE, MazeSpec, place
 from mazeway.typing import (
@@ -42,7 +38,6 @@ from mazeway.typing import (
     Slope,
     StepCost,
 )
-
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

@@ -23,6 +23,7 @@ from mazeway.formats.stored import (
 from mazeway.model import GRID, Bitmap, Link, Maze, Source, with_source
 from mazeway.model.bodies.body import Body
 from mazeway.model.bodies.footprint import check_size
+from mazeway.model.geo.units import CONVERTED
 from mazeway.model.maze import with_body
 from mazeway.recognize.numbers import read_numbers
 from mazeway.recognize.text.body import with_skipped
@@ -98,7 +99,7 @@ def _parse_extras(given: dict[str, Any]) -> dict[str, Any]:
     extras = {name: given[name] for name in (*GRID, *FUNCTIONS) if given.get(name) is not None}
     if "heights" in given and given.get("slope") is not None:
         extras |= {"heights": np.array(given["heights"], float), "slope": given["slope"]}
-        extras["height_unit"] = "m"
+        extras["height_unit"] = CONVERTED
     if links := extras.get("links"):
         extras["links"] = [Link(**link) if isinstance(link, dict) else link for link in links]
     for name in filter(extras.__contains__, FUNCTIONS):

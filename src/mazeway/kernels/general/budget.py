@@ -108,7 +108,8 @@ class Budget:
         may_try = CLEAR_MIN_SHARE * budget + CLEAR_MIN_TIME
         if spent > may_try and to_come > CLEAR_SHARE_TO_COME * budget:
             return True
-        return _open_share(search.grid) * _cheap_share(search) < self.clear_share
+        clear: cython.double = _open_share(search.grid) * _cheap_share(search)
+        return clear < self.clear_share
 
     @cython.cfunc
     @cython.nogil

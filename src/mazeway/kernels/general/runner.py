@@ -230,9 +230,9 @@ def with_shortcut(shared: Callable[..., Runner]) -> Callable[[F], F]:
             is_plain = len(keywords) == (workers is not None) and type(workers) in _WORKERS
             if is_plain and len(given) == 3:
                 maze = given[0] if type(given[0]) is Maze else as_maze(given[0])
-                planner: Runner = planners.get(workers)
-                if planner is None:
-                    planner = planners[workers] = shared("auto", True, workers)
+                if workers not in planners:
+                    planners[workers] = shared("auto", True, workers)
+                planner: Runner = planners[workers]
                 route = planner.between(maze, given[1], given[2])
                 return function(maze, given[1], given[2], **keywords) if route is None else route
             return function(*given, **keywords)

@@ -164,9 +164,9 @@ class TreeQuery(Searcher):
             top = max(self.forest.chain_top[number], until + 1)
             count: cython.Py_ssize_t = number - top + 1
             lists.reserve(route, route.size + count)
-            source, target = self.forest.cell + number, route.items + route.size
+            source, target = self.forest.cell + top, route.items + route.size
             for i in range(count):
-                target[i] = (source - i)[0]
+                target[i] = source[count - 1 - i]
             route.size += count
             number = self.forest.parent[top]
         return number

@@ -50,8 +50,7 @@ class Hierarchy(Searcher):
     core_nodes: lists.Entries  # two lists: the nodes of the core that each side has reached
     forward: cython.int  # the highest node of the best route, for each of the two sides
     backward: cython.int
-    target_rows: cython.int[2]  # for each side, the end that it searches toward
-    target_cols: cython.int[2]
+    targets: bits.Ints  # for each side, the row and the column of the end that it searches toward
 
     def __init__(self, subgoals: Subgoals, memory: int = UNLIMITED) -> None:
         super().__init__(subgoals.board, memory)
@@ -65,6 +64,7 @@ class Hierarchy(Searcher):
         self.reached, self.way = lists.new_cells(pool), lists.new_cells(pool)
         self.core_nodes = cython.cast(lists.Entries, lists.new_lists(pool, 2))
         self.frontier = lists.new_entries(pool)
+        self.targets = arrays.ints(self.allocate(4, np.int32))
         self.seen, self.nearer = lists.new_cells(pool), lists.new_cells(pool)
 
     @cython.cfunc
@@ -81,8 +81,8 @@ class Hierarchy(Searcher):
             lines.draw(search.route, grid, goal, True)
             return True
         for side in range(2):
-            self.target_rows[side] = grids.row_of(grid, start if side else goal)
-            self.target_cols[side] = grids.col_of(grid, start if side else goal)
+            self.targets[2 * side] = grids.row_of(grid, start if side else goal)
+            self.targets[2 * side + 1] = grids.col_of(grid, start if side else goal)
         # The unit of length is a vertical step. `tie_broken` changes a total by less than 1.
         limit = search.limit / (grid.least * grid.lengths[0]) + 1 if grid.least else INFINITY
         step = min(graph.down, graph.across)
@@ -213,7 +213,7 @@ class Hierarchy(Searcher):
     def queue(self, visit: cython.int) -> cython.int:
         """Put a visit in the heap, unless the heuristic shows that it cannot beat `best`."""
         graph, node, side = self.graph, self.graph.nodes + (visit >> 1), visit & 1
-        down, across = node.row - self.target_rows[side], node.col - self.target_cols[side]
+        down, across = node.row - self.targets[2 * side], node.col - self.targets[2 * side + 1]
         total = self.visits[visit].length + grids.span(graph.planes, down, across)
         if total >= self.best:
             return 0

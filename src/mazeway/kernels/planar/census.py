@@ -18,8 +18,12 @@ MAX_CORNERS = cython.declare(cython.double, 0.15)
 are not mostly single cells. On 512 x 512 cells it was then up to 70 times as quick as plain A*, and
 on other maps up to 7 times as slow."""
 
+MAX_JUNCTIONS = cython.declare(cython.double, 0.08)
+"""Corridors are long if at most this share of the open cells are junctions. Following them was 3
+to 6 times as quick as a flood at 0.05 (a backtracker maze), and no quicker at 0.13 (Kruskal's)."""
+
 MAX_ROOMS_CELLS = cython.declare(cython.int, 1 << 29)
-"""`rooms` numbers a door as four times its room plus its move, in 32 bits."""
+"""`rooms` and `corridors` pack a cell and one of four moves into 32 bits."""
 
 _COSTS = cython.declare(cython.longlong, Feature.COSTS)
 _FREE_STEPS = cython.declare(cython.longlong, Feature.FREE_STEPS)
@@ -28,6 +32,7 @@ _HEURISTIC = cython.declare(cython.longlong, Feature.HEURISTIC)
 _ZERO_ONE = cython.declare(cython.longlong, Feature.ZERO_ONE)
 _SMALL_COSTS = cython.declare(cython.longlong, Feature.SMALL_COSTS)
 _ROOMS = cython.declare(cython.longlong, Feature.ROOMS)
+_LONG_CORRIDORS = cython.declare(cython.longlong, Feature.LONG_CORRIDORS)
 _OPEN_GROUND = cython.declare(cython.longlong, Feature.OPEN_GROUND)
 _ROOM_TO_JUMP = cython.declare(cython.longlong, Feature.ROOM_TO_JUMP)
 _UNUSABLE_DIAGONALS = cython.declare(cython.longlong, Feature.UNUSABLE_DIAGONALS)
@@ -71,15 +76,12 @@ class Census:
 
     def features(self, ground: Ground) -> int:
         """Return the features of a maze with these cells, where a step costs the cell it enters."""
-        words, least, greatest = (
-            cython.cast(bits.Words, ground.blocked_bits),
-            ground.least,
-            ground.greatest,
-        )
+        words = cython.cast(bits.Words, ground.blocked_bits)
+        least, greatest = ground.least, ground.greatest
         cheapest, dearest = least * self.shortest, greatest * self.longest
         features = self.fixed | (_HEURISTIC if cheapest else _FREE_STEPS)
         features |= _EQUAL_STEPS * (cheapest == dearest)
-        features |= self.of_walls(words) if self.width else _OPEN_GROUND
+        features |= self.of_walls(words, least < greatest) if self.width else _OPEN_GROUND
         is_zero_one: cython.bint = not dearest or greatest * self.shortest == dearest == 1
         if least < greatest:
             features |= _COSTS | _SMALL_COSTS * (ground.cost_size == 1 and greatest < 128)
@@ -88,7 +90,7 @@ class Census:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def of_walls(self, walls: bits.Words) -> cython.longlong:
+    def of_walls(self, walls: bits.Words, has_costs: cython.bint) -> cython.longlong:
         found = squares.count(walls, self.width, self.size)
         if not found.clear:
             has_way_past: cython.bint = (found.corners and self.passes_corner) or (
@@ -99,7 +101,11 @@ class Census:
                 and squares.find_pillars(walls, self.width, self.size) >= 0
             )
             unusable: cython.bint = self.has_diagonals and not has_way_past
-            return _UNUSABLE_DIAGONALS * unusable | _ROOMS * has_rooms
+            features = _UNUSABLE_DIAGONALS * unusable | _ROOMS * has_rooms
+            if has_rooms and has_costs:
+                junctions = squares.count_junctions(walls, self.width, self.size)
+                features |= _LONG_CORRIDORS * (junctions <= MAX_JUNCTIONS * found.open)
+            return features
         if found.clear < MIN_CLEAR_SQUARES * found.open:
             return 0
         closed = (self.size // self.width - 2) * (self.width - 2) - found.open

@@ -34,6 +34,18 @@ cdef inline Counts count(Words walls, int64_t width, int64_t size) noexcept nogi
     return found
 
 
+cdef inline int64_t count_junctions(Words walls, int64_t width, int64_t size) noexcept nogil:
+    """Count the open cells that have three or four open neighbours."""
+    cdef uint64_t up, down, left, right, three
+    cdef int64_t word, found = 0
+    for word in range((size - 2 * width + 63) // 64):
+        up, down = ~walls[word], ~word_from(walls + word, 2 * width)
+        left, right = ~word_from(walls + word, width - 1), ~word_from(walls + word, width + 1)
+        three = up & down & (left | right) | left & right & (up | down)
+        found += count_bits(three & ~word_from(walls + word, width))
+    return found
+
+
 cdef inline int open_positions(Words walls, int64_t width, int64_t row) noexcept nogil:
     """Return a bit for each position within a square at which this row has an open cell."""
     cdef uint64_t seen = 0

@@ -63,7 +63,7 @@ class Board(NamedTuple):
 
     @property
     def is_reversible(self) -> bool:
-        """Whether the opposite of each step is a step too, so one table of moves serves both ways."""
+        """Whether each step has an opposite, so that one table of moves serves both ways."""
         is_plain = self.allowed is None and self.arcs is None and not self.turn
         return is_plain and self.heights is None and self.moves.opposites is not None
 

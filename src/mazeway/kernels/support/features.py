@@ -44,6 +44,7 @@ class Feature(IntEnum):
     ZERO_ONE = auto()  # every step costs 0 or 1
     SMALL_COSTS = auto()  # the costs are whole numbers below 128, stored in bytes
     ROOMS = auto()  # a classic maze: every other cell of every other row is a wall
+    LONG_CORRIDORS = auto()  # a classic maze with costs and few junctions
     OPEN_GROUND = auto()  # not just corridors
     ROOM_TO_JUMP = auto()  # open ground whose walls have few corners
     UNUSABLE_DIAGONALS = auto()  # there are 8 moves, but no diagonal step is legal anywhere

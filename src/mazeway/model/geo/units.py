@@ -18,6 +18,9 @@ ALIASES = {"Foot_US": "us-ft", "survey foot": "us-ft", "international foot": "ft
 SAME_WITHIN = 1e-5
 """Units this close are treated as equal: files often confuse the international and US feet."""
 
+CONVERTED = "metres upward"
+"""The `height_unit` of heights that a reader has converted, so that `crs` no longer applies."""
+
 USUAL_UNITS = [{"height_unit": unit} for unit in ("m", "ft")]
 
 
@@ -77,20 +80,28 @@ def height_scale(stated: str, crs: str | None, in_metres: bool, height_unit: Any
         problem = f"the heights are in {names}, but the cells' size has no known unit."
         advice = "Say {}, and give {spacing} in metres unless the cells are measured in metres."
         raise MazeError(problem, advice, {"height_unit": next(iter(sizes))})
-    return -size if axis and axis.direction == "down" else size
+    return size * _sign(crs)
+
+
+def _sign(crs: str | None) -> int:
+    """Return -1 if a coordinate system measures depths, and otherwise 1."""
+    axis = geodesy.vertical_axis(crs)
+    return -1 if axis and axis.direction == "down" else 1
 
 
 def in_metres(heights: Any, height_unit: Any, crs: Any) -> Any:
-    """Convert `Maze`'s argument `heights` to metres. Here `height_unit` overrides `crs`."""
+    """Convert the argument `heights` to metres. `height_unit` overrides the unit of `crs`."""
     if heights is None:
         if height_unit is not None:
             raise MazeError("needs heights.", "Give {heights}.", subject="height_unit")
         return None
+    if height_unit is CONVERTED:
+        return heights
+    crs = None if crs is None else geodesy.as_wkt(crs)
     if height_unit is None:
-        crs = None if crs is None else geodesy.as_wkt(crs)
         scale = height_scale(stated_unit(heights), crs, crs is not None, None)
     else:
-        scale = _check_height_unit(height_unit)
+        scale = _check_height_unit(height_unit) * _sign(crs)
     return heights if scale == 1 else as_grids(None, None, heights)[1][2] * scale
 
 

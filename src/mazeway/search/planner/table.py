@@ -21,6 +21,7 @@ from mazeway.kernels.general.turning import TurningAStar, TurningDijkstra
 from mazeway.kernels.general.zero_one import ZeroOne
 from mazeway.kernels.planar.astar_octile import OctileAStar
 from mazeway.kernels.planar.compact import Compact
+from mazeway.kernels.planar.corridors import Corridors
 from mazeway.kernels.planar.dial import Dial
 from mazeway.kernels.planar.jps import Jps
 from mazeway.kernels.planar.rooms import Rooms
@@ -184,6 +185,11 @@ METHODS = (
         time=(50, 1.2), bytes_per_cell=1 / 8, reports_progress=True,
     ),
     _SPARSE,
+    Method(
+        "corridors", "dijkstra", Corridors, "long corridors can be followed with no queue",
+        handles=F.FOUR_MOVES | F.UNEQUAL_LENGTHS | _COSTS | F.LIMIT | F.AVOID, needs=F.ROOMS,
+        suits=F.LONG_CORRIDORS, time=(9, 0),
+    ),
     _on_two_threads(_BFS, needs=F.EQUAL_STEPS),
     _on_two_threads(_FIRST_TOUCH),
     _on_two_threads(_BUCKETS),
