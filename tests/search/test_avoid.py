@@ -47,6 +47,7 @@ def test_avoided_cells_are_walls_to_one_query_alone(seed):
         assert solver.solve(*ends).cost == pytest.approx(grid.graph.cost(starts, goals))
 
 
+@pytest.mark.filterwarnings("ignore:prepare")
 @given(SEEDS)
 def test_a_batch_answers_as_its_queries_do_alone(seed):
     grid = grid_from(seed)
@@ -85,7 +86,7 @@ def test_a_field_goes_round_them_and_a_monster_steps_off_its_own(seed, toward):
             check(field.route(cell), graph, least, facing)
 
 
-def plain_mazes():
+def flat_mazes():
     rng = np.random.default_rng(5)
     walls = rng.random((23, 70)) < 0.12
     yield Maze(mazeway.generate(33, 33, "rooms", seed=1).walls, moves=8)
@@ -95,13 +96,13 @@ def plain_mazes():
     for moves, costs in itertools.product((4, 8), (None, rng.integers(1, 9, walls.shape))):
         yield Maze(walls, costs=costs, moves=moves, cut_corners="never")
     yield Maze(walls, costs=rng.integers(0, 2, walls.shape))
-    yield Maze(walls, turn=1)
+    yield from (Maze(walls, turn=1), Maze(walls, moves="hex-odd-r"))
 
 
 @pytest.mark.parametrize("row", FORCED, ids=lambda row: row.name)
 def test_every_kernel_closes_cells_and_opens_them_again(row):
     rng, tried = np.random.default_rng(1), 0
-    for maze in plain_mazes():
+    for maze in flat_mazes():
         lattice, cells = maze._lattice, np.argwhere(~maze.walls)
         if not takes(row, maze):
             continue

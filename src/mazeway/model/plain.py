@@ -14,7 +14,9 @@ ON_THE_GLOBE = "lengths on the globe"
 def name_of_moves(maze: MazeSpec) -> str:
     """Return the name of a maze's kind of grid, such as "8 moves" or "12 jumps"."""
     moves = maze._lattice.rules.moves
-    return f"{len(moves)} jumps" if isinstance(moves, tuple) else f"{moves} moves"
+    if isinstance(moves, tuple):
+        return "1 jump" if len(moves) == 1 else f"{len(moves)} jumps"
+    return f"{moves} moves"
 
 
 def extras_of(maze: MazeSpec) -> list[str]:

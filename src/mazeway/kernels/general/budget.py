@@ -82,7 +82,7 @@ class Budget:
         self.expansion, self.setup, self.flooding = expansion, setup, flooding
         self.both_ends, self.max_explored = both_ends, max_explored
         self.flooding *= VOLUME_FACTOR if lattice.space > 2 else 1
-        self.clear_share = CLEAR_SHARE ** (lattice.space - 1)
+        self.clear_share: float = CLEAR_SHARE ** (lattice.space - 1)
         self.fill = lattice.ball_share
         self.tables = np.array([lattice.shape, lattice.reach], float)
         self.sides, self.reach = arrays.doubles(self.tables[0]), arrays.doubles(self.tables[1])
@@ -108,8 +108,7 @@ class Budget:
         may_try = CLEAR_MIN_SHARE * budget + CLEAR_MIN_TIME
         if spent > may_try and to_come > CLEAR_SHARE_TO_COME * budget:
             return True
-        clear: cython.double = _open_share(search.grid) * _cheap_share(search)
-        return clear < self.clear_share
+        return _open_share(search.grid) * _cheap_share(search) < self.clear_share
 
     @cython.cfunc
     @cython.nogil
