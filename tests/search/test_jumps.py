@@ -97,6 +97,7 @@ def test_auto_jumps_unless_the_walls_are_scattered(block, algorithm):
     assert mazeway.solve(Maze(walls, moves=8), start, goal).algorithm == algorithm
 
 
+@pytest.mark.filterwarnings("ignore:prepare")
 @pytest.mark.parametrize("prepared", [False, True])
 @pytest.mark.parametrize(
     "rules",
@@ -106,6 +107,8 @@ def test_auto_jumps_unless_the_walls_are_scattered(block, algorithm):
         {"diagonal": 1.997},
         {"diagonal": 2 - 1e-13},
         {"spacing": (1, 20)},
+        {"spacing": (1, 5e11)},
+        {"spacing": (5e11, 1)},
         {"spacing": (1e-9, 1e9)},
         {"spacing": (1e-100, 1e100)},
         {"costs": np.zeros((40, 40))},

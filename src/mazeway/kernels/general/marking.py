@@ -123,6 +123,7 @@ class MarkingSearcher(Searcher):
                 distance[cell] = INFINITY
             return
         for i in range(search.explored):
+            _wipe_cell(search, search.log[i])
             _wipe_around(search, grid, search.log[i])
             if search.reverse != grid:
                 _wipe_around(search, search.reverse, search.log[i])

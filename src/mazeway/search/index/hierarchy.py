@@ -38,6 +38,10 @@ reach the second, and a query there is no faster with 14."""
 TABLE_SHARE = 1 / 4
 """The core's tables, and then the hub labels, may each take this share of the memory."""
 
+MAX_LENGTH_RATIO = 2.0**50
+"""The longest possible route over the shortest move. Beyond this, rounding can hide a whole step,
+and the ways that the tables store could then go round in a circle."""
+
 EXPANSION_TIME = 400
 """Nanoseconds."""
 
@@ -46,6 +50,9 @@ _TOO_MANY_CORNERS = "the walls have too many corners"
 
 def hierarchy_of(board: Board, memory: int) -> Tables:
     """Build the hierarchy. Raises `NoIndex` if it would pass the limits above."""
+    lengths = board.moves.lengths
+    if board.size * max(lengths) > MAX_LENGTH_RATIO * min(lengths):
+        raise NoIndex("its moves differ too widely in length")
     try:
         subgoals = Subgoals(board, MAX_SUBGOALS, memory)
         nodes, work = len(subgoals), min(WORK_PER_CELL * board.size, MAX_WORK)
