@@ -8,6 +8,7 @@ import io
 import json
 import math
 import pickle
+import warnings
 import xml.etree.ElementTree as ET
 from functools import cache, partial
 from itertools import pairwise
@@ -261,7 +262,8 @@ def cost_matrix(case):
 
 @column()
 def prepare(case):
-    solver = Solver(case.maze).prepare()
+    with warnings.catch_warnings(action="ignore"):  # most grids get no index
+        solver = Solver(case.maze).prepare()
     assert_is_route(case, solver.solve(), case.cost)
     batches(case, solver)
 

@@ -55,6 +55,7 @@ def mypy_errors(folder):
     """Return the wrong arguments in a folder's programs. To be quick, it skips most modules."""
     modules = {thing.__module__ for thing in PUBLIC} | {"mazeway", "mazeway.typing"}
     modules |= {"mazeway.generators", "mazeway.model.*", "mazeway.tiled.*"}
+    modules |= {"mazeway.kernels.general.runner"}  # its decorator wraps `solve`
     (folder / "mypy.ini").write_text(
         f"[mypy]\nmypy_path = {ROOT / 'src'}\nfollow_imports = skip\n"
         f"[mypy-{','.join(modules)},numpy.*]\nfollow_imports = silent\nignore_errors = true\n"

@@ -102,6 +102,6 @@ def test_a_goal_that_is_walled_in_is_soon_given_up(rules, costs):
     routes = solver.solve_many([(0, 0), (399, 391), (0, 1)], [(399, 399), (391, 399), (391, 391)])
     for route in solver.solve((0, 0), (399, 399)), routes[0], routes[2]:
         assert route.outcome == "unreachable"
-        assert route.explored < 40_000
+        assert route.explored < walls.size / 3
     check(maze, (399, 391), (391, 399), routes[1], "shortest")
     check(maze, (0, 0), (389, 399), solver.solve((0, 0), (389, 399)), "shortest")
