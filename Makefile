@@ -4,7 +4,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet
-LAYOUT = $(addprefix src/mazeway/model/grid/,layout.py layout.pxd rows.pxd shortcut.py)
+LAYOUT = $(addprefix src/mazeway/model/grid/,layout.py layout.pxd rows.pxd shortcut.py) \
+	src/mazeway/model/bodies/distance.py
 KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*/*.,py pxd h)) $(LAYOUT)
 TESTING = $(VENV)/extras.done $(VENV)/test.done
 KERNEL_TESTS = tests/search tests/generators tests/terrain tests/tiled/test_solving.py \

@@ -9,7 +9,7 @@ import pytest
 
 SOURCE = Path(__file__).parent.parent / "src" / "mazeway"
 LAYERS = {"cli": 8, "playground": 8, "tiled": 7, "formats": 6, "recognize": 5, "files": 4}
-LAYERS |= {"show": 3, "search": 2, "generators": 2, "kernels": 1, "model": 0}
+LAYERS |= {"show": 3, "search": 2, "many": 2, "generators": 2, "kernels": 1, "model": 0}
 UPWARD = {"mazeway.show.notebook", "mazeway.show.table", "mazeway.search.connectivity"}
 """An object that is asked to show itself reaches up for its picture or its table, lazily; and
 a maze for the search that finds its regions."""
@@ -44,7 +44,7 @@ def test_every_folder_is_a_layer():
     assert {file.parent.name for file in SOURCE.glob("*/__init__.py")} == set(LAYERS)
 
 
-@pytest.mark.parametrize("part", sorted(set(LAYERS) - {"search", "kernels", "model"}))
+@pytest.mark.parametrize("part", sorted(set(LAYERS) - {"search", "many", "kernels", "model"}))
 def test_only_searches_read_the_cells_as_kernels_hold_them(part):
     readers = [
         (file.name, node.lineno)

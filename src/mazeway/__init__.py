@@ -19,6 +19,7 @@ __all__ = [
     "distances",
     "draw",
     "generate",
+    "many",
     "mark",
     "parse",
     "poses",
@@ -49,7 +50,7 @@ _MODULES = {
 """The names that each module defines. It is imported on first use, to keep the start quick."""
 
 if TYPE_CHECKING:
-    from mazeway import tiled
+    from mazeway import many, tiled
     from mazeway.errors import MazeError
     from mazeway.formats.reading import parse, read
     from mazeway.formats.saving import save
@@ -67,8 +68,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name == "tiled":
-            return importlib.import_module("mazeway.tiled")
+        if name in ("many", "tiled"):
+            return importlib.import_module(f"mazeway.{name}")
         for module, names in _MODULES.items():
             if name in names.split():
                 globals()[name] = getattr(importlib.import_module(f"mazeway.{module}"), name)

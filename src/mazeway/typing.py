@@ -90,6 +90,15 @@ Allow: TypeAlias = Callable[[Any, Any], ArrayLike]
 StepCost: TypeAlias = Callable[[Any, Any, NDArray[np.float64]], ArrayLike]
 """`step_cost(a, b, cost)` returns the cost of each step, given what it would cost otherwise."""
 
+ThinWalls: TypeAlias = Iterable[ArrayLike]
+"""A mask for each axis: True where a wall stands between a cell and the next along that axis."""
+
+Seed: TypeAlias = Union[
+    int, Sequence[int], NDArray[np.integer],
+    "np.random.SeedSequence", "np.random.BitGenerator", "np.random.Generator",
+]  # fmt: skip
+"""Whatever `np.random.default_rng` takes."""
+
 
 class _StepOptions(TypedDict, total=False):
     moves: Moves | None
@@ -120,8 +129,24 @@ class MazeOptions(_StepOptions, _GridOptions, _Ends, total=False):
     walls: ArrayLike | None
     costs: ArrayLike | None
     heights: ArrayLike | None
+    walls_between: ThinWalls | None
     transform: Any
     crs: Any
+
+
+class ManyOptions(TypedDict, total=False):
+    """The keywords of the functions in `mazeway.many`. Every maze gets the same rules."""
+
+    moves: Moves
+    diagonal: float | None
+    cut_corners: Corners
+    charge: Charge
+    spacing: ArrayLike
+    wrap: ArrayLike | None
+    turn: float
+    costs: ArrayLike | None
+    walls_between: ThinWalls | None
+    workers: int | None
 
 
 class TiledOptions(_StepOptions, total=False):
@@ -146,6 +171,8 @@ class ReadOptions(ConvertOptions, _GridOptions, total=False):
     open: Symbols | None
     skip: int | None
     page: int | None
+    wall_layers: str | Sequence[str] | None
+    level: str | int | None
     link: str | Sequence[str] | None
     one_way: bool
     floors: bool

@@ -307,12 +307,6 @@ def test_a_maze_of_three_columns_is_no_table_of_points(text):
     assert mazeway.parse(text, costs=True, wall=0).shape == (4, 3)
 
 
-def test_a_tiled_level_is_named():
-    level = '<?xml version="1.0"?>\n<map version="1.10" width="2" tilewidth="16"></map>'
-    with pytest.raises(MazeError, match=r"Tiled level.*CSV"):
-        mazeway.parse(level)
-
-
 @both_ways
 def test_colours_control_points_and_pages_are_refused(solve, tmp_path):
     with pytest.raises(MazeError, match="colours, not costs"):

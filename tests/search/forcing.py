@@ -6,8 +6,9 @@ from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.table import METHODS
 
-FORCED = [row for row in METHODS if row.name not in ("index", "first_try", "any_route")]
-"""The index has tests of its own, and the other two rows repeat a kernel."""
+_REPEATS = "first_try", "any_route", "thin_wall_follower"
+FORCED = [row for row in METHODS if row.name not in ("index", *_REPEATS)]
+"""The index has tests of its own, and the other rows that are left out repeat a kernel."""
 
 
 def takes(row, maze, query=0):

@@ -21,6 +21,7 @@ SMALL = 64_000_000
 RULE_DESCRIPTIONS = {
     "wrap": "edges that meet",
     "allow": "some steps forbidden",
+    "walls_between": "thin walls",
     "step_cost": "priced steps",
     "slope": "slopes priced",
 }

@@ -65,6 +65,8 @@ _SETTINGS = {
     "open": _value("FLOOR", "All the characters or numbers that are not walls."),
     "skip": _value("N", "Skip this many lines of text before the maze.", click.IntRange(0)),
     "page": _value("N", "The page of a PDF to read.", click.IntRange(1)),
+    "wall_layers": _values("NAME", "A layer of a Tiled or LDtk level whose tiles are walls."),
+    "level": _value("NAME", "The level of an LDtk project to read."),
     "link": _values("MARK", "A portal joins the two cells with this mark."),
     "one_way": _flag("A cell marked <, >, ^ or v can be left only in that direction."),
     "floors": _flag("Empty lines separate floors. An end is then layer,row,col."),

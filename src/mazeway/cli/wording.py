@@ -10,7 +10,8 @@ from mazeway.errors import Choice, MazeError, axis_names
 
 def flag(keyword: str) -> str:
     """Return the option for a keyword."""
-    return "--price" if keyword == "prices" else f"--{keyword.replace('_', '-')}"
+    word = keyword.removesuffix("s") if keyword in ("prices", "wall_layers") else keyword
+    return f"--{word.replace('_', '-')}"
 
 
 def as_flags(choice: Choice) -> str:

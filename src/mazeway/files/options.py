@@ -23,6 +23,8 @@ READER_OPTIONS = (
     "band",
     "skip",
     "page",
+    "wall_layers",
+    "level",
     "link",
     "one_way",
     "floors",
@@ -72,6 +74,8 @@ class Options:
     slope: Slope | None = None
     skip: int | None = None
     page: int | None = None
+    wall_layers: Sequence[str] | None = None
+    level: str | None = None
     link: str | Sequence[str] | None = None
     one_way: bool = False
     floors: bool = False
@@ -108,6 +112,13 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     for name, least in ("skip", 0), ("page", 1), ("band", 1):
         if given.get(name) is not None:
             checked[name] = whole_number(name, given[name], least)
+    if (layers := given.get("wall_layers")) is not None:
+        is_list = isinstance(layers, Iterable) and not isinstance(layers, str)
+        checked["wall_layers"] = tuple(map(str, layers if is_list else [layers]))
+        if not checked["wall_layers"]:
+            raise MazeError("is empty, but must name a layer.", subject="wall_layers")
+    if given.get("level") is not None:
+        checked["level"] = str(given["level"])
     for name, meaning in _SWITCHES.items():
         if not isinstance(given.get(name), bool | np.bool_ | None):
             raise MazeError(f"says whether {meaning}: give True or False.", subject=name)

@@ -29,8 +29,8 @@ def read(file: Readable, **options: Unpack[ReadOptions]) -> Maze:
     If the file has no clear ends, the maze's `start` and `goal` are None, and `solve` needs them.
 
     Args:
-        file: the path of a typed maze, number grid, picture, map or raster; or a raster as an
-            xarray `DataArray` or `Dataset`, an open rasterio dataset, or a Zarr group.
+        file: the path of a typed maze, number grid, picture, level, map or raster; or a raster as
+            an xarray `DataArray` or `Dataset`, an open rasterio dataset, or a Zarr group.
         moves, diagonal, cut_corners, charge, spacing, wrap, turn: as for `Maze`; by default, the
             file's own rules. An array with more than two axes needs `moves`.
         links, allow, step_cost: as for `Maze`. The links are added to the file's own.
@@ -38,6 +38,8 @@ def read(file: Readable, **options: Unpack[ReadOptions]) -> Maze:
         open: the characters or numbers that are floor; all others are then walls.
         skip: how many lines of a text come before the maze.
         page: which page of a PDF to read, from 1.
+        wall_layers: the layers of a Tiled or LDtk level whose tiles are walls, by name.
+        level: which level of an LDtk project to read: its name, or its index from 0.
         link: a mark in a text, or several; the two cells with that mark become a portal.
         one_way: whether a cell with an arrow can be left only in that direction.
         floors: whether blocks of text separated by empty lines are layers.

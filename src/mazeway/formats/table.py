@@ -75,6 +75,18 @@ def begins_text(pattern: bytes) -> Callable[[File], bool]:
     return lambda file: file.begins_text(pattern)
 
 
+def has_keys(*keys: str) -> Callable[[File], bool]:
+    """Return a test for a JSON object that has these keys, at any depth."""
+    return lambda file: (
+        file.begins_text(rb"\{") and all(f'"{key}"'.encode() in file.read() for key in keys)
+    )
+
+
+def is_tiled_level(file: File) -> bool:
+    """Return True for a map of the Tiled editor, as XML or as JSON."""
+    return file.begins_text(TMX) or has_keys("tilewidth", "layers")(file)
+
+
 def has_windows(file: File) -> bool:
     """Return True if a file can be read a window at a time, and so tile by tile."""
     if file.path is None:
@@ -107,6 +119,8 @@ MARKS = ("open", "link", "one_way")
 TEXT_OPTIONS = (*NUMBERS, *MARKS, "skip", "floors")
 MAZE_AND_RULES: Holds = ("ends", "rules", "costs", "scale", "layers")
 JSON = rb'((//|#|```)[^\n]*+\s*+)*+[\[\s]*+\{\s*+"[^"]*+"\s*+:'
+TMX = rb"\s*(<\?xml.*)?<map\s[^>]*tilewidth"
+LEVEL_OPTIONS = ("wall", "prices", "wall_layers")
 PYAMAZE = rb"(?i)(?:[^\n]*+\n){0,9}?\W*+cell\W++E\W++W\W++N\W++S\b"
 MOVING_AI = (
     rb"type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width)[ \t]+\d+\s+map|"
@@ -114,9 +128,6 @@ MOVING_AI = (
 )
 
 UNREAD = {
-    rb"(\xef\xbb\xbf)?\s*(<\?xml.*)?<map\s[^>]*tilewidth": (
-        "a Tiled level. Export the layer with the walls as CSV"
-    ),
     rb"(\xef\xbb\xbf)?\s*(<[?!].*)?<VRTDataset": (
         "a VRT, which may name any file or server. Make a GeoTIFF of it with gdal_translate"
     ),
@@ -127,7 +138,11 @@ UNREAD = {
         "a drawing of a grid that no picture holds, such as hexagons. Save the maze as .json"
     ),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive. Save it as CSV, or unpack it",
-    rb"(?!" + SVG + rb")\s*<(\?xml|!DOCTYPE|html)": "a web page or XML. Save it as PDF or PNG",
+    rb"(?!"
+    + SVG
+    + rb"|"
+    + TMX
+    + rb")\s*<(\?xml|!DOCTYPE|html)": "a web page or XML. Save it as PDF or PNG",
     rb"\xff\xfe|\xfe\xff": "UTF-16 text. Save it again as UTF-8",
 }
 """Common files that no format reads, and what to do with each."""
@@ -149,6 +164,8 @@ FORMATS = (
     Format("XYZ table", "raster.xyz", is_point_table, NUMBERS),
     Format("Moving AI map", "movingai", begins_text(MOVING_AI), ("wall",),
            (".map",), holds=(), moves=8),
+    Format("Tiled level", "levels.tiled", is_tiled_level, LEVEL_OPTIONS),
+    Format("LDtk level", "levels.ldtk", has_keys("layerInstances"), (*LEVEL_OPTIONS, "level")),
     Format("JSON", "json", begins_text(JSON), NUMBERS + MARKS,
            (".json",), ("maze", "poses", "schedule"), (*MAZE_AND_RULES, "any grid")),
     Format("pyamaze table", "pyamaze", begins(PYAMAZE)),

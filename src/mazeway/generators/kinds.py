@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import re
 from collections.abc import Callable, Mapping
+from numbers import Integral
 from types import MappingProxyType
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from mazeway.errors import number, one_of, whole_number
+from mazeway.errors import MazeError, number, one_of, whole_number
 from mazeway.generators import carved, noise
 from mazeway.kernels.generating.carving import Carver
 from mazeway.model import Maze, lattice_of
-from mazeway.typing import MazeKind
+from mazeway.typing import MazeKind, Seed
 
 
 class Kind(NamedTuple):
@@ -68,11 +68,20 @@ def kind_named(name: str) -> MazeKind:
     return cast(MazeKind, one_of("kind", kind, KINDS))
 
 
+def random_generator(seed: Seed | None) -> np.random.Generator:
+    """Check the argument `seed`."""
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        problem = f"is {seed!r:.60}, but must be a whole number from 0 up, or a NumPy generator."
+        raise MazeError(problem, subject="seed") from None
+
+
 def generate(
     rows: int,
     cols: int,
     kind: MazeKind = "backtracker",
-    seed: int | None = None,
+    seed: Seed | None = None,
     *,
     loops: float = 0,
 ) -> Maze:
@@ -82,7 +91,8 @@ def generate(
         rows, cols: its size in cells, including the walls.
         kind: "backtracker", "kruskal", "prim", "wilson" or "division" for a perfect maze; or
             "rooms", "cave", "scattered" or "terrain". Common other names such as "dfs" work too.
-        seed: the same seed gives the same maze; None gives a new one each time.
+        seed: a whole number, or whatever else `np.random.default_rng` takes. The same seed gives
+            the same maze, and None gives a new one each time.
         loops: the share of dead ends to open, from 0 to 1.
 
     >>> generate(11, 21, "kruskal", seed=1)
@@ -91,7 +101,8 @@ def generate(
     rows, cols = whole_number("rows", rows, 3), whole_number("cols", cols, 3)
     lattice_of((rows, cols)).check_size()
     make, loops = KINDS[kind_named(kind)].make, number("loops", loops, 0, 1)
-    text = os.urandom(8) if seed is None else b"%x" % whole_number("seed", seed)
+    is_whole = isinstance(seed, Integral)
+    text = b"%x" % whole_number("seed", seed) if is_whole else random_generator(seed).bytes(8)
     state = int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
     maze = make(rows, cols, state)
     if not loops:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, one_of
 from mazeway.model.bodies.body import Body, clearance_rule
@@ -20,6 +21,7 @@ from mazeway.model.grid.ground import as_grids, make_ground
 from mazeway.model.grid.lattice import Bitmap, Mask
 from mazeway.model.grid.slopes import check_slope
 from mazeway.model.grid.steps import Setting, StepRule, step_rule
+from mazeway.model.grid.thin_walls import as_thin_walls, thin_wall_rule
 from mazeway.model.shore import Shore
 from mazeway.typing import MazeOptions
 
@@ -41,6 +43,11 @@ def replaced(old: M, changes: dict[str, Any]) -> M:
         {name: changes.pop(name) for name in names if name in changes}
         for names in (("walls", "costs", "heights"), ("slope", "allow", "step_cost"))
     )
+    if "walls_between" in changes:
+        old = copy(old)
+        old._set(_thin_walls=as_thin_walls(changes.pop("walls_between")))
+        if old._body:
+            check_no_thin_walls(old, "a maze from inflate or fit")
     maze = None if arrays else old._with_spec(old.shape, changes)
     needs_margin = bool(old._body and (maze is None or _geometry(maze) != _geometry(old)))
     if maze is None or needs_margin or maze._lattice.padded != old._lattice.padded:
@@ -67,6 +74,22 @@ def grown_by(maze: M, body: Body) -> M:
     return grown
 
 
+def with_cost_factors(maze: M, factors: NDArray[np.float64]) -> M:
+    """Return a copy whose costs are multiplied by these factors, which it may overwrite."""
+    priced = copy(maze)
+    if maze.costs is not None:
+        factors *= maze.costs
+    priced._set(_ground=make_ground(maze._lattice, _given_walls(maze), factors, maze.heights))
+    build_step_rules(priced)
+    return priced
+
+
+def check_no_thin_walls(maze: "Maze", what: str) -> None:
+    """Raise `MazeError` if a maze has thin walls, since no margin can be grown round them."""
+    if maze._thin_walls:
+        raise MazeError(f"{what} cannot take thin walls (walls_between). Draw them as cells.")
+
+
 def build_step_rules(maze: "Maze", **changes: Any) -> None:
     """Evaluate `slope`, `allow` and `step_cost` on a maze's cells, reusing results that hold."""
     given = {"slope": maze._slope} | maze._step_rules | changes
@@ -85,7 +108,7 @@ def build_step_rules(maze: "Maze", **changes: Any) -> None:
     }
     sloped = level._replace(slope=slope_name or rules["slope"])
     rules["step_cost"] = step_rule("step_cost", given.get("step_cost"), sloped)
-    rules |= clearance_rule(maze._body, level)
+    rules |= clearance_rule(maze._body, level) | thin_wall_rule(maze._thin_walls, level)
     maze._set(_step_rules={name: rule for name, rule in rules.items() if rule})
     maze._set(_lattice=lattice, _slope=slope_name)
     maze.__dict__.pop("_arcs", None)

@@ -14,7 +14,15 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.errors import MazeError, number
 from mazeway.model.bodies.body import Body
 from mazeway.model.bodies.footprint import check_size
-from mazeway.model.changes import M, allow_for_block, build_step_rules, grown_by, replaced
+from mazeway.model.changes import (
+    M,
+    allow_for_block,
+    build_step_rules,
+    check_no_thin_walls,
+    grown_by,
+    replaced,
+    with_cost_factors,
+)
 from mazeway.model.geo.units import in_metres
 from mazeway.model.grid.cells import Cells, read_only
 from mazeway.model.grid.ground import as_grids, make_ground
@@ -23,6 +31,7 @@ from mazeway.model.grid.layout import Ground
 from mazeway.model.grid.links import MAX_COST
 from mazeway.model.grid.shortcut import with_shortcut
 from mazeway.model.grid.steps import Arcs, Setting, StepRule, arcs_of
+from mazeway.model.grid.thin_walls import as_thin_walls
 from mazeway.model.marks import marked
 from mazeway.model.plain import extras_of, name_of_moves
 from mazeway.model.shore import land_of
@@ -37,6 +46,7 @@ from mazeway.typing import (
     Moves,
     Slope,
     StepCost,
+    ThinWalls,
 )
 
 
@@ -61,6 +71,8 @@ class Maze(MazeSpec):
             the cells `a` to the cells `b`. Both are tuples of index arrays.
         step_cost: a function `step_cost(a, b, cost)` that returns the cost of each step, given
             what it would cost otherwise.
+        walls_between: thin walls, as a mask for each axis, such as `(below, right)`. Each is True
+            where a wall stands between a cell and the next one along that axis.
         turn: the cost of turning by a right angle.
         transform, crs: its place in the world, as in rasterio. They set the size of a cell.
         heights: the height of each cell. NaN and masked cells are walls. Heights are in the
@@ -79,6 +91,7 @@ class Maze(MazeSpec):
     _body: Body | None = None  # the robot or unit, from `inflate` and `fit`
     _uninflated: Bitmap | None = None  # the walls before its margin was added
     _unknown: Bitmap | None = None  # the walls that are a robot map's unexplored cells
+    _thin_walls: tuple[Mask, ...] | None = None
     _slope = None  # its name, if it is not a function
     _features = 0  # cached by the planner's `features_of`
 
@@ -97,6 +110,7 @@ class Maze(MazeSpec):
         links: Iterable[Sequence[Any]] = (),
         allow: Allow | None = None,
         step_cost: StepCost | None = None,
+        walls_between: ThinWalls | None = None,
         turn: float = 0,
         transform: Any = None,
         crs: Any = None,
@@ -108,16 +122,20 @@ class Maze(MazeSpec):
     ) -> None:
         if heights is not None or height_unit is not None:
             heights = in_metres(heights, height_unit, crs)
+        fields = self.__dict__
+        if walls_between is not None:
+            fields["_thin_walls"] = thin = as_thin_walls(walls_between)
+            if thin and walls is None and costs is None:
+                walls = np.zeros(thin[0].shape, bool)
         shape, grids = as_grids(walls, costs, heights)
         source = NO_SOURCE
         if transform is not None or crs is not None:
             source, spacing, wrap = place(shape, source, transform, crs, spacing, wrap)
         rules = moves, diagonal, cut_corners, spacing, wrap, charge, turn
         self._initialize(shape, rules, links, start, goal, source)
-        fields = self.__dict__
         fields["_ground"] = make_ground(self._lattice, *grids)
         fields["_step_rules"] = {}
-        if allow is not None or step_cost is not None or slope is not None or heights is not None:
+        if any(each is not None for each in (allow, step_cost, slope, heights, walls_between)):
             build_step_rules(self, slope=slope, allow=allow, step_cost=step_cost)
 
     @property
@@ -169,6 +187,11 @@ class Maze(MazeSpec):
         """The function that says what moves cost. Saving keeps only its results."""
         return self._step_rules["step_cost"].function if "step_cost" in self._step_rules else None
 
+    @property
+    def walls_between(self) -> tuple[Mask, ...] | None:
+        """The thin walls, as a mask for each axis; or None."""
+        return self._thin_walls and tuple(map(read_only, self._thin_walls))
+
     @cached_property
     def _arcs(self) -> Arcs | None:
         """The usable steps along links, and across seams (where edges wrap round)."""
@@ -178,7 +201,8 @@ class Maze(MazeSpec):
     @property
     def nbytes(self) -> int:
         """The bytes that its walls, costs, heights and step rules take."""
-        arrays = self._ground.blocked, self._ground.costs, self._ground.heights
+        arrays: tuple[Any, ...] = self._ground.blocked, self._ground.costs, self._ground.heights
+        arrays += self._thin_walls or ()
         tables = (each for rule in self._step_rules.values() for each in (rule.allowed, rule.costs))
         return sum(array.nbytes for array in (*arrays, *tables) if array is not None)
 
@@ -206,6 +230,7 @@ class Maze(MazeSpec):
         if not isinstance(unknown, bool | np.bool_):
             problem = "says whether to keep clear of unexplored cells too: give True or False."
             raise MazeError(problem, subject="unknown")
+        check_no_thin_walls(self, "inflate")
         maze, body = self, self._body or Body()
         if radius:
             to_unknown = body.unknown_radius + (radius if unknown else 0)
@@ -218,8 +243,7 @@ class Maze(MazeSpec):
             walls = walls & ~self._unknown.unpack()
         if not walls.any():
             return maze
-        factors = body.soft_costs(self._lattice, walls, soft)
-        return maze.replace(costs=factors if self.costs is None else factors * self.costs)
+        return with_cost_factors(maze, body.soft_costs(self._lattice, walls, soft))
 
     def fit(self, size: ArrayLike) -> Self:
         """Return the maze for a unit of `size` cells, one number or one for each axis.
@@ -229,6 +253,7 @@ class Maze(MazeSpec):
         """
         lattice, body = self._lattice, self._body or Body()
         sides = check_size(lattice, size)
+        check_no_thin_walls(self, "fit")
         if max(sides) == 1:
             return self
         total = tuple(a + b - 1 for a, b in zip(body.sides(lattice), sides, strict=True))

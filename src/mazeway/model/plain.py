@@ -27,7 +27,8 @@ def extras_of(maze: MazeSpec) -> list[str]:
     used = [name for name in GRID if getattr(maze, name)]
     if goes_round(maze):
         used.remove("wrap")
-    return used + [name for name in ("slope", "allow", "step_cost") if maze._has_rule(name)]
+    rules = "slope", "allow", "step_cost", "walls_between"
+    return used + [name for name in rules if maze._has_rule(name)]
 
 
 def unsupported_features(maze: MazeSpec, supported: Collection[str] = ()) -> str:

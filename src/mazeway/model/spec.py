@@ -220,7 +220,7 @@ class MazeSpec:
         self.__dict__.update(values)
 
     def _has_rule(self, name: str) -> bool:
-        """Return whether it has a `slope`, an `allow` or a `step_cost`, as only a `Maze` can."""
+        """Return whether it has a rule for single steps, such as `allow`, as only a `Maze` can."""
         return False
 
     def _world(self) -> World:

@@ -54,6 +54,7 @@ def check_grid(maze: Maze) -> None:
 def to_page(maze: Maze, name: str) -> Packet:
     """Return a maze as a packet. Custom moves are sent as pairs of a step and its length."""
     check_grid(maze)
+    maze = _with_thin_walls_as_rule(maze)
     check_shape(*maze.shape)
     least, greatest = maze.cost_range or (1, 1)
     starts, goals = ends_of(maze, None)
@@ -107,6 +108,15 @@ def from_page(packet: Packet) -> Maze:
     allowed, steps = ~arrays["forbidden"].reshape(shape), maze._lattice.moves.steps
     tables: Any = {step: allowed >> move & 1 for move, step in enumerate(steps)}
     return maze.replace(allow=tables)
+
+
+def _with_thin_walls_as_rule(maze: Maze) -> Maze:
+    """Turn thin walls into steps that `allow` forbids, which the page can draw and keep."""
+    if not maze.walls_between:
+        return maze
+    rules = [rule.by_step() for rule in maze._step_rules.values()]
+    tables: Any = {step: np.all([rule[step] for rule in rules], axis=0) for step in rules[0]}
+    return maze.replace(walls_between=None, allow=tables)
 
 
 def _with_metric(maze: Maze, place: dict[str, Any]) -> Maze:

@@ -11,6 +11,8 @@ READING = {
     "link": ("Portals are", "text"),
     "skip": ("Skip lines", "number"),
     "page": ("Page", "number"),
+    "wall_layers": ("Wall layer", "text"),
+    "level": ("Level", "text"),
     "one_way": ("Arrows are one-way", "checkbox"),
     "costs": ("Its numbers are costs", "checkbox"),
 }

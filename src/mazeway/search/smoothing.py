@@ -10,27 +10,30 @@ from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
 from mazeway.model.geo.metric import MAX_ERROR, Metric
 from mazeway.model.grid.cells import Cells, as_cells
-from mazeway.model.grid.lattice import Indices, Lattice, Mask, bits_at
-from mazeway.model.maze import Maze, as_maze, with_body
+from mazeway.model.grid.lattice import Indices, Lattice
+from mazeway.model.maze import Maze, as_maze
 from mazeway.model.plain import ON_THE_GLOBE, check_plain
-from mazeway.model.route import Route, check_route
-from mazeway.model.source import Source
-from mazeway.model.spec import with_source
-from mazeway.search.planner.boards import board_of
+from mazeway.model.route import Route
+from mazeway.model.spec import cells_in
 from mazeway.search.queries.avoiding import with_closed
-from mazeway.search.queries.obstacles import without
-from mazeway.typing import MazeLike
+from mazeway.search.queries.obstacles import obstacles_of, without
+from mazeway.typing import Avoid, CellsLike, MazeLike
 
-SUPPORTED = "16 moves", ON_THE_GLOBE
+SUPPORTED = "16 moves", "walls_between", ON_THE_GLOBE
 
 
-def smooth(maze: MazeLike, route: Route) -> Cells:
+def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = None) -> Cells:
     """Return the corners, shaped `(n, 2)`, of a polyline that follows a route at any angle.
 
     It is never longer than the route, and never costs more if each cell is paid for by the
     distance travelled inside it. It crosses no wall, and no corner that `cut_corners` forbids.
-    It passes through the route's waypoints, and keeps off the cells that the route avoided.
     After `inflate` or `fit`, the whole body stays clear of walls along it.
+
+    Args:
+        maze: a `Maze`, or an array of walls.
+        route: a `Route`, or any part of one, such as `route.cells[5:]`. The line for a `Route`
+            passes through its waypoints, and keeps off the cells that it avoided.
+        avoid: as for `solve`. Bare cells do not remember what their route avoided, so give it here.
 
     >>> from mazeway import solve
     >>> ground = [[0, 0, 0, 0], [0, 0, 0, 0]]
@@ -38,29 +41,55 @@ def smooth(maze: MazeLike, route: Route) -> Cells:
     [[0, 0], [1, 3]]
     """
     maze = as_maze(maze)
-    cells = as_cells("the route's cell", check_route(route, maze).cells, maze.shape)
+    whole = route if isinstance(route, Route) else None
+    cells = _checked_cells(maze, route.cells if isinstance(route, Route) else route)
     if not len(cells):
         return cells
+    if not maze._is_plain:
+        maze = _as_smoothable(maze, cells)
+    keep_clear = maze._body is not None or bool(whole and whole._has_margin)
+    if whole and whole._avoided:
+        avoided = as_cells("avoid", Lattice.unflatten(*whole._avoided), maze.shape)
+        maze = with_closed(maze, without(*map(maze._lattice.flatten, (avoided, cells))))
+    if avoid is not None:
+        obstacles, ends = obstacles_of(maze, avoid), maze._lattice.flatten(cells[[0, -1]])
+        maze = with_closed(maze, obstacles.closed_for(maze, ends))
+        keep_clear |= obstacles.body is not None
+    gates = maze._step_rules.get("walls_between")
+    smoother = Smoother(maze._lattice, maze._ground, gates and gates.allowed, keep_clear)
+    waypoints, metric = whole._waypoints if whole else (), maze._lattice.metric
+    if not (waypoints or metric):
+        return cells.take(_corners(smoother, cells), axis=0)
+    stops = sorted({0, *waypoints, len(cells) - 1})
+    return cells[_corners_between(smoother, cells, stops, metric)]
+
+
+def _checked_cells(maze: Maze, given: CellsLike) -> Cells:
+    if isinstance(given, np.ndarray) and maze._lattice.layout.flatten_all(given) is not None:
+        return np.ascontiguousarray(given, np.int32)
+    if isinstance(given, set | frozenset | str) or getattr(given, "dtype", None) == np.bool_:
+        raise MazeError("must be a Route, or its cells in their order.", subject="route")
+    return np.ascontiguousarray(cells_in(maze, "the route's cell", given))
+
+
+def _as_smoothable(maze: Maze, cells: Cells) -> Maze:
+    """Return the maze in which to draw lines, or raise `MazeError` if they would mean nothing."""
     if (land := maze._land) and not land._wall_bits.at(cells).any():
         maze = land
     check_plain(maze, "smooth draws straight lines, so it", SUPPORTED)
-    if (np.abs(np.diff(cells, axis=0)) > 2).any() and maze.wrap:
+    if maze.wrap and (np.abs(np.diff(cells, axis=0)) > 2).any():
         raise MazeError("smooth draws straight lines on the map, but this route crosses its edge.")
-    if not _is_walkable(maze, cells):
+    return maze
+
+
+def _corners(smoother: Smoother, cells: Cells) -> Indices:
+    if (corners := smoother.corners(cells)) is None:
         raise MazeError("this route crosses a wall of this maze: it was found in another maze.")
-    # A line may pass a corner even where the route could not, so use 8 moves.
-    ground = with_source(with_body(maze, None, None), Source()).replace(moves=8, wrap=False)
-    if route._avoided:
-        avoided = as_cells("avoid", Lattice.unflatten(*route._avoided), maze.shape)
-        ground = with_closed(ground, without(*map(ground._lattice.flatten, (avoided, cells))))
-    smoother = Smoother(board_of(ground), keep_clear=maze._body is not None or route._has_margin)
-    stops = sorted({0, *route._waypoints, len(cells) - 1})
-    flat = ground._lattice.flatten(cells)
-    return cells[_corners(smoother, flat, cells, stops, maze._lattice.metric)]
+    return corners
 
 
-def _corners(
-    smoother: Smoother, route: Indices, cells: Cells, stops: list[int], metric: Metric | None
+def _corners_between(
+    smoother: Smoother, cells: Cells, stops: list[int], metric: Metric | None
 ) -> list[int]:
     """Smooth from each stop to the next, and return the indices of the cells that are kept.
 
@@ -70,7 +99,7 @@ def _corners(
     corners, pieces = set(stops), list(pairwise(stops))
     while pieces:
         first, last = pieces.pop()
-        found = first + smoother.corners(route[first : last + 1])
+        found = first + _corners(smoother, cells[first : last + 1])
         corners.update(found.tolist())
         if metric is None:
             continue
@@ -78,18 +107,3 @@ def _corners(
         for a, b in np.column_stack([found[:-1], found[1:]])[is_longer].tolist():
             pieces += [(a, (a + b) // 2), ((a + b) // 2, b)] * (b - a > 1)
     return sorted(corners)
-
-
-def _is_walkable(maze: Maze, cells: Cells) -> bool:
-    """Return whether a route's cells are open, and its diagonals keep to the corner rule."""
-    lattice = maze._lattice.with_rules(moves=max(maze.moves, 8))
-    route = lattice.flatten(cells)
-
-    def is_open(move: int) -> Mask:
-        return ~bits_at(maze._ground.blocked, route[:-1] + lattice.offsets[move])
-
-    legal = (
-        (np.diff(route) == offset) & lattice.can_make(move, is_open)
-        for move, offset in enumerate(lattice.offsets)
-    )
-    return bool(not maze._wall_bits.at(cells[:1])[0] and sum(legal, np.zeros(len(cells) - 1)).all())

@@ -18,14 +18,15 @@ def barriers_of(maze: Maze) -> Points:
     If the opposite step is allowed, the stroke is an arrowhead. Otherwise it lies along the side.
     """
     placement, lattice, strokes = placement_of(maze), maze._lattice, [np.empty((0, 3, 2))]
-    if not maze._step_rules or placement.is_projected:
+    rules = [rule for name, rule in maze._step_rules.items() if name != "walls_between"]
+    if not rules or placement.is_projected:
         return strokes[0]
     is_open, steps = ~maze.walls, lattice.moves.vectors
     half_side = np.linalg.norm(placement.outline[0] - placement.outline[1]) / 2
 
     def is_allowed(step: Points) -> Mask:
         moves = np.flatnonzero((steps == step).all(axis=1)).tolist()
-        masks = [rule.of_move(move) for move in moves for rule in maze._step_rules.values()]
+        masks = [rule.of_move(move) for move in moves for rule in rules]
         return np.asarray(np.logical_and.reduce(masks or [np.zeros(maze.shape, bool)]))
 
     for move, step in enumerate(steps):

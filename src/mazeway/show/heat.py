@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw, ImageFont
 from mazeway.model import Maze
 from mazeway.show import palette
 from mazeway.show.labels import has_prices
-from mazeway.show.mosaic import captioned, paint, resized, size_of, with_gaps
+from mazeway.show.mosaic import captioned, paint, resized, with_gaps
 from mazeway.show.original import outside_of
-from mazeway.show.picture import CLOSED, SHADES, WALL, draw_rules
+from mazeway.show.picture import CLOSED, SHADES, WALL, draw_rules, picture_size
 from mazeway.show.placement import placement_of
 
 MIN_WIDTH = 360
@@ -35,7 +35,7 @@ def heat_map(
     indices[reached] = (distance[reached] - least) / (farthest - least or 1) * (SHADES - 1)
     placement = placement_of(maze)
     mosaic = with_gaps(paint(placement.arrange(indices, 0, np.min), _colours()), placement)
-    field = draw_rules(captioned(mosaic, placement, size_of(placement, longest, pixels)), maze)
+    field = draw_rules(captioned(mosaic, placement, picture_size(maze, longest, pixels)), maze)
     legend = _legend(max(field.width, MIN_WIDTH), least, farthest, _caption(maze))
     image = Image.new("RGB", (legend.width, field.height + legend.height), palette.FLOOR)
     image.paste(field, ((legend.width - field.width) // 2, 0))

@@ -38,14 +38,16 @@ def size_for(shape: ArrayLike, longest: int | None = None, min_scale: int = 1) -
     return round(cols * scale), round(rows * scale)
 
 
-def size_of(placement: Placement, longest: int | None = None, pixels: int | None = None) -> Pair:
+def size_of(
+    placement: Placement, longest: int | None = None, pixels: int | None = None, min_scale: int = 1
+) -> Pair:
     """Return the `(width, height)` of a maze's picture: by default, at least one pixel per slot.
 
     `longest` limits the longer side, and `pixels` sets it exactly.
     """
     if pixels:
         return _scaled(*placement.size, pixels)
-    return size_for(placement.size, longest, max(placement.span))
+    return size_for(placement.size, longest, max(min_scale, *placement.span))
 
 
 def _scaled(rows: float, cols: float, pixels: int) -> Pair:

@@ -15,7 +15,8 @@ from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.line import Line, ends_of, line_of, line_width, link_ends, mark_radius
 from mazeway.show.mosaic import captioned, paint, size_of, with_gaps
 from mazeway.show.original import corridor_width, picture_of
-from mazeway.show.placement import Placement, Points, placement_of
+from mazeway.show.placement import Pair, Placement, Points, placement_of
+from mazeway.show.thin_walls import MIN_PIXELS, wall_mask
 
 SMOOTH_ZOOM, SMOOTH_PIXELS = 3, 40_000_000
 """Pillow has no antialiasing, so lines are drawn this much larger, up to this many pixels."""
@@ -61,7 +62,12 @@ def with_avoided_cells(maze: Maze, route: Route | None) -> Maze:
 def background(maze: Maze, *, longest: int | None = None, pixels: int | None = None) -> Image.Image:
     """Return a new RGB image of the maze alone: its original picture, or its walls and costs."""
     placement = placement_of(maze)
-    return captioned(background_mosaic(maze), placement, size_of(placement, longest, pixels))
+    return captioned(background_mosaic(maze), placement, picture_size(maze, longest, pixels))
+
+
+def picture_size(maze: Maze, longest: int | None = None, pixels: int | None = None) -> Pair:
+    """Return a picture's `(width, height)`. By default, it has room to show any thin walls."""
+    return size_of(placement_of(maze), longest, pixels, MIN_PIXELS if maze.walls_between else 1)
 
 
 def background_mosaic(maze: Maze) -> Image.Image:
@@ -95,8 +101,10 @@ def cell_mosaic(maze: Maze, placement: Placement | None = None) -> Image.Image:
 
 
 def draw_rules(image: Image.Image, maze: Maze) -> Image.Image:
-    """Draw the barriers between cells and a ring at each link, on an image of the whole maze."""
+    """Draw thin walls, barriers and a ring at each link, on an image of the whole maze."""
     pen, placement = ImageDraw.Draw(image), placement_of(maze)
+    if maze.walls_between and not placement.is_projected:
+        pen.bitmap((0, 0), wall_mask(maze, placement, image.size), palette.WALL)
     scale, strokes = placement.scale(image.size), placement.pixels(barriers_of(maze), image.size)
     for stroke in (strokes - 0.5).round().reshape(-1, 6).tolist():
         pen.line(stroke, palette.WALL, max(1, round(THICKNESS * scale)))

@@ -24,6 +24,7 @@ from mazeway.show.picture import cell_mosaic, with_avoided_cells
 from mazeway.show.placement import Placement
 from mazeway.show.replay import CellState, Replay
 from mazeway.show.text import ROUTE
+from mazeway.show.thin_walls import on_thick_walls, with_thick_walls
 
 Glyph: TypeAlias = tuple[str, str]
 """A character and its Rich style."""
@@ -60,6 +61,9 @@ class Screen:
     """Draws the steps of one search. `bounds` gives the lines and columns available."""
 
     def __init__(self, maze: Maze, route: Route, bounds: Shape, coloured: bool) -> None:
+        if maze.walls_between:
+            closed = with_avoided_cells(maze, route)
+            maze, route = with_thick_walls(closed), on_thick_walls(maze, route)
         lines, columns = bounds
         self._placement = placement = _fitting_placement(maze, bounds)
         rows, cols = placement.shape

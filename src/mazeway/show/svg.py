@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.model import Mask, Maze, MazeSpec, Route
-from mazeway.show import palette
+from mazeway.show import palette, thin_walls
 from mazeway.show.barriers import THICKNESS, barriers_of
 from mazeway.show.line import ends_of, line_of, line_width, link_ends, mark_radius
 from mazeway.show.mosaic import as_png, caption_size, data_uri, enlarge, runs_of, size_of
@@ -97,6 +97,11 @@ def _captions(placement: Placement) -> Iterator[str]:
 
 
 def _rules(maze: Maze) -> Iterator[str]:
+    if maze.walls_between and not (placement := placement_of(maze)).is_projected:
+        strokes = thin_walls.wall_strokes(maze, placement).astype(int).tolist()
+        path = "".join(f"M{x} {y}L{to_x} {to_y}" for (y, x), (to_y, to_x) in strokes)
+        pen = f'stroke="{css(palette.WALL)}" stroke-width="{thin_walls.THICKNESS}"'
+        yield f'<path {pen} stroke-linecap="square" d="{path}"/>'
     if path := "".join(f"M{_format_points(stroke)}" for stroke in barriers_of(maze)):
         pen = f'fill="none" stroke="{css(palette.WALL)}" stroke-width="{THICKNESS}"'
         yield f'<path {pen} d="{path}"/>'

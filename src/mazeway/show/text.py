@@ -13,6 +13,7 @@ from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, c
 from mazeway.show.labels import arrange_labels, text_placement
 from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, as_route
+from mazeway.show.thin_walls import on_thick_walls, with_thick_walls
 from mazeway.typing import CellsLike, MazeLike
 
 ROUTE = "•"
@@ -98,6 +99,8 @@ def draw(maze: MazeLike, route: CellsLike | None = None) -> str:
 
 def draw_plain(maze: Maze, route: Route | None = None) -> str:
     """Draw a maze with `#` for its walls, and `S` and `G` for its ends."""
+    if maze.walls_between:
+        maze, route = with_thick_walls(maze), route and on_thick_walls(maze, route)
     walls, placement = maze.walls, text_placement(maze)
     cells = _cells(maze, route)
     floor = " " if placement.is_plain and _can_use_spaces(walls) else "."
@@ -135,6 +138,8 @@ def mark(maze: MazeLike, route: CellsLike | None) -> NDArray[np.uint8]:
 
 def drawn_size(maze: Maze) -> tuple[int, ...]:
     """Return the lines and columns that `draw` would take."""
+    if maze.walls_between:
+        maze = with_thick_walls(maze)
     if (drawing := _original_drawing(maze, None)) is None:
         rows, cols = (placement := text_placement(maze)).shape
         return rows, cols * placement.span[0]
@@ -144,7 +149,7 @@ def drawn_size(maze: Maze) -> tuple[int, ...]:
 def _original_drawing(maze: Maze, route: Route | None) -> Drawing | None:
     """Return the maze's original text with its current ends, or None if the walls have changed."""
     drawing = maze._source.original
-    if not isinstance(drawing, Drawing) or drawing.blocked is None:
+    if not isinstance(drawing, Drawing) or drawing.blocked is None or maze.walls_between:
         return None
     if not drawing.blocked.equals(maze._wall_bits) or not text_placement(maze).is_plain:
         return None

@@ -16,6 +16,7 @@ from mazeway.model import Cells, Mask, Maze, unsupported_features
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
 from mazeway.show.mosaic import runs_of
+from mazeway.show.thin_walls import with_thick_walls
 
 DPI = 300
 
@@ -63,6 +64,8 @@ class Worksheet:
     def __init__(self, maze: Maze) -> None:
         if reason := refusal(maze):
             raise MazeError(f"{reason}. Use .png.")
+        self._is_doubled = bool(maze.walls_between)
+        maze = with_thick_walls(maze) if self._is_doubled else maze
         ends = np.vstack(ends_of(maze, None))
         walls, self._corner = _with_outer_wall(maze.walls, ends)
         start, goal = ends - self._corner
@@ -100,7 +103,7 @@ class Worksheet:
         """Draw the page with a line through the maze, extended from each end to its gap."""
         page = self.puzzle().convert("RGB")
         pen, width = ImageDraw.Draw(page), round(min(0.7 * self._cell_pixels, 2 * MAX_WALL_PIXELS))
-        runs = [run - 0.5 - self._corner for run in line.runs()]
+        runs = [(2 * run if self._is_doubled else run - 0.5) - self._corner for run in line.runs()]
         tips = {tuple(run[at]) for run in runs for at in (0, -1)}
         runs += [np.array(door[:2]) for door in self._doors if tuple(door.end) in tips]
         for run in map(self._pixels, runs):
@@ -180,16 +183,14 @@ class Worksheet:
 def refusal(maze: Maze) -> str | None:
     """Return the reason why a maze cannot be a worksheet, or None if it can."""
     least, greatest = maze.cost_range or (1, 1)
-    if features := unsupported_features(maze):
+    if features := unsupported_features(maze, ["walls_between"]):
         return f"a worksheet cannot show a maze with {features}"
     if least < greatest:
         return "a worksheet cannot show costs"
     if maze.moves == 8 and maze.cut_corners != "never":
         return "a worksheet cannot show diagonal moves that cut corners"
-    if max(maze.shape) > MAX_SIDE:
-        return "a worksheet has room for {} cells a side, not {:,} x {:,}".format(
-            MAX_SIDE, *maze.shape
-        )
+    if max(maze.shape) > (most := MAX_SIDE // 2 if maze.walls_between else MAX_SIDE):
+        return "a worksheet has room for {} cells a side, not {:,} x {:,}".format(most, *maze.shape)
     if any(len(cells) != 1 or maze._wall_bits.at(cells).any() for cells in ends_of(maze, None)):
         return "a worksheet needs one start and one goal, and neither on a wall"
     return None

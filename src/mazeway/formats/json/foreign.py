@@ -41,14 +41,6 @@ OBSTACLES = (*WALL_LISTS, "costs", "weights", "terrain", "portals", "links")
 
 _OBSTACLE_WORD = re.compile("wall|obstacle|block|barrier|cost|weight|terrain|portal|link")
 
-_LDTK = 'an LDtk level. Turn on "Super simple export", and read the CSV of its IntGrid layer'
-EDITORS = {
-    ("layers", "tilewidth"): "a Tiled level. Export it as CSV, and read the file of its wall layer",
-    ("defs", "levels"): _LDTK,
-    ("layerinstances",): _LDTK,
-}
-"""The keys that identify a level editor's file, and the advice for it."""
-
 
 def has_named_grid(given: dict[str, Any]) -> bool:
     """Return True if an object holds a grid in another program's layout."""
@@ -60,9 +52,6 @@ def has_named_grid(given: dict[str, Any]) -> bool:
 @asks_once
 def read_object(given: dict[str, Any], options: Options) -> Maze:
     """Find the grid and the ends among an object's keys, and read it as a typed maze."""
-    for keys, editor in EDITORS.items():
-        if given.keys() >= set(keys):
-            raise MazeError(f"this is {editor},", "with {wall} to list the numbers that are walls.")
     given = _flattened(given)
     size, ends = _size(given), _end_keys(given, options)
     key = _grid_key({k: v for k, v in given.items() if k not in ends.values()}, size)

@@ -28,6 +28,8 @@ from mazeway.model.maze import with_body
 from mazeway.recognize.numbers import read_numbers
 from mazeway.recognize.text.body import with_skipped
 
+_EXTRAS = *GRID, *FUNCTIONS, "walls_between"
+
 
 def read_object(given: dict[str, Any], options: Options) -> Maze:
     """Read the arguments of `Maze`."""
@@ -38,7 +40,7 @@ def read_object(given: dict[str, Any], options: Options) -> Maze:
         raise MazeError("does not apply to JSON with walls or costs by name.", subject="prices")
     if options.wall is not None and (extras.keys() & set(FUNCTIONS) or "body" in given):
         raise MazeError("would open cells for which this file has no rule.", subject="wall")
-    used = ["walls", "costs", "unit", "transform", "crs", "on_ground", "body", *GRID, *FUNCTIONS]
+    used = ["walls", "costs", "unit", "transform", "crs", "on_ground", "body", *_EXTRAS]
     used += ["heights", "slope"] * ("slope" in extras)
     if "walls" not in given and isinstance(given["costs"], list):
         check_is_whole_maze(given, "costs", given["costs"], used)
@@ -57,12 +59,14 @@ def as_object(maze: Maze) -> dict[str, Any]:
     extras = {"wrap": maze.wrap, "turn": maze.turn, "links": links}
     stored |= {name: value for name, value in extras.items() if value}
     stored["walls"] = walls.astype(np.uint8).tolist()
+    if maze.walls_between:
+        stored["walls_between"] = np.array(maze.walls_between, np.uint8).tolist()
     if maze.costs is not None:
         stored["costs"] = np.where(true_walls, 0, maze.costs).tolist()
     if isinstance(maze.slope, str) and maze.heights is not None:
         stored |= {"slope": maze.slope, "heights": np.where(true_walls, 0, maze.heights).tolist()}
     for name, rule in maze._step_rules.items():
-        if name == "clearance":  # it follows from the body
+        if name in ("clearance", "walls_between"):  # they follow from other keys
             continue
         # A slope function cannot be stored, so the step costs that it gave are stored instead.
         stored["step_cost" if name == "slope" else name] = [
@@ -96,7 +100,7 @@ def _table_as_lists(table: NDArray[Any]) -> Any:
 
 
 def _parse_extras(given: dict[str, Any]) -> dict[str, Any]:
-    extras = {name: given[name] for name in (*GRID, *FUNCTIONS) if given.get(name) is not None}
+    extras = {name: given[name] for name in _EXTRAS if given.get(name) is not None}
     if "heights" in given and given.get("slope") is not None:
         extras |= {"heights": np.array(given["heights"], float), "slope": given["slope"]}
         extras["height_unit"] = CONVERTED

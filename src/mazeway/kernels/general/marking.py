@@ -18,6 +18,9 @@ from mazeway.model.grid.lattice import Indices
 MOVES_IN_MARK = int(grids.MOVES_IN_MARK)
 """With more moves than this, or with arcs, a search keeps a table of parents too."""
 
+ELSEWHERE = int(state.ELSEWHERE)
+"""The bits of a mark that hold 1 plus its move. If all are set, that table has the parent."""
+
 
 @cython.cclass
 class MarkingSearcher(Searcher):
@@ -158,5 +161,5 @@ def mark_parents(
     flooded: NDArray[np.uint8], table: Indices, cells: Indices, parents: Indices
 ) -> None:
     """Add cells, with their parents, to a flood's marks and its table of parents."""
-    flooded[cells] |= int(state.ELSEWHERE)
+    flooded[cells] |= ELSEWHERE
     table[cells] = parents

@@ -25,6 +25,7 @@ cdef struct Toucher:  # a copy of what a loop needs, which can stay in registers
     int stamp  # a new cell's mark, less the move
     int square  # how many moves a square grid has; otherwise 0
     bint has_arcs
+    Bytes gates  # `allowed`, where that is all that forbids any of up to eight moves; or NULL
 
 cdef struct Touched:
     int count
@@ -35,9 +36,12 @@ cdef inline Toucher toucher(Search search, int stamp) noexcept nogil:
     """Get ready to touch cells for the side whose bit is in `stamp`."""
     cdef Grid grid = grid_for(search, stamp)
     cdef int square = grid.moves if grid.square else 0
+    cdef Bytes gates = NULL
+    if grid.moves <= 8 and not (grid.set_count or grid.backward):
+        gates = grid.allowed
     return Toucher(
         search, grid, search.marks, grid.offsets[<int>DOWN], grid.offsets[<int>RIGHT], stamp,
-        square, grid.arcs.tails != NULL,
+        square, grid.arcs.tails != NULL, gates,
     )
 
 
@@ -53,6 +57,8 @@ cdef inline void look_ahead(Toucher by, Py_ssize_t cell) noexcept nogil:
         prefetch(by.marks + cell)
         prefetch(by.marks + cell + by.down)
     else:
+        if by.gates:
+            prefetch(by.gates + cell)
         for move in range(min(by.grid.moves, 6)):
             prefetch(by.marks + cell + by.grid.offsets[move])
 
@@ -66,6 +72,8 @@ cdef inline Touched touch_around(Toucher by, Py_ssize_t cell, Ints new) noexcept
             return touch_eight(by, cell, new)
         if by.grid.simple:
             return touch_simple(by, cell, new)
+        if by.gates:
+            return touch_gated(by, cell, new)
     return touch_listed(by.search, by.grid, by.stamp, cell, new)
 
 
@@ -109,6 +117,21 @@ cdef inline Touched touch_simple(Toucher by, Py_ssize_t cell, Ints new) noexcept
         a = cell + offsets[move]
         seen |= by.marks[a]
         count = touch(by, a, by.marks[a], move, new, count)
+    return Touched(count, seen)
+
+
+cdef inline Touched touch_gated(Toucher by, Py_ssize_t cell, Ints new) noexcept nogil:
+    """A forbidden move is taken as one that stays on the cell, whose mark is not new."""
+    cdef Ints offsets = offsets_at(by.grid, cell)
+    cdef int move, at_a, at_b, count = 0, seen = 0, allowed = by.gates[cell], moves = by.grid.moves
+    cdef Py_ssize_t a, b
+    for move in range(0, moves, 2):
+        a = cell + (offsets[move] & -(allowed >> move & 1))
+        b = cell + (offsets[move + 1] & -(allowed >> move + 1 & 1)) if move + 1 < moves else cell
+        at_a, at_b = by.marks[a], by.marks[b]
+        seen |= (at_a if a != cell else 0) | (at_b if b != cell else 0)
+        count = touch(by, a, at_a, move, new, count)
+        count = touch(by, b, at_b, move + 1, new, count)
     return Touched(count, seen)
 
 

@@ -22,6 +22,9 @@ MAX_JUNCTIONS = cython.declare(cython.double, 0.08)
 """Corridors are long if at most this share of the open cells are junctions. Following them was 3
 to 6 times as quick as a flood at 0.05 (a backtracker maze), and no quicker at 0.13 (Kruskal's)."""
 
+MAX_COST_RATIO = cython.declare(cython.double, 60)
+"""`ring` has 64 buckets, each as wide as the cheapest step."""
+
 MAX_ROOMS_CELLS = cython.declare(cython.int, 1 << 29)
 """`rooms` and `corridors` pack a cell and one of four moves into 32 bits."""
 
@@ -31,6 +34,7 @@ _EQUAL_STEPS = cython.declare(cython.longlong, Feature.EQUAL_STEPS)
 _HEURISTIC = cython.declare(cython.longlong, Feature.HEURISTIC)
 _ZERO_ONE = cython.declare(cython.longlong, Feature.ZERO_ONE)
 _SMALL_COSTS = cython.declare(cython.longlong, Feature.SMALL_COSTS)
+_NARROW_COSTS = cython.declare(cython.longlong, Feature.NARROW_COSTS)
 _ROOMS = cython.declare(cython.longlong, Feature.ROOMS)
 _LONG_CORRIDORS = cython.declare(cython.longlong, Feature.LONG_CORRIDORS)
 _OPEN_GROUND = cython.declare(cython.longlong, Feature.OPEN_GROUND)
@@ -85,6 +89,7 @@ class Census:
         is_zero_one: cython.bint = not dearest or greatest * self.shortest == dearest == 1
         if least < greatest:
             features |= _COSTS | _SMALL_COSTS * (ground.cost_size == 1 and greatest < 128)
+            features |= _NARROW_COSTS * (dearest <= MAX_COST_RATIO * cheapest)
             is_zero_one = is_zero_one and not least and self.has_two_costs(ground)
         return features | _ZERO_ONE * is_zero_one
 

@@ -6,9 +6,9 @@ region with the goal on an island inside. It then gives up: there may be a route
 """
 
 import cython
-from cython.cimports.mazeway.kernels.general import state
+from cython.cimports.mazeway.kernels.general import state, steps
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
-from cython.cimports.mazeway.kernels.support import lists
+from cython.cimports.mazeway.kernels.support import grids, lists
 
 
 @cython.final
@@ -37,9 +37,9 @@ class WallFollower(MarkingSearcher):
         """Walk from one start. `hand` is the wall's side, in quarter turns clockwise from up."""
         self.enter(cell)
         hand: cython.int = 0
-        while hand < 4 and not self.is_wall(cell + self.offset(hand)):
+        while hand < 4 and not self.is_wall(cell, hand):
             hand += 1
-        while not self.is_wall(cell + self.offset(hand)):  # in the open, walk up to a wall
+        while not self.is_wall(cell, hand):  # in the open, walk up to a wall
             cell += self.offset(hand)
             if self.enter(cell):
                 return True
@@ -47,12 +47,11 @@ class WallFollower(MarkingSearcher):
         while True:
             if state.is_due(self.search) and self.must_stop():
                 return False
-            ahead = cell + self.offset(hand - 1)
-            if self.is_wall(ahead):
+            if self.is_wall(cell, hand - 1):
                 hand -= 1
-            elif self.enter(cell := ahead):
+            elif self.enter(cell := cell + self.offset(hand - 1)):
                 return True
-            elif not self.is_wall(cell + self.offset(hand)):  # round the wall's corner
+            while not self.is_wall(cell, hand):  # round a corner, or twice round a thin wall's end
                 if self.enter(cell := cell + self.offset(hand)):
                     return True
                 hand += 1
@@ -96,5 +95,10 @@ class WallFollower(MarkingSearcher):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_wall(self, cell: cython.int) -> cython.bint:
-        return self.search.marks[cell] & state.WALL != 0
+    def is_wall(self, cell: cython.int, side: cython.int) -> cython.bint:
+        near = cell + self.offset(side)
+        move: cython.int = grids.LEFT if side & 1 else grids.UP
+        move += near > cell
+        if self.search.marks[near] & state.WALL:
+            return True
+        return not steps.is_allowed(self.grid, cell, near, move)

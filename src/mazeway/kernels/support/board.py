@@ -24,6 +24,7 @@ class Board(NamedTuple):
         least_price: times the lattice's heuristic, this never exceeds the cost of a route.
         allowed, step_costs: as in a `StepRule`.
         heights, slope: flat heights, and the name in `SLOPES` of what a grade costs.
+        is_symmetric: whether `allowed` treats each step and its opposite alike.
         backward: whether every step is taken from its head to its tail.
     """
 
@@ -43,6 +44,7 @@ class Board(NamedTuple):
     backward: bool = False
     heights: NDArray[Any] | None = None
     slope: str | None = None
+    is_symmetric: bool = True
 
     @property
     def size(self) -> int:
@@ -64,7 +66,7 @@ class Board(NamedTuple):
     @property
     def is_reversible(self) -> bool:
         """Whether each step has an opposite, so that one table of moves serves both ways."""
-        is_plain = self.allowed is None and self.arcs is None and not self.turn
+        is_plain = self.is_symmetric and self.arcs is None and not self.turn
         return is_plain and self.heights is None and self.moves.opposites is not None
 
     @property

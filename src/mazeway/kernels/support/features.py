@@ -43,6 +43,8 @@ class Feature(IntEnum):
     HEURISTIC = auto()  # no step toward the goal is free, so a heuristic says something
     ZERO_ONE = auto()  # every step costs 0 or 1
     SMALL_COSTS = auto()  # the costs are whole numbers below 128, stored in bytes
+    NARROW_COSTS = auto()  # the dearest step costs at most 60 times as much as the cheapest
+    THIN_WALLS = auto()  # a flat grid with 4 or 8 moves, whose only extra rule is `walls_between`
     ROOMS = auto()  # a classic maze: every other cell of every other row is a wall
     LONG_CORRIDORS = auto()  # a classic maze with costs and few junctions
     OPEN_GROUND = auto()  # not just corridors

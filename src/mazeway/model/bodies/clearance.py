@@ -8,13 +8,14 @@ to the number of cells divided by 64, times the number of rows in the disc.
 
 import math
 from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mazeway.model.bodies.distance import wall_distances
 from mazeway.model.grid.cells import Shape
-from mazeway.model.grid.lattice import Lattice, Mask
+from mazeway.model.grid.lattice import BAND_CELLS, Lattice, Mask
 from mazeway.model.grid.moves import Hexagons
 
 Words: TypeAlias = NDArray[np.uint64]
@@ -58,14 +59,11 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
         _wrap_padding(cells, side, sides, hexagons) * wraps
         for cells, side, wraps in zip(reach, sides, wrap, strict=True)
     ]
-    if any(paddings):
-        walls = np.pad(walls, [(0, 0)] * (walls.ndim - space) + [(n, n) for n in paddings], "wrap")
+    walls = _padded(walls, paddings)
     rows = hexagons and Hexagons(-2, hexagons.shift)
     runs = _runs(walls.shape[-space:], reach, spacing, rows, TOUCHING * radius)
     closed = _dilate(walls, runs, 2 if hexagons else 1)
-    inner = [slice(padding, padding + side) for padding, side in zip(paddings, sides, strict=True)]
-    layers = (slice(None),) * (walls.ndim - space)
-    return _transposed_if(closed[layers + tuple(inner)], is_transposed)
+    return _transposed_if(_unpadded(closed, paddings), is_transposed)
 
 
 def _hexagon_step_radius(radius: float) -> float:
@@ -83,26 +81,35 @@ def inflation_costs(
 ) -> NDArray[np.float64]:
     """Return each cell's cost factor: highest at `radius` from a wall, and 1 at `radius + soft`."""
     measure = _distances_on_hexagons if lattice.moves.hexagons else _distances_on_squares
-    fraction = (measure(lattice, walls, radius + soft) - radius) / soft
-    return np.asarray(MAX_INFLATION_COST - (MAX_INFLATION_COST - 1) * fraction.clip(0, 1))
+    factors = measure(lattice, walls, radius + soft)
+    for band in np.array_split(factors, min(len(factors), 1 + 8 * factors.size // BAND_CELLS)):
+        np.subtract(radius + soft, band, out=band)
+        band *= (MAX_INFLATION_COST - 1) / soft
+        band += 1
+        band.clip(1, MAX_INFLATION_COST, out=band)
+    return factors
 
 
 def _distances_on_squares(lattice: Lattice, walls: Mask, limit: float) -> NDArray[np.float64]:
-    """Return the distance to the nearest wall, which is exact below `limit`.
+    """Return the distance to the nearest wall, which is exact below `limit`."""
+    spacing, wrap = lattice.rules.spacing[-lattice.space :], lattice.rules.wrap[-lattice.space :]
+    sides = walls.shape[-lattice.space :]
+    paddings = [
+        int(min(limit / step + 2, side)) * wraps
+        for step, side, wraps in zip(spacing, sides, wrap, strict=True)
+    ]
+    distances = wall_distances(_padded(walls, paddings), list(spacing), limit)
+    return _unpadded(distances, paddings)
 
-    Squared distances add up over the axes, so each axis is handled in turn.
-    """
-    squares = np.where(walls, 0, np.inf)
-    for axis in range(-lattice.space, 0):
-        side, step, wraps = walls.shape[axis], lattice.rules.spacing[axis], lattice.rules.wrap[axis]
-        before, after = (np.moveaxis(each, axis, 0) for each in (squares.copy(), squares))
-        further = np.empty_like(before)
-        for offset in range(1, int(min(side, limit / step + 1.5))):
-            np.add(before, ((offset - 0.5) * step) ** 2, out=further)
-            for shift in (offset, -offset, offset - side, side - offset)[: 4 if wraps else 2]:
-                sources, targets = _shift_slices(side, shift)
-                np.minimum(after[targets], further[sources], out=after[targets])
-    return np.asarray(np.sqrt(squares))
+
+def _padded(walls: Mask, paddings: list[int]) -> Mask:
+    """Repeat the cells beyond the seams of the last axes."""
+    widths = [(0, 0)] * (walls.ndim - len(paddings)) + [(each, each) for each in paddings]
+    return np.pad(walls, widths, "wrap") if any(paddings) else walls
+
+
+def _unpadded(values: NDArray[Any], paddings: list[int]) -> NDArray[Any]:
+    return values[..., *(slice(each, -each or None) for each in paddings)]
 
 
 def _distances_on_hexagons(lattice: Lattice, walls: Mask, limit: float) -> NDArray[np.float64]:

@@ -82,9 +82,19 @@ def as_array(name: str, value: Any, axes: int) -> NDArray[Any]:
     try:
         if isinstance(value, AbstractSet | Iterator):
             return np.array([tuple(cell) for cell in value])
-        return np.asarray(value)
+        return as_numpy(name, value)
+    except MazeError:
+        raise
     except (TypeError, ValueError):
         raise _not_cells(name, value, axes) from None
+
+
+def as_numpy(name: str, value: Any) -> NDArray[Any]:
+    """Like `np.asarray`, but raise `MazeError` for a tensor that refuses, as one on a GPU does."""
+    try:
+        return np.asarray(value)
+    except (TypeError, RuntimeError) as error:
+        raise MazeError(f"cannot be read as a NumPy array: {error}", subject=name) from error
 
 
 def _holds_integers(array: NDArray[Any]) -> bool:

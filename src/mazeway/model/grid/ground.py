@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
-from mazeway.model.grid.cells import Shape, describe
+from mazeway.model.grid.cells import Shape, as_numpy, describe
 from mazeway.model.grid.lattice import Bits, Lattice, Mask
 from mazeway.model.grid.layout import Ground
 from mazeway.model.grid.links import MAX_COST
@@ -27,7 +27,7 @@ UNSCALED = {"scale_factor": 1, "scales": 1, "add_offset": 0, "offsets": 0}
 def as_grids(walls: Any, costs: Any, heights: Any = None) -> tuple[Shape, tuple[Any, ...]]:
     """Convert the arguments to arrays of one shape. Return the shape and the arrays."""
     if heights is not None:
-        height_grid = _as_grid("heights", heights)
+        height_grid = as_grid("heights", heights)
         if costs is None and (walls is None or walls is False):
             walls = np.broadcast_to(np.zeros(height_grid.shape[-1], bool), height_grid.shape)
         shape, grids = as_grids(walls, costs)
@@ -37,14 +37,14 @@ def as_grids(walls: Any, costs: Any, heights: Any = None) -> tuple[Shape, tuple[
     if costs is None:
         if walls is None:
             raise MazeError("a maze needs walls or costs: give Maze(walls) or Maze(costs=costs).")
-        grid = _as_grid("walls", walls)
+        grid = as_grid("walls", walls)
         return grid.shape, (grid, None)
-    cost_grid = _as_grid("costs", costs)
+    cost_grid = as_grid("costs", costs)
     if walls is None:
         return cost_grid.shape, (None, cost_grid)
     if type(walls) is not np.ndarray and np.isscalar(walls):  # broadcasting a row saves memory
         walls = np.broadcast_to(np.full(cost_grid.shape[-1], walls), cost_grid.shape)
-    grid = _as_grid("walls", walls)
+    grid = as_grid("walls", walls)
     if grid.shape != cost_grid.shape:
         raise MazeError(f"walls has the shape {grid.shape}, but costs has {cost_grid.shape}.")
     return grid.shape, (grid, cost_grid)
@@ -101,13 +101,16 @@ def _is_masked(value: object) -> TypeGuard[NDArray[Any]]:
     return isinstance(value, np.ndarray) and hasattr(value, "mask")
 
 
-def _as_grid(name: str, value: Any) -> Any:
+def as_grid(name: str, value: Any) -> Any:
+    """Convert an argument to an array of real numbers that could be a maze's cells."""
     is_array = type(value) is np.ndarray
     if is_array and value.dtype.kind in "biuf" and 2 <= value.ndim <= MAX_AXES and value.size:
         return value
     check_bare(name, value)
     try:
-        grid = value if _is_masked(value) else np.asarray(value)
+        grid = value if _is_masked(value) else as_numpy(name, value)
+    except MazeError:
+        raise
     except ValueError:
         raise MazeError(f"{name} is ragged: every row must have the same length.") from None
     if grid.dtype.kind in "SUT":
@@ -129,21 +132,26 @@ def _as_grid(name: str, value: Any) -> Any:
     return grid
 
 
+def as_wall_mask(name: str, grid: NDArray[Any]) -> Mask:
+    """Return a new mask of the 1s in an array that must hold only 0 and 1."""
+    return grid.copy() if type(grid) is np.ndarray and grid.dtype == bool else _walls_in(name, grid)
+
+
 def _pack_walls(lattice: Lattice, grid: NDArray[Any]) -> Bits:
     if grid.itemsize == 1 and type(grid) is np.ndarray:
         bits = lattice.layout.solid()
         if lattice.layout.carve(bits, grid, 0):
             return bits
-    return lattice.pack(partial(_walls_in, grid))
+    return lattice.pack(partial(_walls_in, "walls", grid))
 
 
-def _walls_in(grid: NDArray[Any], rows: slice) -> Mask:
+def _walls_in(name: str, grid: NDArray[Any], rows: slice = slice(0, None)) -> Mask:
     band = np.ma.filled(grid[rows], 1) if _is_masked(grid) else grid[rows]
     walls: Mask = band == 1
     if np.count_nonzero(band != 0) != np.count_nonzero(walls):
         first, *rest = cell = np.argwhere(~walls & (band != 0))[0]
         raise MazeError(
-            f"walls holds {band[*cell]} at {describe([rows.start + first, *rest])}, "
+            f"{name} holds {band[*cell]} at {describe([rows.start + first, *rest])}, "
             "but 0 is open and 1 is a wall.",
             "If these numbers are the price of each cell, pass them as {costs}.",
         )

@@ -164,10 +164,9 @@ class Lattice:
 
         A move that is longer than the maze has the offset 0, and so is never made.
         """
-        steps = self.moves.cell_steps
-        ahead = steps @ self.strides * (np.abs(steps) <= self.margins).all(axis=2)
-        behind = ahead[:, self.moves.opposites] if self.moves.hexagons else -ahead
-        return np.array([ahead, behind], np.int32, order="C")
+        steps = np.array([self.moves.cell_steps, self.moves.back_steps])
+        offsets = steps @ self.strides * (np.abs(steps) <= self.margins).all(axis=-1)
+        return np.ascontiguousarray(offsets, np.int32)
 
     @cached_property
     def offsets(self) -> Indices:

@@ -98,6 +98,11 @@ class MoveTable:
         return self.hexagons.halved(self.hexagons.doubled(cells) + self.vectors) - cells
 
     @cached_property
+    def back_steps(self) -> NDArray[np.int64]:
+        """Like `cell_steps`, but what undoes each move, from the cell that it led to."""
+        return self.cell_steps[:, self.opposites] if self.hexagons else -self.cell_steps
+
+    @cached_property
     def lengths(self) -> tuple[float, ...]:
         return tuple(move.length for move in self.rows)
 

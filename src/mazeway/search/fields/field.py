@@ -24,6 +24,7 @@ from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
 from mazeway.model.spec import is_one_cell
 from mazeway.search.agents.crowd import advance_crowd
+from mazeway.search.fields.flow import check_has_steps, steps_to_parents
 from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
 from mazeway.search.fields.ties import cells_on_routes, count_routes
 from mazeway.search.fields.windows import windows_around
@@ -119,6 +120,19 @@ class Field:
         labels = nearest_sources(self._tree, self._seeds()[0], self._origins.owners)
         return read_only(self._in_maze_shape(labels, -1))
 
+    @cached_property
+    def step(self) -> NDArray[np.signedinteger]:
+        """For each cell, the move to its parent, shaped `(*shape, axes)`: a flow field.
+
+        It is zero at a source, and where a cell was not reached. A move across a seam is given as
+        that move, so take `(cell + step) % shape` there.
+        """
+        check_has_steps(self.maze)
+        tree = self._tree
+        marks = tree.marks[: len(tree.distance)] * (tree.distance < math.inf)
+        steps = steps_to_parents(tree.maze, marks, tree.parents, self.toward)
+        return read_only(self._with_window(steps, 0))
+
     @property
     def skipped(self) -> NDArray[np.intp]:
         """The indices of the sources that were blocked, or off the map."""
@@ -148,11 +162,15 @@ class Field:
         return self.maze._lattice.unflatten(indices_of(self.maze, "cell", cells, any_layer))
 
     def _in_maze_shape(self, flat: NDArray[Any], outside: float) -> NDArray[Any]:
-        part = self._tree.maze._lattice.inside(flat)
-        if part.shape == self.maze.shape:
+        return self._with_window(self._tree.maze._lattice.inside(flat), outside)
+
+    def _with_window(self, part: NDArray[Any], outside: float) -> NDArray[Any]:
+        """Put the values of the tree's cells into an array that covers the whole maze."""
+        shape, corner = self._tree.maze.shape, self._tree.corner
+        if shape == self.maze.shape:
             return part
-        whole = np.full(self.maze.shape, outside, flat.dtype)
-        whole[*map(slice, self._tree.corner, self._tree.corner + part.shape)] = part
+        whole = np.full(self.maze.shape + part.shape[len(shape) :], outside, part.dtype)
+        whole[*map(slice, corner, corner + shape)] = part
         return whole
 
     def parent(self, cells: CellsLike) -> Cells:

@@ -87,7 +87,8 @@ def refusal(maze: Maze, name: AlgorithmName, is_limited: bool = False) -> str | 
     features = features_of(maze)
     if not methods_for(features, name):
         rows = [row for row in METHODS if row.algorithm == name]
-        if features & F.OTHER_MOVES and not any(row.handles & F.OTHER_MOVES for row in rows):
+        general = (row for row in rows if not row.needs & F.THIN_WALLS)
+        if features & F.OTHER_MOVES and not any(row.handles & F.OTHER_MOVES for row in general):
             return f"needs {PLAIN_GRID}, and this maze has {unsupported_features(maze)}"
         return f"needs {_NEEDS[name]}"
     if is_limited and name in IGNORES_COST:

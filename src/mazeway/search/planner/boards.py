@@ -10,6 +10,9 @@ from mazeway.kernels.support.board import Board
 from mazeway.model.grid.slopes import SLOPES
 from mazeway.model.maze import Maze
 
+SYMMETRIC_RULES = {"clearance", "walls_between"}
+"""These rules forbid a step only if they forbid the step back too."""
+
 
 def board_of(maze: Maze) -> Board:
     """Describe a maze to the kernels, sharing its arrays."""
@@ -60,6 +63,7 @@ def _with_extras(board: Board, maze: Maze) -> Board:
         dearest=float(dearest),
         least_price=float(least_price) if least_price < np.inf else 0.0,
         allowed=reduce(and_, allowed) if allowed else None,
+        is_symmetric=not maze._step_rules.keys() - SYMMETRIC_RULES,
         step_costs=priced.costs if priced else None,
         arcs=arcs,
         turn=maze.turn if len(board.moves) else 0.0,
@@ -72,6 +76,6 @@ def is_two_way(maze: Maze) -> bool:
     is_mirrored = steps == {tuple(-part for part in step) for step in steps}
     return (
         is_mirrored
-        and not maze._step_rules.keys() - {"clearance"}
+        and not maze._step_rules.keys() - SYMMETRIC_RULES
         and not any(np.any(x.one_way) for x in maze.links)
     )

@@ -41,6 +41,8 @@ def features_of(maze: Maze) -> Features:
         features = features & ~F.ZERO_ONE | F.BOTH_CELLS_CHARGED
     if not lattice.is_square_2d or maze._step_rules or maze.turn:
         features = _with_extras(features, board_of(maze))
+    if lattice.is_square_2d and maze._step_rules.keys() == {"walls_between"}:
+        features |= F.THIN_WALLS
     maze.__dict__["_features"] = features
     return features
 

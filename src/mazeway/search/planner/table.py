@@ -24,6 +24,7 @@ from mazeway.kernels.planar.compact import Compact
 from mazeway.kernels.planar.corridors import Corridors
 from mazeway.kernels.planar.dial import Dial
 from mazeway.kernels.planar.jps import Jps
+from mazeway.kernels.planar.ring import Ring
 from mazeway.kernels.planar.rooms import Rooms
 from mazeway.kernels.planar.two_stacks import TwoStacks
 from mazeway.kernels.planar.wall_follower import WallFollower
@@ -135,6 +136,8 @@ def _by_name(name: str, kernel: Any, finds: Promise, handles: Features, **more: 
     return Method(name, name.replace("_", "-"), kernel, ASKED, handles, needs, finds=finds, **more)
 
 
+_WALL_FOLLOWER = _by_name("wall_follower", WallFollower, MAY_MISS, PLANAR | _TEXTBOOK)
+
 # fmt: off
 METHODS = (
     Method(
@@ -209,6 +212,11 @@ METHODS = (
     ),
     _BFS,
     _FIRST_TOUCH,
+    Method(
+        "ring", "dijkstra", Ring, "steps differ in cost, but not widely",
+        handles=PLANAR & ~F.FREE_STEPS | _ANY_ENDS & ~F.TRACE | F.FIELD,
+        needs=F.NARROW_COSTS | F.FITS_CACHE, time=(8, 2), bytes_per_cell=9,
+    ),
     _BUCKETS,
     Method(
         "turning_dijkstra", "dijkstra", TurningDijkstra, "a route's cost depends on its headings",
@@ -226,7 +234,11 @@ METHODS = (
     _by_name("iddfs", Iddfs, "fewest moves", _EVERYTHING, bytes_per_cell=5),
     _by_name("dfs", Dfs, "any route", _EVERYTHING),
     _by_name("greedy", Greedy, "any route", _EVERYTHING),
-    _by_name("wall_follower", WallFollower, MAY_MISS, PLANAR | _TEXTBOOK),
+    _WALL_FOLLOWER,
+    replace(
+        _WALL_FOLLOWER, name="thin_wall_follower", needs=F.BY_NAME | F.THIN_WALLS,
+        handles=_WALL_FOLLOWER.handles | F.OTHER_MOVES | F.FORBIDDEN_STEPS,
+    ),
 )
 # fmt: on
 

@@ -30,7 +30,7 @@ def cutting_would_join(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> bool:
 
 def cutting_would_reach(maze: Maze, reached: Mask) -> bool:
     """Return whether a diagonal step leads from a reached cell to an open one that was not."""
-    if not _has_corner_rule(maze) or "allow" in maze._step_rules:
+    if not _has_corner_rule(maze) or maze._step_rules.keys() & {"allow", "walls_between"}:
         return False
     lattice = maze._lattice
     ours, others = np.zeros((2, lattice.size), bool)

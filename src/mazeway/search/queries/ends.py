@@ -54,7 +54,8 @@ def with_ends(maze: Maze, start: CellsLike | None, goal: CellsLike | None) -> Ma
 
 def indices_of(maze: Maze, name: str, cells: CellsLike, any_layer: bool = False) -> Indices:
     """Check cells in any form that a user may give, and return their flat indices in order."""
-    if (indices := maze._lattice.layout.flatten_all(cells)) is not None:
+    listed = [cells] if type(cells) is tuple or getattr(cells, "ndim", 0) == 1 else cells
+    if (indices := maze._lattice.layout.flatten_all(listed)) is not None:
         return indices
     space = maze._lattice.space if any_layer else None
     return maze._lattice.flatten(cells_in(maze, name, cells, space))

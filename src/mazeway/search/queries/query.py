@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -24,7 +24,7 @@ from mazeway.search.queries.avoiding import needs_closed_maze, record_avoided, w
 from mazeway.search.queries.ends import End, headings_of, waypoints_of
 from mazeway.search.queries.legs import failed_leg, join_legs, waypoint_rows
 from mazeway.search.queries.obstacles import obstacles_of
-from mazeway.search.queries.snapping import has_snapped, open_ends, snap_distance
+from mazeway.search.queries.snapping import closest_open, has_snapped, open_ends, snap_distance
 from mazeway.search.queries.turns import search_with_turns, with_turn_costs
 
 NO_VIA = ()
@@ -119,7 +119,8 @@ class Query:
             wants_nearest = self.nearest and goal is stops[-1] and route.outcome != "gave-up"
             if route or not (wants_nearest and len(start.open) and len(goal.given)):
                 return route
-            return self.nearest_to(start, goal, limit, route)
+            beside = self.beside_wall(start, goal, limit)
+            return beside or self.nearest_to(start, goal, limit, route)
 
         if len(stops) == 2:
             return solve_leg(stops[0], stops[1], limit)
@@ -157,6 +158,16 @@ class Query:
             via = np.concatenate([stop.open for stop in stops[1:-1]])
             return self.nearest_to(stops[0], stops[-1], limit, route, via)
         return route or failed_leg(self.maze, stops, legs_done, route)
+
+    def beside_wall(self, start: End, goal: End, limit: float) -> Route | None:
+        """Search for the open cells nearest to a blocked goal. If one is reached, none is nearer."""
+        is_one_wall = len(goal.given) == 1 and goal.is_blocked
+        has_layers = self.maze._lattice.space < len(self.maze.shape)
+        if not is_one_wall or has_layers or self.traced or not self.first_plan(limit).shortest:
+            return None
+        cells = closest_open(self.closed_maze, goal.given)
+        route = self.between(start, End(goal.name, cells, cells), limit)
+        return replace(route, outcome="nearest") if route else None
 
     def nearest_to(
         self, start: End, goal: End, limit: float, failed: Route, via: Indices | None = None

@@ -105,6 +105,20 @@ def has_snapped(maze: Maze, route: Route, given: list[End], moved: list[End]) ->
     return any(map(len, new))
 
 
+def closest_open(maze: Maze, goal: Indices) -> Indices:
+    """Return all the open cells that tie for being nearest to one cell, in a straight line."""
+    lattice, cell = maze._lattice, maze._lattice.unflatten(goal)
+    reach = np.full(len(maze.shape), FIRST_REACH)
+    while (reach < maze.shape).any():
+        first, stop, inner = _box_around(maze, cell, np.minimum(reach, maze.shape))
+        box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
+        distances = np.linalg.norm(lattice.centres(box) - lattice.centres(cell), axis=1)
+        if len(box) and (least := distances.min()) <= inner:
+            return np.unique(lattice.flatten(lattice.wrapped(box[distances <= least * TIE])[0]))
+        reach *= 2
+    return goal[:0]
+
+
 def _solid(maze: Maze, obstacles: Obstacles, own: Sequence[Indices]) -> Bitmap:
     """Return the true walls and obstacles, without their margins."""
     lattice, bits = maze._true_walls

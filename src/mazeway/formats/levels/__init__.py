@@ -1,0 +1,1 @@
+"""The files of level editors. `tiled` and `ldtk` each read a `Level`, which becomes a maze."""
