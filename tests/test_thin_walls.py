@@ -100,7 +100,8 @@ def test_a_perfect_maze_has_the_route_of_its_thick_walled_twin(seed):
 def test_json_and_the_playground_keep_thin_walls(tmp_path_factory, seed):
     maze, graph, start, goal = case(seed)
     mazeway.save(path := tmp_path_factory.getbasetemp() / "thin.json", maze)
-    assert np.array_equal((back := mazeway.read(path)).walls_between, maze.walls_between)
+    back = mazeway.read(path)
+    assert np.array_equal(back.walls_between, maze.walls_between)
     for each in [back] + ([from_page(to_page(maze, ""))] if maze.moves != 6 else []):
         assert mazeway.solve(each, start, goal).cost == pytest.approx(graph.cost([start], [goal]))
     assert mazeway.draw(maze, mazeway.solve(maze, start, goal))

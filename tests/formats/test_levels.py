@@ -116,7 +116,8 @@ def test_an_infinite_map_starts_at_its_first_chunk(tmp_path):
         )
         for c in chunks
     )
-    layer = f'<layer name="W" width="4" height="3"><data encoding="base64" compression="zlib">\n{as_xml}</data></layer>'
+    data = f'<data encoding="base64" compression="zlib">\n{as_xml}</data>'
+    layer = f'<layer name="W" width="4" height="3">{data}</layer>'
     as_json = {"type": "tilelayer", "name": "W", "width": 32, "height": 32}
     as_json["chunks"] = [chunk | {"data": tiles.ravel().tolist()} for chunk in chunks]
     hero = {"type": "objectgroup", "objects": [{"name": "hero", "x": -8, "y": 8}]}

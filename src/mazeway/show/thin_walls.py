@@ -54,7 +54,7 @@ def wall_mask(maze: Maze, placement: Placement, size: Pair) -> Image.Image:
 def wall_strokes(maze: Maze, placement: Placement) -> Points:
     """Return the two ends of each straight stretch of thin wall, shaped `(n, 2, 2)`."""
     lines = wall_lines(maze, placement)
-    across, down = (runs_of(each[::2, 1::2]) + [(0, 0), (0, 1)] for each in (lines, lines.T))
+    across, down = (runs_of(each[::2, 1::2]) + np.diag([0, 1]) for each in (lines, lines.T))
     return np.concatenate([across, down[..., ::-1]]).astype(float)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from cython.cimports.libc.string import memset
 from cython.cimports.mazeway.kernels.general import state, touching
 from cython.cimports.mazeway.kernels.general.marking import MarkingSearcher
-from cython.cimports.mazeway.kernels.support import arrays, bits, interrupts
+from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interrupts
 from numpy.typing import NDArray
 
 from mazeway.model.grid.lattice import Indices
@@ -33,7 +33,7 @@ class Layers(MarkingSearcher):
         grid, (layers, rows, cols) = self.grid, distance.shape
         each: cython.Py_ssize_t = math.ceil(GROUP_CELLS / grid.strides[0])
         size: cython.Py_ssize_t = min(each, layers) * grid.strides[0]
-        self.queue = arrays.ints(self.allocate(size + 8, np.int32))
+        self.queue = arrays.ints(self.allocate(2 * size + 8, np.int32))
         self.depths = arrays.ints(self.allocate(size, np.int32))
         source, out = arrays.ints(sources), arrays.doubles(distance)
         end: bits.Ints = source + len(sources)
@@ -84,8 +84,21 @@ class Layers(MarkingSearcher):
 @cython.nogil
 @cython.exceptval(check=False)
 def _touch_four_each(by: touching.Toucher, head: bits.Ints, stop: bits.Ints) -> bits.Ints:
-    """Queue the new neighbours of a level after it, and return the queue's new end."""
-    by.stamp, by.across, tail = state.START, 1, stop
-    for i in range(stop - head):
-        tail += touching.touch_four(by, head[i], tail).count
-    return tail
+    """Queue the new neighbours of a level after it, and return the queue's new end.
+
+    Cells are taken in pairs, so that the loads of one need not wait for the stores of the other.
+    If both touch the same new cell, it is queued twice, which does no harm.
+    """
+    by.stamp, by.across, half = state.START, 1, (stop - head) // 2
+    mark, down, count = by.marks, by.down, cython.cast(cython.int, 0)
+    for i in range(half):
+        cell: cython.Py_ssize_t = head[half + i]
+        above, below, left, right = mark[cell - down], mark[cell + down], mark[cell - 1], mark[cell + 1]
+        count += touching.touch_four(by, head[i], stop + count).count
+        count = touching.touch(by, cell - down, above, grids.UP, stop, count)
+        count = touching.touch(by, cell + down, below, grids.DOWN, stop, count)
+        count = touching.touch(by, cell - 1, left, grids.LEFT, stop, count)
+        count = touching.touch(by, cell + 1, right, grids.RIGHT, stop, count)
+    if head + 2 * half < stop:
+        count += touching.touch_four(by, stop[-1], stop + count).count
+    return stop + count

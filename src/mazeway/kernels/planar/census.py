@@ -23,7 +23,9 @@ MAX_JUNCTIONS = cython.declare(cython.double, 0.08)
 to 6 times as quick as a flood at 0.05 (a backtracker maze), and no quicker at 0.13 (Kruskal's)."""
 
 MAX_COST_RATIO = cython.declare(cython.double, 60)
-"""`ring` has 64 buckets, each as wide as the cheapest step."""
+MAX_RING_CELLS = cython.declare(cython.int, 1 << 20)
+"""`ring` has 64 buckets, each as wide as the cheapest step. It is twice as quick as `buckets` at
+500 x 500 cells, and half as quick at 1400 x 1400, where its wavefront has left the cache."""
 
 MAX_ROOMS_CELLS = cython.declare(cython.int, 1 << 29)
 """`rooms` and `corridors` pack a cell and one of four moves into 32 bits."""
@@ -89,7 +91,9 @@ class Census:
         is_zero_one: cython.bint = not dearest or greatest * self.shortest == dearest == 1
         if least < greatest:
             features |= _COSTS | _SMALL_COSTS * (ground.cost_size == 1 and greatest < 128)
-            features |= _NARROW_COSTS * (dearest <= MAX_COST_RATIO * cheapest)
+            features |= _NARROW_COSTS * (
+                dearest <= MAX_COST_RATIO * cheapest and self.size <= MAX_RING_CELLS
+            )
             is_zero_one = is_zero_one and not least and self.has_two_costs(ground)
         return features | _ZERO_ONE * is_zero_one
 

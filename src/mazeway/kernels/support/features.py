@@ -43,7 +43,7 @@ class Feature(IntEnum):
     HEURISTIC = auto()  # no step toward the goal is free, so a heuristic says something
     ZERO_ONE = auto()  # every step costs 0 or 1
     SMALL_COSTS = auto()  # the costs are whole numbers below 128, stored in bytes
-    NARROW_COSTS = auto()  # the dearest step costs at most 60 times as much as the cheapest
+    NARROW_COSTS = auto()  # a small maze, whose dearest step costs at most 60 of the cheapest
     THIN_WALLS = auto()  # a flat grid with 4 or 8 moves, whose only extra rule is `walls_between`
     ROOMS = auto()  # a classic maze: every other cell of every other row is a wall
     LONG_CORRIDORS = auto()  # a classic maze with costs and few junctions

@@ -215,7 +215,7 @@ METHODS = (
     Method(
         "ring", "dijkstra", Ring, "steps differ in cost, but not widely",
         handles=PLANAR & ~F.FREE_STEPS | _ANY_ENDS & ~F.TRACE | F.FIELD,
-        needs=F.NARROW_COSTS | F.FITS_CACHE, time=(8, 2), bytes_per_cell=9,
+        needs=F.NARROW_COSTS, time=(10, 2.5), bytes_per_cell=9,
     ),
     _BUCKETS,
     Method(

@@ -160,7 +160,7 @@ class Query:
         return route or failed_leg(self.maze, stops, legs_done, route)
 
     def beside_wall(self, start: End, goal: End, limit: float) -> Route | None:
-        """Search for the open cells nearest to a blocked goal. If one is reached, none is nearer."""
+        """Search for the open cells nearest to a blocked goal. No route could end nearer."""
         is_one_wall = len(goal.given) == 1 and goal.is_blocked
         has_layers = self.maze._lattice.space < len(self.maze.shape)
         if not is_one_wall or has_layers or self.traced or not self.first_plan(limit).shortest:
