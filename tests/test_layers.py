@@ -11,8 +11,9 @@ SOURCE = Path(__file__).parent.parent / "src" / "mazeway"
 LAYERS = {"cli": 8, "playground": 8, "tiled": 7, "formats": 6, "recognize": 5, "files": 4}
 LAYERS |= {"show": 3, "search": 2, "many": 2, "generators": 2, "kernels": 1, "model": 0}
 UPWARD = {"mazeway.show.notebook", "mazeway.show.table", "mazeway.search.connectivity"}
+UPWARD |= {"mazeway.search.sight"}
 """An object that is asked to show itself reaches up for its picture or its table, lazily; and
-a maze for the search that finds its regions."""
+a maze for the searches that find its regions and its lines of sight."""
 
 
 def nodes(file):

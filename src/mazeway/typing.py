@@ -65,7 +65,7 @@ MazeKind: TypeAlias = Literal[
 """A kind of maze that `generate` makes."""
 
 GridName: TypeAlias = Literal[
-    4, 8, 16, 6, 18, 26,
+    4, 8, 16, 6, 18, 26, "any-angle",
     "knight", "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial",
 ]  # fmt: skip
 

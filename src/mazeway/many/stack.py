@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.errors import MazeError, one_of
 from mazeway.model import Cells, Maze, MazeSpec, as_cells
 from mazeway.model.grid.cells import as_numpy
+from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.planner.threads import run_tasks, thread_count
 from mazeway.typing import CellsLike, ManyOptions
 
@@ -37,6 +38,7 @@ class Stack:
             raise MazeError(f"walls and costs must have one shape, but have {sorted(shapes)}.")
         self.count, *self.shape = shapes.pop()
         flat = MazeSpec(tuple(self.shape), **rules)
+        refuse_at_any_angle(flat, "mazeway.many")
         self.rules = rules | {"moves": flat.moves, "wrap": (False, *flat._lattice.rules.wrap)}
         self.rules["spacing"] = min(flat.spacing), *flat.spacing
 

@@ -23,12 +23,15 @@ from mazeway.model.grid.slopes import check_slope
 from mazeway.model.grid.steps import Setting, StepRule, step_rule
 from mazeway.model.grid.thin_walls import as_thin_walls, thin_wall_rule
 from mazeway.model.shore import Shore
+from mazeway.model.spec import refuse_at_any_angle
 from mazeway.typing import MazeOptions
 
 if TYPE_CHECKING:
     from mazeway.model.maze import Maze
 
 M = TypeVar("M", bound="Maze")
+
+SLOPE_MOVES = 4, 8, 16, "any-angle"
 
 
 def replaced(old: M, changes: dict[str, Any]) -> M:
@@ -95,9 +98,14 @@ def build_step_rules(maze: "Maze", **changes: Any) -> None:
     given = {"slope": maze._slope} | maze._step_rules | changes
     slope, lattice = given["slope"], maze._lattice
     check_slope(slope, maze._ground.heights is not None)
+    for name in "allow", "step_cost", "walls_between":
+        if {"walls_between": maze._thin_walls}.get(name, given.get(name)) is not None:
+            refuse_at_any_angle(maze, name)
     if slope is not None:
-        if len(maze.shape) > 2 or not (maze.moves in (4, 8, 16) or lattice.moves.hexagons):
-            problem = "needs rows and columns with 4, 8 or 16 moves, or hexagons."
+        if not isinstance(slope, str):
+            refuse_at_any_angle(maze, "a function for slope")
+        if len(maze.shape) > 2 or not (maze.moves in SLOPE_MOVES or lattice.moves.hexagons):
+            problem = "needs rows and columns with 4, 8, 16 or any-angle moves, or hexagons."
             raise MazeError(problem, subject="slope")
         lattice = lattice.with_extras(lattice.links, lattice.metric, has_slopes=True)
     level = Setting(lattice, maze._ground, maze.charge)

@@ -58,7 +58,8 @@ class Maze(MazeSpec):
         walls: 0 or False is open, 1 or True is a wall. The array has two to six axes.
         costs: each cell's cost per unit of distance. inf, NaN and masked cells are walls.
         moves: 4 (the default in 2-D), 8, 16 or "knight"; 6, 18 or 26 in a volume; a layout of
-            hexagons, such as "hex-odd-r"; or a list of jumps, or a dict of jumps and lengths.
+            hexagons, such as "hex-odd-r"; a list of jumps, or a dict of jumps and lengths; or
+            "any-angle", for straight lines in any direction.
         diagonal: a diagonal's length in straight steps, from 1 to 2; by default its true length.
         cut_corners: how many walls may stand beside a diagonal: "never", "one" or "always".
         charge: whether a step pays the cost of the cell that it enters ("enter"), or the mean
@@ -279,6 +280,17 @@ class Maze(MazeSpec):
         from mazeway.search.connectivity import regions
 
         return regions(self)
+
+    def sees(self, a: CellsLike, b: CellsLike) -> Any:
+        """Return whether the straight line between the centres of two cells is free.
+
+        It may pass a wall's corner as `cut_corners` says, and with any-angle moves it may graze
+        one. After `inflate` or `fit`, the whole body must stay clear. Where edges meet, it takes
+        the shorter way. Arrays of cells are paired row by row, and give an array.
+        """
+        from mazeway.search.sight import sees
+
+        return sees(self, a, b)
 
     def __repr__(self) -> str:
         parts = [" x ".join(map(str, self.shape)), name_of_moves(self), *extras_of(self)]

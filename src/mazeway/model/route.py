@@ -12,11 +12,12 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.model.geo.geodesy import Points
-from mazeway.model.geo.shapes import line_through
+from mazeway.model.geo.shapes import as_line, line_through
 from mazeway.model.geo.world import World
 from mazeway.model.grid.cells import Cell, Cells, as_cells, describe
 from mazeway.model.grid.lattice import Indices, Lattice
 from mazeway.model.maze import Maze
+from mazeway.model.polyline import Polyline, seam_jumps
 from mazeway.model.spec import MazeSpec
 
 Outcome: TypeAlias = Literal[
@@ -58,8 +59,8 @@ class Route:
     Attributes:
         cells: an array with a `(row, col)` for each cell, including the start and the goal;
             empty with no route.
-        cost: the sum of the steps' costs; inf with no route.
-        length: the sum of the steps' lengths, in the maze's units; inf with no route.
+        cost: the sum of the steps' costs, or the cost along an any-angle line; inf with no route.
+        length: likewise its length, in the maze's units.
         outcome: "found", "unreachable", "start-blocked", "goal-blocked", "over-limit", "nearest"
             or, from the wall follower, "gave-up".
         shortest: whether no cheaper route can exist.
@@ -79,6 +80,7 @@ class Route:
     explored: int
     _maze: Maze | None = None
     trace: Trace | None = None
+    _line: Polyline | None = None  # only with any-angle moves
     _reason: str | Callable[[], str] | None = None
     snapped: bool = False
     _avoided: tuple[Lattice, Indices] | None = None  # the positions that `avoid` closed
@@ -95,6 +97,21 @@ class Route:
     def steps(self) -> int | None:
         """The number of moves, one fewer than the cells; None with no route."""
         return len(self.cells) - 1 if self else None
+
+    @property
+    def corners(self) -> Cells | Points:
+        """The route as a line: its ends, its waypoints, and the cells at which it turns.
+
+        With `moves="any-angle"` they are floats, in which the centres of cells are whole numbers.
+        The line then has a point on each side of any seam that it crosses.
+        """
+        if self._line:
+            return self._line.corners()
+        places = self._maze._lattice.places(self.cells) if self._maze else self.cells
+        is_kept = np.ones(len(places), bool)
+        is_kept[1:-1] = np.diff(places, 2, axis=0).any(axis=1)
+        is_kept[list(self._waypoints)] = True
+        return self.cells[is_kept]
 
     @property
     def reason(self) -> str:
@@ -115,7 +132,15 @@ class Route:
         """The route as a GeoJSON line in its maze's own coordinates, for Shapely and GeoPandas."""
         if (world := self._place) is None:
             raise AttributeError("this route has no __geo_interface__: its maze is not a map.")
-        return line_through(world, self.cells)
+        if not self._line:
+            return line_through(world, self.cells)
+        corners = self._line.corners()
+        return as_line(world.to_world(corners), seam_jumps(corners, self._line.periods), None)
+
+    @property
+    def _distance(self) -> float:
+        """The cost as a field would give it, which for fast marching is an estimate."""
+        return self._line.estimate if self._line else self.cost
 
     @property
     def _place(self) -> World | None:
@@ -161,7 +186,7 @@ def no_route(
 ) -> Route:
     """Return a route with no cells."""
     cells = np.empty((0, 2 if maze is None else len(maze.shape)), np.int32)
-    return Route(cells, math.inf, math.inf, outcome, False, algorithm, explored, maze, None, reason)
+    return Route(cells, math.inf, math.inf, outcome, False, algorithm, explored, maze, _reason=reason)
 
 
 def check_route(route: object, maze: MazeSpec) -> Route:

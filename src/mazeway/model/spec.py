@@ -24,10 +24,12 @@ from mazeway.model.grid.cells import (
     Shape,
     as_array,
     as_cells,
+    describe,
     is_route,
     is_single,
     read_only,
 )
+from mazeway.model.grid.kinds import ANY_ANGLE
 from mazeway.model.grid.lattice import Lattice, lattice_of
 from mazeway.model.grid.links import MAX_COST, Link, check_links
 from mazeway.model.grid.rules import check_rules
@@ -40,6 +42,9 @@ MaybeNone: TypeAlias = Any
 
 RULES = ("moves", "diagonal", "cut_corners", "charge", "spacing")
 """The arguments of `Maze` that say how one may move, and what a step costs, on any plain grid."""
+
+STEP_RULES = {"diagonal": None, "cut_corners": "never", "charge": "enter"}
+"""The rules that mean nothing for a line at any angle, with their defaults."""
 
 GRID = ("wrap", "links", "turn")
 """The other rules that a `MazeSpec` holds."""
@@ -155,9 +160,10 @@ class MazeSpec:
     def to_world(self, cells: CellsLike, crs: Any = None) -> NDArray[np.float64]:
         """Return the world position `(x, y)` of the centre of a cell, or of each of several.
 
+        Floats are points between centres, as in `route.corners`.
         `crs` asks for another coordinate system than the maze's, such as 4326.
         """
-        points = self._world().to_world(cells_in(self, "cell", cells), crs)
+        points = self._world().to_world(points_in(self, "cell", cells), crs)
         return points[0] if is_one_cell(cells, len(points)) else points
 
     def to_cell(self, points: ArrayLike, crs: Any = None) -> Cells:
@@ -182,6 +188,8 @@ class MazeSpec:
         kept = {name: getattr(self, name) for name in (*RULES, *GRID, "start", "goal")}
         if len(shape) != len(self.shape) and len(set(self.spacing)) == 1:
             kept["spacing"] = self.spacing[0]
+        if isinstance(moves := changes.get("moves"), str) and moves == ANY_ANGLE:
+            kept |= STEP_RULES
         other = copy.copy(self)
         source = self._source if shape == self.shape else NO_SOURCE
         if changes.keys() & PLACE:
@@ -212,6 +220,8 @@ class MazeSpec:
         if type(links) is not tuple or links or source.metric:
             metric = _metric_for(self._lattice, source.metric)
             fields["_lattice"] = self._lattice.with_extras(links_in(self, links), metric)
+        if self._lattice.is_any_angle:
+            _check_any_angle(self)
         if start is not None or goal is not None:
             fields["_start"] = _end(self, "start", start)
             fields["_goal"] = _end(self, "goal", goal, self._lattice.space)
@@ -273,6 +283,27 @@ def cells_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
     if is_shapes(value):
         return sites_in(maze, name, value).cells
     return as_cells(name, as_index_array(maze, name, value), maze.shape, space)
+
+
+def points_in(maze: MazeSpec, name: str, value: Any) -> NDArray[Any]:
+    """Like `cells_in`, but also accepts floats, in which the centres of cells are whole numbers."""
+    value = list(value) if isinstance(value, Iterator) else value
+    try:
+        points = np.asarray(value if isinstance(value, np.ndarray | list | tuple) else None)
+    except ValueError:
+        points = np.empty(0, object)
+    axes = len(maze.shape)
+    if points.dtype.kind != "f" or points.ndim > 2 or points.shape[-1:] != (axes,):
+        return cells_in(maze, name, value)
+    if maze._lattice.moves.hexagons:  # the space between their centres has no coordinates
+        return cells_in(maze, name, value)
+    points = points.reshape(-1, axes).astype(float)
+    is_inside = ((points >= -0.5) & (points + 0.5 <= maze.shape)).all(axis=1)
+    if not is_inside.all():
+        problem = f"{describe(points[is_inside.argmin()])} is outside this maze of {maze.shape} cells."
+        advice = "If it is a world position, convert it with maze.to_cell()."
+        raise MazeError(problem, advice * bool(maze._source.world), subject=name)
+    return points
 
 
 def is_one_cell(value: Any, count: int) -> bool:
@@ -369,10 +400,23 @@ def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
     return as_cells(name, route.cells if route else [], maze.shape)
 
 
+def refuse_at_any_angle(maze: MazeSpec, what: str) -> None:
+    """Raise `MazeError` if a maze's routes are lines, since `what` needs steps between cells."""
+    if maze._lattice.is_any_angle:
+        problem = f"{what} needs steps from cell to cell, so it cannot go with any-angle moves."
+        raise MazeError(problem, "Say {}.", {"moves": 8 if maze._lattice.space == 2 else 26})
+
+
+def _check_any_angle(maze: MazeSpec) -> None:
+    for name, default in (STEP_RULES | {"links": (), "turn": 0}).items():
+        if getattr(maze, name) != default:
+            refuse_at_any_angle(maze, name)
+
+
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
     """Return the metric for lengths on the globe, or None if the user's rules replace it."""
     rules = lattice.rules
-    if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16):
+    if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16, ANY_ANGLE):
         return None
     if rules.diagonal is not None:
         problem = "does not go with lengths on the ground."

@@ -108,7 +108,7 @@ class Batch:
 
     def costs(self) -> NDArray[np.float64]:
         for row, route in self._answer():
-            self.figures[row, 0] = route.cost
+            self.figures[row, 0] = route._distance
         return self.figures[:, 0].copy()
 
     def totals(self) -> list[Totals]:
@@ -145,6 +145,7 @@ class Batch:
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
         """Answer most rows in runs. Then yield the others, each with its route from `solve`."""
+        self.needs_solve |= self.needs_steps and self.maze._lattice.is_any_angle
         if not self.needs_solve.all():
             self._answer_in_runs()
         is_left = self.figures[:, 0] == math.inf if self.nearest else self.needs_solve

@@ -17,6 +17,7 @@ from mazeway.model.route import Route
 from mazeway.search.batch import Batch
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.fields.field import Avoided, Field, compute_field, field_in_window
+from mazeway.search.fields.lines import add_exits
 from mazeway.search.fields.matrix import cost_matrix
 from mazeway.search.fields.sources import grouped_sources, limit_of, origins_at, warn_of_skipped
 from mazeway.search.planner.algorithms import check_algorithm
@@ -128,12 +129,15 @@ class Solver:
             field = replace(field, _sites=sites, _initial=initial)
         if not len(avoided):
             return field
+        field = replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
         # A unit may step off its own listed cell. A disc that is wider than a cell may not,
         # since it could be overlapping another obstacle there.
         if toward and not (maze._body and maze._body.leaves_cell(maze._lattice)):
-            listed = np.intersect1d(obstacles.listed, avoided)
-            field = with_exits_from(field, without(listed, obstacles.closed_by_zones), bound)
-        return replace(field, maze=maze, _avoided=Avoided(obstacles, avoided, closed))
+            listed = without(np.intersect1d(obstacles.listed, avoided), obstacles.closed_by_zones)
+            if not maze._lattice.is_any_angle:
+                return with_exits_from(field, listed, bound)
+            add_exits(field, listed, bound)
+        return field
 
     def chokepoints(
         self,

@@ -34,27 +34,6 @@ class MarkingSearcher(Searcher):
         with cython.nogil:
             self.build_tables()
 
-    def flood(
-        self, sources: Indices, distance: NDArray[np.float64], limit: cython.double
-    ) -> tuple[int, bool]:
-        """Search with no goal and fill `distance`. Return the expansions, and `clipped`.
-
-        On entry, `distance` is 0 at the sources and inf elsewhere. Searches that compare distances
-        also accept other initial values at the sources, and upper bounds elsewhere.
-        """
-        self.set_query(sources, sources[:0], limit)
-        self.search.limit = limit * state.ROUNDING
-        own = self.search.distance
-        self.search.distance = arrays.doubles(distance)
-        try:
-            with cython.nogil:
-                self.run()
-        finally:
-            self.search.distance = own
-        if self.search.stopped:
-            raise InterruptedError
-        return self.search.explored, bool(self.search.clipped)
-
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)

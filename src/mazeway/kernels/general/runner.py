@@ -27,6 +27,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _WORKERS = int, type(None)
 _NO_BOARD: Any = None
 _MAX_KEPT_BYTES = cython.declare(cython.longlong, MAX_KEPT_BYTES)
+_ANY_ANGLE = cython.declare(cython.longlong, Feature.ANY_ANGLE)
 _AVOID = cython.declare(cython.longlong, Feature.AVOID)
 _EXTRAS = cython.declare(cython.longlong, EXTRAS)
 _LARGE = cython.declare(cython.longlong, Feature.LARGE)
@@ -183,6 +184,7 @@ class Runner:
             except MemoryError:
                 searcher = None  # its memory is for the next stage
                 continue
+            line = searcher.line if features & _ANY_ANGLE else None
             if closed is not None:
                 searcher.reopen()
             if not self.features & _ONE_OFF or _release(searcher, features):
@@ -192,7 +194,7 @@ class Runner:
             if cells is not None:
                 shortest, algorithm = stage.shortest, stage.algorithm
                 return Route(
-                    cells, cost, length, "found", shortest, algorithm, explored, maze, trace
+                    cells, cost, length, "found", shortest, algorithm, explored, maze, trace, line
                 )
             if status != state.OVER_BUDGET:
                 return self.no_route(maze, starts, goals, stage.plan, status, explored, trace)

@@ -18,6 +18,7 @@ from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interru
 from cython.cimports.mazeway.kernels.support.workspace import Workspace
 from cython.cimports.mazeway.model.grid import rows
 from cython.cimports.mazeway.model.grid.layout import Ground
+from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.grid.lattice import Indices
@@ -132,6 +133,27 @@ class Searcher(Workspace):
         finally:
             self.search.trace = cython.NULL
             pools.release(pool)
+
+    def flood(
+        self, sources: Indices, distance: NDArray[np.float64], limit: cython.double
+    ) -> tuple[int, bool]:
+        """Search with no goal and fill `distance`. Return the expansions, and `clipped`.
+
+        On entry, `distance` is 0 at the sources and inf elsewhere. Searches that compare distances
+        also accept other initial values at the sources, and upper bounds elsewhere.
+        """
+        self.set_query(sources, sources[:0], limit)
+        self.search.limit = limit * state.ROUNDING
+        own = self.search.distance
+        self.search.distance = arrays.doubles(distance)
+        try:
+            with cython.nogil:
+                self.run()
+        finally:
+            self.search.distance = own
+        if self.search.stopped:
+            raise InterruptedError
+        return self.search.explored, bool(self.search.clipped)
 
     def find_each(
         self, starts: Indices, goals: Indices, keep: cython.bint, limit: cython.double

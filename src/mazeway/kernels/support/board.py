@@ -25,6 +25,7 @@ class Board(NamedTuple):
         allowed, step_costs: as in a `StepRule`.
         heights, slope: flat heights, and the name in `SLOPES` of what a grade costs.
         is_symmetric: whether `allowed` treats each step and its opposite alike.
+        has_body: whether a line must keep between open centres, as after `inflate` or `fit`.
         backward: whether every step is taken from its head to its tail.
     """
 
@@ -45,6 +46,7 @@ class Board(NamedTuple):
     heights: NDArray[Any] | None = None
     slope: str | None = None
     is_symmetric: bool = True
+    has_body: bool = False
 
     @property
     def size(self) -> int:

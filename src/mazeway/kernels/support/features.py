@@ -18,6 +18,7 @@ class Feature(IntEnum):
     FOUR_MOVES = auto()
     EIGHT_MOVES = auto()
     OTHER_MOVES = auto()  # anything but a flat grid with 4 or 8 moves and no further rules
+    ANY_ANGLE = auto()
     ARCS = auto()  # links, or moves across a seam
     FORBIDDEN_STEPS = auto()
     STEP_COSTS = auto()  # some step does not cost its length times the price of its two ends
@@ -50,6 +51,8 @@ class Feature(IntEnum):
     OPEN_GROUND = auto()  # not just corridors
     ROOM_TO_JUMP = auto()  # open ground whose walls have few corners
     UNUSABLE_DIAGONALS = auto()  # there are 8 moves, but no diagonal step is legal anywhere
+    TWO_AXES = auto()  # of a maze with `ANY_ANGLE`
+    BODY = auto()  # such a maze's lines must keep between open centres
     FEW_MOVES = auto()  # at most 32, on at most three axes
     FITS_CACHE = auto()  # a table of distances is small enough to fill in any order
     ANY_ROUTE = auto()  # the route need not be a shortest one

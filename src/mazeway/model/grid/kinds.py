@@ -95,6 +95,9 @@ _KNIGHT = [
     (down, across) for down, across in product((-2, -1, 1, 2), repeat=2) if (down + across) % 2
 ]
 
+ANY_ANGLE = "any-angle"
+"""Its lattice has the straight moves, which join the same cells as its lines do."""
+
 KINDS: dict[Hashable, Kind] = {
     4: Kind(lambda rules: _neighbour_moves(SQUARE[:4], rules)),
     8: Kind(lambda rules: _neighbour_moves(SQUARE, rules)),
@@ -102,6 +105,7 @@ KINDS: dict[Hashable, Kind] = {
     6: _volume(6),
     18: _volume(18),
     26: _volume(26),
+    ANY_ANGLE: Kind(lambda rules: _neighbour_moves(SQUARE[:4], rules)),
     "knight": Kind(lambda rules: [Move(step, 1.0) for step in _KNIGHT]),
     "hex-odd-r": _hexagonal(-2, 1),
     "hex-even-r": _hexagonal(-2, -1),
@@ -114,13 +118,15 @@ KINDS: dict[Hashable, Kind] = {
 _CUSTOM = Kind(lambda rules: [Move(*jump) for jump in rules.moves])
 
 
-def kind_of(moves: Any) -> Kind:
+def kind_of(moves: Any, axes: int) -> Kind:
+    if moves == ANY_ANGLE and axes > 2:
+        return KINDS[6]
     return _CUSTOM if isinstance(moves, tuple) else KINDS[moves]
 
 
 @lru_cache
 def move_table(rules: Rules) -> MoveTable:
-    kind = kind_of(rules.moves)
+    kind = kind_of(rules.moves, len(rules.spacing))
     scale = [1.0] * len(rules.spacing) if kind is _CUSTOM else list(rules.spacing)
     if kind.hexagons:
         scale[kind.hexagons.axis] *= math.sqrt(3) / 2

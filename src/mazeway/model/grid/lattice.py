@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from mazeway.errors import MazeError
 from mazeway.model.geo.metric import Knots, Metric
 from mazeway.model.grid.cells import Cells, Shape
-from mazeway.model.grid.kinds import Rules, kind_of, move_table
+from mazeway.model.grid.kinds import ANY_ANGLE, Rules, kind_of, move_table
 from mazeway.model.grid.layout import Layout
 from mazeway.model.grid.links import Link
 from mazeway.model.grid.moves import MoveTable
@@ -54,6 +54,10 @@ class Lattice:
         """True for a flat 2-D grid with 4 or 8 moves, which the fastest kernels require."""
         is_flat = len(self.shape) == 2 and not any(self.rules.wrap) and not self.links
         return is_flat and self.rules.moves in (4, 8) and not (self.metric or self.has_slopes)
+
+    @cached_property
+    def is_any_angle(self) -> bool:
+        return bool(self.rules.moves == ANY_ANGLE)
 
     @cached_property
     def knots(self) -> Knots | None:
@@ -113,7 +117,7 @@ class Lattice:
     @cached_property
     def space(self) -> int:
         """The number of spatial axes. They come last, and any others are floors or states."""
-        return kind_of(self.rules.moves).axes
+        return kind_of(self.rules.moves, len(self.shape)).axes
 
     @cached_property
     def reach(self) -> tuple[float, ...]:

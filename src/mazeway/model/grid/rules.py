@@ -9,7 +9,7 @@ import numpy as np
 
 from mazeway.errors import MazeError, number, one_of
 from mazeway.model.grid.cells import Shape
-from mazeway.model.grid.kinds import KINDS, Jumps, Kind, Rules, kind_of
+from mazeway.model.grid.kinds import ANY_ANGLE, KINDS, Jumps, Kind, Rules, kind_of
 from mazeway.typing import Corners
 
 MAX_MOVES = 1024
@@ -23,7 +23,7 @@ def check_rules(
 ) -> Rules:
     """Return the checked rules for a maze of this shape, or raise `MazeError`."""
     moves = _moves(moves, len(shape))
-    kind = kind_of(moves)
+    kind = kind_of(moves, len(shape))
     spacing = _spacing(spacing, len(shape), kind)
     is_square = len(set(spacing[-kind.axes :])) == 1
     if kind.hexagons and not is_square:
@@ -65,6 +65,8 @@ def _moves(moves: Any, axes: int) -> Any:
     if KINDS[one_of("moves", moves, KINDS)].axes > axes:
         hint = ' For hexagons, give "hex-odd-r" or another "hex-" layout.' if moves == 6 else ""
         raise MazeError(f"{moves} moves are for a volume, but this maze has 2 dimensions.{hint}")
+    if moves == ANY_ANGLE and axes > 3:
+        raise MazeError(f"any-angle moves need 2 or 3 dimensions, but this maze has {axes}.")
     return moves if isinstance(moves, str) else int(moves)
 
 

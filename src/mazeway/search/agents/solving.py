@@ -23,6 +23,7 @@ from mazeway.model.grid.cells import describe
 from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.schedule import Schedule
+from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.planner.boards import board_of
@@ -124,6 +125,7 @@ def solve_agents(
 
 
 def _check(maze: Maze, starts: Indices, goals: Indices) -> None:
+    refuse_at_any_angle(maze, "solve_agents")
     if maze.moves == 16:
         problem = "with 16 moves, an agent's long step could pass through other agents."
         raise MazeError(problem, "Say {}.", {"moves": 8})

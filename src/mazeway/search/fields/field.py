@@ -10,21 +10,23 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, counted
 from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.general.turning import follow_labels
 from mazeway.kernels.support.features import Feature
+from mazeway.model.geo.isochrones import isochrones
 from mazeway.model.geo.labelled import as_labelled
 from mazeway.model.geo.shapes import Sites
 from mazeway.model.grid.cells import Cells, read_only
 from mazeway.model.grid.lattice import Indices, Mask
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
-from mazeway.model.spec import is_one_cell
+from mazeway.model.spec import is_one_cell, refuse_at_any_angle
 from mazeway.search.agents.crowd import advance_crowd
 from mazeway.search.fields.flow import check_has_steps, steps_to_parents
+from mazeway.search.fields.lines import Lines, line_to, sources_of
 from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
 from mazeway.search.fields.ties import cells_on_routes, count_routes
 from mazeway.search.fields.windows import windows_around
@@ -50,6 +52,7 @@ class Tree(NamedTuple):
         marks: for each cell, the move that reached it.
         parents: for each cell, its parent or its cheapest label; None if the marks are enough.
         labels: with a turn cost, a record for each cell and heading that was reached.
+        lines: with any-angle moves, these take the place of the marks, parents and labels.
     """
 
     maze: Maze
@@ -59,6 +62,7 @@ class Tree(NamedTuple):
     marks: NDArray[np.uint8]
     parents: Indices | None
     labels: NDArray[Any] | None
+    lines: Lines | None = None
 
     def flatten(self, cells: Cells) -> Indices:
         """Flatten cells of the field's maze. Those outside the window become 0, a border cell."""
@@ -117,7 +121,12 @@ class Field:
     @cached_property
     def source(self) -> Indices:
         """For each cell, the index of its nearest source as given; -1 where it was not reached."""
-        labels = nearest_sources(self._tree, self._seeds()[0], self._origins.owners)
+        if self._tree.lines:
+            labels = np.full(len(self._tree.distance), -1, np.int32)
+            labels[self._seeds()[0]] = self._origins.owners
+            labels = labels[sources_of(self)]
+        else:
+            labels = nearest_sources(self._tree, self._seeds()[0], self._origins.owners)
         return read_only(self._in_maze_shape(labels, -1))
 
     @cached_property
@@ -137,6 +146,13 @@ class Field:
     def skipped(self) -> NDArray[np.intp]:
         """The indices of the sources that were blocked, or off the map."""
         return read_only(self._origins.skipped)
+
+    def isochrones(self, levels: ArrayLike) -> list[dict[str, Any]]:
+        """Return the area within each of these costs, as a GeoJSON feature with that `cost`.
+
+        Coordinates are the map's own, or else `(col, row)`. It needs the `[geo]` extra.
+        """
+        return isochrones(self.maze, self.distance, levels)
 
     def to_xarray(self) -> Any:
         """Return the distances as a `DataArray` with the maze's coordinates."""
@@ -178,6 +194,7 @@ class Field:
 
         A source and a cell that was not reached are their own parents, so an agent there stays.
         """
+        refuse_at_any_angle(self.maze, "parent")
         if self.maze.turn:
             raise MazeError(
                 "where turning costs, a cell's parent depends on the heading: use route."
@@ -195,6 +212,7 @@ class Field:
         that leads nearer and is free, or else waits. Where two want one cell, the one that is
         listed first gets it. After `inflate` or `fit`, no two bodies overlap on the way either.
         """
+        refuse_at_any_angle(self.maze, "advance")
         if self.maze.turn:
             raise MazeError("where turning costs, a step depends on the heading: use route.")
         after = self.maze._lattice.unflatten(
@@ -207,10 +225,12 @@ class Field:
 
         Given several cells, it counts the routes to those that are cheapest to reach.
         """
+        refuse_at_any_angle(self.maze, "count")
         return count_routes(self, self._targets(cell))
 
     def on_routes(self, cell: CellsLike) -> Mask:
         """Return a mask of the cells on the routes that `count` counts."""
+        refuse_at_any_angle(self.maze, "on_routes")
         return cells_on_routes(self, self._targets(cell))
 
     def _targets(self, cells: CellsLike) -> Indices:
@@ -242,6 +262,8 @@ class Field:
         if tree.distance[index] == math.inf:
             name = "start" if self.toward else "goal"
             return self._no_route(end_at(self.maze, name, self.maze._lattice.flatten(given)))
+        if tree.lines:
+            return line_to(self, index)
         if tree.labels is None or tree.parents is None:
             cells, cost, length, _, _ = tree.follower().find(index, index, math.inf)
             assert cells is not None
@@ -324,11 +346,15 @@ def compute_field(
             else:
                 explored, clipped = searcher.flood(starts, distance, max(limit, 0))
                 clipped |= len(starts) < len(sources.open)
-                labels, parents = None, searcher.parents
+                labels, parents = None, getattr(searcher, "parents", None)
     except MemoryError:
         raise too_little(memory) from None
     corner = np.zeros(len(maze.shape), np.int32)
-    tree = Tree(maze, corner, toward, distance, searcher.marks, parents, labels)
+    if maze._lattice.is_any_angle:
+        lines = Lines(plan.method.kernel, searcher.tables, plan.shortest)
+        tree = Tree(maze, corner, toward, distance, np.empty(0, np.uint8), None, None, lines)
+    else:
+        tree = Tree(maze, corner, toward, distance, searcher.marks, parents, labels)
     return Field(maze, toward, plan.algorithm, explored, tree, clipped, sources, facing)
 
 

@@ -9,11 +9,13 @@ from mazeway.errors import MazeError
 from mazeway.kernels.general.marking import ELSEWHERE
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.maze import Maze
+from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.planner.boards import board_of
 
 
 def check_has_steps(maze: Maze) -> None:
     """Raise `MazeError` if a cell's way to its parent need not be one of the maze's moves."""
+    refuse_at_any_angle(maze, "step")
     if maze.turn:
         raise MazeError("where turning costs, a step depends on the heading: use route.")
     if maze.links:

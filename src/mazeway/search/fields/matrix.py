@@ -66,7 +66,7 @@ def cost_matrix(
     def block(firsts: Sites, lasts: Sites) -> Costs | float:
         if firsts.total == lasts.total == 1:  # one search is quicker than a field
             options = limit, False, NO_VIA, facing, obstacles, snap, False
-            return solve_with(exact, maze, firsts.cells, lasts.cells, *options).cost
+            return solve_with(exact, maze, firsts.cells, lasts.cells, *options)._distance
         closed, (firsts, lasts) = closed_and_snapped(firsts, lasts)
         matrix = Matrix(closed, firsts, lasts, headings, planner.memory)
         return matrix.costs(thread_count(planner.workers), bound)
@@ -137,7 +137,8 @@ class Matrix:
     def _bounds(self) -> Costs:
         """Return an upper bound on each row's finite costs: the detour through one hub cell."""
         hub = end_at(self.maze, "source", np.concatenate(self.groups)).open[:1]
-        if self.maze.turn or not len(hub) or len(self.groups) < BOUND_FROM:
+        is_estimate = self.maze._lattice.is_any_angle  # which a detour may beat
+        if self.maze.turn or is_estimate or not len(hub) or len(self.groups) < BOUND_FROM:
             return np.full(len(self.groups), math.inf)
         onward, back = self._flood(hub, math.inf, self.toward, self.others, self.sites)
         (inward,) = self._flood(hub, math.inf, not self.toward, self.sites)

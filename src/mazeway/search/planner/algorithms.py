@@ -85,6 +85,8 @@ def algorithm_named(name: Any) -> AlgorithmName:
 def refusal(maze: Maze, name: AlgorithmName, is_limited: bool = False) -> str | None:
     """Return why an algorithm cannot search a maze or keep to a limit there; None if it can."""
     features = features_of(maze)
+    if features & F.ANY_ANGLE and name != "auto":
+        return "steps from cell to cell, so it cannot take any-angle moves"
     if not methods_for(features, name):
         rows = [row for row in METHODS if row.algorithm == name]
         general = (row for row in rows if not row.needs & F.THIN_WALLS)

@@ -64,6 +64,7 @@ def _with_extras(board: Board, maze: Maze) -> Board:
         least_price=float(least_price) if least_price < np.inf else 0.0,
         allowed=reduce(and_, allowed) if allowed else None,
         is_symmetric=not maze._step_rules.keys() - SYMMETRIC_RULES,
+        has_body=maze._body is not None,
         step_costs=priced.costs if priced else None,
         arcs=arcs,
         turn=maze.turn if len(board.moves) else 0.0,

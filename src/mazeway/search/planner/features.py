@@ -87,6 +87,9 @@ def _with_extras(features: Features, board: Board) -> Features:
     extras = {
         F.OTHER_MOVES: not board.is_square_2d,
         F.OPEN_GROUND: not board.is_square_2d,
+        F.ANY_ANGLE: board.lattice.is_any_angle,
+        F.TWO_AXES: board.lattice.is_any_angle and board.lattice.space == 2,
+        F.BODY: board.lattice.is_any_angle and board.has_body,
         F.ARCS: board.arcs is not None,
         F.FORBIDDEN_STEPS: board.allowed is not None,
         F.STEP_COSTS: board.step_costs is not None or board.on_terrain or has_crossings,

@@ -92,7 +92,8 @@ def field_plan(lattice: Lattice, features: Features) -> Plan:
 def methods_for(features: Features, algorithm: str = "auto") -> list[Method]:
     """Return the rows that can answer a query and that suit it; or, if none suits, all that can."""
     if algorithm == "auto":
-        rows = [row for row in METHODS if features & F.ANY_ROUTE or row.is_shortest(features)]
+        need_not_be_exact = features & (F.ANY_ROUTE | F.ANY_ANGLE)
+        rows = [row for row in METHODS if need_not_be_exact or row.is_shortest(features)]
     else:
         rows = [row for row in METHODS if row.algorithm == algorithm]
         features |= F.BY_NAME

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
+from mazeway.kernels.angles.marching import BYTES_PER_CELL, Marching
+from mazeway.kernels.angles.visibility import Visibility
 from mazeway.kernels.general.best_first import AStar, Dijkstra
 from mazeway.kernels.general.bfs import Bfs, Bidirectional
 from mazeway.kernels.general.buckets import Buckets
@@ -32,7 +34,9 @@ from mazeway.kernels.support.features import DEMANDS, Features
 from mazeway.kernels.support.features import Feature as F
 from mazeway.search.planner.parallel import Parallel, ParallelRooms
 
-Promise: TypeAlias = Literal["shortest", "fewest moves", "any route", "a route, or gives up"]
+Promise: TypeAlias = Literal[
+    "shortest", "nearly shortest", "fewest moves", "any route", "a route, or gives up"
+]
 MAY_MISS: Promise = "a route, or gives up"
 
 
@@ -94,6 +98,8 @@ _ONE_PAIR = F.LIMIT | F.AVOID | F.TRACE
 _ANY_ENDS = _ONE_PAIR | F.SEVERAL_ENDS
 _TEXTBOOK = _ANY_ENDS | F.TEXTBOOK
 _EVERYTHING = _ANY_STEPS | F.TURNS | _TEXTBOOK
+_LINES = F.ANY_ANGLE | F.OTHER_MOVES | F.UNEQUAL_LENGTHS | F.ARCS | _ANY_ENDS
+_LINES |= F.FIELD | F.INITIAL_VALUES
 
 ASKED = "it was asked for"
 
@@ -140,6 +146,15 @@ _WALL_FOLLOWER = _by_name("wall_follower", WallFollower, MAY_MISS, PLANAR | _TEX
 
 # fmt: off
 METHODS = (
+    Method(
+        "visibility", "visibility", Visibility, "among walls, a line turns only at their corners",
+        handles=_LINES, needs=F.ANY_ANGLE | F.TWO_AXES, time=(400, 0), bytes_per_cell=4,
+    ),
+    Method(
+        "marching", "marching", Marching, "a line may bend anywhere on this ground",
+        handles=_LINES | _COSTS | F.STEP_COSTS, needs=F.ANY_ANGLE, finds="nearly shortest",
+        time=(0, 30), bytes_per_cell=BYTES_PER_CELL,
+    ),
     Method(
         "index", "index", None, "the solver was prepared",
         handles=PLANAR | F.LIMIT, needs=F.PREPARED, both_ends=True,

@@ -11,6 +11,7 @@ import numpy as np
 from mazeway.kernels.general.searcher import ROUNDING
 from mazeway.model.grid.cells import describe
 from mazeway.model.maze import Maze
+from mazeway.model.polyline import joined
 from mazeway.model.route import Route
 from mazeway.search.queries.ends import End
 
@@ -38,9 +39,10 @@ def join_legs(
     cells = np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs[1:])])
     length = sum(leg.length for leg in legs)
     shortest = all(leg.shortest for leg in legs)
-    return _with_explored_and_trace(
-        legs, replace(legs[-1], cells=cells, cost=spent, length=length, shortest=shortest)
-    )
+    whole = replace(legs[-1], cells=cells, cost=spent, length=length, shortest=shortest)
+    if lines := [leg._line for leg in legs if leg._line]:
+        whole._line = joined(lines)
+    return _with_explored_and_trace(legs, whole)
 
 
 def waypoint_rows(maze: Maze, route: Route, waypoints: Sequence[End]) -> tuple[int, ...]:

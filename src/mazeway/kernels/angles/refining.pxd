@@ -1,0 +1,332 @@
+"""The local step of fast marching: the cheapest way to a cell from between its settled neighbours.
+
+A `direction` has a digit in base 3 for each axis: 0 to stay, 1 for forward and 2 for back. A `side`
+is 0 for back and 1 for forward. The cell index 0 stands for a wall.
+"""
+
+from libc.math cimport INFINITY, sqrt
+
+from mazeway.kernels.angles.geometry cimport (
+    Form, Point, Space, centre_of, cursor_of, form_at, height_of, is_wall, length_at, sloped,
+)
+from mazeway.kernels.angles.tracing cimport WHOLE, Arrivals
+from mazeway.kernels.support.bits cimport Doubles, greater, lesser, prefetch
+from mazeway.kernels.support.grids cimport cost_at
+
+
+cdef extern from *:
+    const double ROUGH "1.2"  # neighbours whose costs differ by more than this factor
+    const double GOLDEN "0.6180339887498949"
+
+cdef enum:  # an arrival's flags
+    SETTLED = 1
+    GOAL = 2
+    NEAR_SOURCE = 4
+    BEYOND_SEAM = 8  # a cell of the border that stands for one at the opposite edge
+
+cdef enum:
+    SECTIONS = 8  # steps of golden section on a slope; the cost is then within 0.02% of its least
+
+cdef struct Front:
+    Space space
+    Arrivals arrivals
+    Doubles distance
+    int cell  # the one that is being settled; all below is about it
+    double cost
+    Point place  # only on the globe
+    int near[3][2]  # its straight neighbours
+    int box[27]  # its diagonal ones, by direction
+    bint is_rough  # whether a wall, a slope or a jump in cost lies beside it
+
+cdef struct Edge:  # from the straight neighbour to the cell beside it, along another axis
+    int axis, sign, cell
+    double drop  # in distance, along the edge
+    double bend  # the second difference of the distances
+    double share  # how far along the edge the way leaves it
+
+
+cdef inline int digit_of(int axis) noexcept nogil:
+    return 1 if axis == 0 else 3 if axis == 1 else 9
+
+
+cdef inline int sign_of(int direction, int axis) noexcept nogil:
+    return (direction // digit_of(axis) + 1) % 3 - 1
+
+
+cdef inline int beside(Front* front, int cell, int axis, int sign) noexcept nogil:
+    """Return the next cell along an axis, which may be a wall."""
+    cdef Space space = front.space
+    cell += sign * space.strides[axis]
+    if space.wraps[axis] and front.arrivals[cell].flags & BEYOND_SEAM:
+        cell -= <int>(sign * space.sides[axis] * space.strides[axis])
+    return cell
+
+
+cdef inline double settled_at(Front* front, int cell) noexcept nogil:
+    return front.distance[cell] if front.arrivals[cell].flags & SETTLED else INFINITY
+
+
+cdef inline int parent_of(Front* front, int cell) noexcept nogil:
+    """Return the cell whose step queued this one."""
+    cdef int parent = cell, part
+    for axis in range(front.space.axes):
+        part = front.arrivals[cell].way[axis]
+        parent = beside(front, parent, axis, part // WHOLE) if part else parent
+    return parent
+
+
+cdef inline void look_ahead(Front* front, int cell) noexcept nogil:
+    cdef Space space = front.space
+    cdef int near
+    for i in range(2 * space.axes - 1):
+        near = cell + (space.strides[i >> 1] * (2 * (i & 1) - 1))
+        prefetch(front.distance + near)
+        prefetch(front.arrivals + near)
+        if space.grid.cost_size:
+            prefetch(<char*>space.grid.costs + <Py_ssize_t>near * space.grid.cost_size)
+
+
+cdef inline void look_around(Front* front, int cell) noexcept nogil:
+    cdef Space space = front.space
+    cdef int near
+    front.cell, front.cost = cell, cost_at(space.grid, cell)
+    front.is_rough = space.grid.terrain.heights != NULL
+    if space.grid.terrain.lengths:
+        front.place = centre_of(cursor_of(space, cell))
+    for axis in range(space.axes):
+        for side in range(2):
+            near = beside(front, cell, axis, 2 * side - 1)
+            front.near[axis][side] = near = 0 if is_wall(space, near) else near
+            front.is_rough |= not (near and is_alike(front, near))
+
+
+cdef inline bint is_alike(Front* front, int cell) noexcept nogil:
+    cdef double cost = cost_at(front.space.grid, cell)
+    return (cost <= ROUGH * front.cost) & (front.cost <= ROUGH * cost)
+
+
+cdef inline int list_box(Front* front) noexcept nogil:
+    """Find the cells that a line from the centre reaches in one step. Return the box's size."""
+    cdef int size = 9 if front.space.axes == 2 else 27, sign, before, near
+    cdef bint is_clear
+    front.box[0] = front.cell
+    for direction in range(1, size):
+        near, is_clear = 0, True
+        for axis in range(front.space.axes):
+            sign = sign_of(direction, axis)
+            if sign:
+                before = front.box[direction - digit_of(axis) * (1 if sign > 0 else 2)]
+                near = beside(front, before, axis, sign) if before else near
+                is_clear &= before != 0
+        is_clear |= not front.space.keeps_clear
+        front.box[direction] = near if is_clear and not is_wall(front.space, near) else 0
+    return size
+
+
+cdef inline double straight_cost(Front* front, int axis, int side) noexcept nogil:
+    cdef Space space = front.space
+    if space.grid.on_terrain:
+        return step_cost(front, front.near[axis][side], digit_of(axis) * (2 - side))
+    return space.spacing[axis] * (front.cost + cost_at(space.grid, front.near[axis][side])) / 2
+
+
+cdef inline double step_cost(Front* front, int near, int direction) noexcept nogil:
+    """Return the cost of the step from the cell to a neighbour."""
+    cdef Space space = front.space
+    cdef Point way
+    for axis in range(3):
+        way.at[axis] = sign_of(direction, axis)
+    cdef double rise, run = length_toward(front, way)
+    if space.grid.terrain.heights:
+        rise = height_of(space, near) - height_of(space, front.cell)
+        run = sloped(space, run, -rise if space.grid.backward else rise)
+    return run * (front.cost + cost_at(space.grid, near)) / 2
+
+
+cdef inline double length_toward(Front* front, Point way) noexcept nogil:
+    cdef Point middle
+    middle.at[0], middle.at[1] = front.place.at[0] + way.at[0] / 2, front.place.at[1] + way.at[1] / 2
+    return length_at(front.space, middle, way)
+
+
+cdef inline double refine(Front* front, bint may_correct) noexcept nogil:
+    """Lower the cell's distance by the ways between its neighbours, and return it."""
+    cdef int axis, side, wanted = 0, done = 0
+    for axis in range(front.space.axes):
+        wanted |= (front.arrivals[front.cell].way[axis] != 0) << axis
+    if wanted and front.space.grid.terrain.heights:
+        for axis in range(2):
+            for side in range(4):
+                try_slope(front, axis, side & 1, (side & 2) - 1)
+        return front.distance[front.cell]
+    while wanted & ~done:
+        axis = 0 if wanted & ~done & 1 else 1 if wanted & ~done & 2 else 2
+        side = settled_at(front, front.near[axis][1]) < settled_at(front, front.near[axis][0])
+        done |= 1 << axis
+        if settled_at(front, front.near[axis][side]) < INFINITY:
+            wanted |= try_face(front, axis, side, may_correct and not front.is_rough)
+    return front.distance[front.cell]
+
+
+cdef inline int try_face(Front* front, int axis, int side, bint may_correct) noexcept nogil:
+    """Try the ways from round one straight neighbour. Return the other axes that may do better."""
+    cdef Space space = front.space
+    cdef int near = front.near[axis][side], far = 0, count = 0, better = 0
+    cdef double near_cost = cost_at(space.grid, near), price = (front.cost + near_cost) / 2
+    cdef double[3] steps
+    cdef double shear = 0, twist = 0
+    cdef Edge[2] edges
+    cdef Form form
+    steps[0], steps[1], steps[2] = space.spacing[0], space.spacing[1], space.spacing[2]
+    if space.grid.terrain.lengths:
+        form = form_at(
+            space,
+            front.place.at[0] + (side - 0.5) * (axis == 0),
+            front.place.at[1] + (side - 0.5) * (axis == 1),
+        )
+        steps[0], steps[1], shear = sqrt(form.yy), sqrt(form.xx), form.xy * (2 * side - 1)
+    for other in range(space.axes):
+        if other != axis:
+            count += find_edge(front, edges + count, near, other, may_correct * price * steps[other])
+    if count == 2:
+        far = beside(front, edges[0].cell, edges[1].axis, edges[1].sign)
+        twist = settled_at(front, far) - front.distance[near] + edges[0].drop + edges[1].drop
+        if not twist < INFINITY or is_cramped(front, edges):
+            edges[0], count, twist = edges[edges[1].drop > edges[0].drop], 1, 0
+    if not count:
+        return 0
+
+    # Snell's law gives the direction from the distances' gradient along the face.
+    cdef double[2] gradients
+    cdef double rest, length, ahead = steps[axis]
+    cdef Edge* edge
+    if shear:
+        shear *= edges[0].sign / steps[edges[0].axis]
+        ahead = sqrt(ahead * ahead - shear * shear)
+    for attempt in range(2):
+        rest = price * price
+        for i in range(count):
+            edge = edges + i
+            gradients[i] = edge.drop + edge.bend * (0.5 - edge.share)
+            gradients[i] -= steps[axis] * (cost_at(space.grid, edge.cell) - near_cost) / 2
+            gradients[i] = (gradients[i] - twist * edges[count - 1 - i].share) / steps[edge.axis]
+            rest -= gradients[i] * gradients[i]
+        rest = ahead / sqrt(greater(rest, 1e-12 * price * price + 1e-300))
+        for i in range(count):
+            length = (gradients[i] * rest - shear) / steps[edges[i].axis]
+            edges[i].share = greater(0, lesser(length, 1))
+            better |= (length > 1) << edges[i].axis
+        if edges[0].bend + edges[count - 1].bend + abs(twist) < 0.004 * price * ahead:
+            break  # the wave is nearly flat, so the first attempt is within 1e-5
+
+    cdef double distance = front.distance[near], cost = near_cost, both
+    cdef Point way
+    way.at[0] = way.at[1] = way.at[2] = 0
+    way.at[axis] = 2 * side - 1
+    for i in range(count):
+        edge = edges + i
+        way.at[edge.axis] = edge.sign * edge.share
+        distance -= edge.share * (edge.drop + (1 - edge.share) * edge.bend / 2)
+        cost += edge.share * (cost_at(space.grid, edge.cell) - near_cost)
+    if count == 2:
+        both = edges[0].share * edges[1].share
+        distance += both * twist
+        cost += both * (cost_at(space.grid, far) - cost_at(space.grid, edges[0].cell))
+        cost += both * (near_cost - cost_at(space.grid, edges[1].cell))
+    arrive(front, way, distance + length_toward(front, way) * (front.cost + greater(cost, 0)) / 2)
+    return better
+
+
+cdef inline bint find_edge(Front* front, Edge* edge, int near, int axis, double most) noexcept nogil:
+    """Find the side of `near` along an axis from which the wave came. Return False if neither.
+
+    `most` is the cost of a step along the edge; if that is 0, the wave is taken as flat.
+    """
+    cdef int back = beside(front, near, axis, -1), forth = beside(front, near, axis, 1), beyond
+    cdef double here = front.distance[near], first = settled_at(front, back)
+    cdef double other = settled_at(front, forth)
+    edge.axis, edge.sign = axis, 1 if other < first else -1
+    edge.cell, edge.share, edge.bend = forth if other < first else back, 0.5, 0
+    first, other = lesser(first, other), greater(first, other)
+    edge.drop = here - first
+    if first == INFINITY or (front.space.keeps_clear and not front.near[axis][edge.sign > 0]):
+        return False
+    if most and is_alike(front, edge.cell):
+        beyond = beside(front, edge.cell, axis, edge.sign)
+        edge.bend = lesser(
+            bend_at(first - here, other - here, -edge.drop / 2, most),
+            bend_at(edge.drop, settled_at(front, beyond) - first, edge.drop / 2, most),
+        )
+        edge.bend = edge.bend if edge.bend < INFINITY else 0
+    return edge.drop + edge.bend / 2 > 0
+
+
+cdef inline double bend_at(double before, double after, double there, double step) noexcept nogil:
+    """Return the second difference where the distance is `there`, or inf if it is not known.
+
+    Distances are relative to the middle one of three, which fix a circular wave. Along a line, its
+    second difference falls with the cube of the radius.
+    """
+    cdef double bend = before + after
+    cdef double radius = 2 * step * step - before * before - after * after  # times 2 * bend
+    if bend == INFINITY:
+        return INFINITY
+    if bend <= 0 or radius <= 0 or radius + 2 * bend * there <= 0:
+        return 0
+    cdef double ratio = (radius + 2 * bend * bend / 3) / (radius + 2 * bend * there)
+    return bend * lesser(ratio * ratio * ratio, 2)
+
+
+cdef inline bint is_cramped(Front* front, Edge* edges) noexcept nogil:
+    """Return True if a body has no room to come from along both of two edges."""
+    if not front.space.keeps_clear:
+        return False
+    cdef int cell = front.near[edges[0].axis][edges[0].sign > 0]
+    return is_wall(front.space, beside(front, cell, edges[1].axis, edges[1].sign))
+
+
+cdef inline void try_slope(Front* front, int axis, int side, int sign) noexcept nogil:
+    """Try the ways from one edge by golden section, since a slope's cost depends on the heading."""
+    cdef int near = front.near[axis][side]
+    if settled_at(front, near) == INFINITY:
+        return
+    cdef int cell = beside(front, near, 1 - axis, sign)
+    if settled_at(front, cell) == INFINITY:
+        return
+    if front.space.keeps_clear and not front.near[1 - axis][sign > 0]:
+        return
+    if lesser(front.distance[near], front.distance[cell]) >= front.distance[front.cell]:
+        return
+    cdef Point way
+    cdef double low = 0, high = 1, kept = GOLDEN, probe, value
+    way.at[axis], way.at[1 - axis], way.at[2] = 2 * side - 1, sign * kept, 0
+    cdef double least = slope_distance(front, near, cell, way, kept)
+    for _ in range(<int>SECTIONS):
+        probe = low + high - kept
+        way.at[1 - axis] = sign * probe
+        value = slope_distance(front, near, cell, way, probe)
+        if value < least:
+            least, kept, probe = value, probe, kept
+        low, high = probe if probe < kept else low, high if probe < kept else probe
+    way.at[1 - axis] = sign * kept
+    arrive(front, way, least)
+
+
+cdef inline double slope_distance(
+    Front* front, int near, int other, Point way, double share
+) noexcept nogil:
+    cdef Space space = front.space
+    cdef double height = (1 - share) * height_of(space, near) + share * height_of(space, other)
+    cdef double cost = (1 - share) * cost_at(space.grid, near) + share * cost_at(space.grid, other)
+    cdef double rise = height_of(space, front.cell) - height
+    cost = (cost + front.cost) / 2 * sloped(
+        space, length_toward(front, way), -rise if space.grid.backward else rise
+    )
+    return (1 - share) * front.distance[near] + share * front.distance[other] + cost
+
+
+cdef inline void arrive(Front* front, Point way, double distance) noexcept nogil:
+    if distance < front.distance[front.cell]:
+        front.distance[front.cell] = distance
+        for axis in range(3):
+            front.arrivals[front.cell].way[axis] = <int>(way.at[axis] * WHOLE + WHOLE + 0.5) - WHOLE
