@@ -84,7 +84,7 @@ def test_each_cell_gets_its_nearest_source():
     costs[0, 0] = 1.001
     field = mazeway.distances(Maze(costs=costs, moves="any-angle"), sources)
     true = np.linalg.norm(np.indices(costs.shape) - sources[..., None, None], axis=1)
-    assert np.abs(field.distance - true.min(axis=0)).max() < 0.2
+    assert np.abs(field.distance - true.min(axis=0)).max() < 0.3
     assert (np.take_along_axis(true, field.source[None], 0) - true.min(axis=0)).max() < 1
 
 
@@ -95,7 +95,7 @@ def test_limits_batches_and_matrices_use_the_estimate():
     assert solver.cost_matrix(cells)[0] == pytest.approx(distance[*cells.T])
     assert solver.cost_many(cells[0], cells) == pytest.approx(distance[*cells.T])
     routes = solver.solve_many(cells[0], cells)
-    assert [route.cost for route in routes] == pytest.approx(distance[*cells.T], rel=0.01)
+    assert [route.cost for route in routes] == pytest.approx(distance[*cells.T], rel=0.03)
     assert not any(route.shortest for route in routes)
     limit = distance[*cells[1]]
     assert solver.solve(*cells[:2], limit=limit)

@@ -13,15 +13,18 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.math import INFINITY, signbit
 from cython.cimports.mazeway.kernels.angles import refining, geometry, walking
-from cython.cimports.mazeway.kernels.angles.tracing import WHOLE, Tracer
+from cython.cimports.mazeway.kernels.angles.tracing import WHOLE, Arrivals, Tracer
 from cython.cimports.mazeway.kernels.general import state
 from cython.cimports.mazeway.kernels.support import arrays, bits, lists, radix
 
 from mazeway.kernels.support.board import UNLIMITED, Board
 
 BYTES_PER_CELL = 16
+
+AHEAD = cython.declare(cython.int, 16)
+"""The neighbours of this many cells are loaded at once, so that the waits for memory overlap."""
 
 BATCH = cython.declare(cython.double, 0.25)
 """Cells leave the queue in no order if their keys differ by under this share of any step."""
@@ -36,15 +39,23 @@ MAX_NEAR_CELLS = cython.declare(cython.double, 30)
 class Marching(Tracer):
     frontier: radix.Radix
     touched: lists.Cells  # the cells to wipe, if they are few
+    ordered: lists.Cells
     origins: bits.Ints  # the source of each cell that is near one
+    origin: cython.int  # that of the cell being settled, or 0
     near: cython.double  # the greatest length from a source that is near
     front: refining.Front
+    loaded: cython.double
+    backs: Arrivals  # for each direction, the way back from a step in it
 
     def __init__(self, board: Board, memory: int = UNLIMITED, tables: Any = None) -> None:
         super().__init__(board, memory, tables)
         lattice = board.lattice
         self.frontier, self.touched = radix.new_radix(self.scratch), lists.new_cells(self.scratch)
+        self.ordered = lists.new_cells(self.scratch)
         self.front.space, self.front.arrivals = self.space, self.arrivals
+        backs = np.zeros((27, 4), np.int8)
+        backs[:, :3] = -int(WHOLE) * ((np.arange(27)[:, None] // (1, 3, 9) + 1) % 3 - 1)
+        self.backs = cython.cast(Arrivals, arrays.items(self.keep(backs), 1, b"b"))
         self.near = NEAR * max(lattice.rules.spacing)
         if tables is None:
             self.origins = arrays.ints(self.allocate(board.size, np.int32))
@@ -60,17 +71,40 @@ class Marching(Tracer):
         self.begin()
         while frontier.size:
             batch = radix.take(frontier)
+            self.put_in_order(batch)
+            cells = self.ordered.items
             for i in range(batch.size):
-                if i + 2 < batch.size:
-                    refining.look_ahead(cython.address(self.front), batch.items[i + 2].cell)
-                cell = batch.items[i].cell
-                if not self.arrivals[cell].flags & refining.SETTLED and self.settle(cell):
+                for j in range(i, i if i % AHEAD else min(i + AHEAD, batch.size)):
+                    self.loaded += refining.load_around(cython.address(self.front), cells[j])
+                cell = cells[i]
+                if signbit(search.distance[cell]) and self.settle(cell):
                     self.reached, self.estimate = cell, search.distance[cell]
                     lists.push(search.route, cell)
                     return True
             if state.is_due(search) and self.must_stop():
                 return False
         return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def put_in_order(self, batch: lists.Entries) -> cython.int:
+        """Write a batch's cells to `ordered`, roughly by index, so that they share cached pages."""
+        blocks: cython.int = 1 << bits.highest_bit(batch.size)
+        shift = max(0, bits.highest_bit(self.grid.size) + 1 - bits.highest_bit(blocks))
+        lists.reserve(self.ordered, batch.size + blocks + 1)
+        cells, ends = self.ordered.items, self.ordered.items + batch.size
+        for i in range(blocks + 1):
+            ends[i] = 0
+        for i in range(batch.size):
+            ends[(cython.cast(cython.longlong, batch.items[i].cell) >> shift) + 1] += 1
+        for i in range(blocks):
+            ends[i + 1] += ends[i]
+        for i in range(batch.size):
+            block = cython.cast(cython.longlong, batch.items[i].cell) >> shift
+            cells[ends[block]] = batch.items[i].cell
+            ends[block] += 1
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -89,6 +123,7 @@ class Marching(Tracer):
             start = search.starts.items[i]
             initial = search.distance[start]
             search.distance[start] = INFINITY
+            self.origin = start
             self.relax(start, initial if initial < INFINITY else 0, 0)
         return 0
 
@@ -101,7 +136,6 @@ class Marching(Tracer):
         refining.look_around(front, cell)
         straight = self.straight_from_source(cell)
         distance = min(refining.refine(front, straight == INFINITY), straight)
-        self.arrivals[cell].flags |= refining.SETTLED
         if distance > search.limit:
             search.distance[cell], search.clipped = INFINITY, True
             return False
@@ -112,10 +146,12 @@ class Marching(Tracer):
         for axis in range(self.space.axes):
             for side in range(2):
                 near = front.near[axis][side]
-                if near and not self.arrivals[near].flags & refining.SETTLED:
+                if near and refining.settled_at(front, near) == INFINITY:
                     cost = refining.straight_cost(front, axis, side)
                     self.relax(near, distance + cost, refining.digit_of(axis) * (2 - side))
-        return front.is_rough and self.relax_diagonals(distance)
+        if front.is_rough or front.is_skewed or self.grid.terrain.heights:
+            self.relax_diagonals(distance)
+        return False
 
     @cython.cfunc
     @cython.nogil
@@ -124,7 +160,7 @@ class Marching(Tracer):
         front = cython.address(self.front)
         for direction in range(1, refining.list_box(front)):
             near = front.box[direction]
-            if near and not self.arrivals[near].flags & refining.SETTLED:
+            if near and refining.settled_at(front, near) == INFINITY:
                 self.relax(near, distance + refining.step_cost(front, near, direction), direction)
         return 0
 
@@ -135,13 +171,16 @@ class Marching(Tracer):
     def relax(self, cell: cython.int, distance: cython.double, direction: cython.int) -> cython.int:
         """Queue a cell if this improves it. `direction` is that of the step onto it."""
         search = self.search
-        if distance >= search.distance[cell]:
+        if distance >= abs(search.distance[cell]):
             return 0
         if self.touched.size <= search.log_mask:
             lists.push(self.touched, cell)
-        search.distance[cell] = distance
-        for axis in range(3):
-            self.arrivals[cell].way[axis] = -WHOLE * refining.sign_of(direction, axis)
+        search.distance[cell], arrival = -distance, self.backs[direction]
+        arrival.flags = self.arrivals[cell].flags & refining.GOAL
+        if self.origin:
+            self.origins[cell] = self.origin
+            arrival.flags |= refining.NEAR_SOURCE
+        self.arrivals[cell] = arrival
         state.record(search, cell, state.QUEUED)
         return radix.push(self.frontier, max(distance, self.frontier.least), cell)
 
@@ -150,10 +189,10 @@ class Marching(Tracer):
     @cython.exceptval(-1)
     def straight_from_source(self, cell: cython.int) -> cython.double:
         """Return the distance by the straight line from the source, if that is near; or inf."""
-        parent = refining.parent_of(cython.address(self.front), cell)
-        if parent != cell and not self.arrivals[parent].flags & refining.NEAR_SOURCE:
+        self.origin = 0
+        if not self.arrivals[cell].flags & refining.NEAR_SOURCE:
             return INFINITY
-        origin = self.origins[cell] = cell if parent == cell else self.origins[parent]
+        origin = self.origins[cell]
         end, way = geometry.centre_of(geometry.cursor_of(self.space, cell)), cython.declare(geometry.Point)
         start = geometry.nearest_copy(self.space, geometry.centre_of(geometry.cursor_of(self.space, origin)), end)
         for axis in range(self.space.axes):
@@ -162,10 +201,10 @@ class Marching(Tracer):
                 return INFINITY
         if geometry.length_at(self.space, end, way) > self.near:
             return INFINITY
-        self.arrivals[cell].flags |= refining.NEAR_SOURCE
+        self.origin = origin
         if self.grid.backward:
             start, end = end, start
-        return self.search.distance[origin] + walking.line_cost(self.space, start, end)
+        return abs(self.search.distance[origin]) + walking.line_cost(self.space, start, end)
 
     @cython.cfunc
     @cython.nogil
@@ -175,7 +214,6 @@ class Marching(Tracer):
         is_whole: cython.bint = self.touched.size > search.log_mask
         for i in range(self.grid.size if is_whole else self.touched.size):
             cell: cython.Py_ssize_t = i if is_whole else self.touched.items[i]
-            self.arrivals[cell].flags &= refining.BEYOND_SEAM
             search.distance[cell] = INFINITY
         for i in range(search.goals.size):
             self.arrivals[search.goals.items[i]].flags = 0

@@ -1,28 +1,30 @@
 """The local step of fast marching: the cheapest way to a cell from between its settled neighbours.
 
 A `direction` has a digit in base 3 for each axis: 0 to stay, 1 for forward and 2 for back. A `side`
-is 0 for back and 1 for forward. The cell index 0 stands for a wall.
+is 0 for back and 1 for forward. The cell index 0 stands for a wall. A queued cell's distance is
+stored with a minus sign, so that one load tells whether a cell is settled and at what distance.
 """
 
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, fabs, signbit, sqrt
 
 from mazeway.kernels.angles.geometry cimport (
     Form, Point, Space, centre_of, cursor_of, form_at, height_of, is_wall, length_at, sloped,
 )
 from mazeway.kernels.angles.tracing cimport WHOLE, Arrivals
-from mazeway.kernels.support.bits cimport Doubles, greater, lesser, prefetch
+from mazeway.kernels.support.bits cimport Doubles, greater, lesser
 from mazeway.kernels.support.grids cimport cost_at
 
 
 cdef extern from *:
     const double ROUGH "1.2"  # neighbours whose costs differ by more than this factor
+    const double SKEWED "0.01"  # cells whose axes meet at a greater cosine than this
+    const double FLAT "0.03"  # a bend under this share of its step changes the way by under 1e-4
     const double GOLDEN "0.6180339887498949"
 
 cdef enum:  # an arrival's flags
-    SETTLED = 1
-    GOAL = 2
-    NEAR_SOURCE = 4
-    BEYOND_SEAM = 8  # a cell of the border that stands for one at the opposite edge
+    GOAL = 1
+    NEAR_SOURCE = 2
+    BEYOND_SEAM = 4  # a cell of the border that stands for one at the opposite edge
 
 cdef enum:
     SECTIONS = 8  # steps of golden section on a slope; the cost is then within 0.02% of its least
@@ -32,16 +34,18 @@ cdef struct Front:
     Arrivals arrivals
     Doubles distance
     int cell  # the one that is being settled; all below is about it
-    double cost
+    double cost, best  # its price, and the least distance found for it
     Point place  # only on the globe
     int near[3][2]  # its straight neighbours
     int box[27]  # its diagonal ones, by direction
-    bint is_rough  # whether a wall, a slope or a jump in cost lies beside it
+    bint is_skewed
+    bint is_rough  # whether a wall or a jump in cost lies beside it
 
 cdef struct Edge:  # from the straight neighbour to the cell beside it, along another axis
     int axis, sign, cell
     double drop  # in distance, along the edge
     double bend  # the second difference of the distances
+    double per_step  # 1 over its length
     double share  # how far along the edge the way leaves it
 
 
@@ -63,36 +67,32 @@ cdef inline int beside(Front* front, int cell, int axis, int sign) noexcept nogi
 
 
 cdef inline double settled_at(Front* front, int cell) noexcept nogil:
-    return front.distance[cell] if front.arrivals[cell].flags & SETTLED else INFINITY
+    return INFINITY if signbit(front.distance[cell]) else front.distance[cell]
 
 
-cdef inline int parent_of(Front* front, int cell) noexcept nogil:
-    """Return the cell whose step queued this one."""
-    cdef int parent = cell, part
-    for axis in range(front.space.axes):
-        part = front.arrivals[cell].way[axis]
-        parent = beside(front, parent, axis, part // WHOLE) if part else parent
-    return parent
-
-
-cdef inline void look_ahead(Front* front, int cell) noexcept nogil:
+cdef inline double load_around(Front* front, int cell) noexcept nogil:
+    """Bring what a cell will need into the cache. The sum only keeps the loads from being dropped."""
     cdef Space space = front.space
-    cdef int near
-    for i in range(2 * space.axes - 1):
-        near = cell + (space.strides[i >> 1] * (2 * (i & 1) - 1))
-        prefetch(front.distance + near)
-        prefetch(front.arrivals + near)
-        if space.grid.cost_size:
-            prefetch(<char*>space.grid.costs + <Py_ssize_t>near * space.grid.cost_size)
+    cdef Py_ssize_t near, down = space.strides[space.axes - 2], last = space.grid.size - 1
+    cdef int layer, row, layers = space.axes - 2
+    cdef double total = front.arrivals[cell].flags
+    for layer in range(-layers, layers + 1):
+        for row in range(-1, 2):
+            near = cell + layer * space.strides[0] + row * down
+            total += front.distance[near] + cost_at(space.grid, <int>near)
+    return total + front.distance[max(cell - 2 * down, 0)] + front.distance[min(cell + 2 * down, last)]
 
 
 cdef inline void look_around(Front* front, int cell) noexcept nogil:
     cdef Space space = front.space
     cdef int near
-    front.cell, front.cost = cell, cost_at(space.grid, cell)
-    front.is_rough = space.grid.terrain.heights != NULL
+    cdef Form form
+    front.cell, front.cost, front.best = cell, cost_at(space.grid, cell), -front.distance[cell]
+    front.is_rough = False
     if space.grid.terrain.lengths:
         front.place = centre_of(cursor_of(space, cell))
+        form = form_at(space, front.place.at[0], front.place.at[1])
+        front.is_skewed = form.xy * form.xy > SKEWED * SKEWED * form.yy * form.xx
     for axis in range(space.axes):
         for side in range(2):
             near = beside(front, cell, axis, 2 * side - 1)
@@ -152,29 +152,36 @@ cdef inline double length_toward(Front* front, Point way) noexcept nogil:
 cdef inline double refine(Front* front, bint may_correct) noexcept nogil:
     """Lower the cell's distance by the ways between its neighbours, and return it."""
     cdef int axis, side, wanted = 0, done = 0
+    may_correct &= not front.is_rough
     for axis in range(front.space.axes):
         wanted |= (front.arrivals[front.cell].way[axis] != 0) << axis
-    if wanted and front.space.grid.terrain.heights:
-        for axis in range(2):
-            for side in range(4):
-                try_slope(front, axis, side & 1, (side & 2) - 1)
-        return front.distance[front.cell]
+    if wanted and (front.is_skewed or front.space.grid.terrain.heights):
+        # The wave need not come from the side where the distances are least, so try every edge.
+        for i in range(8):
+            axis, side = i & 1, i >> 1 & 1
+            if settled_at(front, front.near[axis][side]) == INFINITY:
+                continue
+            if front.space.grid.terrain.heights:
+                try_slope(front, axis, side, (i >> 2) * 2 - 1, may_correct)
+            else:
+                try_face(front, axis, side, (i >> 2) * 2 - 1, may_correct)
+        return front.best
     while wanted & ~done:
         axis = 0 if wanted & ~done & 1 else 1 if wanted & ~done & 2 else 2
         side = settled_at(front, front.near[axis][1]) < settled_at(front, front.near[axis][0])
         done |= 1 << axis
         if settled_at(front, front.near[axis][side]) < INFINITY:
-            wanted |= try_face(front, axis, side, may_correct and not front.is_rough)
-    return front.distance[front.cell]
+            wanted |= try_face(front, axis, side, 0, may_correct)
+    return front.best
 
 
-cdef inline int try_face(Front* front, int axis, int side, bint may_correct) noexcept nogil:
+cdef inline int try_face(Front* front, int axis, int side, int sign, bint may_correct) noexcept nogil:
     """Try the ways from round one straight neighbour. Return the other axes that may do better."""
     cdef Space space = front.space
     cdef int near = front.near[axis][side], far = 0, count = 0, better = 0
     cdef double near_cost = cost_at(space.grid, near), price = (front.cost + near_cost) / 2
     cdef double[3] steps
-    cdef double shear = 0, twist = 0
+    cdef double length, shear = 0, twist = 0
     cdef Edge[2] edges
     cdef Form form
     steps[0], steps[1], steps[2] = space.spacing[0], space.spacing[1], space.spacing[2]
@@ -187,7 +194,8 @@ cdef inline int try_face(Front* front, int axis, int side, bint may_correct) noe
         steps[0], steps[1], shear = sqrt(form.yy), sqrt(form.xx), form.xy * (2 * side - 1)
     for other in range(space.axes):
         if other != axis:
-            count += find_edge(front, edges + count, near, other, may_correct * price * steps[other])
+            length = may_correct * price * steps[other]
+            count += find_edge(front, edges + count, near, other, sign, length)
     if count == 2:
         far = beside(front, edges[0].cell, edges[1].axis, edges[1].sign)
         twist = settled_at(front, far) - front.distance[near] + edges[0].drop + edges[1].drop
@@ -198,26 +206,28 @@ cdef inline int try_face(Front* front, int axis, int side, bint may_correct) noe
 
     # Snell's law gives the direction from the distances' gradient along the face.
     cdef double[2] gradients
-    cdef double rest, length, ahead = steps[axis]
+    cdef double rest, ahead = steps[axis]
     cdef Edge* edge
     if shear:
         shear *= edges[0].sign / steps[edges[0].axis]
         ahead = sqrt(ahead * ahead - shear * shear)
-    for attempt in range(2):
+    cdef bint is_flat = fabs(twist) < FLAT * price * ahead
+    for i in range(count):
+        edges[i].per_step = 1 / steps[edges[i].axis]
+        is_flat &= edges[i].bend < FLAT * price * steps[edges[i].axis]
+    for _ in range(1 if is_flat else 2):
         rest = price * price
         for i in range(count):
             edge = edges + i
             gradients[i] = edge.drop + edge.bend * (0.5 - edge.share)
             gradients[i] -= steps[axis] * (cost_at(space.grid, edge.cell) - near_cost) / 2
-            gradients[i] = (gradients[i] - twist * edges[count - 1 - i].share) / steps[edge.axis]
+            gradients[i] = (gradients[i] - twist * edges[count - 1 - i].share) * edge.per_step
             rest -= gradients[i] * gradients[i]
         rest = ahead / sqrt(greater(rest, 1e-12 * price * price + 1e-300))
         for i in range(count):
-            length = (gradients[i] * rest - shear) / steps[edges[i].axis]
+            length = (gradients[i] * rest - shear) * edges[i].per_step
             edges[i].share = greater(0, lesser(length, 1))
             better |= (length > 1) << edges[i].axis
-        if edges[0].bend + edges[count - 1].bend + abs(twist) < 0.004 * price * ahead:
-            break  # the wave is nearly flat, so the first attempt is within 1e-5
 
     cdef double distance = front.distance[near], cost = near_cost, both
     cdef Point way
@@ -237,43 +247,45 @@ cdef inline int try_face(Front* front, int axis, int side, bint may_correct) noe
     return better
 
 
-cdef inline bint find_edge(Front* front, Edge* edge, int near, int axis, double most) noexcept nogil:
-    """Find the side of `near` along an axis from which the wave came. Return False if neither.
+cdef inline bint find_edge(
+    Front* front, Edge* edge, int near, int axis, int sign, double most
+) noexcept nogil:
+    """Describe the edge from `near` along an axis, or return False if no way comes from there.
 
+    If `sign` is 0, it is the edge on the side of the lesser distance.
     `most` is the cost of a step along the edge; if that is 0, the wave is taken as flat.
     """
     cdef int back = beside(front, near, axis, -1), forth = beside(front, near, axis, 1), beyond
     cdef double here = front.distance[near], first = settled_at(front, back)
     cdef double other = settled_at(front, forth)
-    edge.axis, edge.sign = axis, 1 if other < first else -1
-    edge.cell, edge.share, edge.bend = forth if other < first else back, 0.5, 0
-    first, other = lesser(first, other), greater(first, other)
+    edge.axis, edge.sign = axis, sign if sign else 1 if other < first else -1
+    edge.cell, edge.share, edge.bend = forth if edge.sign > 0 else back, 0.5, 0
+    first, other = other if edge.sign > 0 else first, first if edge.sign > 0 else other
     edge.drop = here - first
     if first == INFINITY or (front.space.keeps_clear and not front.near[axis][edge.sign > 0]):
         return False
     if most and is_alike(front, edge.cell):
         beyond = beside(front, edge.cell, axis, edge.sign)
-        edge.bend = lesser(
-            bend_at(first - here, other - here, -edge.drop / 2, most),
-            bend_at(edge.drop, settled_at(front, beyond) - first, edge.drop / 2, most),
-        )
-        edge.bend = edge.bend if edge.bend < INFINITY else 0
-    return edge.drop + edge.bend / 2 > 0
+        first, other = settled_at(front, beyond) - first, other - here
+        # Of the two second differences, the lesser is the less likely to lie across a kink.
+        if other - edge.drop < first + edge.drop:
+            edge.bend = bend_at(-edge.drop, other, most)
+        elif first < INFINITY:
+            edge.bend = bend_at(edge.drop, first, most)
+    return sign or edge.drop + edge.bend / 2 > 0
 
 
-cdef inline double bend_at(double before, double after, double there, double step) noexcept nogil:
-    """Return the second difference where the distance is `there`, or inf if it is not known.
+cdef inline double bend_at(double before, double after, double step) noexcept nogil:
+    """Return the second difference halfway from the middle of three cells to the one before.
 
-    Distances are relative to the middle one of three, which fix a circular wave. Along a line, its
+    Distances are relative to the middle one, and fix a circular wave. Along a line, its
     second difference falls with the cube of the radius.
     """
     cdef double bend = before + after
     cdef double radius = 2 * step * step - before * before - after * after  # times 2 * bend
-    if bend == INFINITY:
-        return INFINITY
-    if bend <= 0 or radius <= 0 or radius + 2 * bend * there <= 0:
+    if bend <= 0 or radius <= 0 or radius + bend * before <= 0:
         return 0
-    cdef double ratio = (radius + 2 * bend * bend / 3) / (radius + 2 * bend * there)
+    cdef double ratio = (radius + 2 * bend * bend / 3) / (radius + bend * before)
     return bend * lesser(ratio * ratio * ratio, 2)
 
 
@@ -285,26 +297,23 @@ cdef inline bint is_cramped(Front* front, Edge* edges) noexcept nogil:
     return is_wall(front.space, beside(front, cell, edges[1].axis, edges[1].sign))
 
 
-cdef inline void try_slope(Front* front, int axis, int side, int sign) noexcept nogil:
+cdef inline void try_slope(Front* front, int axis, int side, int sign, bint may_correct) noexcept nogil:
     """Try the ways from one edge by golden section, since a slope's cost depends on the heading."""
     cdef int near = front.near[axis][side]
-    if settled_at(front, near) == INFINITY:
+    cdef Edge edge
+    # The wave is not circular. A step that seems very long leaves its second difference as it is.
+    if not find_edge(front, &edge, near, 1 - axis, sign, may_correct * 1000 * front.best):
         return
-    cdef int cell = beside(front, near, 1 - axis, sign)
-    if settled_at(front, cell) == INFINITY:
-        return
-    if front.space.keeps_clear and not front.near[1 - axis][sign > 0]:
-        return
-    if lesser(front.distance[near], front.distance[cell]) >= front.distance[front.cell]:
+    if front.distance[near] - greater(edge.drop, 0) >= front.best:
         return
     cdef Point way
     cdef double low = 0, high = 1, kept = GOLDEN, probe, value
     way.at[axis], way.at[1 - axis], way.at[2] = 2 * side - 1, sign * kept, 0
-    cdef double least = slope_distance(front, near, cell, way, kept)
+    cdef double least = slope_distance(front, near, &edge, way, kept)
     for _ in range(<int>SECTIONS):
         probe = low + high - kept
         way.at[1 - axis] = sign * probe
-        value = slope_distance(front, near, cell, way, probe)
+        value = slope_distance(front, near, &edge, way, probe)
         if value < least:
             least, kept, probe = value, probe, kept
         low, high = probe if probe < kept else low, high if probe < kept else probe
@@ -313,20 +322,21 @@ cdef inline void try_slope(Front* front, int axis, int side, int sign) noexcept 
 
 
 cdef inline double slope_distance(
-    Front* front, int near, int other, Point way, double share
+    Front* front, int near, Edge* edge, Point way, double share
 ) noexcept nogil:
     cdef Space space = front.space
+    cdef int other = edge.cell
     cdef double height = (1 - share) * height_of(space, near) + share * height_of(space, other)
     cdef double cost = (1 - share) * cost_at(space.grid, near) + share * cost_at(space.grid, other)
     cdef double rise = height_of(space, front.cell) - height
     cost = (cost + front.cost) / 2 * sloped(
         space, length_toward(front, way), -rise if space.grid.backward else rise
     )
-    return (1 - share) * front.distance[near] + share * front.distance[other] + cost
+    return front.distance[near] - share * (edge.drop + (1 - share) * edge.bend / 2) + cost
 
 
 cdef inline void arrive(Front* front, Point way, double distance) noexcept nogil:
-    if distance < front.distance[front.cell]:
-        front.distance[front.cell] = distance
+    if distance < front.best:
+        front.best = greater(distance, 0)
         for axis in range(3):
             front.arrivals[front.cell].way[axis] = <int>(way.at[axis] * WHOLE + WHOLE + 0.5) - WHOLE

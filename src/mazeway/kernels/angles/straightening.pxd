@@ -26,12 +26,21 @@ cdef inline int straighten(Line* line) except -1 nogil:
     cdef Py_ssize_t i
     for i in range(1, line.size):
         line.costs[i] = leg_cost(line, line.points[i - 1], line.points[i])
-    for stride in range(4):
+    for sweep in range(4):
         for _ in range(<int>MAX_PASSES):
+            if line.space.grid.terrain.heights:  # on hills, even a small bend can repay itself
+                move_corners(line, 0.25)
             if not drop_corners(line):
                 break
-        for i in range(1, line.size - 1 if stride < 3 else 0):
-            move_corner(line, i, 0.5 if stride < 2 else 1.0 / FINEST)
+        if sweep < 3:
+            move_corners(line, 0.5 if sweep < 2 else 1.0 / FINEST)
+    return 0
+
+
+cdef inline int move_corners(Line* line, double stride) except -1 nogil:
+    cdef Py_ssize_t i
+    for i in range(1, line.size - 1):
+        move_corner(line, i, stride)
     return 0
 
 
