@@ -42,7 +42,9 @@ def rising_speed(spacing, side, small=False):
     inner = tuple(slice(length // 10, -length // 10) for length in shape)
     known = np.full(shape, np.nan)
     known[inner] = true[inner]
-    return Case({"costs": 1 / speed, "spacing": spacing}, source, known, 0.0025 if len(shape) == 2 else 0.01)
+    return Case(
+        {"costs": 1 / speed, "spacing": spacing}, source, known, 0.0025 if len(shape) == 2 else 0.01
+    )
 
 
 def globe(transform, shape, crs, source, small=False):
@@ -58,7 +60,9 @@ def globe(transform, shape, crs, source, small=False):
     for share in np.linspace(0.1, 0.9, 9):
         points = np.column_stack(geod.fwd(*starts, azimuth, share * true)[:2])
         is_known &= maze._source.world.holding(points, shape, 4326)[1] & (np.abs(points[:, 1]) < 75)
-    return Case(given, source, np.where(is_known & (np.abs(lats) < 75), true, np.nan).reshape(shape))
+    return Case(
+        given, source, np.where(is_known & (np.abs(lats) < 75), true, np.nan).reshape(shape)
+    )
 
 
 def tobler_plane(grade, small=False):
@@ -72,7 +76,9 @@ def tobler_plane(grade, small=False):
     hull = ConvexHull(ways / (0.6 * np.exp(3.5 * np.abs(ways @ uphill + 0.05)))[:, None]).equations
     true = (offsets @ (hull[:, :2] / -hull[:, 2:]).T).max(axis=-1)
     target = 0.03 if grade <= 0.2 else 1
-    return Case({"heights": offsets @ uphill, "slope": "tobler"}, (side // 2,) * 2, true, target, target)
+    return Case(
+        {"heights": offsets @ uphill, "slope": "tobler"}, (side // 2,) * 2, true, target, target
+    )
 
 
 def example_dem(small=False):
@@ -80,12 +86,17 @@ def example_dem(small=False):
     from scipy.ndimage import zoom
 
     dem = mazeway.read(Path(__file__).parent.parent / "examples" / "dem.tif", slope="tobler")
-    heights, times = np.where(dem.walls, np.nanmin(dem.heights[~dem.walls]), dem.heights), 3 if small else 5
+    heights, times = (
+        np.where(dem.walls, np.nanmin(dem.heights[~dem.walls]), dem.heights),
+        3 if small else 5,
+    )
     fine = zoom(heights, (np.subtract(dem.shape, 1) * times + 1) / dem.shape, order=1)
     source, spacing = (dem.shape[0] // 2, dem.shape[1] // 3), np.array(dem.spacing)
     truth = Maze(heights=fine, slope="tobler", moves="any-angle", spacing=spacing / times)
     true = mazeway.distances(truth, np.multiply(source, times)).distance[::times, ::times]
-    return Case({"heights": heights, "slope": "tobler", "spacing": spacing}, source, true, 0.03, 0.03)
+    return Case(
+        {"heights": heights, "slope": "tobler", "spacing": spacing}, source, true, 0.03, 0.03
+    )
 
 
 CASES = {
@@ -94,7 +105,9 @@ CASES = {
     "smooth costs, cells of 5 by 1": partial(rising_speed, (5, 1), 1000),
     "degrees, at 60 north": partial(globe, (0.1, 0, 0, 0, -0.1, 70), (200, 300), 4326, (100, 90)),
     "the whole globe": partial(globe, (1, 0, -180, 0, -1, 90), (180, 360), 4326, (54, 319)),
-    "a sinusoidal map": partial(globe, (2e4, 0, 1e6, 0, -2e4, 6e6), (200, 200), "ESRI:54008", (90, 70)),
+    "a sinusoidal map": partial(
+        globe, (2e4, 0, 1e6, 0, -2e4, 6e6), (200, 200), "ESRI:54008", (90, 70)
+    ),
     "a volume with smooth costs": partial(rising_speed, (1, 1, 1), 128),
     "the same, voxels of 5 by 1 by 1": partial(rising_speed, (5, 1, 1), 200),
     "Tobler, on a plane of 20%": partial(tobler_plane, 0.2),
@@ -140,34 +153,24 @@ def field_bytes(shape):
 def fields():
     import skfmm
 
+    def field_of(costs, source):
+        return mazeway.distances(Maze(costs=costs, moves="any-angle"), source)
+
     def rows():
         for shape in (1001, 1001), (128, 128, 128):
             costs, source = smooth_maze(shape).costs.copy(), tuple(side // 3 for side in shape)
             front = np.ones(shape)
             front[source] = -1
             theirs, _ = timed(partial(skfmm.travel_time, front, 1 / costs), 2)
-            ours, _ = timed(lambda: mazeway.distances(Maze(costs=costs, moves="any-angle"), source), 3)  # noqa: B023
-            size = in_new_process(field_bytes, shape) / costs.size
-            yield " x ".join(map(str, shape)), 1e3 * ours, 1e3 * theirs, f"{theirs / ours:.1f}x", size
-
-    header = "smooth costs", "mazeway", "scikit-fmm", "gain", "bytes a cell"
-    print_table("A field, ms", header, rows())
-
-
-def queries():
-    def rows():
-        for path in sorted((samples() / "movingai").glob("*.map")):
-            grid = Maze(mazeway.read(path).walls, moves=8)
-            if max(grid.shape) < 200:
-                continue
-            regions, rng = grid.regions(), np.random.default_rng(0)
-            cells = np.argwhere(regions == np.bincount(regions[regions > 0]).argmax())
-            pairs, times = rng.choice(cells, (50, 2)).tolist(), []
-            for maze in grid.replace(moves="any-angle"), grid:
-                for call in partial(mazeway.solve, maze), Solver(maze).solve:
-                    times.append(2e4 * best_time(lambda: [call(*pair) for pair in pairs]))  # noqa: B023
+            ours, _ = timed(partial(field_of, costs, source), 3)
             field = partial(mazeway.distances, grid.replace(moves="any-angle"), pairs[0][0])
-            yield path.stem, times[0], times[0] / times[2], times[1] / times[3], 1e6 * best_time(field)
+            yield (
+                path.stem,
+                times[0],
+                times[0] / times[2],
+                times[1] / times[3],
+                1e6 * best_time(field),
+            )
 
     header = "map", "a query", "over 8 moves", "the same on ready solvers", "a field"
     print_table("Exact, among walls, µs", header, rows())

@@ -1,5 +1,7 @@
 """True distances from a visibility graph that Shapely builds, and the true cost of a line."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
@@ -9,7 +11,7 @@ TOUCH = 1e-7
 
 
 class Sight:
-    """Where a line may go among 2-D walls: anywhere on open cells or, for a body, between centres."""
+    """Where a line may go among walls: anywhere on open cells or, for a body, between centres."""
 
     def __init__(self, walls, has_body=False):
         is_open = np.pad(~walls, 1)
@@ -49,10 +51,14 @@ class Sight:
 def pieces(maze, corners):
     """Cut a line at every face. Return each piece's middle and its length."""
     middles, lengths = [np.empty((0, corners.shape[1]))], [np.empty(0)]
-    for a, b in zip(corners, corners[1:], strict=False):
+    for a, b in pairwise(corners):
         if maze.wrap and np.isin(np.abs(b - a) / maze.shape, (0, 1)).all():
             continue  # from one side of a seam to the other
-        faces = [(np.arange(-1, n) + 0.5 - p) / (q - p) for p, q, n in zip(a, b, maze.shape, strict=True) if p != q]
+        faces = [
+            (np.arange(-1, n) + 0.5 - p) / (q - p)
+            for p, q, n in zip(a, b, maze.shape, strict=True)
+            if p != q
+        ]
         times = np.unique(np.concatenate([[0, 1], *faces]).clip(0, 1))
         is_real = np.diff(times) > 1e-11
         middles.append(a + np.outer((times[:-1] + times[1:])[is_real] / 2, b - a))

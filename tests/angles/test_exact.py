@@ -31,7 +31,11 @@ def assert_routes_are_exact(maze, cells, fields, sight=None):
         field = solver.distances(start)
         assert field.distance == pytest.approx(expected, rel=1e-9)
         for goal in cells:
-            for route in solver.solve(start, goal), mazeway.solve(maze, start, goal), field.route(goal):
+            for route in (
+                solver.solve(start, goal),
+                mazeway.solve(maze, start, goal),
+                field.route(goal),
+            ):
                 assert route.cost == pytest.approx(expected[*goal], rel=1e-9)
                 if route:
                     assert route.shortest
@@ -43,7 +47,9 @@ def assert_routes_are_exact(maze, cells, fields, sight=None):
 def test_routes_and_fields_are_those_of_the_visibility_graph(seed):
     maze, cells, _ = drawn(seed)
     sight = Sight(maze.walls)
-    assert_routes_are_exact(maze, cells, sight.distances(maze.shape, cells[:2], maze.spacing), sight)
+    assert_routes_are_exact(
+        maze, cells, sight.distances(maze.shape, cells[:2], maze.spacing), sight
+    )
 
 
 @pytest.mark.parametrize("shape", [(9, 150), (150, 9)])
@@ -59,7 +65,9 @@ def test_a_body_keeps_between_open_centres(seed):
     maze, cells, _ = drawn(seed, 10)
     maze = maze.inflate(0.1)
     sight = Sight(maze.walls, has_body=True)
-    assert_routes_are_exact(maze, cells, sight.distances(maze.shape, cells[:2], maze.spacing), sight)
+    assert_routes_are_exact(
+        maze, cells, sight.distances(maze.shape, cells[:2], maze.spacing), sight
+    )
     assert maze.sees(cells[0], cells).tolist() == sight.is_free(cells[0], cells).tolist()
 
 
@@ -72,7 +80,9 @@ def test_a_robot_keeps_its_clearance(seed, soft):
     solid = np.vstack([np.argwhere(walls), box])
     solid = shapely.union_all(shapely.box(*(solid - 0.5).T, *(solid + 0.5).T))
     routes = Solver(maze).solve_many(*rng.choice(np.argwhere(~maze.walls), (2, 12)), avoid=[box])
-    lines = [shapely.LineString(route.corners) for route in routes if route.steps and box not in route]
+    lines = [
+        shapely.LineString(route.corners) for route in routes if route.steps and box not in route
+    ]
     assert len(lines) > 5
     assert shapely.distance(solid, lines).min() >= 1.7 - 1e-9
 

@@ -37,7 +37,9 @@ def test_a_line_crosses_no_wall_and_costs_what_it_says(costs, seed):
     walls = rng.random(shape) < rng.choice([0, 0.1, 0.35])
     assume(not walls.all())
     wrap, spacing = rng.random(len(shape)) < 0.2, rng.choice([1, 1, 0.4, 5], len(shape))
-    maze = Maze(walls, costs=COSTS[costs](rng, shape), moves="any-angle", wrap=wrap, spacing=spacing)
+    maze = Maze(
+        walls, costs=COSTS[costs](rng, shape), moves="any-angle", wrap=wrap, spacing=spacing
+    )
     maze = maze.inflate(0.1) if (has_body := rng.random() < 0.3) else maze
     solver, regions = Solver(maze), maze.replace(moves=2 * len(shape)).regions()
     start, *goals = rng.choice(np.argwhere(~walls), 4)

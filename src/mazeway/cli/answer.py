@@ -5,7 +5,7 @@ import os
 import sys
 from datetime import timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -89,16 +89,18 @@ def _print_route(maze: MazeSpec, route: Route, corners: Cells | None) -> None:
     if unit or not math.isclose(route.length, len(route.cells) - 1):
         print(f"length: {route.length:.10g}{unit}")
     print(_format_cells(route.cells))
-    if route.found and not route.shortest:
+    if route._line:
+        print(f"corners: {_format_cells(route.corners.round(3))}")
+    elif route.found and not route.shortest:
         print(f"This may not be the shortest route: {route.algorithm} does not ensure that here.")
-    if corners is not None:
+    if corners is not None and not route._line:
         metric, gaps = maze._lattice.metric, np.diff(corners, axis=0) * maze.spacing
         legs = metric.lines(corners) if metric else np.hypot(*gaps.T)
         print(f"smoothed length: {legs.sum():.10g}{unit}")
         print(f"corners: {_format_cells(corners)}")
 
 
-def _format_cells(cells: Cells) -> str:
+def _format_cells(cells: NDArray[Any]) -> str:
     if len(cells) <= MAX_LISTED_CELLS:
         return " ".join(map(describe, cells))
     return f"{_format_cells(cells[:4])} ... {_format_cells(cells[-4:])}"

@@ -39,6 +39,7 @@ from mazeway.formats.fields import Kind
 from mazeway.formats.saving import suffixes, write_as, writer
 from mazeway.formats.table import PICTURES
 from mazeway.model import Maze
+from mazeway.model.geo.isochrones import check_levels
 from mazeway.model.route import blocked_reason
 from mazeway.search.fields.field import Field
 from mazeway.search.queries.ends import headings_of, why_blocked
@@ -56,7 +57,9 @@ MAX_LAYERS_ACROSS = 8
 
 @click.command(cls=Command)
 @FILE
-@output(f"Write the distances: {', '.join(suffixes('field'))}.", multiple=True)
+@output(
+    f"Write the distances: {', '.join(suffixes('field'))}; or .geojson for --levels.", multiple=True
+)
 @option(
     "--sources",
     "sources_out",
@@ -64,6 +67,7 @@ MAX_LAYERS_ACROSS = 8
     metavar="OUT",
     help="Write which start is nearest to each cell.",
 )
+@option("--levels", metavar="COSTS", help="Write the areas within these costs, such as 600,1200.")
 @maze_options()
 @option("--toward", is_flag=True, help="Measure to the goal, not from the start.")
 @LIMIT
@@ -79,6 +83,7 @@ def command(
     file: str,
     outputs: tuple[Path, ...],
     sources_out: Path | None,
+    levels: str | None,
     options: Options,
     toward: bool,
     limit: float | None,
@@ -91,16 +96,20 @@ def command(
     scheduler: str | None,
 ) -> None:
     """Find how far every cell is from the start, or to the goal."""
-    kinds = _check_outputs(outputs, sources_out)
+    areas = [path for path in outputs if path.suffix.lower() in suffixes("areas")]
+    if bool(areas) != (levels is not None):
+        raise MazeError("--levels and an output in .geojson go together: give both.")
+    kinds = _check_outputs(tuple(path for path in outputs if path not in areas), sources_out)
     drawing = DrawingOptions(pixels).checked([writer(path, "field") for path in kinds])
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
-    large = open_in_tiles(source, options, memory, scheduler, list(kinds), is_field=True)
+    large = open_in_tiles(source, options, memory, scheduler, [*kinds, *areas], is_field=True)
     maze, avoided = large.spec if large else load(source, options), None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
-    for path in kinds:
+    costs = check_levels(maze, _parse_levels(levels)) if levels is not None else []
+    for path in *kinds, *areas:
         check_output(path, maze._source.files)
     name = "goal" if toward and options.start is None else "start"
     if getattr(maze, name) is None:
@@ -121,6 +130,18 @@ def command(
             sources.sites, limit=limit, toward=toward, facing=facing, avoid=avoided, snap=snap
         )
     _report(field, sources, kinds, drawing)
+    for path in areas:
+        with progress(f"Writing {path}"):
+            write_as("areas", path, maze, field, costs)
+
+
+def _parse_levels(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise MazeError(
+            f"is {text!r}, but must be costs, such as 600,1200.", subject="levels"
+        ) from None
 
 
 def _measure_in_tiles(

@@ -7,6 +7,7 @@ import numpy as np
 
 from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
+from mazeway.cli.wording import flag
 from mazeway.errors import MazeError, counted
 from mazeway.files import File, Frame, Options
 from mazeway.formats.arrays import check_memory, memory_limit
@@ -14,6 +15,7 @@ from mazeway.formats.queries import Queries, read_queries
 from mazeway.formats.reading import read_file
 from mazeway.formats.sites import has_sites
 from mazeway.model import Maze, MazeSpec, describe, extras_of, goes_round, name_of_moves
+from mazeway.model.spec import STEP_RULES, refuse_at_any_angle
 
 SMALL = 64_000_000
 """Bytes. The program itself uses about this much, so a smaller maze can always be loaded."""
@@ -57,6 +59,9 @@ def load_queries(file: File, maze: Maze, frame: Frame) -> Queries:
 
 def check_rules_used(maze: MazeSpec, options: Options) -> None:
     """Raise if a rule was given that would have no effect."""
+    for name in STEP_RULES:
+        if getattr(options, name) is not None:
+            refuse_at_any_angle(maze, flag(name))
     if not maze._lattice.has_diagonals and (options.diagonal is not None or options.cut_corners):
         raise MazeError("--diagonal and --cut-corners are rules for diagonal steps: add --moves 8.")
 

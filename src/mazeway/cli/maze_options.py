@@ -84,7 +84,8 @@ _SETTINGS = {
     "height_unit": _value("UNIT", "The unit of the heights, if the file has none: m, ft."),
     "moves": _value(
         "KIND",
-        f"One of: {', '.join(map(str, KINDS))}. 8 adds diagonals; 6, 18 and 26 are for a volume.",
+        f"One of: {', '.join(map(str, KINDS))}. "
+        "8 adds diagonals; any-angle gives true distances; 6, 18 and 26 are for a volume.",
         click.Choice(KINDS),
     ),
     "spacing": _value(

@@ -1,7 +1,8 @@
-"""A route over a raster as GeoJSON, in longitude and latitude as RFC 7946 requires."""
+"""Routes and isochrones as GeoJSON, in longitude and latitude as RFC 7946 requires."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,21 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.files import create_text
 from mazeway.formats.report import totals
-from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, World, goes_round
+from mazeway.model import (
+    Cells,
+    Mask,
+    Maze,
+    MazeSpec,
+    Route,
+    World,
+    corners_to_show,
+    goes_round,
+    seam_jumps,
+)
 from mazeway.model.geo.geodesy import LONLAT, Points, lap
+from mazeway.model.geo.isochrones import as_feature, outlines
 from mazeway.model.geo.shapes import as_line
+from mazeway.search.fields.field import Field
 from mazeway.show.line import jumps_in
 
 TOLERANCE = 1e-3
@@ -22,15 +35,15 @@ NO_DEGREES = "this raster's coordinates do not convert to longitude and latitude
 
 def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None) -> None:
     """Write one feature: the line through the cells, or through the corners if smoothed."""
-    world = maze._source.world
     if route is None:
         raise MazeError("GeoJSON holds a route, not a maze: write it with mazeway solve -o.")
-    if world is None or world.crs is None:
-        problem = "GeoJSON needs longitude and latitude, and this maze has no coordinate system."
-        raise MazeError(problem, "Use .csv or .json.")
+    world = _world_of(maze)
+    corners = corners_to_show(route, corners)
     cells = route.cells if corners is None else corners
     jumps, seams = np.zeros((2, len(cells[1:])), bool)
-    if corners is None and goes_round(maze):
+    if corners is not None:
+        (seams if goes_round(maze) else jumps)[:] = seam_jumps(corners, maze._lattice.laps)
+    elif goes_round(maze):
         down, across = np.abs(np.diff(cells, axis=0)).T
         reach = 2 if maze.moves == 16 else 1
         seams = (down <= reach) & (across >= maze.shape[1] - reach)
@@ -46,6 +59,50 @@ def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None
     feature = {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)}
     with create_text(path) as out:
         out.write(json.dumps(feature) + "\n")
+
+
+def write_areas(path: Path, maze: MazeSpec, field: Field, levels: list[float]) -> None:
+    """Write a field's isochrones. An area that spans the 180th meridian is cut there, and at 0."""
+    world = _world_of(maze)
+    features, sides = [], _sides_of_meridian(world, maze)
+    for level in levels:
+        polygons = [
+            _polygon_in_degrees(world, rings, middle)
+            for is_part, middle in sides
+            for rings in outlines(np.where(is_part, field.distance, np.inf), level)
+        ]
+        features.append(as_feature(polygons, level))
+    with create_text(path) as out:
+        out.write(json.dumps({"type": "FeatureCollection", "features": features}) + "\n")
+
+
+def _sides_of_meridian(world: World, maze: MazeSpec) -> list[tuple[Any, float]]:
+    """Return masks of the parts into which the 180th meridian cuts a map, with their middles."""
+    rows, cols = (np.linspace(-0.5, side - 0.5, 33) for side in maze.shape)
+    samples = _in_degrees(world, np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1))[..., 0]
+    if not any((np.abs(np.diff(samples, axis=axis)) > 180).any() for axis in (0, 1)):
+        return [(True, 0)]
+    is_west = _in_degrees(world, np.moveaxis(np.indices(maze.shape, float), 0, -1))[..., 0] < 0
+    return [(is_west, -90), (~is_west, 90)]
+
+
+def _polygon_in_degrees(world: World, rings: list[Points], middle: float) -> list[Points]:
+    """Convert rings of cells, keeping their longitudes on the same side of 180 as `middle`."""
+    degrees = [_in_degrees(world, ring) for ring in rings]
+    for ring in degrees:
+        if np.isnan(ring).any():
+            raise MazeError(NO_DEGREES)
+        around = (ring[:, 0] - middle + 180) % 360 - 180 + middle
+        ring[:, 0] = around.clip(-180, 180)
+    return [ring.round(9) for ring in degrees]
+
+
+def _world_of(maze: MazeSpec) -> World:
+    world = maze._source.world
+    if world is None or world.crs is None:
+        problem = "GeoJSON needs longitude and latitude, and this maze has no coordinate system."
+        raise MazeError(problem, "Use .csv or .json.")
+    return world
 
 
 def _densify(world: World, cells: Points, is_straight: Mask) -> tuple[Points, NDArray[np.intp]]:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, MazeSpec, Route, Schedule
+from mazeway.model import Cells, MazeSpec, Route, Schedule, corners_to_show
 from mazeway.show.own import OwnCells
 
 BLOCK = 1 << 16
@@ -27,7 +27,7 @@ def write_report(
         "cells": _blocks_as_lists(route.cells),
         "points": _blocks_as_lists(route.cells, maze.to_world),
     }
-    if corners is not None:
+    if (corners := corners_to_show(route, corners)) is not None:
         lists |= {
             "corners": _blocks_as_lists(corners),
             "corner_points": _blocks_as_lists(corners, maze.to_world),

@@ -17,8 +17,8 @@ from mazeway.model import (
     Schedule,
     as_cells,
     as_maze,
-    cells_in,
     check_route,
+    points_in,
 )
 from mazeway.model.bodies.poses import poses as poses_along
 from mazeway.search.compare import Comparison
@@ -49,7 +49,7 @@ def save(
         path: the file to write.
         maze: a `Maze`, or an array of walls.
         route: a `Route`, your own cells to draw, a `Field`, a `Schedule` or a `Comparison`.
-        corners: the result of `smooth`, which is drawn or listed if the format can hold it.
+        corners: a line, as from `smooth`, which is drawn or listed if the format can hold it.
         poses: in a .csv or a .json, list the route's poses at this spacing.
         pixels: the length of a picture's longer side.
         speed: a factor for how fast a GIF plays.
@@ -58,7 +58,7 @@ def save(
     output = "poses" if poses is not None else RESULTS.get(type(route), "maze")
     drawing = DrawingOptions(pixels, speed, worksheet).checked([writer(path, output)])
     maze = as_maze(maze)
-    line = None if corners is None else cells_in(maze, "a corner", corners)
+    line = None if corners is None else points_in(maze, "a corner", corners)
     if poses is not None:
         route = check_route(route, maze)
         table = poses_along(maze, route, poses, corners=line)

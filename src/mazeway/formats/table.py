@@ -9,6 +9,7 @@ A module defines these functions, according to its row in the table:
   which are those of the smoothed route.
 - "field": `write_field(path, maze, values)`, and `field_writer` if tiles can be written to it.
 - "poses": `write_poses(path, maze, route, corners, poses)`.
+- "areas": `write_areas(path, maze, field, levels)`.
 - "schedule" and "comparison": `write_schedule(path, maze, schedule)`, and likewise.
 
 `path` is a temporary file with the output's suffix. It replaces the output once it is complete.
@@ -28,7 +29,7 @@ from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, is_raste
 from mazeway.formats.raster.opening import TAKES
 from mazeway.formats.raster.xyz import is_point_table
 
-Output: TypeAlias = Literal["maze", "field", "poses", "schedule", "comparison"]
+Output: TypeAlias = Literal["maze", "field", "poses", "schedule", "comparison", "areas"]
 Holds: TypeAlias = tuple[
     Literal["ends", "numbered ends", "rules", "costs", "scale", "layers", "any grid"], ...
 ]
@@ -171,7 +172,7 @@ FORMATS = (
     Format("pyamaze table", "pyamaze", begins(PYAMAZE)),
     Format("ROS map", "ros", is_ros_map, ("costs", "unknown")),
     Format("GeoTIFF", "raster.geotiff", suffixes=(".tif", ".tiff"), writes=("field",)),
-    Format("GeoJSON", "geojson", suffixes=(".geojson",)),
+    Format("GeoJSON", "geojson", suffixes=(".geojson",), writes=("maze", "areas")),
     Format("CSV", "csv", suffixes=(".csv",), writes=("maze", "field", "poses", "schedule"),
            holds=("numbered ends", "costs")),
     Format("animation", "gif", suffixes=(".gif",), writes=("maze", "schedule", "comparison"),

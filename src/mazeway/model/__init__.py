@@ -19,7 +19,8 @@ from mazeway.model.grid.moves import SQUARE
 from mazeway.model.grid.slopes import SLOPES
 from mazeway.model.maze import Maze, as_maze
 from mazeway.model.plain import check_plain, extras_of, name_of_moves, unsupported_features
-from mazeway.model.route import TRACE, Event, Route, check_route, no_route
+from mazeway.model.polyline import seam_jumps
+from mazeway.model.route import TRACE, Event, Route, check_route, corners_to_show, no_route
 from mazeway.model.schedule import Schedule
 from mazeway.model.source import Source
 from mazeway.model.spec import (
@@ -29,6 +30,7 @@ from mazeway.model.spec import (
     MazeSpec,
     cells_in,
     goes_round,
+    points_in,
     rules_of,
     sites_in,
     with_source,
@@ -73,6 +75,7 @@ __all__ = [
     "check_grid",
     "check_plain",
     "check_route",
+    "corners_to_show",
     "describe",
     "extras_of",
     "goes_round",
@@ -81,7 +84,9 @@ __all__ = [
     "lattice_of",
     "name_of_moves",
     "no_route",
+    "points_in",
     "rules_of",
+    "seam_jumps",
     "sites_in",
     "unsupported_features",
     "with_source",

@@ -186,7 +186,14 @@ def no_route(
 ) -> Route:
     """Return a route with no cells."""
     cells = np.empty((0, 2 if maze is None else len(maze.shape)), np.int32)
-    return Route(cells, math.inf, math.inf, outcome, False, algorithm, explored, maze, _reason=reason)
+    return Route(
+        cells, math.inf, math.inf, outcome, False, algorithm, explored, maze, _reason=reason
+    )
+
+
+def corners_to_show(route: Route | None, corners: Any) -> Any:
+    """Return the corners that were given, or else those of an any-angle route; or None."""
+    return route.corners if corners is None and route is not None and route._line else corners
 
 
 def check_route(route: object, maze: MazeSpec) -> Route:

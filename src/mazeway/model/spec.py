@@ -300,7 +300,9 @@ def points_in(maze: MazeSpec, name: str, value: Any) -> NDArray[Any]:
     points = points.reshape(-1, axes).astype(float)
     is_inside = ((points >= -0.5) & (points + 0.5 <= maze.shape)).all(axis=1)
     if not is_inside.all():
-        problem = f"{describe(points[is_inside.argmin()])} is outside this maze of {maze.shape} cells."
+        problem = (
+            f"{describe(points[is_inside.argmin()])} is outside this maze of {maze.shape} cells."
+        )
         advice = "If it is a world position, convert it with maze.to_cell()."
         raise MazeError(problem, advice * bool(maze._source.world), subject=name)
     return points
@@ -416,7 +418,11 @@ def _check_any_angle(maze: MazeSpec) -> None:
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
     """Return the metric for lengths on the globe, or None if the user's rules replace it."""
     rules = lattice.rules
-    if metric is None or rules.spacing != metric.spacing or rules.moves not in (4, 8, 16, ANY_ANGLE):
+    if (
+        metric is None
+        or rules.spacing != metric.spacing
+        or rules.moves not in (4, 8, 16, ANY_ANGLE)
+    ):
         return None
     if rules.diagonal is not None:
         problem = "does not go with lengths on the ground."

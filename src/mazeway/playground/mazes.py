@@ -12,6 +12,7 @@ from mazeway.formats.stored import parse_moves
 from mazeway.model import RULES, Link, Maze, Source, extras_of, with_source
 from mazeway.model.geo.metric import scale_of
 from mazeway.model.geo.world import world_of
+from mazeway.model.spec import STEP_RULES
 from mazeway.playground.packet import Packet
 from mazeway.playground.wording import question_fields
 from mazeway.recognize.numbers import float_type
@@ -93,6 +94,7 @@ def from_page(packet: Packet) -> Maze:
     start, goal = (facts["ends"][name] for name in ("start", "goal"))
     rules = {rule: facts["rules"][rule] for rule in (*RULES, "wrap", "turn")}
     rules["moves"] = parse_moves(rules["moves"])
+    rules |= STEP_RULES if rules["moves"] == "any-angle" else {}
     maze = Maze(
         arrays["walls"].reshape(shape),
         costs=arrays["costs"].reshape(shape) if "costs" in arrays else None,

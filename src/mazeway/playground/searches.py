@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.formats.report import totals
-from mazeway.model import Maze, Route, lattice_of
+from mazeway.model import Maze, Route, lattice_of, seam_jumps
 from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
@@ -33,7 +33,7 @@ def run_search(maze: Maze, algorithm: AlgorithmName, traced: bool) -> tuple[Tria
 def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
     """Run an algorithm, and return its route and every step of its search."""
     trial, route = run_search(maze, algorithm, traced=True)
-    best = solve(maze) if route and not route.shortest else route
+    best = solve(maze) if route and not route.shortest and not route._line else route
     exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
     shape = maze.shape
     if not exact and max(shape) > COARSE_SIDE:
@@ -59,6 +59,9 @@ def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
         "route": route.cells,
         "jumps": jumps_in(maze, route.cells).astype(np.uint8),
     }
+    if route._line:
+        gaps = seam_jumps(route.corners, maze._lattice.laps)
+        line = {"route": route.corners, "jumps": gaps.astype(np.uint8)}
     return Packet(facts, line | (arrays if exact else _sampled_steps(replay)))
 
 

@@ -24,7 +24,7 @@ from mazeway.search.planner.planner import Planner
 from mazeway.search.planner.plans import Plan, field_plan
 from mazeway.search.planner.pool import Running, too_little
 from mazeway.search.planner.threads import Task, run_tasks, thread_count
-from mazeway.search.queries.avoiding import needs_closed_maze, record_avoided
+from mazeway.search.queries.avoiding import keeping_clear, needs_closed_maze, record_avoided
 from mazeway.search.queries.ends import end_at, headings_of, indices_of
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.query import solve_with
@@ -92,6 +92,7 @@ class Batch:
         self.is_blocked = self._has_wall_at_an_end(maze)
         land = maze._land
         self.searched = land if land and not self._has_wall_at_an_end(land).any() else maze
+        self.searched = keeping_clear(self.searched, obstacles.body)
         self.stages = planner.stages(self.searched, self.features)
         # Some rows need a `solve` of their own: if what `avoid` closes depends on their ends, if
         # the goal is in every layer, or if a searcher cannot close the avoided cells by itself.

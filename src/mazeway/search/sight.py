@@ -21,11 +21,16 @@ def sees(maze: Maze, a: CellsLike, b: CellsLike) -> Any:
         raise MazeError(f"sees needs square cells, but this maze has {name_of_moves(maze)}.")
     starts, ends = indices_of(maze, "a", a), indices_of(maze, "b", b)
     if len(starts) != len(ends) and 1 not in (len(starts), len(ends)):
-        problem = f"there are {len(starts)} cells in a and {len(ends)} in b, but they pair row by row"
+        problem = (
+            f"there are {len(starts)} cells in a and {len(ends)} in b, but they pair row by row"
+        )
         raise MazeError(f"{problem}: give as many of each, or a single cell for one of them.")
     is_single = is_one_cell(a, len(starts)) and is_one_cell(b, len(ends))
     starts, ends = map(np.ascontiguousarray, np.broadcast_arrays(starts, ends))
-    lattice, gates = lattice_of(maze.shape, maze._lattice.rules), maze._step_rules.get("walls_between")
+    lattice, gates = (
+        lattice_of(maze.shape, maze._lattice.rules),
+        maze._step_rules.get("walls_between"),
+    )
     board = Board(lattice, maze._ground.blocked, None, 1, 1, 1, 1, 1, 1, gates and gates.allowed)
     is_free = LineSearcher(board._replace(has_body=maze._body is not None)).sees(starts, ends)
     if lattice.space < len(maze.shape):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,8 @@ def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = No
     """
     maze = as_maze(maze)
     whole = route if isinstance(route, Route) else None
+    if maze._lattice.is_any_angle:
+        return _own_corners(route)
     cells = _checked_cells(maze, route.cells if isinstance(route, Route) else route)
     if not len(cells):
         return cells
@@ -62,6 +65,12 @@ def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = No
         return cells.take(_corners(smoother, cells), axis=0)
     stops = sorted({0, *waypoints, len(cells) - 1})
     return cells[_corners_between(smoother, cells, stops, metric)]
+
+
+def _own_corners(route: object) -> Any:
+    if not isinstance(route, Route):
+        raise MazeError("with any-angle moves a route is smooth already: take its corners.")
+    return route.corners
 
 
 def _checked_cells(maze: Maze, given: CellsLike) -> Cells:

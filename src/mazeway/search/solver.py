@@ -22,7 +22,7 @@ from mazeway.search.fields.matrix import cost_matrix
 from mazeway.search.fields.sources import grouped_sources, limit_of, origins_at, warn_of_skipped
 from mazeway.search.planner.algorithms import check_algorithm
 from mazeway.search.planner.planner import Planner
-from mazeway.search.queries.avoiding import with_closed, with_exits_from
+from mazeway.search.queries.avoiding import keeping_clear, with_closed, with_exits_from
 from mazeway.search.queries.ends import end_of, headings_of, with_ends
 from mazeway.search.queries.obstacles import obstacles_of, without
 from mazeway.search.queries.query import NO_VIA, solve_with
@@ -114,7 +114,7 @@ class Solver:
         headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
         avoided = obstacles.closed_for(maze, given.given)
         avoided = avoided[~bits_at(maze._ground.blocked, avoided)]
-        closed = with_closed(maze, avoided)
+        closed = with_closed(keeping_clear(maze, obstacles.body), avoided)
         (cells,) = open_ends(maze, closed, [given], within, obstacles)
         warn_of_skipped(closed, "source", sources, sites, cells.given)
         seeds = None  # the initial values, shifted so that none is negative

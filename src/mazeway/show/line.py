@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, keys_of
+from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, corners_to_show, keys_of, seam_jumps
 from mazeway.show.original import corridor_width
 from mazeway.show.own import OwnCells
 from mazeway.show.placement import Points, Size, placement_of
@@ -66,9 +66,10 @@ class Line(NamedTuple):
 def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -> Line:
     """Return the line through `corners` if they are given, or else along the route."""
     placement, axes = placement_of(maze), len(maze.shape)
-    if corners is not None or not route:
-        points = placement.centres(np.reshape(() if corners is None else corners, (-1, axes)))
-        return Line(points, np.zeros(points[0, 1:].shape[0], bool))
+    if (corners := corners_to_show(route, corners)) is not None or not route:
+        points = np.reshape(() if corners is None else corners, (-1, axes))
+        gaps = seam_jumps(points, maze._lattice.laps)
+        return Line(placement.points(points), gaps, has_arcs=False)
     if isinstance(route, OwnCells):  # repeat each, so that a single cell is drawn as a dot
         cells = route.cells.repeat(2, axis=0)
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)

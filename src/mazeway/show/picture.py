@@ -122,7 +122,8 @@ def draw_line(image: Image.Image, maze: MazeSpec, line: Line) -> None:
     corridor, area = scale * corridor_width(maze), image.width * image.height
     zoom = SMOOTH_ZOOM if corridor > 4 and area * SMOOTH_ZOOM**2 <= SMOOTH_PIXELS else 1
     least = min(3, corridor)
-    if scale < 1 or maze._lattice.has_diagonals:  # a reduced picture, or an open map
+    if scale < 1 or maze._lattice.has_diagonals or maze._lattice.is_any_angle:
+        # a reduced picture, or an open map
         least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
     mask = Image.new("L", (image.width * zoom, image.height * zoom))

@@ -97,6 +97,12 @@ class Placement:
         """Return the centre of each cell in each view, shaped `(views, n, 2)`."""
         return self.centres_at(self.slots(cells))
 
+    def points(self, points: NDArray[Any]) -> Points:
+        """Like `centres`, for points that may lie between the centres of square cells."""
+        cells = np.round(points).clip(0, np.subtract(self.lattice.shape, 1))
+        offsets = [(points - cells)[:, view.axes] for view in self.views]
+        return np.asarray(self.centres(cells) + offsets)
+
     def centres_at(self, slots: ArrayLike) -> Points:
         """Return the centres of the cells that begin at these slots."""
         return np.asarray(np.add(slots, np.divide(self.span, 2)) * self.pitch + self.margin)

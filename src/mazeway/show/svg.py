@@ -122,7 +122,7 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterato
     colour = f'fill="none" stroke="{css(palette.ROUTE)}" stroke-linejoin="round"'
     pen = f'{colour} stroke-width="{width:g}" stroke-linecap="round"'
     for run in line.runs():
-        points = _format_points(run, 3 if placement.hexagons else 1)
+        points = _format_points(run, 3)
         yield f'<polyline {pen} points="{points}"/>'
 
 

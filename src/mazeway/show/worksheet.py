@@ -183,7 +183,7 @@ class Worksheet:
 def refusal(maze: Maze) -> str | None:
     """Return the reason why a maze cannot be a worksheet, or None if it can."""
     least, greatest = maze.cost_range or (1, 1)
-    if features := unsupported_features(maze, ["walls_between"]):
+    if features := unsupported_features(maze, ["walls_between", "any-angle moves"]):
         return f"a worksheet cannot show a maze with {features}"
     if least < greatest:
         return "a worksheet cannot show costs"

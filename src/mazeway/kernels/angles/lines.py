@@ -44,7 +44,7 @@ class LineSearcher(Searcher):
             for move in range(self.grid.moves if self.grid.allowed else 0):
                 if abs(self.grid.offsets[move]) == new.strides[axis]:
                     new.moves[axis][self.grid.offsets[move] > 0] = move
-        self.periods = tuple(np.multiply(lattice.shape, rules.wrap).tolist())
+        self.periods = lattice.laps
         self.line: Any = None
 
     def sees(self, starts: Indices, ends: Indices) -> NDArray[np.bool_]:

@@ -6,13 +6,15 @@ stored with a minus sign, so that one load tells whether a cell is settled and a
 """
 
 from libc.math cimport INFINITY, fabs, signbit, sqrt
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from mazeway.kernels.angles.geometry cimport (
     Form, Point, Space, centre_of, cursor_of, form_at, height_of, is_wall, length_at, sloped,
 )
-from mazeway.kernels.angles.tracing cimport WHOLE, Arrivals
+from mazeway.kernels.angles.tracing cimport WHOLE, Arrival, Arrivals
 from mazeway.kernels.support.bits cimport Doubles, greater, lesser
-from mazeway.kernels.support.grids cimport cost_at
+from mazeway.kernels.support.grids cimport Grid, cost_at, planar_moves_onto
 
 
 cdef extern from *:
@@ -173,6 +175,61 @@ cdef inline double refine(Front* front, bint may_correct) noexcept nogil:
         if settled_at(front, front.near[axis][side]) < INFINITY:
             wanted |= try_face(front, axis, side, 0, may_correct)
     return front.best
+
+
+cdef inline bint refine_plain(Front* front, int cell) noexcept nogil:
+    """Do `look_around` and `refine` on smooth flat ground with square cells, with few branches.
+
+    That is the commonest case. Return False, having done nothing, for any other.
+    """
+    cdef Grid grid = front.space.grid
+    cdef Py_ssize_t down = grid.width, ahead, aside
+    cdef double cost = cost_at(grid, cell), step = front.space.spacing[0]
+    cdef double above = cost_at(grid, cell - down), below = cost_at(grid, cell + down)
+    cdef double left = cost_at(grid, cell - 1), right = cost_at(grid, cell + 1)
+    if planar_moves_onto(grid, grid.walls, cell) | front.arrivals[cell].flags & NEAR_SOURCE:
+        return False
+    if not (
+        (greater(greater(above, below), greater(left, right)) <= ROUGH * cost)
+        & (cost < ROUGH * lesser(lesser(above, below), lesser(left, right)))
+    ):
+        return False
+    cdef Arrival* arrival = front.arrivals + cell
+    if (arrival.way[0] != 0) == (arrival.way[1] != 0):
+        return False
+    ahead = (arrival.way[0] * down + arrival.way[1]) // WHOLE
+    aside = 1 if arrival.way[0] else down
+    cdef Doubles near = front.distance + cell + ahead
+    cdef int sign = 1 - 2 * (raw(near - aside) < raw(near + aside))
+    aside *= sign
+    if not (is_final(near + aside) & is_final(near - aside) & is_final(near + 2 * aside)):
+        return False
+    cdef double drop = near[0] - near[aside], other = near[-aside] - near[0]
+    cdef double beyond = near[2 * aside] - near[aside], near_cost = cost_at(grid, cell + ahead)
+    cdef double bend = lesser(other - drop, beyond + drop), price = (cost + near_cost) / 2 * step
+    cdef double extra = (cost_at(grid, cell + ahead + aside) - near_cost) / 2 * step
+    cdef double gradient = drop - extra
+    if not ((fabs(bend) < FLAT * price) & (gradient * gradient < 0.55 * price * price)):
+        return False
+    cdef double share = greater(0, lesser(gradient / sqrt(price * price - gradient * gradient), 1))
+    front.best = near[0] - share * (drop + (1 - share) * greater(bend, 0) / 2)
+    front.best += sqrt(1 + share * share) * (price + share * extra)
+    front.best, front.cell, front.cost = lesser(front.best, -front.distance[cell]), cell, cost
+    arrival.way[arrival.way[0] != 0] = <int>(share * WHOLE + 0.5) * sign
+    front.near[0][0], front.near[0][1] = cell - <int>down, cell + <int>down
+    front.near[1][0], front.near[1][1], front.is_rough = cell - 1, cell + 1, False
+    return True
+
+
+cdef inline uint64_t raw(Doubles distance) noexcept nogil:
+    """Return a distance's bits. In their order, settled ones come first, and queued ones last."""
+    cdef uint64_t bits
+    memcpy(&bits, distance, 8)
+    return bits
+
+
+cdef inline bint is_final(Doubles distance) noexcept nogil:
+    return raw(distance) < 0x7FF0000000000000ULL
 
 
 cdef inline int try_face(Front* front, int axis, int side, int sign, bint may_correct) noexcept nogil:

@@ -84,7 +84,7 @@ class Tracer(LineSearcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def step_back(self, cursor: geometry.Cursor, drift: bits.Doubles) -> geometry.Cursor:
-        """Take one step toward the source. `drift` is how far the ray lies from the cell's centre."""
+        """Take one step toward the source. `drift` is the ray's offset from the cell's centre."""
         arrival, time = self.arrivals[cursor.cell], 1.0
         for axis in range(self.space.axes):
             part: cython.int = arrival.way[axis]

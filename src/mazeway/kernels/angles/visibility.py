@@ -40,7 +40,9 @@ ROWS_UNCHECKED = cython.declare(cython.int, 4)
 GOALS_PER_POP = cython.declare(cython.int, 16)
 """With several goals, their distances are read at this rate, to see whether the search is over."""
 
-_NODE = np.dtype([("place", "2i8"), ("distance", "f8"), ("parent", "i4"), ("source", "i4"), ("rest", "6i4")])
+_NODE = np.dtype(
+    [("place", "2i8"), ("distance", "f8"), ("parent", "i4"), ("source", "i4"), ("rest", "6i4")]
+)
 
 
 @cython.final
@@ -103,7 +105,9 @@ class Visibility(LineSearcher):
         last = self.owners[cell] if self.is_field else self.last_node
         end = geometry.centre_of(geometry.cursor_of(self.space, cell))
         for axis in range(2 if self.laps else 0):
-            end.at[axis] += self.laps[2 * cython.cast(cython.longlong, cell) + axis] * self.space.sides[axis]
+            end.at[axis] += (
+                self.laps[2 * cython.cast(cython.longlong, cell) + axis] * self.space.sides[axis]
+            )
         node, count = last, 1
         while node:
             node, count = self.nodes[node].parent, count + 1
@@ -274,7 +278,7 @@ class Visibility(LineSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def scan(self, number: cython.int, key: cython.double) -> cython.int:
-        """Move a beam on until it ends, or until the rest of it costs more than the queue's best."""
+        """Move a beam on until it ends, or until something in the queue is more urgent."""
         beam = self.stored[number]
         lists.push(self.spare, number)
         while True:
@@ -310,7 +314,9 @@ class Visibility(LineSearcher):
             if col >= stop:
                 return goes_on
             part = old
-            part.first = col + 1 - beams.run_length(here, row, behind, col, -1, False, col - left + 1)
+            part.first = (
+                col + 1 - beams.run_length(here, row, behind, col, -1, False, col - left + 1)
+            )
             col += beams.run_length(here, row, behind, col, 1, False, right - col)
             part.last = col - 1
             if self.pass_run(cython.address(part), near, part.first > left, col < right):
@@ -360,7 +366,7 @@ class Visibility(LineSearcher):
         low: cython.double,
         high: cython.double,
     ) -> geometry.Point:
-        """Reach the centres of a run between two slopes. Return the slopes that are still needed."""
+        """Reach a run's centres between two slopes. Return the slopes that are still needed."""
         node, kept = self.nodes + number, cython.declare(geometry.Point)
         kept.at[0], kept.at[1], depth = low, high, fabs(2 * row + 1 - node.y)
         if self.is_field:
@@ -395,7 +401,12 @@ class Visibility(LineSearcher):
             low, high = ceil(low - fabs(low) * BLUR), floor(high + fabs(high) * BLUR)
             first = max(first, beams.column_of(here, node.x, low - 1))
             last = min(last, beams.column_of(here, node.x, high))
-        first_needed, last_needed, bound, slack = last + 1, first - 1, self.bound, self.cost_of(0, 2)
+        first_needed, last_needed, bound, slack = (
+            last + 1,
+            first - 1,
+            self.bound,
+            self.cost_of(0, 2),
+        )
         for col in range(first, last + 1):
             run, cell = 2 * col + 1 - node.x, beams.cell_at(here, row, col)
             value, known = node.distance + self.cost_of(depth, run), distance[cell]
@@ -421,10 +432,16 @@ class Visibility(LineSearcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def note_laps(self, cell: cython.longlong, row: cython.longlong, col: cython.longlong) -> cython.void:
+    def note_laps(
+        self, cell: cython.longlong, row: cython.longlong, col: cython.longlong
+    ) -> cython.void:
         here = self.space
-        self.laps[2 * cell] = cython.cast(cython.int, (row - geometry.wrapped(here, 0, row)) // here.sides[0])
-        self.laps[2 * cell + 1] = cython.cast(cython.int, (col - geometry.wrapped(here, 1, col)) // here.sides[1])
+        self.laps[2 * cell] = cython.cast(
+            cython.int, (row - geometry.wrapped(here, 0, row)) // here.sides[0]
+        )
+        self.laps[2 * cell + 1] = cython.cast(
+            cython.int, (col - geometry.wrapped(here, 1, col)) // here.sides[1]
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -481,7 +498,12 @@ class Visibility(LineSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def add_beam(
-        self, node: cython.int, down: cython.int, low: cython.double, high: cython.double, col: cython.longlong
+        self,
+        node: cython.int,
+        down: cython.int,
+        low: cython.double,
+        high: cython.double,
+        col: cython.longlong,
     ) -> cython.int:
         y = self.nodes[node].y
         row = y >> 1 if y & 1 and not self.inset else y + down * (1 + self.inset) >> 1

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError, number
 from mazeway.model import name_of_moves
 from mazeway.model.geo.segments import ranges
-from mazeway.model.grid.cells import Cells
 from mazeway.model.route import Route, check_route
-from mazeway.model.spec import MazeSpec, cells_in
+from mazeway.model.spec import MazeSpec, points_in
 from mazeway.typing import CellsLike
 
 MAX_POSES = 10_000_000
@@ -31,12 +30,12 @@ def poses(
     if not isinstance(maze, MazeSpec) or maze._source.world is None:
         raise MazeError("poses need a maze with world positions, such as a robot map.")
     has = {"lengths on the globe": maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
-    has[name_of_moves(maze)] = maze.moves not in (4, 8, 16)
+    has[name_of_moves(maze)] = maze.moves not in (4, 8, 16, "any-angle")
     if names := [name for name, is_there in has.items() if is_there]:
         problem = "poses lie on straight lines over a flat map, so the maze cannot have"
         raise MazeError(f"{problem} {' or '.join(names)}.")
     spacing, route = number("spacing", spacing, 1e-9), check_route(route, maze)
-    line = _corners(route) if corners is None else cells_in(maze, "a corner", corners)
+    line = route.corners if corners is None else points_in(maze, "a corner", corners)
     points = maze.to_world(line)
     legs = np.diff(points, axis=0)
     is_move = legs.any(axis=1)
@@ -51,11 +50,3 @@ def poses(
     places = np.vstack([firsts[leg] + legs[leg] * (part / parts[leg])[:, None], points[-1]])
     yaws = np.arctan2(legs[:, 1] + 0.0, legs[:, 0])
     return np.column_stack([places, np.append(yaws[leg], yaws[-1])])
-
-
-def _corners(route: Route) -> Cells:
-    """Return a route's ends, its waypoints, and the cells where it turns."""
-    is_kept = np.ones(len(route.cells), bool)
-    is_kept[1:-1] = np.diff(route.cells, 2, axis=0).any(axis=1)
-    is_kept[list(route._waypoints)] = True
-    return route.cells[is_kept]

@@ -60,6 +60,11 @@ class Lattice:
         return bool(self.rules.moves == ANY_ANGLE)
 
     @cached_property
+    def laps(self) -> tuple[int, ...]:
+        """The length of each axis that wraps, and 0 for the others."""
+        return tuple(np.multiply(self.shape, self.rules.wrap).tolist())
+
+    @cached_property
     def knots(self) -> Knots | None:
         """The table of step lengths if they vary over the map, and otherwise None."""
         return self.metric.knots(self.moves.steps) if self.metric else None

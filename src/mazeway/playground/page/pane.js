@@ -137,8 +137,9 @@ export class Pane {
   }
 }
 
-function verdictOn({ found, outcome, lucky, excess, cost }) {
+function verdictOn({ found, outcome, lucky, excess, cost, algorithm }) {
   if (!found) return outcome === "gave-up" ? ["Gave up", "warn"] : ["No route", "bad"];
+  if (algorithm === "marching") return ["Nearly shortest", "good"];
   if (!excess) return [lucky ? "Shortest, by luck" : "Shortest", "good"];
   const percent = (100 * excess) / (cost - excess);
   return [

@@ -28,7 +28,7 @@ function show() {
   // The forbidden steps are stored per move, so the moves cannot change.
   byId("moves").disabled = byId("wrap").disabled = Boolean(forbidden);
   byId("cut_corners").disabled = ![8, 16].includes(rules.moves) || Boolean(forbidden);
-  byId("charge").disabled = !costs;
+  byId("charge").disabled = !costs || rules.moves === "any-angle";
 }
 
 export function setUpRules() {

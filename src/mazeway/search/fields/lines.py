@@ -47,7 +47,9 @@ def sources_of(field: "Field") -> Indices:
     tree = field._tree
     assert tree.lines
     distance, avoided = tree.distance.copy(), field._avoided
-    exits = avoided.positions[distance[avoided.positions] < math.inf] if avoided else np.empty(0, int)
+    exits = (
+        avoided.positions[distance[avoided.positions] < math.inf] if avoided else np.empty(0, int)
+    )
     distance[exits] = math.inf
     sources: Indices = tree.lines.reader(tree.maze).sources(distance)
     for cell in exits.tolist():

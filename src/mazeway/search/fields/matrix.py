@@ -21,7 +21,7 @@ from mazeway.search.planner.planner import Facing, Planner
 from mazeway.search.planner.plans import field_plan
 from mazeway.search.planner.pool import Running
 from mazeway.search.planner.threads import run_tasks, thread_count
-from mazeway.search.queries.avoiding import with_closed
+from mazeway.search.queries.avoiding import keeping_clear, with_closed
 from mazeway.search.queries.ends import end_at, headings_of
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of
 from mazeway.search.queries.query import NO_VIA, solve_with
@@ -58,7 +58,7 @@ def cost_matrix(
 
     def closed_and_snapped(*ends: Sites) -> tuple[Maze, list[Sites]]:
         own = [flatten(sites.cells) for sites in ends]
-        closed = with_closed(maze, obstacles.closed_for(maze, *own))
+        closed = with_closed(keeping_clear(maze, obstacles.body), obstacles.closed_for(maze, *own))
         moved = (snapped(maze, closed, cells, within, obstacles, own) for cells in own)
         pairs = zip(ends, map(maze._lattice.unflatten, moved), strict=True)
         return closed, [sites._replace(cells=cells) for sites, cells in pairs]

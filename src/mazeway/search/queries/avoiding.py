@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 from mazeway.kernels.general.listing import Listed, StepLister
 from mazeway.kernels.general.marking import mark_parents
 from mazeway.kernels.general.searcher import ROUNDING
-from mazeway.model.bodies.body import clearance_rule
+from mazeway.model.bodies.body import Body, clearance_rule
 from mazeway.model.geo.segments import ranges
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Bits, Indices, Mask, bits_at
 from mazeway.model.grid.steps import Arcs, Setting
-from mazeway.model.maze import Maze
+from mazeway.model.maze import Maze, with_body
 from mazeway.model.route import Route
 from mazeway.search.planner.boards import board_of
 
@@ -49,6 +49,16 @@ def with_closed(maze: Maze, cells: Indices) -> Maze:
     if maze._arcs and needs_closed_maze(maze):
         closed._set(_arcs=_without_closed_corners(closed, maze._arcs))
     return closed
+
+
+def keeping_clear(maze: Maze, body: Body | None) -> Maze:
+    """Return the maze in which to search round obstacles that were grown by a body.
+
+    A line at any angle would graze the grown cells, unless the maze knows that it has a body.
+    """
+    if body is None or maze._body or not maze._lattice.is_any_angle:
+        return maze
+    return with_body(maze, Body(), None)
 
 
 def with_bits_set(bits: Bits, cells: Indices) -> Bits:

@@ -20,7 +20,12 @@ from mazeway.search.planner.algorithms import ALGORITHMS
 from mazeway.search.planner.answers import empty_trace, unsearched
 from mazeway.search.planner.planner import Facing, Planner, as_ends
 from mazeway.search.planner.plans import Plan
-from mazeway.search.queries.avoiding import needs_closed_maze, record_avoided, with_closed
+from mazeway.search.queries.avoiding import (
+    keeping_clear,
+    needs_closed_maze,
+    record_avoided,
+    with_closed,
+)
 from mazeway.search.queries.ends import End, headings_of, waypoints_of
 from mazeway.search.queries.legs import failed_leg, join_legs, waypoint_rows
 from mazeway.search.queries.obstacles import obstacles_of
@@ -59,7 +64,8 @@ def solve_with(
     headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)
     given = [first, *(waypoints_of(maze, via) if has_waypoints else ()), last]
     closed = obstacles.closed_for(maze, *(stop.given for stop in given))
-    query = Query.avoiding(planner, maze, closed, headings, bool(nearest), bool(trace))
+    searched = keeping_clear(maze, obstacles.body)
+    query = Query.avoiding(planner, searched, closed, headings, bool(nearest), bool(trace))
     stops = open_ends(maze, query.closed_maze, given, within, obstacles)
     route = query.along(stops, bound)
     route.snapped = bool(within) and has_snapped(maze, route, given, stops)
