@@ -21,9 +21,11 @@ nav:
       - robots.md
       - gis.md
       - puzzles.md
+      - data-sets.md
       - other-libraries.md
   - Going further:
       - algorithms.md
+      - true-distances.md
       - Watching searches: watching.md
       - playground.md
       - Many queries: many-queries.md

@@ -163,6 +163,31 @@ def fields():
             front[source] = -1
             theirs, _ = timed(partial(skfmm.travel_time, front, 1 / costs), 2)
             ours, _ = timed(partial(field_of, costs, source), 3)
+            size = in_new_process(field_bytes, shape) / costs.size
+            yield (
+                " x ".join(map(str, shape)),
+                1e3 * ours,
+                1e3 * theirs,
+                f"{theirs / ours:.1f}x",
+                size,
+            )
+
+    header = "smooth costs", "mazeway", "scikit-fmm", "gain", "bytes a cell"
+    print_table("A field, ms", header, rows())
+
+
+def queries():
+    def rows():
+        for path in sorted((samples() / "movingai").glob("*.map")):
+            grid = Maze(mazeway.read(path).walls, moves=8)
+            if max(grid.shape) < 200:
+                continue
+            regions, rng = grid.regions(), np.random.default_rng(0)
+            cells = np.argwhere(regions == np.bincount(regions[regions > 0]).argmax())
+            pairs, times = rng.choice(cells, (50, 2)).tolist(), []
+            for maze in grid.replace(moves="any-angle"), grid:
+                for call in partial(mazeway.solve, maze), Solver(maze).solve:
+                    times.append(2e4 * best_time(lambda: [call(*pair) for pair in pairs]))  # noqa: B023
             field = partial(mazeway.distances, grid.replace(moves="any-angle"), pairs[0][0])
             yield (
                 path.stem,

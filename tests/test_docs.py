@@ -40,7 +40,9 @@ def test_the_reference_has_every_public_name_and_option():
     def page(name):
         return (ROOT / "docs" / name).read_text("utf-8")
 
-    names = {*NAMES, *(f"tiled.{name}" for name in mazeway.tiled.__all__), "typing"} - {"tiled"}
+    packages = {"many", "tiled"}
+    names = {f"{each}.{name}" for each in packages for name in getattr(mazeway, each).__all__}
+    names |= {*NAMES, "typing"} - packages
     assert set(re.findall(r"^::: mazeway\.(.*)", page("api.md"), re.MULTILINE)) == names
     text = page("command.md") + page("units.md") + page("playground.md")
     options = set(" ".join(SECTIONS.values()).split()) - {"--out", "--browser"}
@@ -54,5 +56,7 @@ def test_a_public_name_has_a_docstring_whose_examples_run(name):
     for part in thing, *members:
         if part is thing or inspect.isfunction(part) or isinstance(part, property):
             assert inspect.getdoc(part), part
-    for test in doctest.DocTestFinder().find(thing, name, extraglobs=vars(mazeway)):
-        run_doctest(test)
+    names = vars(thing if name == "many" else mazeway)
+    for part in (thing.solve, thing.distances, thing.generate) if name == "many" else [thing]:
+        for test in doctest.DocTestFinder().find(part, name, extraglobs=names):
+            run_doctest(test)

@@ -13,7 +13,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 import mazeway
-from mazeway import Maze, tiled, typing
+from mazeway import Maze, many, tiled, typing
 from mazeway.files import Options
 from mazeway.generators import KINDS
 from mazeway.model import KINDS as GRIDS
@@ -21,7 +21,9 @@ from mazeway.model import SLOPES
 from mazeway.search.queries.ends import DIRECTIONS
 
 ROOT = Path(__file__).parent.parent
-EVERYTHING = [getattr(package, name) for package in (mazeway, tiled) for name in package.__all__]
+EVERYTHING = [
+    getattr(package, name) for package in (mazeway, tiled, many) for name in package.__all__
+]
 PUBLIC = [thing for thing in EVERYTHING if callable(thing)]
 
 CALLS = [  # each with a right word, and a wrong one to put in its place
@@ -54,7 +56,7 @@ def code_of(page):
 def mypy_errors(folder):
     """Return the wrong arguments in a folder's programs. To be quick, it skips most modules."""
     modules = {thing.__module__ for thing in PUBLIC} | {"mazeway", "mazeway.typing"}
-    modules |= {"mazeway.generators", "mazeway.model.*", "mazeway.tiled.*"}
+    modules |= {"mazeway.generators", "mazeway.model.*", "mazeway.tiled.*", "mazeway.many.*"}
     modules |= {"mazeway.kernels.general.runner"}  # its decorator wraps `solve`
     (folder / "mypy.ini").write_text(
         f"[mypy]\nmypy_path = {ROOT / 'src'}\nfollow_imports = skip\n"

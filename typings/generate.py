@@ -29,7 +29,9 @@ def python_type(name: str) -> str:
 def declared(text: str) -> tuple[str, list[str]]:
     """Split `int a, b` or `int a[4]` into a type and names."""
     kind, names = re.fullmatch(r"((?:const )?\w+\**) (.+)", text).groups()
-    return python_type(kind + "*" * ("[" in names)), re.findall(r"[A-Za-z_]\w*", names)
+    return python_type(kind + "*" * names.split(",")[0].count("[")), re.findall(
+        r"[A-Za-z_]\w*", names
+    )
 
 
 def function(text: str) -> str:

@@ -16,6 +16,7 @@ Py_ssize_t: TypeAlias = builtins.int
 bint: TypeAlias = builtins.int
 double: TypeAlias = builtins.float
 void: TypeAlias = None
+p_void: TypeAlias = Any
 
 class _Marker:
     def __call__(self, target: _T, /) -> _T: ...

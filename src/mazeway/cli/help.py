@@ -4,9 +4,9 @@ import click
 
 SECTIONS = {
     "Main options": """
-        --start --goal --out --algorithm --watch --json --toward --sources --matrix --together
-        --port --browser --help""",
-    "If the file is read wrongly": "--wall --open --skip --page --understood",
+        --start --goal --out --algorithm --watch --json --toward --sources --levels --matrix
+        --together --port --browser --help""",
+    "If the file is read wrongly": "--wall --open --skip --page --wall-layer --level --understood",
     "The route": "--via --avoid --nearest --snap --limit --any --smooth",
     "Moves": """
         --moves --diagonal --cut-corners --spacing --wrap --turn --facing --link --one-way

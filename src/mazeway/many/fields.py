@@ -1,5 +1,7 @@
 """A distance field for each of many mazes."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from collections.abc import Callable
@@ -76,7 +78,7 @@ def distances(
 
     def flood(part: slice, maze: Maze) -> None:
         own = np.argwhere(cells[part]) if is_mask else in_layers(cells[part])
-        indices = maze._lattice.flatten(own)
+        indices = maze._lattice.flatten(own.astype(np.int32))
         is_wall = bits_at(maze._ground.blocked, indices)
         blocked.extend(() if is_mask else part.start + np.flatnonzero(is_wall))
         found = _flood(maze, indices[~is_wall], bool(toward), fields.distance[part])

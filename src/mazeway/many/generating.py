@@ -1,5 +1,7 @@
 """Many different mazes, each with random ends."""
 
+from __future__ import annotations
+
 from typing import Unpack
 
 import numpy as np

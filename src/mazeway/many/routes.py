@@ -1,5 +1,7 @@
 """A route through each of many mazes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Unpack, overload
@@ -40,9 +42,9 @@ class Routes(Sequence[Route]):
     def __getitem__(self, index: int) -> Route: ...
 
     @overload
-    def __getitem__(self, index: slice) -> "Routes": ...
+    def __getitem__(self, index: slice) -> Routes: ...
 
-    def __getitem__(self, index: int | slice) -> "Route | Routes":
+    def __getitem__(self, index: int | slice) -> Route | Routes:
         found = self._routes[index]
         return Routes(found, self._shape) if isinstance(found, list) else found
 

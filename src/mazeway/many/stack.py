@@ -36,11 +36,12 @@ class Stack:
         shapes = {each.shape for each in arrays if isinstance(each, np.ndarray)}
         if len(shapes) != 1:
             raise MazeError(f"walls and costs must have one shape, but have {sorted(shapes)}.")
-        self.count, *self.shape = shapes.pop()
-        flat = MazeSpec(tuple(self.shape), **rules)
+        self.count, *sides = shapes.pop()
+        self.shape: tuple[int, ...] = tuple(sides)
+        flat = MazeSpec(self.shape, **rules)
         refuse_at_any_angle(flat, "mazeway.many")
-        self.rules = rules | {"moves": flat.moves, "wrap": (False, *flat._lattice.rules.wrap)}
-        self.rules["spacing"] = min(flat.spacing), *flat.spacing
+        rules["moves"], rules["wrap"] = flat.moves, (False, *flat._lattice.rules.wrap)
+        rules["spacing"], self.rules = (min(flat.spacing), *flat.spacing), rules
 
     def cells(self, name: str, given: CellsLike) -> Cells:
         """Check one cell for each maze, or one for all, and return them shaped `(n, 2)`."""
@@ -50,7 +51,7 @@ class Stack:
             raise MazeError(f"{problem} ({self.count}, 2).", subject=name)
         if array.dtype.kind == "f" and (np.abs(array) < 2**31).all() and not (array % 1).any():
             array = array.astype(np.int64)
-        return np.broadcast_to(as_cells(name, array, tuple(self.shape)), (self.count, 2))
+        return np.broadcast_to(as_cells(name, array, self.shape), (self.count, 2))
 
     def for_each_chunk(self, work: Callable[[slice, Maze], object]) -> None:
         """Call `work` on several threads, with each chunk's place in the stack and its maze."""

@@ -1,7 +1,7 @@
 """The line of a route at any angle."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,7 @@ def joined(lines: Sequence[Polyline]) -> Polyline:
     return Polyline(np.concatenate(parts), lines[0].periods, sum(line.estimate for line in lines))
 
 
-def seam_jumps(corners: Points, periods: Sequence[int]) -> NDArray[np.bool_]:
+def seam_jumps(corners: NDArray[Any], periods: Sequence[int]) -> NDArray[np.bool_]:
     """Return True for each leg that only leads from one side of a seam to the other."""
     apart = np.abs(np.diff(corners, axis=0))
     return np.asarray(((apart == periods) | (apart == 0)).all(axis=1) & apart.any(axis=1))

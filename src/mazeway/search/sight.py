@@ -31,7 +31,9 @@ def sees(maze: Maze, a: CellsLike, b: CellsLike) -> Any:
         lattice_of(maze.shape, maze._lattice.rules),
         maze._step_rules.get("walls_between"),
     )
-    board = Board(lattice, maze._ground.blocked, None, 1, 1, 1, 1, 1, 1, gates and gates.allowed)
+    board = Board(
+        lattice, maze._ground.blocked, None, 1, 1, 1, 1, 1, 1, gates.allowed if gates else None
+    )
     is_free = LineSearcher(board._replace(has_body=maze._body is not None)).sees(starts, ends)
     if lattice.space < len(maze.shape):
         layer = lattice.strides[-lattice.space - 1]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
@@ -67,7 +68,7 @@ def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = No
     return cells[_corners_between(smoother, cells, stops, metric)]
 
 
-def _own_corners(route: object) -> Any:
+def _own_corners(route: object) -> NDArray[Any]:
     if not isinstance(route, Route):
         raise MazeError("with any-angle moves a route is smooth already: take its corners.")
     return route.corners

@@ -1,6 +1,7 @@
 """Drawing thin walls: as lines in a picture, and as cells of their own in text."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -62,19 +63,19 @@ def with_thick_walls(maze: Maze) -> Maze:
     """Return the same maze at twice the size, with a cell for each thin wall. It is for drawing."""
     space = maze._lattice.space
     walls = np.ones((*maze.shape[:-space], *np.multiply(maze.shape[-space:], 2) + 1), bool)
-    rooms = [slice(1, None, 2)] * space
-    walls[..., *rooms] = maze.walls
+    rooms: list[Any] = [slice(1, None, 2)] * space
+    layers: list[Any] = [...]
+    walls[*layers, *rooms] = maze.walls
     for axis in range(-space, 0):
         after, sides = (
             _walls_after(maze, axis) | maze.walls | shifted(maze.walls, axis, 1),
             [*rooms],
         )
         sides[axis] = slice(None, None, 2)
-        walls[..., *sides] = np.concatenate([after.take([-1], axis), after], axis)
-    corners = walls[..., *rooms[2:], 2:-1:2, 2:-1:2]
-    above, below = (walls[..., *rooms[2:], at, 2:-1:2] for at in (np.s_[1:-2:2], np.s_[3::2]))
-    left, right = (walls[..., *rooms[2:], 2:-1:2, at] for at in (np.s_[1:-2:2], np.s_[3::2]))
-    corners[...] = above | below | left | right
+        walls[*layers, *sides] = np.concatenate([after.take([-1], axis), after], axis)
+    floors = walls[..., 1::2, :, :] if space == 3 else walls
+    posts = floors[..., 1:-2:2, 2:-1:2] | floors[..., 3::2, 2:-1:2]
+    floors[..., 2:-1:2, 2:-1:2] = posts | floors[..., 2:-1:2, 1:-2:2] | floors[..., 2:-1:2, 3::2]
     start, goal = (None if end is None else _doubled(maze, end) for end in (maze.start, maze.goal))
     return Maze(walls, moves=maze.moves, start=start, goal=goal)
 

@@ -125,7 +125,7 @@ def _marks(level: Level, layer: Layer) -> dict[str, Cells]:
     """Return the cells of the objects with each name. Those off the map are left out."""
     positions = np.array([each[1:] for each in level.objects], float).reshape(-1, 2)
     cells, found = level.locate(positions, layer), dict[str, list[Any]]()
-    is_inside = ((cells >= 0) & (cells < layer.tiles.shape)).all(axis=1)
+    is_inside = np.asarray(((cells >= 0) & (cells < layer.tiles.shape)).all(axis=1))
     for (name, *_), cell, inside in zip(level.objects, cells, is_inside, strict=True):
         if name and inside:
             found.setdefault(name, []).append(cell)

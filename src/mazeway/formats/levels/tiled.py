@@ -141,7 +141,7 @@ class _Reader:
     def anchor(self, tile: int) -> str:
         """Return the point of a tile's picture that an object's position stands for."""
         earlier = [each for each in self.map.get("tilesets", ()) if each["firstgid"] <= tile]
-        tileset = max(earlier, key=lambda each: each["firstgid"], default={})
+        tileset: Any = max(earlier, key=lambda each: each["firstgid"], default={})
         tileset = (self.other_file(tileset["source"]) or {}) if "source" in tileset else tileset
         return str(tileset.get("objectalignment", "unspecified")).replace(
             "unspecified", "bottomleft"

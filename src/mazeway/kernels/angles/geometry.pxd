@@ -106,7 +106,8 @@ cdef inline Form form_at(Space space, double row, double col) noexcept nogil:
     cdef Grid grid = space.grid
     row = grid.terrain.top + 2 * (1 + within(space, 0, row))
     col = grid.terrain.left + 2 * (1 + within(space, 1, col))
-    row, col = row / (<int64_t>1 << grid.terrain.row_shift), col / (<int64_t>1 << grid.terrain.col_shift)
+    row /= <int64_t>1 << grid.terrain.row_shift
+    col /= <int64_t>1 << grid.terrain.col_shift
     cdef double down = knot_length(grid, row, col, DOWN), right = knot_length(grid, row, col, RIGHT)
     cdef double falling = knot_length(grid, row, col, DIAGONAL)
     cdef double rising = knot_length(grid, row, col, DIAGONAL + 2)
@@ -123,7 +124,8 @@ cdef inline double within(Space space, int axis, double at) noexcept nogil:
 
 cdef inline double knot_length(Grid grid, double row, double col, int move) noexcept nogil:
     """Interpolate a move's length between the knots round a point, which is given in knots."""
-    cdef int64_t line = grid.terrain.knots_across * grid.moves, top = <int64_t>row, left = <int64_t>col
+    cdef int64_t line = grid.terrain.knots_across * grid.moves
+    cdef int64_t top = <int64_t>row, left = <int64_t>col
     cdef Doubles above = grid.terrain.lengths + top * line + left * grid.moves + move
     cdef double down = row - top, first = above[0] + down * (above[line] - above[0])
     if grid.terrain.knots_across == 1:

@@ -46,6 +46,7 @@ class LineSearcher(Searcher):
                     new.moves[axis][self.grid.offsets[move] > 0] = move
         self.periods = lattice.laps
         self.line: Any = None
+        self.reached, self.estimate = 0, 0.0
 
     def sees(self, starts: Indices, ends: Indices) -> NDArray[np.bool_]:
         """Return whether each line is free. Its two ends must lie in one layer."""

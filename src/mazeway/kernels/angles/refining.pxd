@@ -73,7 +73,7 @@ cdef inline double settled_at(Front* front, int cell) noexcept nogil:
 
 
 cdef inline double load_around(Front* front, int cell) noexcept nogil:
-    """Bring what a cell will need into the cache. The sum only keeps the loads from being dropped."""
+    """Load what a cell will need into the cache. The sum keeps the loads from being dropped."""
     cdef Space space = front.space
     cdef Py_ssize_t near, down = space.strides[space.axes - 2], last = space.grid.size - 1
     cdef int layer, row, layers = space.axes - 2
@@ -82,7 +82,8 @@ cdef inline double load_around(Front* front, int cell) noexcept nogil:
         for row in range(-1, 2):
             near = cell + layer * space.strides[0] + row * down
             total += front.distance[near] + cost_at(space.grid, <int>near)
-    return total + front.distance[max(cell - 2 * down, 0)] + front.distance[min(cell + 2 * down, last)]
+    total += front.distance[max(cell - 2 * down, 0)]
+    return total + front.distance[min(cell + 2 * down, last)]
 
 
 cdef inline void look_around(Front* front, int cell) noexcept nogil:
@@ -147,7 +148,8 @@ cdef inline double step_cost(Front* front, int near, int direction) noexcept nog
 
 cdef inline double length_toward(Front* front, Point way) noexcept nogil:
     cdef Point middle
-    middle.at[0], middle.at[1] = front.place.at[0] + way.at[0] / 2, front.place.at[1] + way.at[1] / 2
+    for axis in range(2):
+        middle.at[axis] = front.place.at[axis] + way.at[axis] / 2
     return length_at(front.space, middle, way)
 
 
@@ -232,7 +234,9 @@ cdef inline bint is_final(Doubles distance) noexcept nogil:
     return raw(distance) < 0x7FF0000000000000ULL
 
 
-cdef inline int try_face(Front* front, int axis, int side, int sign, bint may_correct) noexcept nogil:
+cdef inline int try_face(
+    Front* front, int axis, int side, int sign, bint may_correct
+) noexcept nogil:
     """Try the ways from round one straight neighbour. Return the other axes that may do better."""
     cdef Space space = front.space
     cdef int near = front.near[axis][side], far = 0, count = 0, better = 0
@@ -354,7 +358,9 @@ cdef inline bint is_cramped(Front* front, Edge* edges) noexcept nogil:
     return is_wall(front.space, beside(front, cell, edges[1].axis, edges[1].sign))
 
 
-cdef inline void try_slope(Front* front, int axis, int side, int sign, bint may_correct) noexcept nogil:
+cdef inline void try_slope(
+    Front* front, int axis, int side, int sign, bint may_correct
+) noexcept nogil:
     """Try the ways from one edge by golden section, since a slope's cost depends on the heading."""
     cdef int near = front.near[axis][side]
     cdef Edge edge

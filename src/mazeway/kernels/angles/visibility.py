@@ -161,7 +161,7 @@ class Visibility(LineSearcher):
         self.is_field = has_seam or search.goals.size != 1 or search.starts.size != 1
         if self.is_field:
             with cython.gil:
-                self.make_tables(has_seam)
+                self.make_tables()
         else:
             goal = geometry.cursor_of(self.space, search.goals.items[0])
             self.goal_y, self.goal_x = 2 * goal.at[0] + 1, 2 * goal.at[1] + 1
@@ -169,13 +169,13 @@ class Visibility(LineSearcher):
             self.add_source(search.starts.items[i])
         return 0
 
-    def make_tables(self, has_seam: bool) -> None:
+    def make_tables(self) -> None:
         size: cython.Py_ssize_t = self.grid.size
         if not self.search.distance:
             (table := self.allocate(size, float)).fill(INFINITY)
             self.search.distance = arrays.doubles(table)
         if not self.owners:
-            laps = self.allocate(2 * size, np.int32) if has_seam else None
+            laps = self.allocate(2 * size, np.int32) if any(self.periods) else None
             self.use_cell_tables(self.allocate(size, np.int32), laps)
 
     @cython.cfunc
@@ -507,7 +507,10 @@ class Visibility(LineSearcher):
     ) -> cython.int:
         y = self.nodes[node].y
         row = y >> 1 if y & 1 and not self.inset else y + down * (1 + self.inset) >> 1
-        return lists.push(self.active, self.store(beams.Beam(low, high, row, col, col, node, down)))
+        beam = cython.declare(beams.Beam)
+        beam.low, beam.high, beam.first, beam.last = low, high, col, col
+        beam.row, beam.node, beam.down = row, node, down
+        return lists.push(self.active, self.store(beam))
 
     @cython.cfunc
     @cython.nogil

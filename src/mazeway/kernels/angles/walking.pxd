@@ -108,7 +108,8 @@ cdef inline bint pass_corner(Walker* walker, int faces) except -1 nogil:
                 cursors[part] = moved(space, cursors[before], axis, walker.signs[axis])
                 orders[part] += orders[before]
                 past_walls[part] += past_walls[before] * (not is_wall(space, cursors[part].cell))
-                past_gates[part] += past_gates[before] * is_gate_open(walker, cursors[before].cell, axis)
+                if is_gate_open(walker, cursors[before].cell, axis):
+                    past_gates[part] += past_gates[before]
     cdef int needed = 1 if space.walls_beside else orders[faces]
     if is_wall(space, cursors[faces].cell) or past_gates[faces] < needed:
         return False
@@ -139,7 +140,9 @@ cdef inline bint is_gate_open(Walker* walker, int cell, int axis) noexcept nogil
     return not space.grid.allowed or space.grid.allowed[cell] >> move & 1
 
 
-cdef inline double cost_within(Walker* walker, double time, double end, double whole) noexcept nogil:
+cdef inline double cost_within(
+    Walker* walker, double time, double end, double whole
+) noexcept nogil:
     """Return the cost of the part of a line in one cell, in pieces that end at its centre lines."""
     cdef Space space = walker.space
     cdef Point middle
@@ -195,7 +198,8 @@ cdef inline double climb_rate(Walker* walker, Point point) noexcept nogil:
             grades[axis] = (height_of(space, near[axis].cell) - height) * signs[axis]
         else:
             other = moved(space, here, axis, -signs[axis]).cell
-            grades[axis] = 0 if is_wall(space, other) else (height - height_of(space, other)) * signs[axis]
+            other = here.cell if is_wall(space, other) else other
+            grades[axis] = (height - height_of(space, other)) * signs[axis]
     if not (is_wall(space, near[0].cell) or is_wall(space, near[1].cell)):
         other = moved(space, near[0], 1, signs[1]).cell
         if not is_wall(space, other):

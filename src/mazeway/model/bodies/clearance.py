@@ -56,7 +56,7 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     stretch = 2 / math.sqrt(3) if hexagons else 1  # rows of hexagons are closer than one step
     reach = [math.ceil(min(stretch * radius / step, 4 * max(sides))) + 1 for step in spacing]
     paddings = [
-        _wrap_padding(cells, side, sides, hexagons) * wraps
+        _wrap_padding(cells, side, sides, hexagons) if wraps else 0
         for cells, side, wraps in zip(reach, sides, wrap, strict=True)
     ]
     walls = _padded(walls, paddings)

@@ -32,7 +32,7 @@ def steps_to_parents(
     table = np.zeros((2, ELSEWHERE + 1, len(maze.shape)), dtype)
     table[:, 1 : 1 + len(lattice.moves)][:, : ELSEWHERE - 1] = moves[:, : ELSEWHERE - 1]
     codes = lattice.inside(marks) & ELSEWHERE
-    steps = table[0].take(codes, axis=0)
+    steps: NDArray[Any] = table[0].take(codes, axis=0)
     if hexagons := lattice.moves.hexagons:
         odd = np.s_[..., 1::2, :] if hexagons.axis == -2 else np.s_[..., 1::2]
         steps[*odd, :] = table[1].take(codes[odd], axis=0)

@@ -75,7 +75,7 @@ def _off_avoided(field: "Field", cell: int) -> tuple[Route, float]:
     start, (sources, initial) = np.array([cell], np.int32), field._seeds()
     maze, found = with_closed(field.maze, without(field._avoided.positions, start)), []
     for value in np.unique(initial).tolist():
-        *ends, features = as_ends(start, sources[initial == value])
-        route = shared_planner("auto", True, 1).find(maze, *ends, math.inf, features)
+        first, goals, features = as_ends(start, sources[initial == value])
+        route = shared_planner("auto", True, 1).find(maze, first, goals, math.inf, features)
         found.append((route, value + (route._line.estimate if route._line else math.inf)))
     return min(found, key=lambda each: each[1])
