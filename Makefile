@@ -25,7 +25,7 @@ CROSS = win-64 osx-64 osx-arm64
 WINDOWS = x86_64-windows-gnu -DMS_WIN64 -Ibuild/win-64/python/include
 X86 = build/x86-64/root/usr
 
-.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) site benchmarks clean
+.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) site benchmarks weights clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
@@ -86,6 +86,12 @@ site: $(VENV)/kernels.done $(VENV)/site.done
 
 # Installs the peers. docs/benchmarks.md says what to run then.
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
+
+# Trains the network that reads pictures: see training/README.md.
+STEPS ?= 14000
+weights: $(VENV)/training.done
+	$(BIN)/python -m training.train build/weights --steps $(STEPS) $(TRAIN)
+	cp build/weights/weights.npz training/weights.npz
 
 clean:
 	rm -rf $(VENV) .venv-free-threaded build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*/*.so
