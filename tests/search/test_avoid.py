@@ -96,7 +96,7 @@ def flat_mazes():
     for moves, costs in itertools.product((4, 8), (None, rng.integers(1, 9, walls.shape))):
         yield Maze(walls, costs=costs, moves=moves, cut_corners="never")
     yield Maze(walls, costs=rng.integers(0, 2, walls.shape))
-    yield from (Maze(walls, turn=1), Maze(walls, moves="hex-odd-r"))
+    yield from (Maze(walls, turn=1), Maze(walls, moves="hex-odd-r"), Maze(walls, moves="any-angle"))
 
 
 @pytest.mark.parametrize("row", FORCED, ids=lambda row: row.name)
@@ -114,8 +114,8 @@ def test_every_kernel_closes_cells_and_opens_them_again(row):
                 walls = maze.walls.copy()
                 walls[*avoid.T], walls[*pair.T] = True, False
                 other = searcher_of(row, maze.replace(walls=walls))
-                route, cost, *_ = other.find(*lattice.flatten(pair).tolist(), math.inf)
-                expected.append(math.inf if route is None else cost)
+                figures, _ = other.find_each(*lattice.flatten(pair)[:, None], False, math.inf)
+                expected.append(figures[0, 0])
             searcher.avoid(lattice.flatten(avoid))
             figures, _ = searcher.find_each(*map(lattice.flatten, ends), False, math.inf)
             tried += 1

@@ -50,9 +50,10 @@ def cases_for(row):
     return cases(costs, rules=drawn, ends=3 if handles & Feature.SEVERAL_ENDS else 1)
 
 
-@pytest.mark.parametrize(
-    "row", [row for row in FORCED if not row.needs & Feature.TURNS], ids=lambda row: row.name
-)
+ON_THE_GRAPH = [row for row in FORCED if not row.needs & (Feature.TURNS | Feature.ANY_ANGLE)]
+
+
+@pytest.mark.parametrize("row", ON_THE_GRAPH, ids=lambda row: row.name)
 @given(st.data())
 def test_a_kernel_finds_what_it_promises_again_and_again(row, data):
     maze, start, goal = data.draw(cases_for(row))

@@ -113,7 +113,10 @@ def test_sixteen_moves_cut_the_bias_from_8_to_3_percent():
         ({"heights": [[0, 1]], "slope": 3}, "a name or a function"),
         ({"heights": [[0, 1]], "slope": lambda grade: grade}, "slope returned -1"),
         ({"heights": [[0, 1]], "walls": [[0]], "slope": "tobler"}, "has the shape"),
-        ({"heights": [[0, 1]], "slope": "tobler", "moves": "knight"}, "4, 8 or 16 moves"),
+        (
+            {"heights": [[0, 1]], "slope": "tobler", "moves": "knight"},
+            "needs rows and columns",
+        ),
     ],
 )
 def test_what_is_refused(given, problem):

@@ -24,7 +24,7 @@ from mazeway.show.picture import cell_mosaic, with_avoided_cells
 from mazeway.show.placement import Placement
 from mazeway.show.replay import CellState, Replay
 from mazeway.show.text import ROUTE
-from mazeway.show.thin_walls import on_thick_walls, with_thick_walls
+from mazeway.show.thick_walls import on_thick_walls, with_thick_walls
 
 Glyph: TypeAlias = tuple[str, str]
 """A character and its Rich style."""

@@ -13,7 +13,7 @@ from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, c
 from mazeway.show.labels import arrange_labels, text_placement
 from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, as_route
-from mazeway.show.thin_walls import on_thick_walls, with_thick_walls
+from mazeway.show.thick_walls import on_thick_walls, with_thick_walls
 from mazeway.typing import CellsLike, MazeLike
 
 ROUTE = "•"

@@ -16,7 +16,7 @@ from mazeway.model import Cells, Mask, Maze, unsupported_features
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
 from mazeway.show.mosaic import runs_of
-from mazeway.show.thin_walls import with_thick_walls
+from mazeway.show.thick_walls import with_thick_walls
 
 DPI = 300
 
