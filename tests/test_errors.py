@@ -10,7 +10,7 @@ import pytest
 import mazeway
 from mazeway import MazeError
 from mazeway.cli.wording import worded
-from mazeway.playground.wording import error_fields, question_fields
+from mazeway.playground.wording import error_fields
 
 SOURCE = Path(mazeway.__file__).parent
 
@@ -30,7 +30,7 @@ def test_each_front_end_words_a_question_in_its_own_terms():
     )
     said = f"{asked} Say --goal '*' or --goal '?'. For others, say --goal ROW,COL, {hint}"
     assert worded(error, []) == said
-    assert question_fields(error)["message"] == asked
+    assert error_fields(error)["message"] == asked
     assert error.choices == [{"goal": "*"}, {"goal": "?"}]
     assert (error.file, error.options) == ("the text", ("goal",))
 
@@ -82,7 +82,8 @@ def test_the_line_is_a_field():
 def test_a_users_text_is_never_a_template(text, options, shown):
     error = error_of(text, **options)
     error.file = "{}{goal}"
-    for message in str(error), worded(error, []), error_fields(error)["message"]:
+    page = error_fields(error)
+    for message in str(error), worded(error, []), page["message"] + repr(page["choices"]):
         assert message.startswith("{}{goal}: ") and shown in message
     assert set(error.options) <= {"start", "goal"}
 

@@ -40,7 +40,7 @@ class MazeError(ValueError):
         file: the name of the file that was being read or written, or "".
         line: the line of that file, or None.
 
-    `axes`, `problem`, `advice` and `worded` are internal, and may change in any release.
+    `axes`, `problem`, `advice` and the methods are internal, and may change in any release.
 
     >>> print(MazeError("which is the wall?", "Say {}.", [{"wall": "#"}, {"wall": "o"}], line=3))
     line 3: which is the wall? Say wall="#" or wall="o".
@@ -100,6 +100,10 @@ class MazeError(ValueError):
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         subject = subjects.get(self.subject, self.subject)
         return " ".join(filter(None, [place and f"{place}:", subject, self.problem, advice]))
+
+    def suggest_first(self, advice: str, choices: list[Choice]) -> None:
+        """Put a sentence with one `{}`, for these choices, before the rest of the advice."""
+        self.advice, self._fills = f"{advice} {self.advice}".strip(), [choices, *self._fills]
 
     def __str__(self) -> str:
         return self.worded(as_keywords, {})

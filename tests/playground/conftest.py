@@ -58,6 +58,8 @@ def visit(tab, device, address):
     yield visit
     for page, event, listener in watched:
         page.remove_listener(event, listener)
+    if tab.url.startswith("http"):
+        tab.evaluate("sessionStorage.removeItem('stage')")
     for page in tab.context.pages[1:]:
         page.close()
     tab.set_viewport_size(device["viewport"])

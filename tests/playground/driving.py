@@ -194,6 +194,11 @@ class Playground:
         text = self.page.locator(f"[data-count={name}]").nth(pane).inner_text()
         return float(text.replace(",", "")) if text[0].isdigit() else None
 
+    def maze(self, field):
+        return self.page.evaluate(
+            "async (field) => (await import('./editor.js')).editor.maze[field]", field
+        )
+
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
 

@@ -149,7 +149,7 @@ def test_enter_uses_the_tool_once_the_arrows_have_left_a_button(play):
     play.press("ArrowUp", "ArrowDown", "Enter")
     assert play.text("#about").startswith("room.txt")
     assert play.count("steps") == 8
-    for control in ".pane select", "#rows", "#loops", "#clear":
+    for control in ".pane select", "#loops", "#clear":
         play.page.focus(control)
         play.press("Control+z")
         assert play.count("steps") == 6

@@ -23,7 +23,11 @@ def test_hexagons_are_drawn_on(play):
     play.drag((4, 4))
     assert play.text(".verdict") == "No route"
     play.rule("wrap", [True, True])
-    assert "cannot wrap its 5 rows" in play.text(".message")
+    walls[4, 4] = 1
+    wrapped = least(walls[[0, 1, 2, 3, 4, 4]], (2, 1), (2, 7), "hex-odd-r", wrap=(True, True))
+    assert (play.maze("rows"), play.count("cost")) == (6, wrapped)
+    play.click("#generate")
+    assert play.text(".verdict") == "Shortest"
 
 
 def test_every_kind_of_hexagon_opens_and_is_hit_where_it_is_shown(play, tmp_path):
@@ -65,6 +69,43 @@ def test_portals_are_dragged_or_clicked_out_and_removed(play, tmp_path):
     assert play.text(".verdict") == "No route"
     play.click("#undo")
     assert play.count("steps") == 7
+
+
+def test_a_portal_is_cancelled_and_needs_empty_cells(play):
+    play.click("[data-tool=wall]")
+    play.drag((4, 4))
+    play.click("[data-tool=portal]")
+    play.drag((0, 0), (0, 8))
+    links = play.maze("links")
+    play.drag((3, 3))
+    play.press("Escape")
+    play.drag((3, 5))
+    play.press("Escape")
+    play.page.mouse.move(*play.at(1, 1))
+    play.page.mouse.down()
+    play.page.mouse.move(*play.at(1, 5))
+    play.press("Escape")
+    play.page.mouse.move(*play.at(1, 6))
+    play.page.mouse.up()
+    for taken in (0, 8), (2, 1), (4, 4):
+        play.drag((3, 3), (3, 4), taken)
+        play.drag(taken)
+        assert "needs an empty cell" in play.text(".message")
+        play.press("Escape")
+    assert (play.maze("links"), play.maze("ends")["start"]) == (links, [[2, 1]])
+    play.drag((2, 1), (0, 0))
+    assert play.maze("ends")["start"] == [[2, 1]]
+    play.click("#undo")
+    assert play.maze("links") == []
+
+
+def test_a_typed_turn_cost_and_the_drag_after_it_both_apply(play):
+    play.page.fill("#turn", "2.5")
+    play.drag((1, 4), (3, 4))
+    assert play.count("cost") == 10 + 2 * 2.5
+    play.page.focus("#turn")
+    play.press("Control+z")
+    assert play.count("steps") == 10
 
 
 def test_turns_cost_and_a_new_maze_keeps_the_rule(play):

@@ -61,7 +61,7 @@ def test_save_as_says_beforehand_what_a_file_would_lose(play, tmp_path):
     cost = draw(play)
     reopening, exports = play.offers()
     assert next(iter(reopening.items())) == (".json", "JSON\n.json")
-    assert "Its numbers are costs" in reopening[".csv"]
+    assert "loses the start and the goal" in reopening[".csv"]
     assert not {".txt", ".map", ".png"} & reopening.keys()
     assert {"solved.png", "solved.csv", ".png"} <= exports.keys()
     assert "solved.geojson" not in exports
@@ -73,3 +73,44 @@ def test_save_as_says_beforehand_what_a_file_would_lose(play, tmp_path):
     assert play.count("cost") == cost
     play.drag((4, 4))
     assert not [offer for offer in play.offers()[1] if offer.startswith("solved")]
+
+
+def test_the_panel_describes_the_maze_shown_and_the_race_survives_a_reload(play):
+    def panel():
+        return [play.page.input_value(f"#{name}") for name in ("kind", "rows", "cols")]
+
+    assert panel() == ["", "5", "9"]
+    play.choose("#kind", "kruskal")
+    play.fill("#rows", "11")
+    shown = panel()
+    play.choose("#kind", "cave")
+    play.click("#sizes [value='40']")
+    play.click("#undo")
+    play.click("#undo")
+    play.click("#race")
+    play.choose(".pane select", "dfs", nth=1)
+    play.reload()
+    assert (panel(), shown[:2]) == (shown, ["kruskal", "11"])
+    assert [menu.input_value() for menu in play.page.locator(".pane select").all()] == [
+        "astar",
+        "dfs",
+    ]
+
+
+def test_a_reply_that_is_cut_off_or_never_comes_gets_the_usual_notice(play):
+    play.page.evaluate("""() => {
+        window.realFetch = fetch;
+        const cut = () => new ReadableStream({ start: (stream) => stream.error(new TypeError()) });
+        let calls = 0;
+        window.fetch = async () => calls++ ? Promise.reject() : new Response(cut());
+    }""")
+    play.drag((2, 4))
+    assert "does not answer" in play.text("#notice")
+    play.page.evaluate("() => { window.fetch = realFetch; }")
+    play.page.wait_for_selector("#notice", state="hidden")
+    with play.holding("*"):
+        play.page.mouse.click(*play.at(1, 4))
+        play.page.wait_for_selector("#notice:has-text('does not answer')")
+    play.page.wait_for_selector("#notice", state="hidden")
+    play.settle()
+    assert play.count("steps") == 8

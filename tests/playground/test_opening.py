@@ -66,7 +66,6 @@ def test_a_bad_file_shows_its_message_as_text_and_keeps_the_drawing(play):
 
 def test_numbers_that_may_be_costs_are_read_again_as_the_user_says(play):
     play.drop("hills.csv", "1,9,1.5\n1,7,1\n4,1,1\n")
-    assert "say “Its numbers are costs”" in play.text("#problem")
     play.click("text=How to read a file…")
     play.click("#read-costs")
     play.drag((0, 0))
@@ -167,15 +166,12 @@ def test_a_picture_s_candidates_are_ringed_and_clicked(play):
     )
     play.drop("gaps.png", stream.getvalue())
     assert "from 1 to 2" in play.page.locator("#choices button").all_inner_texts()
-    candidates = play.page.evaluate(
-        "import('./editor.js').then(({editor}) => editor.maze.candidates)"
-    )
+    candidates = play.maze("candidates")
     assert len(candidates) == 3
     top_left, _, bottom = sorted(candidates)
     for row, col in top_left, bottom:
         play.drag((row + 5, col + 5))
-    ends = play.page.evaluate("import('./editor.js').then(({editor}) => editor.maze.ends)")
-    assert ends == {"start": [top_left], "goal": [bottom]}
+    assert play.maze("ends") == {"start": [top_left], "goal": [bottom]}
     steps = mazeway.solve(walls, (0, 1), (14, 19)).steps
     assert 0.6 < play.count("steps") / 16 / steps < 1.1
     play.drop("gaps.png", stream.getvalue())

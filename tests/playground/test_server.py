@@ -17,7 +17,7 @@ from mazeway.playground import opening, searches, server
 from mazeway.playground.downloads import SUFFIXES, download, offers_for
 from mazeway.playground.mazes import from_page, to_page
 from mazeway.playground.packet import Packet, pack, unpack
-from mazeway.playground.wording import LABELS, READING
+from mazeway.playground.wording import RULES
 from tests.oracle import scipy_cost
 from tests.playground.driving import ACCESS, serving
 
@@ -181,10 +181,11 @@ def test_the_command_says_what_stops_it(address, capsys, monkeypatch):
 
 def test_an_error_comes_as_fields_in_the_page_s_terms(client):
     error = upload(client, "a.csv", b"S,0,G", costs=True).json()
-    assert error["message"].endswith("Say “Walls are 0” or “Walls are none”.")
+    assert "wall=" not in error["message"] and "Walls are" not in error["message"]
+    assert error["labels"] == ["Walls are 0", "Walls are none"]
     assert (error["options"], error["choices"]) == (["wall"], [{"wall": "0"}, {"wall": "none"}])
     page = client.get("/").text
-    assert {key for key, label in LABELS.items() if f">{label}" not in page} == READING.keys()
+    assert all(f">{label}" in page for label in RULES.values())
 
 
 @pytest.mark.parametrize("dtype", [bool, "i1", "u2", "i8", "f2", "f4", np.longdouble])
@@ -229,8 +230,8 @@ def test_a_grid_that_the_page_cannot_show_is_refused_by_name(maze, name):
 def test_every_offer_is_written_and_one_without_a_note_reads_back(tmp_path, changes):
     maze = mazeway.generate(7, 9, seed=1).replace(**changes)
     offers = offers_for(maze, has_route=True)
-    assert offers[0][:1] + offers[0][3:] == (".json", True, "")
-    for offer in offers:
+    assert offers[0][:1] + offers[0][3:] == (".json", True, "", False)
+    for offer in (each for each in offers if not each.is_refused):
         path = tmp_path / f"maze{offer.suffix}"
         download(maze, offer.suffix, "auto" if offer.has_route else None).tofile(path)
         if offer.reopens and not offer.note:

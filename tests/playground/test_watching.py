@@ -15,7 +15,7 @@ def places(play):
 
 def test_the_menus_come_from_the_tables(play):
     assert set(play.page.locator(".pane option").all_inner_texts()) == set(mazeway.ALGORITHMS)
-    assert play.page.locator("#kind option").all_inner_texts() == list(KINDS)
+    assert play.page.locator("#kind option:not([hidden])").all_inner_texts() == list(KINDS)
 
 
 def test_play_pause_step_and_scrub(visit, tab):
@@ -108,3 +108,26 @@ def test_an_algorithm_that_gives_up_does_not_say_that_there_is_no_route(play):
     play.choose(".pane select", "wall-follower")
     assert (play.text(".verdict"), places(play)) == ("Gave up", ["", "First"])
     assert "No route" not in play.text(".message")
+
+
+@pytest.mark.parametrize("limit", ["playground.searches.EXACT_EVENTS", "show.replay.MAX_EVENTS"])
+def test_a_search_that_is_too_long_for_every_step_keeps_to_the_clock(play, monkeypatch, limit):
+    monkeypatch.setattr(f"mazeway.{limit}", 200)
+    monkeypatch.setattr("mazeway.playground.searches.FRAMES", 5)
+    play.drop("long.txt", "S" + "." * 40 + "G")
+    play.click("#race")
+    play.choose(".pane select", "iddfs")
+    play.page.fill("#scrub", "60")
+    play.settle()
+    assert [play.count("steps", pane) for pane in (0, 1)] == [None, 41]
+    assert (play.count("taken"), places(play)) == (60, ["", "First"])
+    play.press("End")
+    assert places(play) == ["Second", "First"]
+
+
+def test_a_race_on_a_phone_on_its_side_shows_two_mazes(play):
+    play.page.set_viewport_size({"width": 667, "height": 375})
+    play.click("#race")
+    boxes = [canvas.bounding_box() for canvas in play.page.locator("canvas").all()]
+    assert [min(box["width"], box["height"]) > 140 for box in boxes] == [True, True]
+    play.click("#race")

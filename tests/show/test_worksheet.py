@@ -31,6 +31,17 @@ def test_a_worksheet_reads_back_with_a_route_of_about_its_own_length(tmp_path, k
     assert 0.55 < mazeway.solve(again).steps / cell / mazeway.solve(maze).steps < 1.25
 
 
+@pytest.mark.parametrize("is_reversed", [False, True])
+@pytest.mark.parametrize("other", [(11, 15), (19, 29), (1, 29)])
+def test_a_worksheet_reads_back_with_its_start_first(tmp_path, other, is_reversed):
+    start, goal = [(1, 1), other][:: -1 if is_reversed else 1]
+    mazeway.save(
+        path := tmp_path / "a.pdf", mazeway.generate(21, 31, seed=3).replace(start=start, goal=goal)
+    )
+    again = mazeway.read(path)
+    assert (again.start[1] > again.goal[1]) == is_reversed
+
+
 def test_thin_walls_part_just_what_the_cells_part(tmp_path):
     walls = np.pad(np.random.default_rng(0).random((12, 12)) < 0.45, 1, constant_values=True)
     walls[5:8, 5:8] = False

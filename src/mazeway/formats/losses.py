@@ -48,6 +48,15 @@ def how_to_read(
     """
     if file_format.holds is None:
         return "is a picture of the maze. To keep its exact cells, use .json."
+    lost, options = losses_of(file_format, maze)
+    notes = [f"does not hold {', nor '.join(lost)} (.json would)"] if lost else []
+    notes += [f"reads back as this maze with {format_options(options)}"] if options else []
+    return f"{'; otherwise it '.join(notes)}." if notes else None
+
+
+def losses_of(file_format: Format, maze: Maze) -> tuple[list[str], Choice]:
+    """Return what a saved maze loses for good, and the options that restore the rest."""
+    assert file_format.holds is not None
     options: Choice = {}
     lost = ["the costs"] if maze.cost_range and "costs" not in file_format.holds else []
     if "scale" not in file_format.holds and (set(maze.spacing) != {1} or maze._source.world):
@@ -75,9 +84,7 @@ def how_to_read(
         options |= {
             name: value for name in defaults if (value := getattr(maze, name)) != defaults[name]
         }
-    notes = [f"does not hold {', nor '.join(lost)} (.json would)"] if lost else []
-    notes += [f"reads back as this maze with {format_options(options)}"] if options else []
-    return f"{'; otherwise it '.join(notes)}." if notes else None
+    return lost, options
 
 
 def _lost_ends(holds: Collection[str], maze: Maze) -> dict[str, list[list[int]]]:

@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
+from mazeway.errors import Choice, MazeError
 from mazeway.files import File, Options, create_binary
 from mazeway.model import Cells, Maze, Route
 from mazeway.search.api import solve
 from mazeway.show.line import line_of
 from mazeway.show.worksheet import DPI, Worksheet
+
+OFFERED_PAGES = 2, 3, 4
+"""The pages that are suggested if the first raises a question."""
 
 
 def read(file: File, options: Options) -> Maze:
@@ -16,7 +20,19 @@ def read(file: File, options: Options) -> Maze:
 
     page = options.page or 1
     image, pages = draw_pdf(file, page)
-    return read_picture(image, options, f"page {page} of {pages} of a PDF")
+    others = [] if options.page else [{"page": each} for each in OFFERED_PAGES if each <= pages]
+    try:
+        maze = read_picture(image, options, f"page {page} of {pages} of a PDF")
+    except MazeError as error:
+        _offer(error, others)
+        raise
+    _offer(maze._source.question, others)
+    return maze
+
+
+def _offer(question: MazeError | None, pages: list[Choice]) -> None:
+    if question and pages:
+        question.suggest_first("If the maze is on another page, say {}.", pages)
 
 
 def write(

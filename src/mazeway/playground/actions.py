@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mazeway.errors import naming
+from mazeway.errors import naming, number
 from mazeway.formats.table import FORMATS
 from mazeway.generators import KINDS, generate
 from mazeway.model.grid.kinds import KINDS as GRIDS
@@ -57,12 +57,14 @@ class Actions:
 
     def search(self, request: Packet) -> Packet:
         """Search the page's maze."""
-        return search_packet(from_page(request), request.facts["algorithm"])
+        algorithm, corridor = request.facts["algorithm"], request.facts.get("corridor", 1)
+        return search_packet(from_page(request), algorithm, number("corridor", corridor))
 
     def offers(self, request: Packet) -> Packet:
         """List the files that the page's maze or its route can be saved as."""
         maze = with_original(from_page(request), request, self.given)
-        offers = offers_for(maze, has_route=bool(request.facts.get("algorithm")))
+        has_route, has_picture = (bool(request.facts.get(key)) for key in ("algorithm", "picture"))
+        offers = offers_for(maze, has_route, has_picture)
         return Packet({"offers": [offer._asdict() for offer in offers]}, {})
 
     def save(self, request: Packet) -> Packet:

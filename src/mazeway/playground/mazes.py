@@ -14,11 +14,11 @@ from mazeway.model.geo.metric import scale_of
 from mazeway.model.geo.world import world_of
 from mazeway.model.spec import STEP_RULES
 from mazeway.playground.packet import Packet
-from mazeway.playground.wording import question_fields
+from mazeway.playground.wording import error_fields
 from mazeway.recognize.numbers import float_type
 from mazeway.show.barriers import barriers_of
 from mazeway.show.line import ends_of
-from mazeway.show.original import picture_of
+from mazeway.show.original import corridor_width, picture_of
 
 MAX_CELLS = 25_000_000
 MAX_SIDE = 16_384
@@ -72,8 +72,9 @@ def to_page(maze: Maze, name: str) -> Packet:
         "least": least,
         "greatest": greatest,
         "unit": maze.unit,
+        "corridor": corridor_width(maze),
         "summary": maze._source.summary,
-        "question": maze._source.question and question_fields(maze._source.question),
+        "question": maze._source.question and error_fields(maze._source.question),
         "marks": {mark: cells[:MAX_MARKS].tolist() for mark, cells in marks},
     }
     arrays: dict[str, Any] = {"walls": maze.walls.astype(np.uint8)}

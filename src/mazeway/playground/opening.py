@@ -176,5 +176,6 @@ def _offering_shades() -> Iterator[None]:
     except MazeError as error:
         if "start" in error.options and _is_no_maze(error):
             shades = [{"wall": "dark"}, {"wall": "light"}]
-            raise MazeError(error.problem, "If there is one, say {}.", shades) from None
+            advice = "If there is one, say {}."
+            raise MazeError(error.problem, advice, shades + error.choices) from None
         raise

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.formats.report import totals
-from mazeway.model import Maze, Route, lattice_of, seam_jumps
+from mazeway.model import Mask, Maze, Route, lattice_of, seam_jumps
 from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
-from mazeway.show.line import jumps_in
+from mazeway.show.line import jumps_in, middle_line
 from mazeway.show.mosaic import size_for
 from mazeway.show.placement import Placement
 from mazeway.show.replay import Replay, is_too_long
@@ -30,8 +30,12 @@ def run_search(maze: Maze, algorithm: AlgorithmName, traced: bool) -> tuple[Tria
     return trial, solve(maze, algorithm=algorithm, trace=True)
 
 
-def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
-    """Run an algorithm, and return its route and every step of its search."""
+def search_packet(maze: Maze, algorithm: AlgorithmName, corridor: float = 1) -> Packet:
+    """Run an algorithm, and return its route and every step of its search.
+
+    `corridor` is the width of a picture's corridors. Without a trace, the cells that were explored
+    stand for the search's steps, of which there are at least as many.
+    """
     trial, route = run_search(maze, algorithm, traced=True)
     best = solve(maze) if route and not route.shortest and not route._line else route
     exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
@@ -46,7 +50,7 @@ def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
         "choice": trial.reason,
         "excess": excess(route, best.cost),
         "lucky": is_lucky(maze, route, best.cost),
-        "searchSteps": replay.steps,
+        "searchSteps": route.explored if route.trace is None else replay.steps,
         "seconds": trial.seconds,
         "shape": shape,
         "traced": route.trace is not None,
@@ -55,14 +59,18 @@ def search_packet(maze: Maze, algorithm: AlgorithmName) -> Packet:
     }
     arrays: dict[str, Any] = {"cells": replay.cells, "states": replay.states, "stops": replay.stops}
     arrays |= {"restarts": replay.restarts, "heads": replay.heads, "counts": replay.explored}
-    line: dict[str, Any] = {
-        "route": route.cells,
-        "jumps": jumps_in(maze, route.cells).astype(np.uint8),
-    }
-    if route._line:
-        gaps = seam_jumps(route.corners, maze._lattice.laps)
-        line = {"route": route.corners, "jumps": gaps.astype(np.uint8)}
+    points, jumps = _line_of(maze, route, corridor)
+    line: dict[str, Any] = {"route": points, "jumps": jumps.astype(np.uint8)}
     return Packet(facts, line | (arrays if exact else _sampled_steps(replay)))
+
+
+def _line_of(maze: Maze, route: Route, corridor: float) -> tuple[NDArray[Any], Mask]:
+    """Return the points of the line to draw, and True for each of its steps that is a jump."""
+    if route._line:
+        return route.corners, seam_jumps(route.corners, maze._lattice.laps)
+    if (middle := middle_line(maze, route, min(corridor, *maze.shape))) is not None:
+        return middle, np.zeros(len(middle) - 1, bool)
+    return route.cells, jumps_in(maze, route.cells)
 
 
 def _sampled_steps(replay: Replay) -> dict[str, NDArray[Any]]:

@@ -1,9 +1,10 @@
-"""Reword errors so that they name the page's controls and not the library's keywords."""
+"""Reword errors for the page, which offers buttons where the library suggests keywords."""
 
+import re
 from copy import copy
 from typing import Any
 
-from mazeway.errors import ANY_CELL, Choice, MazeError
+from mazeway.errors import Choice, MazeError, as_keywords
 
 READING = {
     "wall": ("Walls are", "text"),
@@ -18,43 +19,44 @@ READING = {
 }
 """The controls under "How to read a file": for each keyword, a label and a type of input."""
 
-LABELS = {keyword: label for keyword, (label, _) in READING.items()}
-LABELS |= {"start": "Start", "goal": "Goal", "moves": "Moves", "diagonal": "Diagonal"}
-LABELS |= {"cut_corners": "Corners", "charge": "Pay for", "wrap": "Wrap", "turn": "Turn cost"}
-LABELS |= {"understood": "Show the walls as read"}
+ANSWERS = {keyword: label for keyword, (label, _) in READING.items()}
+ANSWERS |= {"start": "Start", "goal": "Goal"}
+"""The keywords that the page can set when it reads a file."""
 
+RULES = {"moves": "Moves", "diagonal": "Diagonal", "cut_corners": "Corners", "charge": "Pay for"}
+RULES |= {"wrap": "Wrap", "turn": "Turn cost"}
 
-def as_controls(choice: Choice) -> str:
-    """Describe a choice with the page's labels, such as “Walls are 0” and “Start 1,2”."""
-    return " and ".join(f"“{_control(*item)}”" for item in choice.items())
+_SUBJECTS = {keyword: f"“{label}”" for keyword, label in (ANSWERS | RULES).items()}
 
 
 def error_fields(error: MazeError) -> dict[str, Any]:
     """Return an error as JSON fields. The page shows a button for each of the `choices`."""
-    subjects = {keyword: as_controls({keyword: ...}) for keyword in READING}
-    choices = [choice for choice in error.choices if choice.keys() <= LABELS.keys()]
+    choices = [choice for choice in error.choices if choice.keys() <= ANSWERS.keys()]
     return {
-        "message": error.worded(as_controls, subjects),
+        "message": _without_keywords(error).worded(as_keywords, _SUBJECTS),
         "options": error.options,
         "choices": choices,
-        "labels": [", ".join(_control(*item) for item in choice.items()) for choice in choices],
+        "labels": list(map(_label, choices)),
     }
 
 
-def question_fields(question: MazeError) -> dict[str, Any]:
-    """Like `error_fields`, but drop advice that only asks for the ends: the user will click."""
-    fields = error_fields(question)
-    if set(question.options) <= {"start", "goal", "world"}:
-        question = copy(question)
-        question.advice = ""
-        fields["message"] = error_fields(question)["message"]
-    return fields
+def _without_keywords(error: MazeError) -> MazeError:
+    """Drop the sentences of advice that suggest keywords."""
+    if not (keywords := set(error.options) - {error.subject}) and not error.choices:
+        return error
+    short, sentences = copy(error), re.split(r"(?<=\.) ", error.advice)
+    short.advice = " ".join(each for each in sentences if "{" not in each)
+    if keywords and not short.advice and keywords.isdisjoint(ANSWERS):
+        short.advice = "The command mazeway solve has options for this."
+    return short
 
 
-def _control(keyword: str, value: Any) -> str:
-    """Describe one option by its label or, if the page has none, by its command-line flag."""
-    label = LABELS.get(keyword) or f"mazeway solve --{keyword.replace('_', '-')}"
-    if value is True or value in (..., ANY_CELL):
-        return label
-    text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    return f"{label} {(text.strip() and text) or 'spaces'}".replace("\n", " ")
+def _label(choice: Choice) -> str:
+    """Return the text of a button, such as "Walls are 0, Start 1,2"."""
+
+    def part(keyword: str, value: Any) -> str:
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        shown = "" if value is True else " " + (text if text.strip() else "spaces")
+        return ANSWERS[keyword] + shown.replace("\n", " ")
+
+    return ", ".join(part(*item) for item in choice.items())

@@ -75,15 +75,21 @@ def line_of(maze: Maze, route: Route | None, corners: ArrayLike | None = None) -
         gaps = jumps_in(maze, cells) | (np.abs(np.diff(cells, axis=0)) > 1).any(axis=1)
         gaps[1::2] |= not route.is_ordered
         return Line(placement.centres(cells), gaps, has_arcs=False)
-    if maze._is_plain and corridor_width(maze) >= WIDE_CORRIDOR and len(route.cells) > 2:
-        from mazeway.show.middle import down_the_middle
-
-        middle = down_the_middle(maze, route.cells, corridor_width(maze), route.shortest)
+    if (middle := middle_line(maze, route, corridor_width(maze))) is not None:
         return Line(placement.centres_at(middle)[None], np.zeros(len(middle) - 1, bool))
     jumps, keep = jumps_in(maze, route.cells), np.ones(len(route.cells), bool)
     turns = np.diff(maze._lattice.places(route.cells), 2, axis=0).any(axis=1)
     keep[1:-1] = turns | jumps[:-1] | jumps[1:]
     return Line(placement.centres(route.cells[keep]), jumps[keep[:-1]])
+
+
+def middle_line(maze: Maze, route: Route, corridor: float) -> Points | None:
+    """Return a line down the middle of corridors of this width, or None if they have no middle."""
+    if not maze._is_plain or corridor < WIDE_CORRIDOR or len(route.cells) <= 2:
+        return None
+    from mazeway.show.middle import down_the_middle
+
+    return down_the_middle(maze, route.cells, corridor, route.shortest)
 
 
 def jumps_in(maze: Maze, cells: Cells) -> Mask:

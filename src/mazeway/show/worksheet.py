@@ -167,13 +167,16 @@ class Worksheet:
     def _marks(self) -> Iterator[tuple[palette.Colour, Pixels]]:
         """Yield an arrow into the start's gap and one out of the goal's.
 
-        An end with no gap gets a disc (the start) or a square (the goal).
+        An end with no gap gets a disc (the start) or a square (the goal). The start's arrow is
+        coloured too, unless it is where a reader looks first: above and left of the goal.
         """
+        is_start_first = (self._doors[0].gap <= self._doors[1].gap).all()
         styles = (1, 24, palette.START), (-1, 4, palette.GOAL)
         for (end, gap, outward), (sign, corners, colour) in zip(self._doors, styles, strict=True):
             if outward.any():
                 arrow = ARROW * (sign, 1) + (ARROW_GAP, 0)
-                yield BLACK, self._pixels(gap) + arrow @ [outward[::-1], outward]
+                ink = BLACK if is_start_first or sign < 0 else colour
+                yield ink, self._pixels(gap) + arrow @ [outward[::-1], outward]
             else:
                 angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
                 ring = np.column_stack([np.cos(angles), np.sin(angles)])

@@ -23,28 +23,3 @@ export function write(target, text) {
 export function press(buttons, test) {
   for (const button of buttons) button.ariaPressed = test(button);
 }
-
-const notice = byId("notice");
-notice.querySelector("button").onclick = dismiss;
-
-export function notify(message, isError = false) {
-  notice.hidden = false;
-  notice.classList.toggle("error", isError);
-  notice.querySelector("p").textContent = message;
-}
-
-export function dismiss() {
-  notice.hidden = true;
-}
-
-/** Wrap an action so that its failure is shown as a message. */
-export function showingErrors(action) {
-  return async (...args) => {
-    dismiss();
-    try {
-      await action(...args);
-    } catch (error) {
-      notify(error.message, true);
-    }
-  };
-}

@@ -81,13 +81,21 @@ class Editor extends EventTarget {
     this.#emit("abandon");
   }
 
+  /** Take back what the current gesture has changed, and let it go on. */
+  restart() {
+    this.abandon();
+    this.begin();
+  }
+
+  get isInGesture() {
+    return this.#gesture !== null;
+  }
+
   /** Apply one of `BRUSHES` to every cell of a stroke. Walls never cover an end or a portal. */
   stroke(brush, from, to, width) {
     if (!this.#gesture) return;
     const [{ maze }, { before }] = [this, this.#gesture];
-    const portals = maze.links.flatMap(({ a, b }) => [a, b]);
-    const marked = [...maze.ends.start, ...maze.ends.goal, ...portals];
-    const protectedCells = new Set(marked.map((cell) => maze.index(cell)));
+    const protectedCells = new Set(maze.markedCells.map((cell) => maze.index(cell)));
     const costs = { least: maze.least, painted: this.cost * (maze.least || 1) };
     const linkCount = maze.links.length;
     let [first, last] = [Infinity, -1];
@@ -142,8 +150,8 @@ class Editor extends EventTarget {
   }
 
   setRules(rules) {
-    const maze = this.maze.copy();
-    Object.assign(maze.rules, rules);
+    const maze = Object.assign(this.maze.copy(), { isEdited: true });
+    maze.setRules(rules);
     this.#remember(this.maze);
     this.#show(maze, false);
   }
@@ -152,6 +160,8 @@ class Editor extends EventTarget {
     const maze = Object.assign(this.maze.copy(), {
       name: "drawing",
       summary: "",
+      recipe: null,
+      corridor: 1,
       origin: null,
       source: null,
       wallsAsRead: null,
@@ -179,7 +189,7 @@ class Editor extends EventTarget {
 
   #changed() {
     if (!this.#gesture.hasChanged) this.#remember(this.#gesture.before);
-    this.#gesture.hasChanged = true;
+    this.#gesture.hasChanged = this.maze.isEdited = true;
     this.#emit("change");
   }
 

@@ -1,8 +1,9 @@
 // Keyboard shortcuts. One table defines them and fills the help dialog.
 
 import { camera } from "./camera.js";
-import { byId, clamp, dismiss, element } from "./dom.js";
+import { byId, clamp, element } from "./dom.js";
 import { editor } from "./editor.js";
+import { dismiss } from "./notice.js";
 import { showPanel } from "./settings.js";
 import { cycleAlgorithm } from "./stage.js";
 import { timeline } from "./timeline.js";
@@ -43,6 +44,8 @@ function moveCursor({ key, shiftKey, target }) {
 }
 
 function closeAll() {
+  editor.abandon();
+  cursor.cancelPortal();
   dismiss();
   showPanel(false);
   if (!byId("dismiss-failure").hidden) byId("dismiss-failure").click();
@@ -92,7 +95,7 @@ const KEYS = [
     { "Ctrl+z": (event) => (event.shiftKey ? editor.redo() : editor.undo()) },
   ],
   ["Redo", ["Ctrl", "Y"], { "Ctrl+y": () => editor.redo() }],
-  ["Close a message", ["Esc"], { Escape: closeAll }],
+  ["Cancel, or close a message", ["Esc"], { Escape: closeAll }],
   ["These keys", ["?"], { "?": click("help") }],
 ];
 const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));
@@ -101,8 +104,8 @@ const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions))
 function isUsedByControl({ target, key }, isCommand) {
   if (document.querySelector("dialog[open]")) return true;
   if (target.closest("dialog")) return false;
-  if (target.matches("[type=text]")) return key !== "Escape";
-  if (target.matches("select, [type=number]")) return key !== "Escape" && !isCommand;
+  if (target.matches("[type=text], [type=number]")) return key !== "Escape";
+  if (target.matches("select")) return key !== "Escape" && !isCommand;
   if (target.matches("[type=range]")) return key in ARROWS || key === "Home" || key === "End";
   return target.matches("button, summary, input") && (key === " " || key === "Enter");
 }

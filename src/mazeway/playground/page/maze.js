@@ -19,6 +19,9 @@ export class Maze {
   source = null;
   /** Whether an end has moved on a picture, so that the picture must be read again. */
   unsettled = false;
+  /** The settings that it was generated with, if it was. */
+  recipe = null;
+  isEdited = false;
 
   constructor(fields) {
     Object.assign(this, fields);
@@ -82,11 +85,35 @@ export class Maze {
 
   /** The facts and the arrays that the server needs to build it. */
   get request() {
-    const { rows, cols, rules, links, ends, walls, costs, forbidden } = this;
+    const { rows, cols, rules, links, ends, corridor, walls, costs, forbidden } = this;
     return [
-      { rows, cols, rules, links, ends },
+      { rows, cols, rules, links, ends, corridor },
       { walls, costs, forbidden },
     ];
+  }
+
+  get portalCells() {
+    return this.links.flatMap(({ a, b }) => [a, b]);
+  }
+
+  /** The cells that have an end or a portal. */
+  get markedCells() {
+    return [...this.ends.start, ...this.ends.goal, ...this.portalCells];
+  }
+
+  /** Only an even number of staggered lines can meet at a seam, so this may repeat the last. */
+  setRules(rules) {
+    const { moves, wrap } = Object.assign(this.rules, rules);
+    const [axis, shift] = setup.hexagons[moves] ?? [];
+    const [rows, cols] = [this.rows, this.cols];
+    if (!shift || !wrap.at(axis) || [rows, cols].at(axis) % 2 === 0) return;
+    this[axis === -2 ? "rows" : "cols"]++;
+    const before = (i) =>
+      Math.min(Math.floor(i / this.cols), rows - 1) * cols + Math.min(i % this.cols, cols - 1);
+    const grown = (cells) =>
+      cells && new cells.constructor(this.rows * this.cols).map((_, i) => cells[before(i)]);
+    [this.walls, this.costs] = [grown(this.walls), grown(this.costs)];
+    this.origin = this.source = null; // it no longer has the shape of its file
   }
 
   index([row, col]) {

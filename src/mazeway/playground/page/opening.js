@@ -1,11 +1,13 @@
 // Opens files from the button, a drop or a paste, and has the controls for how they are read.
 
-import { ask, server, setup } from "./api.js";
-import { byId, dismiss, element, formatNumber, notify, showingErrors } from "./dom.js";
+import { ask, setup } from "./api.js";
+import { byId, element, formatNumber } from "./dom.js";
 import { editor } from "./editor.js";
 import { ENDS, Maze } from "./maze.js";
+import { complain, showingErrors } from "./notice.js";
 import { showQuestion } from "./question.js";
 import { snapReach } from "./tools.js";
+import { server } from "./transport.js";
 
 /** The `origin`, the `file` and the `error` of an unreadable file, until that is dismissed. */
 let failed = null;
@@ -19,7 +21,7 @@ function currentFile() {
 
 /** Read a file. Nothing changes until the server succeeds, so a bad file loses no drawing. */
 export async function read(origin, file, isWanted = editor.startLoad()) {
-  dismiss();
+  complain("");
   try {
     const maze = Maze.from(await ask("read", { origin }, { file }), file);
     if (isWanted()) editor.load(maze);
@@ -31,6 +33,8 @@ export async function read(origin, file, isWanted = editor.startLoad()) {
 
 function readWith(changes) {
   const { origin, file } = currentFile();
+  const question = `Read ${origin.name} again, without your changes? Undo can bring them back.`;
+  if (!failed && editor.maze.isEdited && !confirm(question)) return show();
   const options = Object.entries({ ...origin.options, ...changes });
   read(
     { ...origin, options: Object.fromEntries(options.filter(([, value]) => value !== null)) },
@@ -51,9 +55,12 @@ const open = showingErrors(async (file) => {
 });
 
 function openOne(files) {
-  if (files.length > 1) notify("Open one file at a time.", true);
+  if (files.length > 1) complain("Open one file at a time.");
   else if (files.length) open(files[0]);
 }
+
+/** The latest call of `rereadForEnds`. */
+export let rereading = null;
 
 /** Read a picture again with its new ends: the reader can tell a letter or a margin from a wall. */
 async function rereadForEnds() {
@@ -71,7 +78,7 @@ async function rereadForEnds() {
   } catch (error) {
     if (server.isOffline || !isCurrent()) return;
     editor.reread({ walls: maze.wallsAsRead, origin: maze.origin }, () => requested);
-    notify(error.message, true);
+    complain(error.message);
   }
 }
 
@@ -84,7 +91,16 @@ function show() {
     const value = String(options[option] ?? "").replaceAll("\n", " ");
     Object.assign(input, { value, checked: options[option] === true, disabled: !name });
   }
+  const others = Object.entries(options).filter(([option]) => !(option in controls));
+  byId("answers").replaceChildren(...others.map(answerButton));
   showQuestion(failed?.error, readWith);
+}
+
+/** Show an answer that has no control, as a button that takes it back. */
+function answerButton([option, value]) {
+  const text = `${option.replaceAll("_", " ")} ${value === true ? "" : value} ✕`;
+  const onclick = () => readWith({ [option]: null });
+  return Object.assign(element("button", text), { title: "Read the file without this", onclick });
 }
 
 /** A control's value, or null. Quotes are removed, because people copy them from messages. */
@@ -105,7 +121,7 @@ function addControls() {
     input.onchange = () => readWith({ [option]: valueOf(input) });
     const row = element("label", ...(isCheckbox ? [input, label] : [label, input]));
     row.classList.toggle("check", isCheckbox);
-    byId("reading").append(row);
+    byId("answers").before(row);
     controls[option] = input;
   }
 }
@@ -118,9 +134,10 @@ export function setUpOpening() {
   };
   byId("dismiss-failure").onclick = dismissFailure;
   editor.on("load", dismissFailure);
-  editor.on("finish", show);
-  editor.on("load finish", rereadForEnds);
-  server.addEventListener("back", rereadForEnds);
+  editor.on("finish reread", show);
+  const reread = () => (rereading = rereadForEnds());
+  editor.on("load finish", reread);
+  server.addEventListener("back", reread);
 
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = ({ target }) => {

@@ -1,10 +1,11 @@
 // One algorithm: its menu, its search, its counts and its canvas.
 
-import { ask, server, setup } from "./api.js";
+import { ask, setup } from "./api.js";
 import { byId, element, formatNumber, reducedMotion, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { paint } from "./painter.js";
 import { Replay } from "./replay.js";
+import { server } from "./transport.js";
 
 const GROUP_LABELS = {
   shortest: "Shortest route",
@@ -16,7 +17,7 @@ const REVEAL_MS = 700;
 export class Pane {
   replay = null;
   #errorText = "";
-  /** The running search: its `promise`, and whether an edit has made it stale. */
+  /** The running search: its `promise`, its `stopper`, and whether an edit has made it stale. */
   #run = null;
   #finishedAt = -Infinity;
 
@@ -34,9 +35,16 @@ export class Pane {
 
   /** Search the current maze. All edits made during a search cause only one more search. */
   search() {
-    if (this.#run) this.#run.isStale = true;
-    else this.#runUntilCurrent((this.#run = { ...Promise.withResolvers(), isStale: true }));
+    const isRunning = Boolean(this.#run);
+    this.#run ??= { ...Promise.withResolvers(), stopper: new AbortController() };
+    this.#run.isStale = true;
+    if (!isRunning) this.#runUntilCurrent(this.#run);
     return this.#run.promise;
+  }
+
+  /** Wait until no search is running. */
+  async idle() {
+    while (this.#run) await this.#run.promise;
   }
 
   async #runUntilCurrent(run) {
@@ -44,7 +52,7 @@ export class Pane {
     while (run.isStale && run === this.#run) {
       run.isStale = false;
       const { maze } = editor;
-      const [replay, errorText] = await this.#ask(maze);
+      const [replay, errorText] = await this.#ask(maze, run.stopper.signal);
       if (run !== this.#run || maze !== editor.maze) continue;
       [this.replay, this.#errorText] = [replay, errorText];
       this.onsearch();
@@ -53,11 +61,11 @@ export class Pane {
     run.resolve();
   }
 
-  async #ask(maze) {
+  async #ask(maze, signal) {
     if (!maze.canBeSearched) return [null, ""];
     const [facts, arrays] = maze.request;
     try {
-      const search = await ask("search", { ...facts, algorithm: this.menu.value }, arrays);
+      const search = await ask("search", { ...facts, algorithm: this.menu.value }, arrays, signal);
       return [new Replay(search, maze), ""];
     } catch (error) {
       return [null, server.isOffline ? "" : error.message];
@@ -66,6 +74,7 @@ export class Pane {
 
   /** Discard the search that is shown, and any that is still running. */
   forget() {
+    this.#run?.stopper.abort();
     [this.replay, this.#errorText, this.#run] = [null, "", null];
   }
 
@@ -88,9 +97,10 @@ export class Pane {
 
   /** In a race, show the number of search steps, and the `place` once it is known. */
   showPlace(isRacing, place) {
-    const taken = this.replay?.taken ?? null;
+    const taken = this.replay?.step ?? null;
     this.#part(".standing").hidden = !isRacing;
-    write(this.#part("[data-count=taken]"), taken === null ? "–" : formatNumber(taken));
+    const atLeast = this.replay?.finished && !this.replay.search.traced ? "at least " : "";
+    write(this.#part("[data-count=taken]"), taken === null ? "–" : atLeast + formatNumber(taken));
     this.#showText(".place", place);
     this.#part(".place").dataset.mood = place === "Second" ? "" : "good";
   }
@@ -116,7 +126,7 @@ export class Pane {
     const [verdict, mood] = replay?.finished ? verdictOn(search) : ["", ""];
     write(this.#part(".verdict"), verdict);
     this.#part(".verdict").dataset.mood = mood;
-    this.#showText(".message", this.#message());
+    this.#showText(".message", cursor.refusal || this.#message());
     this.#showText(".cell", cursor.cell && describeCell(maze, cursor.cell));
   }
 

@@ -33,16 +33,19 @@ export function listenToPointers(canvas) {
 
   canvas.onpointerdown = (event) => {
     if (!editor.maze) return;
+    // A field applies what was typed when it loses the focus. That must come before the gesture.
+    if (document.activeElement.matches("input")) document.activeElement.blur();
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
     if (drag && drift > PINCH_DRIFT) editor.finish();
     else if (drag) editor.abandon();
     [drag, drift] = [null, 0];
-    if (pointers.size > 1) cursor.portal = null;
+    if (pointers.size > 1) cursor.cancelPortal();
     else if (event.button === 0) {
       const point = camera.toMaze(pointOf(event));
       const draws = editor.tool in BRUSHES || editor.tool === "portal";
-      const end = endAt(point, event.pointerType === "touch" && !draws ? TOUCH_TOLERANCE : 0);
+      const slack = event.pointerType === "touch" && !draws ? TOUCH_TOLERANCE : 0;
+      const end = !cursor.portal && endAt(point, slack);
       if (end) [drag, canvas.style.cursor] = [grab(end), "grabbing"];
       else if (editor.tool !== "pan") drag = use(editor.tool, point);
       // When zoomed out, an end's mark covers many cells. Its own tool can choose any of them.

@@ -20,10 +20,14 @@ export class Replay {
   step = -1;
   frontier = 0;
   #played = 0;
+  /** The index into the search's arrays. A long search has fewer of these frames than steps. */
+  #frame = -1;
 
   constructor(search, maze) {
     this.search = search;
-    this.steps = search.stops.length - 1;
+    this.steps = search.searchSteps;
+    /** The steps from one frame to the next. */
+    this.stride = Math.ceil(this.steps / Math.max(1, search.stops.length - 1)) || 1;
     this.layer = new Layer(...search.shape);
     this.grid = new Uint8Array(this.layer.pixels.length);
     this.route = new Route(maze, search.route, search.jumps);
@@ -34,13 +38,8 @@ export class Replay {
   }
 
   get explored() {
-    return this.finished ? this.search.explored : this.search.counts[this.step];
-  }
-
-  /** The steps that the search has taken so far, if that is known. */
-  get taken() {
-    const { traced, exact, searchSteps } = this.search;
-    return traced && this.finished ? searchSteps : traced && exact ? this.step : null;
+    const { explored, traced, counts } = this.search;
+    return this.finished ? explored : traced ? counts[this.#frame] : this.step;
   }
 
   /** The current cell of the search, `ago` steps back, if that is known. */
@@ -51,11 +50,12 @@ export class Replay {
   }
 
   seek(step) {
-    step = Math.min(step, this.steps);
-    if (step === this.step) return;
     const { cells, states, stops, restarts } = this.search;
     const { grid, layer } = this;
-    const stop = stops[step];
+    this.step = Math.min(step, this.steps);
+    const frame = Math.floor((this.step * (stops.length - 1)) / (this.steps || 1));
+    if (frame === this.#frame) return;
+    const stop = stops[frame];
     const restart = restarts.findLast((event) => event < stop) ?? 0;
     if (this.#played > stop || (restart && this.#played <= restart)) {
       grid.fill(0);
@@ -75,6 +75,6 @@ export class Replay {
       if (cell > last) last = cell;
     }
     layer.touch(first, last);
-    [this.step, this.#played, this.frontier] = [step, stop, frontier];
+    [this.#frame, this.#played, this.frontier] = [frame, stop, frontier];
   }
 }

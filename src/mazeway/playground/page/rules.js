@@ -4,10 +4,17 @@ import { setup } from "./api.js";
 import { byId, formatNumber } from "./dom.js";
 import { editor } from "./editor.js";
 
+const HEXAGONS = {
+  "hex-even-r": "6: hexagons, even rows shifted",
+  "hex-odd-q": "6: hexagons, odd columns shifted",
+  "hex-even-q": "6: hexagons, even columns shifted",
+  "hex-axial": "6: hexagons, slanting",
+};
+
 /** A menu's values are JSON. These label a value from a file that is not on the menu yet. */
 const CUSTOM_LABELS = {
   moves: (moves) =>
-    Array.isArray(moves) ? `${moves.length} jumps of its own` : `Hexagons: ${moves}`,
+    Array.isArray(moves) ? `${moves.length} jumps of its own` : HEXAGONS[moves],
   diagonal: (length) => `${formatNumber(length)} steps`,
 };
 const MENUS = ["moves", "diagonal", "cut_corners", "charge", "wrap"];

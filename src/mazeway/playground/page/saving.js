@@ -1,24 +1,28 @@
 // The "Save as" dialog: the formats that the maze can be saved in, and what each would lose.
 
 import { ask } from "./api.js";
-import { byId, element, showingErrors } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { editor } from "./editor.js";
+import { showingErrors } from "./notice.js";
+import { rereading } from "./opening.js";
 import { solvedBy } from "./stage.js";
 
 /** Long enough for any browser to have begun the download. */
 const LINK_MS = 60_000;
 
 const showOffers = showingErrors(async () => {
+  await rereading;
+  const algorithm = await solvedBy();
   const { maze } = editor;
   const [facts, arrays] = maze.request;
-  const algorithm = solvedBy();
   const withFile = [
     { ...facts, origin: maze.origin },
     { ...arrays, file: maze.source?.file },
   ];
   // The list does not depend on the picture, which is slow to read again, so do not send it.
-  const [about, cells] = maze.picture ? maze.request : withFile;
-  const { offers } = await ask("offers", { ...about, algorithm }, cells);
+  const picture = Boolean(maze.picture);
+  const [about, cells] = picture ? maze.request : withFile;
+  const { offers } = await ask("offers", { ...about, algorithm, picture }, cells);
 
   const save = showingErrors(async ({ suffix, has_route }) => {
     byId("save-as").close();
@@ -35,11 +39,12 @@ const showOffers = showingErrors(async () => {
 });
 
 function button(offer, save) {
-  const { name, suffix, note, has_route } = offer;
+  const { name, suffix, note, has_route, is_refused } = offer;
   const node = element("button", element("span", name), element("code", suffix));
   if (note) node.append(element("small", note));
   return Object.assign(node, {
     value: (has_route ? "solved" : "") + suffix,
+    disabled: is_refused,
     onclick: () => save(offer),
   });
 }

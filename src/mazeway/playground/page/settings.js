@@ -3,6 +3,7 @@
 import { camera } from "./camera.js";
 import { byId, press } from "./dom.js";
 import { editor } from "./editor.js";
+import { complain } from "./notice.js";
 
 const tools = document.querySelectorAll("[data-tool]");
 
@@ -54,6 +55,7 @@ export function setUpSettings() {
   editor.on("tool", () => press(tools, (button) => button.dataset.tool === editor.tool));
   editor.on("load change", showMaze);
   editor.on("load finish", pickNextTool);
+  editor.on("load finish", () => complain(""));
 }
 
 /** A tap beside the open panel closes it, and draws nothing. */

@@ -1,19 +1,22 @@
 // Manages one or two panes: searches again when the maze changes, and redraws when needed.
 
-import { server } from "./api.js";
 import { camera } from "./camera.js";
 import { byId, reducedMotion } from "./dom.js";
 import { editor } from "./editor.js";
 import { Ground } from "./ground.js";
 import { Pane } from "./pane.js";
 import { listenToPointers } from "./pointer.js";
+import { keep, recall } from "./storage.js";
 import { timeline } from "./timeline.js";
 import { cursor } from "./tools.js";
+import { server } from "./transport.js";
 
-const [first, rival] = [new Pane("astar"), new Pane("bfs")];
-const PANE_HEADER = 90;
+const { algorithms = ["astar", "bfs"], isRacing = false } = recall("stage") ?? {};
+const [first, rival] = algorithms.map((name) => new Pane(name));
+/** About the pixels of a racing pane's height that its canvas does not get. */
+const PANE_FRAME = 130;
 
-let panes = [first];
+let panes = [];
 let ground = null;
 let frame = 0;
 let latest = 0;
@@ -27,7 +30,8 @@ function draw() {
   frame = 0;
   if (!ground) return;
   timeline.tick();
-  const moving = panes.map((pane) => pane.draw(timeline.step, ground, cursor));
+  const step = timeline.step < timeline.steps ? timeline.step : Infinity;
+  const moving = panes.map((pane) => pane.draw(step, ground, cursor));
   for (const pane of panes) pane.showPlace(panes.length > 1, placeOf(pane));
   if (timeline.playing || moving.includes(true)) redraw();
 }
@@ -35,8 +39,11 @@ function draw() {
 /** Of two panes, the one that reaches the goal in fewer steps of its search is first. */
 function placeOf(pane) {
   const [own, other] = [pane.replay, panes.find((each) => each !== pane)?.replay];
-  if (!own?.finished || !own.search.found || !own.search.traced || !other?.search.traced) return "";
-  const lead = other.search.found ? other.search.searchSteps - own.search.searchSteps : 1;
+  if (!own?.finished || !own.search.found || !other) return "";
+  const lead = other.search.found ? other.steps - own.steps : Infinity;
+  // A search with no trace may have taken more steps than it reports.
+  const mayBeBehind = (replay, by) => !replay.search.traced && by >= 0 && by < Infinity;
+  if (mayBeBehind(own, lead) || mayBeBehind(other, -lead)) return "";
   return lead > 0 ? "First" : lead < 0 ? "Second" : "Tie";
 }
 
@@ -52,17 +59,28 @@ async function search(then = showEnd) {
   if (id === latest) then();
 }
 
-/** The first pane's algorithm, if it has found a route. */
-export const solvedBy = () => (first.replay?.search.found ? first.menu.value : null);
+/** Wait for the first pane's search, and return its algorithm if it has found a route. */
+export async function solvedBy() {
+  await first.idle();
+  return first.replay?.search.found ? first.menu.value : null;
+}
+
+const keepChoices = () =>
+  keep("stage", { algorithms: [first.menu.value, rival.menu.value], isRacing: panes.length > 1 });
 
 function changeAlgorithm(pane) {
+  keepChoices();
   pane.forget();
   countSteps();
   search(play);
 }
 
+/** A search with no trace has nothing to play, but in a race it must take its time. */
 function countSteps() {
-  timeline.steps = Math.max(...panes.map((pane) => pane.replay?.steps ?? 0));
+  const replays = panes.map((pane) => pane.replay);
+  const timed = replays.filter((each) => each && (each.search.traced || panes.length > 1));
+  timeline.steps = Math.max(0, ...timed.map((each) => each.steps));
+  timeline.stride = timed.length ? Math.min(...timed.map((each) => each.stride)) : 1;
   redraw();
 }
 
@@ -70,10 +88,10 @@ function countSteps() {
 function arrange() {
   const { clientWidth: width, clientHeight: height } = byId("panes");
   const scale = (down, across) =>
-    Math.min((down - PANE_HEADER) / camera.shape[0], across / camera.shape[1]);
+    Math.min((down - PANE_FRAME) / camera.shape[0], across / camera.shape[1]);
   byId("panes").classList.toggle(
     "stacked",
-    width < 640 || scale(height / 2, width) > scale(height, width / 2),
+    width < Math.min(640, height) || scale(height / 2, width) > scale(height, width / 2),
   );
   camera.resize([first.canvas.clientHeight, first.canvas.clientWidth]);
 }
@@ -83,16 +101,21 @@ function redrawGround() {
   redraw();
 }
 
-export function toggleRace() {
-  const racing = panes.length === 1;
+function showPanes(racing) {
   panes = racing ? [first, rival] : [first];
-  if (racing && rival.menu.value === first.menu.value)
-    rival.menu.value = first.menu.value === "bfs" ? "dfs" : "bfs";
   if (racing) byId("panes").append(rival.root);
   else rival.root.remove();
   byId("race").ariaPressed = racing;
-  rival.forget();
   arrange();
+}
+
+export function toggleRace() {
+  const racing = panes.length === 1;
+  if (racing && rival.menu.value === first.menu.value)
+    rival.menu.value = first.menu.value === "bfs" ? "dfs" : "bfs";
+  rival.forget();
+  showPanes(racing);
+  keepChoices();
   countSteps();
   search(racing ? play : showEnd);
 }
@@ -114,7 +137,7 @@ byId("as-read").onchange = redrawGround;
 camera.onchange = timeline.onchange = cursor.onchange = redraw;
 const resizes = new ResizeObserver(() => requestAnimationFrame(arrange));
 for (const part of [byId("panes"), first.canvas]) resizes.observe(part);
-arrange();
+showPanes(isRacing);
 
 editor.on("load", ({ isNew, reshaped }) => {
   redrawGround();

@@ -3,9 +3,9 @@
 // Each tab has a record in "drawings". A maze's source is large and never changes, so it is
 // written once, in "sources".
 
-import { notify } from "./dom.js";
 import { editor } from "./editor.js";
 import { Maze } from "./maze.js";
+import { warn } from "./notice.js";
 
 const STORES = ["drawings", "sources"];
 const MAX_DRAWINGS = 10;
@@ -23,9 +23,8 @@ let tab = null;
 let hasWarned = false;
 const written = new Set();
 
-function warn(error) {
-  if (!hasWarned)
-    notify(`This browser will not keep the drawing (${error.name}): download it.`, true);
+function warnOnce(error) {
+  if (!hasWarned) warn(`This browser will not keep the drawing (${error.name}): download it.`);
   hasWarned = true;
 }
 
@@ -48,7 +47,7 @@ export async function loadDrawing() {
     return await load(before);
   } catch (error) {
     database = null;
-    warn(error);
+    warnOnce(error);
     return { mazes: [] };
   }
 }
@@ -80,7 +79,7 @@ export function saveEachChange(given) {
     try {
       write(given);
     } catch (error) {
-      warn(error);
+      warnOnce(error);
     }
   });
 }
@@ -102,10 +101,27 @@ function write(given) {
   drawings.put({ id: tab, time: Date.now(), given, mazes: fields });
   transaction.onabort = () => {
     written.clear();
-    warn(transaction.error);
+    warnOnce(transaction.error);
   };
   // Commit now, because the page may be about to close.
   transaction.commit();
 }
 
 const stores = (transaction) => STORES.map((name) => transaction.objectStore(name));
+
+/** Return a small value that this tab has kept over a reload, or undefined. */
+export function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(name)) ?? undefined;
+  } catch {
+    return undefined; // storage is disabled
+  }
+}
+
+export function keep(name, value) {
+  try {
+    sessionStorage.setItem(name, JSON.stringify(value));
+  } catch (error) {
+    warnOnce(error);
+  }
+}

@@ -8,6 +8,8 @@ const SEARCH_SECONDS = 6;
 
 class Timeline {
   steps = 0;
+  /** How far a step back or forward goes: the fewest steps that can change what is shown. */
+  stride = 1;
   playing = false;
   onchange = () => {};
   /** Infinity means the last step, even if an edit changes the length of the search. */
@@ -72,6 +74,6 @@ class Timeline {
 export const timeline = new Timeline();
 
 byId("play").onclick = () => timeline.toggle();
-byId("back").onclick = () => timeline.seek(timeline.step - 1);
-byId("forward").onclick = () => timeline.seek(timeline.step + 1);
+byId("back").onclick = () => timeline.seek(timeline.step - timeline.stride);
+byId("forward").onclick = () => timeline.seek(timeline.step + timeline.stride);
 byId("scrub").oninput = (event) => timeline.seek(event.target.valueAsNumber);

@@ -13,10 +13,17 @@ export const cursor = {
   cell: null,
   /** The first end of a portal, until its second is chosen. */
   portal: null,
+  /** Why the tool did nothing at the last cell that it was used on. */
+  refusal: "",
   onchange: () => {},
 
   move(cell) {
     this.cell = cell && editor.maze.contains(cell) ? cell : null;
+    this.onchange();
+  },
+
+  cancelPortal() {
+    [this.portal, this.refusal] = [null, ""];
     this.onchange();
   },
 
@@ -25,10 +32,8 @@ export const cursor = {
   },
 };
 
-editor.on("tool load", () => {
-  cursor.portal = null;
-  cursor.onchange();
-});
+editor.on("tool load", () => cursor.cancelPortal());
+editor.on("begin", () => (cursor.refusal = ""));
 
 /** The brush width in cells. At any zoom, a stroke is at least a few pixels wide. */
 const brushWidth = () => (editor.width * Math.max(1, Math.round(3 / camera.scale))) | 1;
@@ -79,33 +84,52 @@ function paint(brush, last) {
   };
 }
 
-/** An end follows the pointer. It snaps to a nearby candidate, and moves off walls. */
+/** An end follows the pointer. It moves off walls, and stays off other marks. */
 function dragEnd(end, which) {
   const { maze } = editor;
   const { grid, candidates } = maze;
+  const others = [...maze.ends[ENDS.find((each) => each !== end)], ...maze.portalCells];
   return (point) => {
     // In a picture, a wall may really be a letter or the margin, so let the reader decide.
     const cell =
-      nearest(grid, candidates, point, candidateRadius()) ??
+      ringAt(maze, candidates, point) ??
       (maze.picture ? grid.cellAt(point) : maze.nearestOpen(point, snapReach()));
-    if (cell && maze.contains(cell)) editor.place(end, cell, which);
+    if (!cell || !maze.contains(cell)) return;
+    const isTaken = nearest(grid, others, grid.centre(cell), endRadius());
+    cursor.refusal = isTaken ? `The ${end} needs a cell of its own.` : "";
+    if (!isTaken) editor.place(end, cell, which);
   };
+}
+
+/** The candidate whose ring is at a point, unless the point is on floor with a wall between. */
+function ringAt(maze, candidates, point) {
+  const { grid } = maze;
+  const [cell, ring] = [grid.cellAt(point), nearest(grid, candidates, point, candidateRadius())];
+  const isParted = () => [...grid.line(cell, ring)].some((each) => maze.isWall(each));
+  return ring && (maze.isWall(cell) || !isParted()) ? ring : undefined;
 }
 
 /** A drag or two clicks create a portal. A click on a portal removes it. */
 function dragPortal(cell) {
   const { maze } = editor;
-  const first = cursor.portal ?? cell;
-  const isCancelled = cursor.portal && isSame(first, cell);
   const hasPortal = !cursor.portal && maze.linksAt(cell).length > 0;
   if (hasPortal) editor.unlink(cell);
-  cursor.portal = hasPortal || isCancelled || !maze.isOpen(first) ? null : first;
-  if (!cursor.portal) return () => {};
-  let last = first;
+  if (hasPortal || (cursor.portal && isSame(cursor.portal, cell))) {
+    cursor.cancelPortal();
+    return () => {};
+  }
+  const [first, marked] = [cursor.portal ?? cell, maze.markedCells];
+  const isFree = (each) => maze.isOpen(each) && !marked.some((other) => isSame(each, other));
+  let last = null;
   return (point) => {
     const second = maze.grid.cellAt(point);
-    if (!maze.isOpen(second) || isSame(second, first) || isSame(second, last)) return;
-    [cursor.portal, last] = [null, second];
-    editor.link(first, second);
+    if (!editor.isInGesture || (last && isSame(second, last))) return;
+    last = second;
+    const areFree = isFree(first) && isFree(second);
+    const isWhole = areFree && !isSame(first, second);
+    if (isWhole) editor.link(first, second);
+    else editor.restart();
+    cursor.portal = isWhole || !isFree(first) ? null : first;
+    cursor.refusal = areFree ? "" : "Each end of a portal needs an empty cell.";
   };
 }

@@ -29,7 +29,7 @@ class Place:
     cell: Cell
     what: str = "a gap"
     weight: float = GAP
-    order: float = len(HUES) - 1.5  # after every colour but red
+    order: float = list(HUES).index("blue") + 0.5  # after the cool colours, before the warm
     gap: Cell | None = None
     is_dot: bool = False
 

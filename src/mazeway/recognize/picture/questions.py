@@ -45,7 +45,10 @@ class Questions:
         marked = [place for place in best.layout.places if place.weight > GAP]
         has_ends = not missing or [place.is_dot for place in marked] == [True, True]
         min_merit = MIN_MERIT_WITH_ENDS if has_ends else MIN_MERIT
-        if best.merit < min_merit and not (self.is_crisp or wall):
+        is_unlike_a_maze = best.merit < min_merit and not self.is_crisp
+        if is_unlike_a_maze and wall:  # the user says that it is one, but its ends are a guess
+            return self._which_ends(best.layout.places, missing, "the ends are not clear.")
+        if is_unlike_a_maze:
             advice = "If there is one, crop the picture to it, or say "
             advice += SAY_CELLS if missing else "{}."
             choices = [missing] if missing else [{"wall": each} for each in SHADES]
@@ -68,8 +71,8 @@ class Questions:
             problem = "no way was found between the ends."
             return self._which_ends(best.layout.places, missing, problem)
         if is_doubtful:
-            problem = "no way was found, but the picture may be misread, or have bridges:"
-            return MazeError(problem, "see {understood}. If it was read correctly, say {}.", choice)
+            problem = "no way was found, but the picture may be misread, or have bridges."
+            return MazeError(problem, "See {understood}. If it was read correctly, say {}.", choice)
         return None
 
     def full_size(self, place: Place) -> Cell:
@@ -90,9 +93,11 @@ class Questions:
         descriptions = {self.full_size(place): place.what for place in places[:MAX_LISTED]}
         listed = [f"{what} at {row},{col}" for (row, col), what in descriptions.items()]
         listed += [f"{len(places) - MAX_LISTED} more"] if len(places) > MAX_LISTED else []
-        problem += f" There is {'; '.join(listed)}."
         if not places:
             problem = "the maze has no gaps in its outer wall and no marks."
+            return MazeError(problem, "Say " + SAY_CELLS, missing)
         pairs = itertools.combinations(descriptions, min(len(missing), len(descriptions)))
         choices = [dict(zip(missing, pair, strict=False)) for pair in pairs if pair]
-        return MazeError(problem, "Say " + SAY_CELLS, missing, *choices)
+        return MazeError(
+            problem, "There is {}. Say " + SAY_CELLS, "; ".join(listed), missing, *choices
+        )
