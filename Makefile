@@ -25,7 +25,7 @@ CROSS = win-64 osx-64 osx-arm64
 WINDOWS = x86_64-windows-gnu -DMS_WIN64 -Ibuild/win-64/python/include
 X86 = build/x86-64/root/usr
 
-.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) site benchmarks weights clean
+.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) firefox site benchmarks weights clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
@@ -80,6 +80,12 @@ osx-64 osx-arm64: LINK = -undefined dynamic_lookup
 
 $(CROSS): %: $(VENV)/zig.done build/%/python
 	$(call ZIG_BUILD,$(TARGET),$(LINK))
+
+# The page's drawing and keeping tests, in the Firefox on PATH. Playwright 1.66 cannot drive its ESR.
+firefox: $(VENV)/kernels.done $(TESTING)
+	$(INSTALL) --upgrade --target build/$@ "playwright==1.62.*"
+	PYTHONPATH=build/$@ MAZEWAY_BROWSER=firefox MAZEWAY_REQUIRE_BROWSER=1 \
+		$(BIN)/python -m pytest tests/playground/test_drawing.py tests/playground/test_keeping.py
 
 site: $(VENV)/kernels.done $(VENV)/site.done
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build

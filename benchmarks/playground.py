@@ -5,7 +5,7 @@ Chromium draws without a graphics card here, so a desktop's browser has the easi
 
 import numpy as np
 
-from tests.playground.driving import Playground, chromium, serving
+from tests.playground.driving import Playground, launched, serving
 
 FRAMES = 90
 
@@ -30,7 +30,7 @@ TIME_FRAMES = """async (frames) => {
 
 
 def main() -> None:
-    with serving() as address, chromium() as browser:
+    with serving() as address, launched() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
         page.goto(address)
         page.wait_for_selector("#about:not(:empty)")

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.playground.driving import ACCESS, BROWSER, ROOM, Playground, chromium, serving
+from tests.playground.driving import ACCESS, BROWSER, NAMES, ROOM, Playground, launched, serving
 
 DESK = {"viewport": {"width": 1000, "height": 620}, "reduced_motion": "reduce"}
 
@@ -17,8 +17,8 @@ def address():
 def browser():
     if BROWSER is None:
         stop = pytest.fail if os.environ.get("MAZEWAY_REQUIRE_BROWSER") else pytest.skip
-        stop("the playground's page is tested in Chromium, and there is none on PATH")
-    with chromium() as browser:
+        stop(f"the playground's page is tested in {NAMES[0]}, and there is none on PATH")
+    with launched() as browser:
         yield browser
 
 

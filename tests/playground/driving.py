@@ -1,11 +1,14 @@
-"""The playground on a thread, and Chromium to drive it."""
+"""The playground on a thread, and a browser to drive it."""
 
 import base64
 import io
 import json
+import os
 import shutil
+import tempfile
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -16,7 +19,9 @@ from mazeway.playground.actions import Actions
 from mazeway.playground.opening import StartupFile
 from mazeway.playground.server import Access, listen, server_for
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
+IS_FIREFOX = os.environ.get("MAZEWAY_BROWSER") == "firefox"
+NAMES = ("firefox", "firefox-esr") if IS_FIREFOX else ("chromium", "chromium-browser", "chrome")
+BROWSER = next(filter(None, map(shutil.which, NAMES)), None)
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -25,6 +30,8 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+FIREFOX_DOWNLOADS = tempfile.TemporaryDirectory() if IS_FIREFOX else None
 
 ACCESS = Access.new()
 
@@ -61,11 +68,19 @@ def serving(path=None, port=0, access=ACCESS, **options):
 
 
 @contextmanager
-def chromium():
+def launched():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=FLAGS)
+        if IS_FIREFOX:
+            yield playwright.firefox.launch(
+                executable_path=BROWSER,
+                channel="moz-firefox",
+                downloads_path=FIREFOX_DOWNLOADS.name,
+                firefox_user_prefs={"ui.prefersReducedMotion": 1},
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=BROWSER, args=FLAGS)
 
 
 class Playground:
@@ -113,8 +128,13 @@ class Playground:
     def rule(self, name, value):
         self.choose(f"#{name}", json.dumps(value, separators=(",", ":")))
 
+    def type(self, selector, text):
+        self.page.focus(selector)
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(text)
+
     def fill(self, selector, text):
-        self.page.fill(selector, text)
+        (self.type if IS_FIREFOX else self.page.fill)(selector, text)
         self.page.locator(selector).blur()
         self.settle()
 
@@ -214,7 +234,22 @@ class Playground:
         """Take the first offer of a suffix, such as ".png", or with the route, "solved.png"."""
         if not self.page.is_visible("#save-as"):
             self.page.click("#download")
+        return self.saved(folder, lambda: self.page.click(f"#save-as [value='{offer}']"))
+
+    def saved(self, folder, act):
+        """Do what starts a download, and return the file. Firefox does not report one."""
+        if IS_FIREFOX:
+            act()
+            while not (
+                files := [
+                    each
+                    for each in Path(FIREFOX_DOWNLOADS.name).iterdir()
+                    if each.suffix != ".part" and each.stat().st_size
+                ]
+            ):
+                self.frames()
+            return Path(shutil.move(files[0], folder / files[0].name))
         with self.page.expect_download() as waiting:
-            self.page.click(f"#save-as [value='{offer}']")
+            act()
         waiting.value.save_as(path := folder / waiting.value.suggested_filename)
         return path

@@ -69,8 +69,8 @@ def test_an_end_is_dragged_and_steps_aside_from_a_wall(play):
 
 
 def test_every_kind_is_generated_at_the_size_asked_for(play):
-    play.page.fill("#rows", "15")
-    play.page.fill("#cols", "23")
+    play.type("#rows", "15")
+    play.type("#cols", "23")
     play.page.locator("#cols").blur()
     for kind in KINDS:
         play.choose("#kind", kind)

@@ -6,6 +6,7 @@ import pytest
 import mazeway
 from mazeway.show import palette
 from tests.graph_oracle import Graph
+from tests.playground.test_server import EXAMPLES
 
 
 def least(walls, start, goal, moves=4, **rules):
@@ -44,6 +45,21 @@ def test_every_kind_of_hexagon_opens_and_is_hit_where_it_is_shown(play, tmp_path
         walls = mazeway.read(play.download(tmp_path, ".json")).walls
         assert np.argwhere(walls).tolist() == [[3, 3], [4, 5]]
         assert play.count("cost") == least(walls, (0, 0), (5, 6), moves)
+
+
+def test_any_angle_moves_need_no_change_of_algorithm(play):
+    play.drag((1, 4), (3, 4))
+    play.rule("moves", "any-angle")
+    assert play.count("cost") == pytest.approx(2 * np.hypot(2.5, 1.5) + 1, abs=0.005)
+    play.click("#undo")
+    assert (play.page.input_value(".pane select"), play.count("cost")) == ("astar", 10)
+
+
+def test_a_level_s_layer_of_walls_is_chosen_by_a_button(play):
+    play.drop("crypt.tmx", (level := EXAMPLES / "crypt.tmx").read_bytes())
+    play.click("#choices button:text-is('Wall layer Walls')")
+    walls = mazeway.read(level, wall_layers=["Walls"]).walls
+    assert list(play.maze("walls")) == walls.ravel().tolist()
 
 
 def test_a_route_crosses_a_seam_and_not_the_maze(play):

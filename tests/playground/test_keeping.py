@@ -65,9 +65,7 @@ def test_save_as_says_beforehand_what_a_file_would_lose(play, tmp_path):
     assert not {".txt", ".map", ".png"} & reopening.keys()
     assert {"solved.png", "solved.csv", ".png"} <= exports.keys()
     assert "solved.geojson" not in exports
-    with play.page.expect_download() as waiting:
-        play.press("Enter")
-    content = waiting.value.path().read_bytes()
+    content = play.saved(tmp_path, lambda: play.press("Enter")).read_bytes()
     play.click("#clear")
     play.drop("again.json", content)
     assert play.count("cost") == cost
@@ -100,9 +98,9 @@ def test_the_panel_describes_the_maze_shown_and_the_race_survives_a_reload(play)
 def test_a_reply_that_is_cut_off_or_never_comes_gets_the_usual_notice(play):
     play.page.evaluate("""() => {
         window.realFetch = fetch;
-        const cut = () => new ReadableStream({ start: (stream) => stream.error(new TypeError()) });
+        const cutOff = { ok: true, arrayBuffer: () => Promise.reject(new TypeError()) };
         let calls = 0;
-        window.fetch = async () => calls++ ? Promise.reject() : new Response(cut());
+        window.fetch = async () => calls++ ? Promise.reject() : cutOff;
     }""")
     play.drag((2, 4))
     assert "does not answer" in play.text("#notice")

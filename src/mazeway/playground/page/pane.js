@@ -17,6 +17,7 @@ const REVEAL_MS = 700;
 export class Pane {
   replay = null;
   #errorText = "";
+  #setAside = null;
   /** The running search: its `promise`, its `stopper`, and whether an edit has made it stale. */
   #run = null;
   #finishedAt = -Infinity;
@@ -31,6 +32,15 @@ export class Pane {
       this.menu.append(Object.assign(group, { label: GROUP_LABELS[finds] ?? finds }));
     }
     this.menu.value = algorithm;
+  }
+
+  /** Only auto can search at any angle. The algorithm from before returns with other moves. */
+  suit({ rules }) {
+    const { menu } = this;
+    if (menu.disabled === (rules.moves === "any-angle")) return;
+    menu.disabled = !menu.disabled;
+    if (menu.disabled) this.#setAside = menu.value;
+    menu.value = menu.disabled ? "auto" : this.#setAside;
   }
 
   /** Search the current maze. All edits made during a search cause only one more search. */

@@ -111,7 +111,7 @@ function showPanes(racing) {
 
 export function toggleRace() {
   const racing = panes.length === 1;
-  if (racing && rival.menu.value === first.menu.value)
+  if (racing && rival.menu.value === first.menu.value && !rival.menu.disabled)
     rival.menu.value = first.menu.value === "bfs" ? "dfs" : "bfs";
   rival.forget();
   showPanes(racing);
@@ -123,6 +123,7 @@ export function toggleRace() {
 /** Select the next algorithm in the first pane's menu, or with -1 the previous one. */
 export function cycleAlgorithm(by) {
   const { menu } = first;
+  if (menu.disabled) return;
   menu.selectedIndex = (menu.selectedIndex + by + menu.length) % menu.length;
   changeAlgorithm(first);
 }
@@ -141,6 +142,7 @@ showPanes(isRacing);
 
 editor.on("load", ({ isNew, reshaped }) => {
   redrawGround();
+  for (const pane of [first, rival]) pane.suit(editor.maze);
   if (isNew || reshaped) {
     for (const pane of panes) pane.forget();
     cursor.move(null);
