@@ -125,3 +125,13 @@ def test_ctrl_c_stops_both_threads_and_the_solver_lives_on():
         thread.join(5)
         assert not thread.is_alive()
     assert solver.solve((0, 0), (4000, 4000)).steps == 8000
+
+
+def test_two_searches_with_costs_stop_when_they_meet():
+    """Most steps cost the same here, so the queue's slices end in the middle of its buckets."""
+    walls = np.random.default_rng(0).random((1000, 1000)) < 0.002
+    maze = Maze(walls, moves=8, spacing=0.05).inflate(0.01, soft=0.3)
+    ends = np.argwhere(~maze.walls)[[0, -1]]
+    one, two = (Solver(maze, name).solve(*ends) for name in ("dijkstra", "parallel"))
+    assert two.cost == pytest.approx(one.cost)
+    assert two.explored < 1.6 * maze.walls.size

@@ -71,7 +71,7 @@ class Buckets(MarkingSearcher):
         for i in range(search.starts.size):
             radix.push(later, search.distance[search.starts.items[i]], search.starts.items[i])
         while later.size:
-            if self.farthest <= radix.lower_bound(later) or not search.partner:
+            if self.farthest <= max(self.slice_end, radix.lower_bound(later)) or not search.partner:
                 search.unsettled = False
                 if state.is_halted(search):
                     return False
