@@ -369,7 +369,7 @@ def in_tiles(case):
     return cells, given | {"costs": costs is not None}
 
 
-NOT_TILED = ALL - PLAIN - PLACED - {"slope"}
+NOT_TILED = ALL - PLAIN - PLACED - VOLUMES - {"slope", "16"}
 
 
 @column(refuses=NOT_TILED)
@@ -383,10 +383,10 @@ def tiled_solve(case):
 def tiled_distances(case):
     cells, options = in_tiles(case)
     mazeway.tiled.distances(cells, case.goal, "field.zarr", toward=True, tile=4, **options)
-    assert zarr.open_array("field.zarr")[:] == close(case.toward)
+    assert zarr.open_group("field.zarr")["distance"][:] == close(case.toward)
 
 
-@column(refuses={*NOT_TILED, "slope"})
+@column(refuses={*NOT_TILED, *VOLUMES, "slope"})
 def tiled_convert(case):
     cells, options = in_tiles(case)
     mazeway.tiled.convert(cells, "maze.zarr", **options)
@@ -515,7 +515,7 @@ def load_raster(path):
 
 for suffix, load, refusals in [
     (".npy", np.load, {}),
-    (".zarr", lambda path: zarr.open_array(path)[:], {}),
+    (".zarr", lambda path: zarr.open_group(path)["distance"][:], {}),
     (".csv", partial(np.loadtxt, delimiter=","), {"refuses": LAYERED}),
     (".tif", load_raster, {"needs": {"coordinates": ALL - PLACED}}),
 ]:

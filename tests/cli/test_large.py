@@ -86,9 +86,20 @@ def test_a_volume_past_the_memory_is_refused_before_it_is_read(run, monkeypatch)
 
     zarr.create_array("volume.zarr", shape=(1000,) * 3, chunks=(100,) * 3, dtype="uint8")
     monkeypatch.delattr(zarr.Array, "__getitem__")
-    for command in "solve --goal 9,9,9", "distances":
+    for command in "solve --goal 9,9,9 --smooth", "distances -o far.npy":
         status, _, err = run(f"{command} volume.zarr --moves 6 --start 0,0,0 --memory 500MB")
-        assert (status, "--memory is too little" in err) == (2, True)
+        assert (status, "needs the whole maze" in err) == (2, True)
+
+
+def test_a_volume_past_the_memory_is_solved_in_tiles_with_avoid_and_snap(run):
+    import zarr
+
+    rock = zarr.create_array("rock.zarr", shape=(2000,) * 3, chunks=(64,) * 3, dtype="uint8")
+    rock[0, 0, :2] = rock[1, 0, 0] = 1
+    line = "solve rock.zarr --moves 6 --start 0,0,0 --goal 0,1,200 --memory 50MB"
+    status, out, err = run(f"{line} --snap 1 --avoid 0,1,100")
+    assert (status, "tile by tile" in err, "was moved" in err) == (0, True, True)
+    assert "steps: 202\n" in out
 
 
 def test_a_text_past_the_memory_is_refused(run, monkeypatch):

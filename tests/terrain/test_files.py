@@ -104,7 +104,8 @@ def test_prices_of_a_typed_maze():
 
 def opened(path):
     if path.suffix == ".zarr":
-        return zarr.open_array(path)[:]
+        (array,) = (each for each in zarr.open_group(path).array_values() if each.ndim == 2)
+        return array[:]
     with rasterio.open(path) as raster:
         assert raster.profile["tiled"]
         return raster.read(1, masked=True).filled(np.inf if "float" in raster.dtypes[0] else -1)

@@ -1,6 +1,8 @@
 """Read the obstacles given with `--avoid`."""
 
+from dataclasses import replace
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +16,16 @@ from mazeway.formats.table import is_ros_map
 from mazeway.model import Maze
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of
 
+if TYPE_CHECKING:
+    from mazeway.tiled.ends import Avoided
+    from mazeway.tiled.sources import LargeMaze
+
 
 def cells_to_avoid(
     maze: Maze, given: tuple[str, ...], frame: Frame
 ) -> tuple[Maze, Obstacles | None]:
     """Return the maze and the obstacles. Any files that were read are added to its inputs."""
-    maps = [each for each in given if each.lower().endswith((".yaml", ".yml"))]
+    maps = list(filter(_is_map, given))
     obstacles = []
     if others := [each for each in given if each not in maps]:
         ends = GivenEnds.of(others, frame)
@@ -37,3 +43,20 @@ def cells_to_avoid(
         note(f"{file.name}: keep-out map over {covered:,} open cells")
         maze = with_inputs(maze, zones._source.files)
     return maze, reduce(Obstacles.joined, obstacles) if obstacles else None
+
+
+def cells_to_avoid_in_tiles(
+    maze: "LargeMaze", given: tuple[str, ...], frame: Frame
+) -> tuple["LargeMaze", "Avoided"]:
+    """Like `cells_to_avoid`, for a maze that is read tile by tile."""
+    from mazeway.tiled.ends import Avoided
+
+    if any(map(_is_map, given)):
+        raise MazeError("a keep-out map needs the whole maze in memory. Give cells or shapes.")
+    ends = GivenEnds.of(given, frame) or ()
+    obstacles = (locate(maze.spec, "avoid", end, frame) for end in ends)
+    return replace(maze, spec=with_site_files(maze.spec, ends)), Avoided.of(maze.spec, *obstacles)
+
+
+def _is_map(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))

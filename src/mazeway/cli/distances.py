@@ -10,7 +10,7 @@ from click.exceptions import Exit
 from numpy.typing import ArrayLike
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.avoiding import cells_to_avoid
+from mazeway.cli.avoiding import cells_to_avoid, cells_to_avoid_in_tiles
 from mazeway.cli.help import Command
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
@@ -48,6 +48,7 @@ from mazeway.show.labels import draw_labels, has_prices
 from mazeway.typing import Heading
 
 if TYPE_CHECKING:
+    from mazeway.tiled.fields import Query
     from mazeway.tiled.memory import Resources
     from mazeway.tiled.sources import LargeMaze
 
@@ -105,6 +106,8 @@ def command(
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
     large = open_in_tiles(source, options, memory, scheduler, [*kinds, *areas], is_field=True)
+    if large:
+        large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
     maze, avoided = large.spec if large else load(source, options), None
     if isinstance(maze, Maze):
         maze, avoided = cells_to_avoid(maze, avoid, options.frame)
@@ -119,10 +122,11 @@ def command(
     sources = NamedSites.of(maze, name, getattr(options, name), options.frame)
     headings_of(maze, facing)
     if large:
+        from mazeway.tiled.fields import Query
         from mazeway.tiled.memory import Resources
 
-        resources = Resources(memory, scheduler, workers)
-        _measure_in_tiles(large, sources, kinds, limit, toward, resources)
+        query = Query(sources.sites, closed, limit, toward, snap)
+        _measure_in_tiles(large, sources, query, kinds, Resources(memory, scheduler, workers))
         return
     assert isinstance(maze, Maze)
     with progress("Measuring"):
@@ -147,17 +151,14 @@ def _parse_levels(text: str) -> list[float]:
 def _measure_in_tiles(
     large: "LargeMaze",
     sources: NamedSites,
+    query: "Query",
     kinds: dict[Path, Kind],
-    limit: float | None,
-    toward: bool,
     resources: "Resources",
 ) -> None:
     from mazeway.tiled.fields import write_field
 
     with progress("Measuring"):
-        summary = write_field(
-            large, sources.sites, list(kinds.items()), limit, toward, None, resources
-        )
+        summary = write_field(large, query, list(kinds.items()), resources)
     sources.note_skipped(summary.skipped.tolist())
     if summary.at is None:
         print(f"unreachable: {blocked_reason(sources.role, sources.sites.cells)}")

@@ -34,7 +34,7 @@ ASSUMED_MEMORY = 8 << 30
 
 IN_MEMORY_OPTIONS = (
     *("--algorithm", "--via", "--nearest", "--smooth", "--watch", "--understood"),
-    *("--avoid", "--snap", "--radius", "--soft", "--wrap"),
+    *("--radius", "--soft", "--wrap"),
 )
 """The options that need the whole maze in memory."""
 
@@ -50,7 +50,7 @@ def open_in_tiles(
     is_field: bool = False,
 ) -> "LargeMaze | None":
     """Open a file to be solved tile by tile, or return None if it should be loaded into memory."""
-    if scheduler is None and (options.moves in VOLUME_MOVES or not has_windows(file)):
+    if scheduler is None and not has_windows(file):
         return None
     streamed = FIELD_FILES if is_field else ROUTE_FILES
     unsupported = _unsupported_in_tiles(options)
@@ -87,7 +87,8 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
         return False
     from mazeway.tiled.converting import write_array, write_store
 
-    if not (maze := _try_open(file, options)) or _bytes_in_memory(maze, options) <= SMALL:
+    maze = _try_open(file, options)
+    if not maze or len(maze.grid.shape) > 2 or _bytes_in_memory(maze, options) <= SMALL:
         return False
     maze = _open(file, options)
     note(f"{file.name}: {describe_maze(maze.spec)}")
@@ -103,7 +104,7 @@ def _unsupported_in_tiles(options: Options) -> list[str]:
     """List the requested options that are not supported tile by tile."""
     marks = [f"the mark {mark!r}" for mark in marks_of(options.start) + marks_of(options.goal)]
     turn = ["--turn"] if options.turn else []
-    moves = [] if options.moves in (None, 4, 8) else [f"--moves {options.moves}"]
+    moves = [] if options.moves in (None, 4, 8, 16, *VOLUME_MOVES) else [f"--moves {options.moves}"]
     return [*in_use(*IN_MEMORY_OPTIONS), *marks, *turn, *moves]
 
 
@@ -131,8 +132,11 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
     from mazeway.tiled.sources import open_file
 
     costs = options.costs or options.reads_heights
+    moves = options.moves if options.moves in VOLUME_MOVES else None
     with suppress(MazeError):
-        return open_file(file, Options(costs=costs, prices=options.prices, band=options.band))
+        return open_file(
+            file, Options(moves=moves, costs=costs, prices=options.prices, band=options.band)
+        )
     return None
 
 
@@ -140,11 +144,11 @@ def _bytes_in_memory(maze: "LargeMaze", options: Options) -> float:
     """Estimate the peak memory to load and solve a maze, or return inf if it is too large."""
     from mazeway.tiled.memory import HEIGHT_BYTES
 
-    (rows, cols), size = maze.grid.shape, maze.grid.dtype.itemsize
-    if maze.spec._lattice.size > MAX_CELLS or rows * cols * size > MAX_BYTES:
+    cells, size = math.prod(maze.grid.shape), maze.grid.dtype.itemsize
+    if maze.spec._lattice.size > MAX_CELLS or cells * size > MAX_BYTES:
         return math.inf
     bytes_per_cell = 3 * max(size, 4) + 12 if maze.numbers.has_costs else size + 7
-    return rows * cols * (bytes_per_cell + HEIGHT_BYTES * (options.heights is not None))
+    return cells * (bytes_per_cell + HEIGHT_BYTES * (options.heights is not None))
 
 
 def _machine_memory() -> int:

@@ -10,7 +10,7 @@ from click.exceptions import Exit
 import mazeway
 from mazeway.cli.answer import Answer, can_hold_poses, print_maze
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
-from mazeway.cli.avoiding import cells_to_avoid
+from mazeway.cli.avoiding import cells_to_avoid, cells_to_avoid_in_tiles
 from mazeway.cli.help import Command
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
@@ -118,6 +118,8 @@ def command(
     forbid_without("--watch", "--delay")
     source = open_input(file)
     large = open_in_tiles(source, options, memory, scheduler, outputs)
+    if large:
+        large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
     maze = large.spec if large else load(source, options)
     headings_of(maze, facing)
     avoided = corners = pose_table = None
@@ -146,7 +148,7 @@ def command(
         from mazeway.tiled.solving import solve_maze
 
         with progress("Solving"):
-            route = solve_maze(large, Resources(memory, scheduler, workers), limit)
+            route = solve_maze(large, Resources(memory, scheduler, workers), limit, closed, snap)
     if route.snapped:
         note("a blocked end was moved to the nearest open cell")
     if poses is not None:

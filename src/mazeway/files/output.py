@@ -14,7 +14,7 @@ from mazeway.files.paths import FilePath, as_path, is_store, names_store, suffix
 from mazeway.files.signals import cleanup_on_signal, uninterrupted
 
 FIELD_KEY = "mazeway_field"
-"""The attribute that marks a Zarr array as a field that mazeway wrote."""
+"""The attribute that marks a field that mazeway wrote. In a group, it lists the arrays."""
 
 GEOTIFF_SIDECARS = ".aux.xml", ".msk", ".ovr"
 """Files that GIS programs add beside a GeoTIFF. Stale ones would override a new file."""
@@ -123,10 +123,9 @@ def _is_own_store(path: Path) -> bool:
     """Return True if a folder is empty, or holds only a store that mazeway wrote."""
     with suppress(OSError, LookupError, TypeError, ValueError):
         names = {entry.name for entry in path.iterdir()} - {".DS_Store"}
-        return not names or (
-            names <= {"zarr.json", "c"}
-            and not {"mazeway", FIELD_KEY}.isdisjoint(
-                json.loads((path / "zarr.json").read_bytes())["attributes"]
-            )
-        )
+        if not names:
+            return True
+        attributes = json.loads((path / "zarr.json").read_bytes())["attributes"]
+        arrays = attributes[FIELD_KEY] if isinstance(attributes.get(FIELD_KEY), list) else ["c"]
+        return names <= {"zarr.json", *arrays} and not {"mazeway", FIELD_KEY}.isdisjoint(attributes)
     return False

@@ -50,6 +50,6 @@ def check_readable(shape: Shape, dtype: np.dtype[Any], moves: Any) -> None:
     if math.prod(shape) * dtype.itemsize > MAX_BYTES:
         cells = " x ".join(f"{side:,}" for side in shape)
         problem = f"its {cells} cells are past the limit of {MAX_BYTES:,} bytes for reading whole."
-        raise MazeError(problem, IN_TILES if len(shape) == 2 else "")
+        raise MazeError(problem, IN_TILES if len(shape) <= 3 else "")
     MazeSpec(shape, moves=moves)._lattice.check_size()
     check_memory(shape, dtype)

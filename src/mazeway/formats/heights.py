@@ -75,7 +75,7 @@ class Resampled:
         if not (holds_middle or self._to_heights_grid(probes.reshape(-1, 2))[1].any()):
             raise MazeError("covers no part of this map.", subject="heights")
 
-    def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
+    def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         rows, cols = (range(span.start, span.stop) for span in window)
         heights = np.empty((len(rows), len(cols)))
         self._fill(heights, rows, cols)

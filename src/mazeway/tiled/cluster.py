@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.tiled.executors import Job, JobResult, Monitor, TileExecutor, TileReader
-from mazeway.tiled.grids import DaskGrid
+from mazeway.tiled.grids import DaskGrid, read_wrapped
 from mazeway.tiled.tiling import Tile
 
 with needs_extra("big", "a Dask cluster"):
@@ -104,13 +104,13 @@ class DaskExecutor(TileExecutor):
             future.release()
 
     def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
-        window, cells = self._reader.tiling.window(tile), []
-        for grid in self._reader.grids if self._is_in_memory else ():
-            if isinstance(grid, DaskGrid):
+        window, cells = self.reader.tiling.window(tile), []
+        for grid in self.reader.grids if self._is_in_memory else ():
+            if isinstance(grid, DaskGrid) and window[-1].stop <= grid.shape[-1]:
                 with self._translating_errors():
                     cells.append(self._client.compute(grid.array[window]))
             else:
-                cells.append(grid[window])
+                cells.append(read_wrapped(grid, window))
         self._unsent.append(((job, tile, arguments), cells))
 
     def _next(self) -> JobResult:

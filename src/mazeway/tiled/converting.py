@@ -55,6 +55,8 @@ def write_store(maze: LargeMaze, path: FilePath, progress: Progress | None = Non
     from mazeway.formats.store.writer import Writer
 
     check_store(path)
+    if len(maze.grid.shape) > 2:
+        raise MazeError("convert cannot take 3 dimensions tile by tile. Solve the array as it is.")
     marks: dict[int, list[Cells]] = {START: [], GOAL: []}
 
     def put(corner: Cell, numbers: NDArray[Any], cells: NDArray[Any], counts: Counts) -> None:

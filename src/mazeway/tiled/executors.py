@@ -4,21 +4,22 @@ import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import Maze, Source, rules_of, with_source
+from mazeway.model import Cells, Maze, Source, rules_of, with_source
 from mazeway.model.geo.metric import Metric
 from mazeway.recognize.number_rules import Counts, NumberRules
 from mazeway.tiled.cache import TileCache
-from mazeway.tiled.grids import Grid, WrappedGrid
+from mazeway.tiled.grids import Grid, read_wrapped
 from mazeway.tiled.jobs import LoadedTile
 from mazeway.tiled.memory import MemoryPlan
 from mazeway.tiled.sources import LargeMaze
 from mazeway.tiled.threads import thread_pool
-from mazeway.tiled.tiling import Tile, Tiling
+from mazeway.tiled.tiling import Tile, Tiling, Window, corner_of, shape_of
 from mazeway.tiled.windows import CountChecker
 
 Job: TypeAlias = Callable[..., Any]
@@ -67,7 +68,8 @@ class TileReader:
     """Everything that a worker needs to read tiles and run jobs on them.
 
     If `grids` is empty, each job comes with its own cells. A second grid, with its own entry in
-    `numbers`, holds the heights. If `toward` is True, every step is reversed.
+    `numbers`, holds the heights. If `toward` is True, every step is reversed. `closed` has the
+    cells to avoid, under the tile that owns each.
     """
 
     grids: tuple[Grid, ...]
@@ -75,18 +77,20 @@ class TileReader:
     rules: dict[str, Any]
     metric: Metric | None
     toward: bool
+    closed: dict[Tile, Cells]
     tiling: Tiling
     cache: TileCache[LoadedTile]
 
     @classmethod
-    def of(cls, maze: LargeMaze, plan: MemoryPlan, toward: bool) -> "TileReader":
+    def of(cls, maze: LargeMaze, plan: MemoryPlan, toward: bool, closed: Cells) -> "TileReader":
         layers, tiling = [maze, maze.heights] if maze.heights else [maze], plan.tiling
         return cls(
-            tuple(WrappedGrid(each.grid) if tiling.seam else each.grid for each in layers),
+            tuple(each.grid for each in layers),
             tuple(each.numbers for each in layers),
             rules_of(maze.spec) | {"slope": maze.slope},
             maze.spec._lattice.metric,
             toward,
+            {tile: closed[at] for tile, at in tiling.grouped(tiling.owning(closed)).items()},
             tiling,
             TileCache(plan.tile_cache),
         )
@@ -94,23 +98,26 @@ class TileReader:
     def run(self, job: Job, tile: Tile, cells: Windows, *arguments: Any) -> JobResult:
         """Run a job on a tile, which is read first unless it is cached."""
         cached = self.cache.take(tile)
-        loaded = cached or self._read(tile, cells)
+        loaded = cached or self.read(self.tiling.window(tile), cells)
         result = job(loaded, *arguments)
         self.cache.put(tile, loaded, loaded.maze.nbytes + TILE_BYTES)
         return JobResult(tile, result, cached is None, loaded.counts)
 
-    def _read(self, tile: Tile, windows: Windows) -> LoadedTile:
-        rows, cols = self.tiling.window(tile)
-        corner, keywords, counts = (rows.start, cols.start), dict(self.rules), Counts()
-        windows = windows or [grid[rows, cols] for grid in self.grids]
-        for window, numbers in zip(windows, self.numbers, strict=True):
-            cells, found = numbers.read_window(window, corner)
+    def read(self, window: Window, given: Windows = ()) -> LoadedTile:
+        """Make a maze of a window, whose numbers are read unless they are `given`."""
+        corner, keywords, counts = tuple(corner_of(window).tolist()), dict(self.rules), Counts()
+        given = given or [read_wrapped(grid, window) for grid in self.grids]
+        for values, numbers in zip(given, self.numbers, strict=True):
+            cells, found = numbers.read_window(values, corner)
             if numbers.are_heights:
                 keywords["heights"] = cells
             elif numbers.has_costs:
                 keywords |= {"walls": None if cells.all() else False, "costs": cells}
             else:
                 keywords["walls"], counts = cells, found
+        if self.closed:
+            walls = keywords.get("walls")
+            keywords["walls"] = self._closed_in(window) | (False if walls is None else walls)
         if not self.metric:
             maze = Maze(**keywords)
         else:  # set `slope` last, because a `slope` function needs the true step lengths
@@ -119,7 +126,23 @@ class TileReader:
             source = Source(metric=replace(self.metric, corner=corner))
             maze = with_source(Maze(**keywords), source)
             maze = maze.replace(**terrain) if terrain["slope"] else maze
-        return LoadedTile(maze, np.array(corner, np.int32), counts, self.toward)
+        return LoadedTile(maze, corner_of(window), counts, self.toward)
+
+    def _closed_in(self, window: Window) -> NDArray[np.bool_]:
+        """Return True for each cell of a window that is to be avoided."""
+        tiling, is_closed = self.tiling, np.zeros(shape_of(window), bool)
+        spans = [np.arange(span.start, span.stop) for span in window]
+        spans[-1] %= tiling.seam or tiling.shape[-1]
+        indices = (
+            np.unique(np.minimum(span // tiling.side, count - 1)).tolist()
+            for span, count in zip(spans, tiling.counts, strict=True)
+        )
+        for tile in self.closed.keys() & product(*indices):
+            for lap in {0, tiling.seam, -tiling.seam}:
+                cells = self.closed[tile] - corner_of(window)
+                cells[:, -1] += lap
+                is_closed[*cells[((cells >= 0) & (cells < is_closed.shape)).all(axis=1)].T] = True
+        return is_closed
 
 
 class TileExecutor:
@@ -136,7 +159,7 @@ class TileExecutor:
     def __init__(self, reader: TileReader, monitor: Monitor) -> None:
         self.running: set[Tile] = set()
         self.tally = Tally()
-        self._reader, self._monitor = reader, monitor
+        self.reader, self._monitor = reader, monitor
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def submit(self, job: Job, tile: Tile, *arguments: Any) -> None:
@@ -195,7 +218,7 @@ class ThreadExecutor(TileExecutor):
         self._pool.shutdown(cancel_futures=True)
 
     def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
-        future = self._pool.submit(self._reader.run, job, tile, (), *arguments)
+        future = self._pool.submit(self.reader.run, job, tile, (), *arguments)
         future.add_done_callback(self._done.put)
 
     def _next(self) -> JobResult:

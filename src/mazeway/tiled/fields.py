@@ -7,26 +7,28 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.errors import ANY_CELL, MazeError, naming, refusing
+from mazeway.errors import ANY_CELL, MazeError, naming
 from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options, suffix_of
 from mazeway.formats.fields import FIELD_FILES, Kind
 from mazeway.formats.saving import writer
-from mazeway.model import Cell, Cells, Sites, keys_of, sites_in
+from mazeway.model import Cell, Cells, MazeSpec, Sites, sites_in
 from mazeway.search.fields.sources import Origins, limit_of, origins_of
+from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
+from mazeway.tiled.ends import Avoided, keys_in, opened
 from mazeway.tiled.executors import OnJob, TileExecutor
 from mazeway.tiled.memory import Resources, plan_memory
-from mazeway.tiled.solving import are_open, executor_for
+from mazeway.tiled.solving import executor_for, refusing_many_borders
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
-from mazeway.tiled.tiling import Tiling
+from mazeway.tiled.tiling import Tiling, corner_of, shape_of
 from mazeway.tiled.wavefront import Wavefront
-from mazeway.typing import CellsLike, Readable, TiledOptions
+from mazeway.typing import Avoid, CellsLike, Readable, TiledOptions
 
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
 
@@ -48,12 +50,23 @@ class Summary:
     at: Cell | None = None
 
     def add(self, corner: Cell, distance: NDArray[np.float64]) -> None:
-        """Include the distances of one tile, whose top left cell is `corner`."""
+        """Include the distances of one tile, whose first cell is `corner`."""
         is_reached = distance < math.inf
         self.reached += int(np.count_nonzero(is_reached))
         if (farthest := distance.max(initial=-math.inf, where=is_reached)) > self.farthest:
             at = np.unravel_index((distance == farthest).argmax(), distance.shape)
             self.farthest, self.at = float(farthest), tuple(np.add(corner, at).tolist())
+
+
+class Query(NamedTuple):
+    """The arguments of `distances` that say which field is wanted."""
+
+    sites: Sites
+    avoided: Avoided
+    limit: float | None
+    toward: bool
+    snap: float | None
+    initial: ArrayLike | None = None
 
 
 @explaining_shutdown()
@@ -65,6 +78,8 @@ def distances(
     source_path: FilePath | None = None,
     limit: float | None = None,
     toward: bool = False,
+    avoid: Avoid | None = None,
+    snap: float | None = None,
     initial: ArrayLike | None = None,
     memory: int | None = None,
     client: Any = None,
@@ -77,8 +92,8 @@ def distances(
 
     Args:
         source: the maze, as for `solve`.
-        sources, limit, toward, initial: as for `mazeway.distances`.
-        path: the GeoTIFF or Zarr array to write. It is written atomically.
+        sources, limit, toward, avoid, snap, initial: as for `mazeway.distances`.
+        path: the GeoTIFF or Zarr group to write. It is written atomically.
         source_path: a second file to write, with the index of each cell's nearest source.
         memory, client, workers, tile, progress, options: as for `solve`.
     """
@@ -91,20 +106,23 @@ def distances(
     outputs: list[tuple[FilePath, Kind]] = [(path, "distance")]
     outputs += [(source_path, "source")] if source_path is not None else []
     resources = Resources(memory, client, workers, tile)
-    return write_field(maze, sites, outputs, limit, bool(toward), initial, resources, progress)
+    query = Query(sites, Avoided.of(maze.spec, avoid), limit, bool(toward), snap, initial)
+    return write_field(maze, query, outputs, resources, progress)
 
 
 def write_field(
     maze: LargeMaze,
-    sites: Sites,
+    query: Query,
     outputs: list[tuple[FilePath, Kind]],
-    limit: float | None,
-    toward: bool,
-    initial: ArrayLike | None,
     resources: Resources,
     progress: OnJob | None = None,
 ) -> Summary:
     """Like `distances`, for a maze that is already open."""
+    sites, avoided, limit, toward, snap, initial = query
+    if toward and len(avoided.listed):
+        problem = "must be lines or polygons for a field toward its sources, tile by tile."
+        raise MazeError(problem, subject="avoid")
+    within, closed = snap_distance(snap), avoided.closed_for(maze.spec, sites.cells)
     bound, spec = limit_of(limit, initial), maze.spec
     plan = plan_memory(maze, resources, is_field=True)
     if len({as_path(path).resolve() for path, _ in outputs}) < len(outputs):
@@ -117,19 +135,22 @@ def write_field(
                     "a field in tiles is written as .tif or .zarr.", file=os.fspath(path)
                 )
             scratch = stack.enter_context(atomic_write(path, spec._source.files))
-            opened = writer(path, "field").load().field_writer(scratch, spec, DTYPES[kind])
+            file = writer(path, "field").load().field_writer(scratch, spec, DTYPES[kind])
             with naming(os.fspath(path)):
-                writers.append(stack.enter_context(opened))
-        executor = stack.enter_context(executor_for(maze, plan, resources.client, progress, toward))
+                writers.append(stack.enter_context(file))
+        executor = stack.enter_context(
+            executor_for(maze, plan, closed, resources.client, progress, toward)
+        )
         with naming(maze.name):
-            is_open = are_open(sites.cells, executor, plan)
-            origins = origins_of(sites, keys_of(sites.cells), is_open, initial)
+            cells, is_open = opened(spec, sites.cells, within, executor)
+            origins = origins_of(sites, keys_in(spec, cells), is_open, initial)
             keys, bound = origins.initial - origins.floor, bound - origins.floor
-            starts, keys = sites.cells[origins.rows][keys <= bound], keys[keys <= bound]
-            with refusing("this field is past the limit of 2**29 border cells.", OverflowError):
+            starts, keys = cells[origins.rows][keys <= bound], keys[keys <= bound]
+            with refusing_many_borders(spec):
                 wavefront = Wavefront(maze, executor, plan, (starts, starts[:0]), bound, keys)
                 wavefront.run()
-        owner = _Owners(sites, origins) if any(kind == "source" for _, kind in outputs) else None
+        has_owners = any(kind == "source" for _, kind in outputs)
+        owner = _Owners(spec, cells, origins) if has_owners else None
         summary = Summary(origins.skipped)
         for corner, part in _fill(wavefront, executor, plan.tiling, owner, bound):
             part = part._replace(distance=part.distance + origins.floor)
@@ -143,13 +164,13 @@ def write_field(
 class _Owners:
     """Looks up the index of the source that each source cell belongs to."""
 
-    def __init__(self, sites: Sites, origins: Origins) -> None:
-        keys = keys_of(sites.cells[origins.rows])
+    def __init__(self, spec: MazeSpec, cells: Cells, origins: Origins) -> None:
+        self.spec, keys = spec, keys_in(spec, cells[origins.rows])
         order = keys.argsort()
         self.keys, self.owners = keys[order], origins.owners[order].astype(np.int32)
 
     def of(self, cells: Cells) -> NDArray[np.int32]:
-        return self.owners.take(self.keys.searchsorted(keys_of(cells)), mode="clip")
+        return self.owners.take(self.keys.searchsorted(keys_in(self.spec, cells)), mode="clip")
 
 
 def _fill(
@@ -170,9 +191,9 @@ def _fill(
                 jobs.fill, tile, ends, wavefront.network.distances(ports), owners, limit
             )
         tile, filled = executor.take()
-        rows, cols = tiling.own_window(tile)
-        part = np.s_[: rows.stop - rows.start, : cols.stop - cols.start]
+        window = tiling.own_window(tile)
+        part = tuple(map(slice, shape_of(window)))
         yield (
-            (rows.start, cols.start),
+            tuple(corner_of(window).tolist()),
             jobs.Filled(filled.distance[part], filled.source[part] if owner else None),
         )

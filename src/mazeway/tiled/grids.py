@@ -1,24 +1,21 @@
 """Arrays that are read a window at a time."""
 
-import io
 import mmap
 import os
-import pickle
-from contextlib import suppress
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
+from mazeway.formats.lazy import can_be_sent, computed, is_dask
 from mazeway.model import Shape
-from mazeway.tiled.tiling import Window
+from mazeway.tiled.tiling import Window, shape_of
 
 
 class Grid(Protocol):
-    """A 2-D array that is read one window at a time.
+    """An array that is read one window at a time.
 
     Attributes:
         in_memory: whether pickling it would copy all cells. If so, workers are sent only windows.
@@ -49,8 +46,12 @@ class ArrayGrid:
 class DaskGrid(ArrayGrid):
     """A Dask array. Each window is computed when it is read."""
 
+    def __init__(self, array: Any) -> None:
+        super().__init__(array)
+        self.in_memory = not can_be_sent(array)
+
     def __getitem__(self, window: Window) -> NDArray[Any]:
-        cells: NDArray[Any] = self.array[window].compute()
+        cells: NDArray[Any] = computed(self.array[window])
         return cells
 
 
@@ -66,53 +67,30 @@ class FileGrid:
     in_memory, chunk_bytes = False, 0
 
     def __getitem__(self, window: Window) -> NDArray[Any]:
-        lines, span = window[::-1] if self.by_columns else window
-        length = self.shape[0 if self.by_columns else 1]
-        cells = np.empty((lines.stop - lines.start, span.stop - span.start), self.dtype)
+        order = -1 if self.by_columns else 1
+        shape, window = self.shape[::order], window[::order]
+        cells = np.empty(shape_of(window), self.dtype)
+        firsts = np.mgrid[*window[:-1], window[-1].start : window[-1].start + 1]
+        places = self.offset + np.ravel_multi_index(firsts, shape).ravel() * self.dtype.itemsize
+        lines = cells.view(np.uint8).reshape(len(places), -1)
         with open(self.path, "rb", buffering=0) as file:
-            for number, line in enumerate(cells.view(np.uint8), lines.start):
-                file.seek(self.offset + (number * length + span.start) * self.dtype.itemsize)
+            for place, line in zip(places.tolist(), lines, strict=True):
+                file.seek(place)
                 if file.readinto(line.data) != len(line):
                     raise MazeError("this array is cut off.")
         cells = cells.astype(self.dtype.newbyteorder("="), copy=False)
         return np.ascontiguousarray(cells.T) if self.by_columns else cells
 
 
-class WrappedGrid:
-    """A grid that wraps around the globe, with its first column repeated after its last."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.shape: Shape = grid.shape[0], grid.shape[1] + 1
-        self.dtype, self.in_memory, self.chunk_bytes = grid.dtype, grid.in_memory, grid.chunk_bytes
-
-    def __getitem__(self, window: Window) -> NDArray[Any]:
-        rows, cols = window
-        if cols.stop < self.shape[1]:
-            return self.grid[window]
-        return np.ma.hstack([self.grid[rows, cols.start : cols.stop - 1], self.grid[rows, 0:1]])
-
-
-def is_dask(array: Any) -> bool:
-    """Return True if Dask computes the array. Every xarray has the method, so it must be called."""
-    return hasattr(array, "__dask_graph__") and array.__dask_graph__() is not None
-
-
-def source_arrays(array: Any, kinds: tuple[type, ...]) -> list[Any]:
-    """Return the arrays of these types that a Dask array reads, at any depth of its task graph."""
-    found = {}
-
-    class Finder(pickle.Pickler):
-        def persistent_id(self, item: Any) -> int | None:
-            if isinstance(item, kinds):
-                found[id(item)] = item
-            is_leaf = isinstance(item, (*kinds, np.ndarray, bytes, FunctionType, type))
-            return 0 if is_leaf else None
-
-    for layer in array.__dask_graph__().layers.values():
-        with suppress(Exception):  # a task may hold an unpicklable object, such as an open file
-            Finder(io.BytesIO()).dump(layer)
-    return list(found.values())
+def read_wrapped(grid: Grid, window: Window) -> NDArray[Any]:
+    """Read a window whose columns may go on round the globe, past either edge."""
+    *others, cols = window
+    width = grid.shape[-1]
+    parts = [
+        grid[*others, max(cols.start - lap, 0) : min(cols.stop - lap, width)]
+        for lap in range(cols.start // width * width, cols.stop, width)
+    ]
+    return parts[0] if len(parts) == 1 else np.ma.hstack(parts)
 
 
 def grid_of(array: Any) -> Grid:

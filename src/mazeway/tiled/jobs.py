@@ -1,7 +1,7 @@
 """The jobs that run on one tile.
 
 A job depends only on its arguments, so any worker can run or rerun it. Cells in arguments and
-results are `(row, col)` in the whole maze. A tile's *ports* are its border cells, followed by any
+results are coordinates in the whole maze. A tile's *ports* are its border cells, followed by any
 starts and goals inside it.
 """
 
@@ -21,13 +21,13 @@ from mazeway.recognize.number_rules import Counts
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import Planner
 from mazeway.tiled.reducing import reduce_tile, without_barriers
-from mazeway.tiled.tiling import border_of
+from mazeway.tiled.tiling import border_of, overlap_for
 
 IMPROVEMENT = 1 - 1e-12
 """A distance counts as improved only below this factor. A smaller change is a rounding error."""
 
-BLOCKS_PER_SIDE = 16
-"""A flood saves the distances on the grid lines that cut a tile into these blocks."""
+BLOCKS = 256
+"""A flood saves the distances on the grid lines that cut a tile into about this many blocks."""
 
 MAZE_CHANGED = "the maze changed while it was being solved."
 
@@ -116,7 +116,8 @@ def visit(
     `ends` are the starts and goals in the tile, and `known` holds the ports' distances so far.
     """
     ports = _ports(tile, ends)
-    if arcs and not tile.maze._step_rules and not (board := tile.board).backward:
+    is_reducible = arcs and tile.maze.moves in (4, 8) and not tile.maze._step_rules
+    if is_reducible and not (board := tile.board).backward:
         is_kept, omitted_cost = without_barriers(board, tile.flatten(ends))
         if graph := reduce_tile(board, is_kept, np.unique(ports[is_kept[ports]]), arcs):
             return Reduced(tile.unflatten(graph[0]), graph[1], int(is_kept.sum()), omitted_cost)
@@ -161,7 +162,9 @@ def fill(
 
 
 def _ports(tile: LoadedTile, ends: Cells) -> Indices:
-    return np.append(tile.maze._lattice.flatten(border_of(tile.maze.shape)), tile.flatten(ends))
+    lattice = tile.maze._lattice
+    border = border_of(lattice.shape, overlap_for(lattice))
+    return np.append(lattice.flatten(border), tile.flatten(ends))
 
 
 def _flood(
@@ -171,7 +174,7 @@ def _flood(
     before = np.full(len(saved), np.inf) if lines is None else lines
     improved = np.flatnonzero(known < before[: len(ports)] * IMPROVEMENT)
     if not len(improved):
-        return Flooded(np.empty((0, 2, 2), np.int32), np.empty(0), lines, 0, False)
+        return Flooded(np.empty((0, 2, len(tile.corner)), np.int32), np.empty(0), lines, 0, False)
     distance = np.full(board.size, np.inf)
     distance[saved] = before * IMPROVEMENT
     distance[ports[improved]] = known[improved]
@@ -190,8 +193,10 @@ def _flood(
 @lru_cache(8)
 def _grid_lines(lattice: Lattice) -> Indices:
     """Return the flat indices of the lines that cut a tile into blocks."""
-    gap = max(3, max(lattice.shape) // BLOCKS_PER_SIDE)
+    thickness, axes = overlap_for(lattice), len(lattice.shape)
+    gap = max(3, int(max(lattice.shape) / BLOCKS ** (1 / axes))) * thickness
     lines = np.zeros(lattice.size, bool)
-    inner = lattice.inside(lines)[1:-1, 1:-1]
-    inner[gap - 1 :: gap] = inner[:, gap - 1 :: gap] = True
+    inner = lattice.inside(lines)[(slice(thickness, -thickness),) * axes]
+    for axis, side in enumerate(inner.shape):
+        np.moveaxis(inner, axis, 0)[np.arange(side) % gap >= gap - thickness] = True
     return np.flatnonzero(lines).astype(np.int32)

@@ -10,7 +10,6 @@ from mazeway.model import Cells, Route
 from mazeway.tiled import jobs, scratch
 from mazeway.tiled.executors import TileExecutor
 from mazeway.tiled.memory import MemoryPlan
-from mazeway.tiled.tiling import by_tile
 
 ALGORITHM = "tiled"
 
@@ -26,14 +25,14 @@ def join(
     if seam := plan.tiling.seam:  # a step across the seam joins two copies of one cell
         is_leg = (np.abs(goals - starts) != (0, seam)).any(axis=1)
         starts, goals, colours = starts[is_leg], goals[is_leg], colours[np.append(True, is_leg)]
-    legs = by_tile(plan.tiling.with_colour(goals, colours[1:]))
+    axes, legs = stops.shape[1], plan.tiling.grouped(plan.tiling.with_colour(goals, colours[1:]))
     work = ((tile, starts[group], goals[group]) for tile, group in legs.items())
     offsets, steps = np.zeros((2, len(goals)), np.int64)
     costs, lengths = [], []
     with tempfile.SpooledTemporaryFile(plan.table // 2) as spool:
         for tile, found in executor.each(jobs.retrace, work):
             steps[legs[tile]] = found.steps
-            offsets[legs[tile]] = spool.tell() + 2 * (np.cumsum(found.steps) - found.steps)
+            offsets[legs[tile]] = spool.tell() + axes * (np.cumsum(found.steps) - found.steps)
             with scratch.explaining_disk():
                 spool.write(found.moves.data)
             costs.append(found.cost)
@@ -44,10 +43,10 @@ def join(
             yield stops[:1]
             for start, offset, count in zip(starts, offsets, steps, strict=True):
                 spool.seek(offset)
-                moves = np.frombuffer(spool.read(2 * count), np.int8).reshape(-1, 2)
+                moves = np.frombuffer(spool.read(axes * count), np.int8).reshape(-1, axes)
                 cells = moves.cumsum(axis=0, dtype=np.int32) + start
-                cells[:, 1] %= seam or plan.tiling.shape[1]
+                cells[:, -1] %= seam or plan.tiling.shape[-1]
                 yield cells
 
-        cells = scratch.concatenate(blocks(), 1 + int(steps.sum()), (np.int32, 2), plan.table)
+        cells = scratch.concatenate(blocks(), 1 + int(steps.sum()), (np.int32, axes), plan.table)
     return Route(cells, math.fsum(costs), math.fsum(lengths), "found", True, ALGORITHM, explored)

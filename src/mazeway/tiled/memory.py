@@ -8,7 +8,7 @@ from mazeway.errors import MazeError, whole_number
 from mazeway.search.planner.planner import check_memory
 from mazeway.search.planner.threads import thread_count
 from mazeway.tiled.sources import LargeMaze
-from mazeway.tiled.tiling import Tiling
+from mazeway.tiled.tiling import Tiling, overlap_for
 
 DEFAULT_MEMORY = 256_000_000
 SMALL_CHUNK = 16 << 20
@@ -19,6 +19,9 @@ WALLS_SIDE, COSTS_SIDE = 2048, 1024
 """The fastest tile sides. Reducing prefers large tiles, whose borders are relatively short.
 Flooding prefers tiles that fit in the CPU cache.
 """
+
+VOLUME_SIDE, MIN_VOLUME_SIDE = 128, 16
+"""A tile of a volume has about as many cells as a flat one."""
 
 WORKING_FRACTION = 0.5
 """The fraction of memory for running jobs. The rest holds the data that is kept between jobs."""
@@ -99,20 +102,22 @@ def plan_memory(maze: LargeMaze, resources: Resources, is_field: bool = False) -
     cell_bytes += HEIGHT_BYTES * bool(maze.heights) + TABLE_BYTES * callable(maze.slope)
     cell_bytes += FIELD_BYTES * is_field
 
-    def tiles_that_fit(side: int) -> int:
-        return int(WORKING_FRACTION * memory / (cell_bytes * (side + 3) ** 2))
+    shape, overlap = maze.grid.shape, overlap_for(maze.spec._lattice)
+
+    def bytes_needed(side: int) -> int:
+        return int(cell_bytes * (side + 3 * overlap) ** len(shape) / WORKING_FRACTION)
 
     if side is None:
         side = COSTS_SIDE if maze.numbers.has_costs or maze.slope or is_field else WALLS_SIDE
-        while side > MIN_SIDE and tiles_that_fit(side) < min(threads, 2):
+        side, least = (side, MIN_SIDE) if len(shape) == 2 else (VOLUME_SIDE, MIN_VOLUME_SIDE)
+        while side > least and memory // bytes_needed(side) < min(threads, 2):
             side //= 2
     elif whole_number("tile", side, 1) > MAX_SIDE:
         raise MazeError(f"is {side}, past the limit of {MAX_SIDE:,} cells a side.", subject="tile")
-    if not tiles_that_fit(side):
-        needed = math.ceil(cell_bytes * (side + 3) ** 2 / WORKING_FRACTION)
+    side = max(int(side), overlap)
+    if (needed := bytes_needed(side)) > memory:
         problem = f"is {memory:,} bytes, but tiles of {side} cells a side need {needed:,}."
         raise MazeError(problem, subject="memory")
-    rows, cols = maze.grid.shape
-    seam = cols if maze.spec.wrap else 0
-    tiling = Tiling((rows, cols + bool(seam)), int(side), seam)
-    return MemoryPlan(memory, tiling, min(threads, tiles_that_fit(side)))
+    seam = shape[-1] if maze.spec.wrap else 0
+    tiling = Tiling((*shape[:-1], shape[-1] + overlap * bool(seam)), side, overlap, seam)
+    return MemoryPlan(memory, tiling, min(threads, memory // needed))

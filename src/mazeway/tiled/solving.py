@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -15,16 +15,17 @@ from mazeway.errors import ANY_CELL, MazeError, naming, number, refusing
 from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
+from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
+from mazeway.tiled.ends import Avoided, keys_in, opened
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.memory import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
-from mazeway.tiled.tiling import by_tile
 from mazeway.tiled.wavefront import Ends, Wavefront
 from mazeway.tiled.windows import CountChecker
-from mazeway.typing import CellsLike, Readable, TiledOptions
+from mazeway.typing import Avoid, CellsLike, Readable, TiledOptions
 
 MANY_TILES = 4096
 """With more tiles than this, a second search from the goal detects an enclosed goal.
@@ -47,6 +48,8 @@ def solve(
     client: Any = None,
     workers: int | None = None,
     limit: float | None = None,
+    avoid: Avoid | None = None,
+    snap: float | None = None,
     tile: int | None = None,
     progress: OnJob | None = None,
     **options: Unpack[TiledOptions],
@@ -60,7 +63,7 @@ def solve(
         memory: the approximate limit in bytes for each process; by default 256 MB.
         client: a Dask client, or a scheduler's address, to run the work on.
         workers: without a client, the maximum number of threads.
-        limit: the maximum cost of the route.
+        limit, avoid, snap: as for `mazeway.solve`. `avoid` is cells or shapes.
         tile: the side of a tile in cells; by default it is chosen to fit `memory`.
         progress: called with a `Tally` after each job.
         options: those of `mazeway.read` that keep the grid plain and work tile by tile, such
@@ -70,40 +73,75 @@ def solve(
     3
     """
     maze = open_maze(source, start=start, goal=goal, **options)
-    route = solve_maze(maze, Resources(memory, client, workers, tile), limit, progress)
+    resources, avoided = Resources(memory, client, workers, tile), Avoided.of(maze.spec, avoid)
+    route = solve_maze(maze, resources, limit, avoided, snap, progress)
     return replace(route, _world=maze.spec._source.world)
 
 
 def solve_maze(
-    maze: LargeMaze, resources: Resources, limit: float | None, progress: OnJob | None = None
+    maze: LargeMaze,
+    resources: Resources,
+    limit: float | None,
+    avoided: Avoided,
+    snap: float | None,
+    progress: OnJob | None = None,
 ) -> Route:
     """Like `solve`, for a maze that is already open and has its start and goal."""
-    bound = math.inf if limit is None else number("limit", limit)
-    plan = plan_memory(maze, resources)
+    bound, spec = math.inf if limit is None else number("limit", limit), maze.spec
+    within, plan = snap_distance(snap), plan_memory(maze, resources)
     with naming(maze.name):
-        given = {name: _cells_of(maze.spec, name) for name in ("start", "goal")}
-    with executor_for(maze, plan, resources.client, progress) as executor, naming(maze.name):
-        start, goal = (
-            End(name, at, at[are_open(at, executor, plan)]) for name, at in given.items()
-        )
+        given = {name: _cells_of(spec, name) for name in ("start", "goal")}
+    closed = avoided.closed_for(spec, np.concatenate([*given.values()]))
+    with (
+        executor_for(maze, plan, closed, resources.client, progress) as executor,
+        naming(maze.name),
+    ):
+        start, goal = (_end(spec, *each, within, closed, executor) for each in given.items())
         if not (len(start.open) and len(goal.open)):
             return unsearched(None, ALGORITHM, start, goal)
-        with refusing("this search is past the limit of 2**29 border cells.", OverflowError):
-            return _search(maze, executor, plan, (start.open, goal.open), bound)
+        with refusing_many_borders(spec):
+            route = _search(maze, executor, plan, (start.open, goal.open), bound)
+    used = (route.cells[:1], route.cells[-1:]) if route else (start.open, goal.open)
+    pairs = zip(used, given.values(), strict=True)
+    return replace(route, snapped=not all(_are_among(spec, *pair).all() for pair in pairs))
 
 
 def _cells_of(spec: MazeSpec, name: str) -> Cells:
     if (cells := getattr(spec, name)) is None:
-        raise MazeError(f"where is the {name}?", "Say {}.", {name: ANY_CELL})
-    return np.array(cells, np.int32).reshape(-1, 2)
+        question = MazeError(f"where is the {name}?", "Say {}.", {name: ANY_CELL})
+        question.axes = len(spec.shape)
+        raise question
+    return np.array(cells, np.int32).reshape(-1, len(spec.shape))
+
+
+def _end(
+    spec: MazeSpec, name: str, given: Cells, snap: float, closed: Cells, executor: TileExecutor
+) -> End:
+    cells, is_open = opened(spec, given, snap, executor)
+    return End(name, cells, cells[is_open], bool(_are_among(spec, given, closed).any()))
+
+
+def _are_among(spec: MazeSpec, cells: Cells, others: Cells) -> Mask:
+    return np.isin(keys_in(spec, cells), keys_in(spec, others))
+
+
+def refusing_many_borders(spec: MazeSpec) -> AbstractContextManager[None]:
+    limit = f"2**{31 - len(spec.shape)}"
+    return refusing(f"this search is past the limit of {limit} border cells.", OverflowError)
 
 
 @contextmanager
 def executor_for(
-    maze: LargeMaze, plan: MemoryPlan, client: Any, progress: OnJob | None, toward: bool = False
+    maze: LargeMaze,
+    plan: MemoryPlan,
+    closed: Cells,
+    client: Any,
+    progress: OnJob | None,
+    toward: bool = False,
 ) -> Iterator[TileExecutor]:
     """Yield an executor for the maze's tiles: on local threads, or on the Dask `client`."""
-    reader, monitor = TileReader.of(maze, plan, toward), Monitor(CountChecker(maze), progress)
+    reader = TileReader.of(maze, plan, toward, closed)
+    monitor = Monitor(CountChecker(maze), progress)
     if client is None:
         with closing(ThreadExecutor(reader, plan.threads, monitor)) as threads:
             yield threads
@@ -112,16 +150,6 @@ def executor_for(
 
     with connected(client) as dask, closing(DaskExecutor(reader, dask, monitor)) as cluster:
         yield cluster
-
-
-def are_open(cells: Cells, executor: TileExecutor, plan: MemoryPlan) -> Mask:
-    """Return True for each cell that is not a wall. Only the tiles of these cells are read."""
-    last = np.array(plan.tiling.counts) - 1
-    groups = by_tile(np.minimum(cells // plan.tiling.side, last))
-    is_open = np.zeros(len(cells), bool)
-    for tile, found in executor.each(jobs.are_open, ((t, cells[at]) for t, at in groups.items())):
-        is_open[groups[tile]] = found
-    return is_open
 
 
 def _search(

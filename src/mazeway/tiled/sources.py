@@ -1,5 +1,6 @@
 """Open a file or an array as a maze, without reading its cells."""
 
+import math
 import os
 import sys
 from collections.abc import Iterable
@@ -15,16 +16,28 @@ from mazeway.files import File, Options, apply_options, is_store, parse_options
 from mazeway.files.options import FUNCTIONS, NUMBERS, check_taken
 from mazeway.formats.arrays import check_array
 from mazeway.formats.heights import on_grid_of, to_metres
+from mazeway.formats.lazy import is_dask, source_arrays
 from mazeway.formats.npy import check_header
-from mazeway.formats.raster.opening import is_a, open_raster
+from mazeway.formats.raster.opening import VOLUME_MOVES, is_a, open_raster
 from mazeway.formats.table import has_windows
-from mazeway.model import MazeSpec, Slope, Source, check_bare, check_plain, with_source
+from mazeway.model import (
+    MazeSpec,
+    Slope,
+    Source,
+    check_bare,
+    check_plain,
+    with_source,
+)
 from mazeway.model.geo.units import stated_unit
 from mazeway.model.grid.slopes import check_slope
+from mazeway.model.plain import ON_THE_GLOBE
 from mazeway.recognize.building import describe_walls
 from mazeway.recognize.number_rules import NumberRules, names_of, wall_numbers
 from mazeway.recognize.prices import price_type
-from mazeway.tiled.grids import Grid, grid_of, is_dask, source_arrays
+from mazeway.tiled.grids import Grid, grid_of
+
+MOVES = (4, 8, 16, *VOLUME_MOVES)
+"""The moves that work tile by tile."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +167,8 @@ def _open_numbers(grid: Grid, options: Options, note: str = "") -> LargeMaze:
     walls = describe_walls(names_of(rules.walls))
     kind = "heights" if rules.are_heights else "costs" if rules.has_costs else "numbers"
     source = Source(f"{kind}, {walls}{note}", value_unit=stated_unit(grid))
-    return LargeMaze(MazeSpec(grid.shape, moves=4, source=source), grid, rules)
+    moves = 4 if len(grid.shape) == 2 else options.moves
+    return LargeMaze(MazeSpec(grid.shape, moves=moves, source=source), grid, rules)
 
 
 def _with_inputs(maze: LargeMaze, paths: Iterable[str | Path | None]) -> LargeMaze:
@@ -186,5 +200,8 @@ def _with_options(maze: LargeMaze, options: Options) -> LargeMaze:
         spec, scale = to_metres(maze.spec, maze.spec, options.height_unit)
         maze = replace(maze, spec=spec, numbers=replace(maze.numbers, height_scale=scale))
     spec = apply_options(maze.spec, options)
-    check_plain(spec, "work in tiles")
+    supported = [ON_THE_GLOBE, *(f"{moves} moves" for moves in MOVES)]
+    check_plain(spec, "work in tiles", supported + ["3 dimensions"] * (spec.moves in VOLUME_MOVES))
+    if math.prod(spec.shape) >= 2**63:
+        raise MazeError("this volume is past the limit of 2**63 cells.")
     return replace(maze, spec=spec, slope=options.slope)

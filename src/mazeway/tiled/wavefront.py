@@ -23,14 +23,12 @@ from mazeway.tiled.cache import TileCache
 from mazeway.tiled.executors import TileExecutor
 from mazeway.tiled.memory import MemoryPlan
 from mazeway.tiled.sources import LargeMaze
-from mazeway.tiled.tiling import Tile, by_tile, colour_of
+from mazeway.tiled.tiling import Tile, colour_of
 
 TIE_BREAK = 1 + 1e-10
 """Scales the heuristic by more than any rounding error, so ties go to the tile nearest the goal."""
 
 Ends = tuple[Cells, Cells]
-
-_NO_CELLS = np.empty((0, 2), np.int32)
 
 
 class Wavefront:
@@ -51,7 +49,7 @@ class Wavefront:
         initial: Distances | None = None,
     ) -> None:
         starts, goals = ends
-        self.network = Network(partial(scratch.zeros, limit=plan.table))
+        self.network = Network(len(maze.spec.shape), partial(scratch.zeros, limit=plan.table))
         self.best, self.explored, self.clipped = math.inf, 0, False
         self.goals = goals
         self._maze, self._executor = maze, executor
@@ -60,7 +58,7 @@ class Wavefront:
         self._goal_box = (goals.min(axis=0), goals.max(axis=0)) if len(goals) else None
         both = np.concatenate(ends)
         which, tiles = self._tiling.containing(both)
-        self._ends = {tile: both[which[group]] for tile, group in by_tile(tiles).items()}
+        self._ends = {tile: both[which[at]] for tile, at in self._tiling.grouped(tiles).items()}
         # For each visited tile, the cost from which it must be flooded: 0 if it was not reduced.
         self._flood_from: dict[Tile, float] = {}
         self._is_reducing = False
@@ -74,7 +72,7 @@ class Wavefront:
 
     def ports(self, tile: Tile) -> tuple[Cells, Cells]:
         """Return the starts and goals in a tile, and all its ports: its border, then those."""
-        ends = self._ends.get(tile, _NO_CELLS)
+        ends = self._ends.get(tile, self.goals[:0])
         return ends, np.concatenate([self._tiling.border(tile), ends])
 
     @property
@@ -169,15 +167,13 @@ class Wavefront:
 
         `by_tiles` is False if no tile made the improvements: at the starts, and across the seam.
         """
-        seam = self._tiling.seam
         while True:
             cells, distances, colours = self.network.propagate()
             self._enqueue(cells, distances, colours if by_tiles else np.full_like(colours, -1))
-            if not seam or not (on_seam := cells[:, 1] % seam == 0).any():
+            which, copies = self._tiling.twins(cells)
+            if not len(which):
                 return
-            pairs = np.stack([cells[on_seam]] * 2, axis=1)
-            pairs[:, 1, 1] = seam - pairs[:, 1, 1]
-            self.network.offer(pairs, distances[on_seam], 0)
+            self.network.offer(np.stack([cells[which], copies], axis=1), distances[which], 0)
             by_tiles = False
 
     def _enqueue(self, cells: Cells, distances: Distances, colours: Cells) -> None:
@@ -187,7 +183,7 @@ class Wavefront:
         others = np.flatnonzero(colour_of(tiles.T) != colours[which])
         which = which[others]
         keys = distances[which] + self._heuristic(cells.take(which, 0))
-        for tile, group in by_tile(tiles.take(others, 0)).items():
+        for tile, group in self._tiling.grouped(tiles.take(others, 0)).items():
             self._push(tile, max(float(keys[group].min()), self._flood_from.get(tile, 0)))
 
     def _push(self, tile: Tile, key: float) -> None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.model import Cell
 from mazeway.recognize.number_rules import GOAL, OPEN, START, Counts
+from mazeway.tiled.memory import VOLUME_SIDE
 from mazeway.tiled.sources import LargeMaze
 
 SIDE = 2048
@@ -20,21 +21,21 @@ SIDE = 2048
 
 
 def window_at(maze: LargeMaze, corner: Cell, side: int) -> NDArray[Any]:
-    """Read the window whose top left cell is `corner`."""
-    (top, left), (rows, cols) = corner, maze.grid.shape
-    return maze.grid[slice(top, min(top + side, rows)), slice(left, min(left + side, cols))]
+    """Read the window whose first cell is `corner`."""
+    stops = np.minimum(np.add(corner, side), maze.grid.shape).tolist()
+    return maze.grid[tuple(map(slice, corner, stops))]
 
 
 def all_corners(maze: LargeMaze, side: int) -> tuple[Iterable[Cell], int]:
-    """Return the top left cell of each window, and the number of windows."""
-    tops, lefts = (range(0, cells, side) for cells in maze.grid.shape)
-    return product(tops, lefts), len(tops) * len(lefts)
+    """Return the first cell of each window, and the number of windows."""
+    firsts = [range(0, cells, side) for cells in maze.grid.shape]
+    return product(*firsts), math.prod(map(len, firsts))
 
 
 def used_corners(maze: LargeMaze, side: int) -> tuple[Iterable[Cell], int]:
     """Like `all_corners`, but skip windows with no stored chunk if that means open floor."""
     grid: Any = maze.grid
-    if not hasattr(grid, "corners") or maze.numbers.prices:
+    if not hasattr(grid, "corners") or maze.numbers.prices or len(grid.shape) > 2:
         return all_corners(maze, side)
     plain = int(maze.numbers.has_costs)
     fill = grid.packing.unpack(np.full((1, 1), grid.array.fill_value or 0, grid.array.dtype))
@@ -76,8 +77,9 @@ class CountChecker:
 
     def _count_all(self) -> Counts:
         maze, total, unread = self._maze, Counts(), math.prod(self._maze.grid.shape)
-        for corner in used_corners(maze, SIDE)[0]:
-            cells, counts = maze.numbers.read_window(window_at(maze, corner, SIDE), corner)
+        side = SIDE if len(maze.grid.shape) == 2 else VOLUME_SIDE
+        for corner in used_corners(maze, side)[0]:
+            cells, counts = maze.numbers.read_window(window_at(maze, corner, side), corner)
             total.add(counts)
             unread -= cells.size
             are_costs = total.cells[START] > 1 and total.cells[GOAL]

@@ -61,7 +61,7 @@ def band_of_dataset(dataset: Dataset | OpenDataset, band: int | None) -> Band:
 
 
 def _read(
-    dataset: Dataset | OpenDataset, band: int, alphas: list[int], window: tuple[slice, slice]
+    dataset: Dataset | OpenDataset, band: int, alphas: list[int], window: tuple[slice, ...]
 ) -> NDArray[Any]:
     rows, cols = spans = tuple((span.start, span.stop) for span in window)
     failure = f"{DAMAGED} near ({rows[0]}, {cols[0]})" if rows[0] or cols[0] else DAMAGED

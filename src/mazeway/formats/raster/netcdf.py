@@ -74,7 +74,7 @@ def _opened_groups(path: Path) -> Iterator[Any]:
 
 
 def _read(
-    path: Path, variable: str | None, band: int | None, window: tuple[slice, slice]
+    path: Path, variable: str | None, band: int | None, window: tuple[slice, ...]
 ) -> NDArray[Any]:
     with _opened(path, variable) as array:
         return np.ascontiguousarray(layer_of(array, band)[0][window], array.dtype.newbyteorder("="))

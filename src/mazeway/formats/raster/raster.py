@@ -35,7 +35,7 @@ class Band:
         in_memory, chunk_bytes: as in a `Grid` that is read in tiles.
     """
 
-    read: Callable[[tuple[slice, slice]], NDArray[Any]]
+    read: Callable[[tuple[slice, ...]], NDArray[Any]]
     shape: Shape
     dtype: np.dtype[Any]
     packing: Packing
@@ -84,7 +84,7 @@ class Raster:
         axes = tuple((axis, centres[:side]) for (axis, centres), side in sides)
         self.spec = with_source(spec, replace(source, files=band.files, axes=axes))
 
-    def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
+    def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         return self.band.packing.unpack(self.band.read(window), self.walls)
 
     def whole(self) -> Maze:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra, one_line
 from mazeway.files import decoding
+from mazeway.formats.lazy import can_be_sent, computed
 from mazeway.formats.packing import packing_of
 from mazeway.formats.raster.detection import IDENTITY_TRANSFORM
 from mazeway.formats.raster.raster import Band, check_band
@@ -60,7 +61,7 @@ def band_of_array(array: Any, band: int | None) -> Band:
         count=count,
         files=tuple(filter(None, [source_of(array)])),
         axes=tuple((name, layer[name].values) for name in layer.dims if has_axes),
-        in_memory=True,
+        in_memory=not can_be_sent(layer.variable),
         chunk_bytes=math.prod(int(np.max(side)) for side in chunk.values()) * dtype.itemsize,
     )
 
@@ -123,9 +124,9 @@ def _labels(axis: Any) -> set[str]:
     return {str(each).lower() for each in labels}
 
 
-def _read(variable: Any, dtype: np.dtype[Any], window: tuple[slice, slice]) -> NDArray[Any]:
+def _read(variable: Any, dtype: np.dtype[Any], window: tuple[slice, ...]) -> NDArray[Any]:
     with decoding("its cells cannot be read, and may be cut off or damaged"):
-        return np.asarray(variable[window], dtype)
+        return np.asarray(computed(variable[window]), dtype)
 
 
 def _attributes_of_band(array: Any, index: int, count: int) -> dict[str, Any]:

@@ -1,5 +1,6 @@
-"""A field as a georeferenced Zarr array, written a window at a time."""
+"""A field as a Zarr group that xarray opens, written a window at a time."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,12 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import axis_names
+from mazeway.errors import needs_extra
 from mazeway.files import uninterrupted
 from mazeway.files.output import FIELD_KEY
 from mazeway.formats.fields import WriteWindow, write_in_strips
 from mazeway.formats.store.writer import create_array
 from mazeway.model import Cell, MazeSpec
+from mazeway.model.geo.labelled import as_labelled
+
+with needs_extra("big", "a Zarr store"):
+    import zarr
 
 
 def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
@@ -23,20 +28,25 @@ def write_field(path: Path, maze: MazeSpec, values: NDArray[Any]) -> None:
 
 @contextmanager
 def field_writer(path: Path, maze: MazeSpec, dtype: np.dtype[Any]) -> Iterator[WriteWindow]:
-    """Create an array of distances or sources. Cells not written or not reached are inf or -1."""
-    attributes: dict[str, Any] = {FIELD_KEY: "distance" if dtype.kind == "f" else "source"}
-    if world := maze._source.world:
-        attributes["transform"] = list(world.transform)
-        attributes |= {"crs": world.crs} if world.crs else {}
-    array = create_array(
-        path,
-        maze.shape,
-        "shuffle",
-        dtype=dtype,
-        fill_value=np.inf if dtype.kind == "f" else -1,
-        attributes=attributes,
-        dimension_names=["y", "x"] if world else axis_names(len(maze.shape)),
-    )
+    """Create a group of distances or sources. Cells not written or not reached are inf or -1."""
+    name = "distance" if dtype.kind == "f" else "source"
+    labelled = as_labelled(maze, np.broadcast_to(0, maze.shape), name)
+    group = labelled.coords.to_dataset().assign_attrs({FIELD_KEY: [name, *labelled.coords]})
+    place = dict.fromkeys(["grid_mapping", "coordinates"], labelled.encoding.get("grid_mapping"))
+    with uninterrupted(), warnings.catch_warnings():
+        # xarray warns if metadata is not consolidated, and Zarr if it is.
+        warnings.filterwarnings("ignore", "Consolidated metadata")
+        group.to_zarr(path, mode="w", zarr_format=3, consolidated=False)
+        array = create_array(
+            path / name,
+            maze.shape,
+            "shuffle",
+            dtype=dtype,
+            fill_value=np.inf if dtype.kind == "f" else -1,
+            attributes=place if maze._source.world else {},
+            dimension_names=labelled.dims,
+        )
+        zarr.consolidate_metadata(path)
 
     def write(corner: Cell, values: NDArray[Any]) -> None:
         with uninterrupted():

@@ -1,9 +1,9 @@
 """Shortest distances on a graph that grows as tiles are read.
 
 The nodes are the tiles' border cells, and the arcs are routes across tiles. A node is found by
-hashing its `(row, col)` in the whole maze. It stores the least distance known so far, and a hop
-back to its parent. A hop is `4 * node + colour`, where the colour says which of the up to four
-tiles around the cell was crossed. Node 0 and arc 0 mean "none".
+hashing its coordinates in the whole maze. It stores the least distance known so far, and a hop
+back to its parent. A hop is `node << axes | colour`, where the colour says which of the tiles
+around the cell was crossed. Node 0 and arc 0 mean "none".
 """
 
 from collections.abc import Callable
@@ -21,20 +21,20 @@ from mazeway.model.grid.lattice import Indices
 
 Distances: TypeAlias = NDArray[np.float64]
 
-MAX_ITEMS = 2**29
-"""The limit on nodes, so that a hop fits in an int32. Arcs have the same limit."""
-
 _NODE = np.dtype([("distance", np.float64), ("back", np.int32), ("first_arc", np.int32)])
 _ARC = np.dtype([("cost", np.float64), ("hop", np.int32), ("next_arc", np.int32)])
-_CELL = np.dtype((np.int32, 2))
 _HASH_FACTOR = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 @cython.final
 @cython.cclass
 class Network:
-    """The graph. `zeros(length, dtype)` allocates its tables. Raises OverflowError when full."""
+    """The graph. `zeros(length, dtype)` allocates its tables.
 
+    It raises OverflowError when a hop would not fit in an int32.
+    """
+
+    axes: cython.int
     zeros: Any
     node_table: Any
     cell_table: Any
@@ -51,11 +51,11 @@ class Network:
     frontier: lists.Entries
     improved: lists.Cells
 
-    def __init__(self, zeros: Callable[[int, Any], NDArray[Any]]) -> None:
-        self.zeros = zeros
+    def __init__(self, axes: int, zeros: Callable[[int, Any], NDArray[Any]]) -> None:
+        self.axes, self.zeros = axes, zeros
         self.memory = pools.new_memory(UNLIMITED)
         self.frontier, self.improved = lists.new_entries(self.memory), lists.new_cells(self.memory)
-        self.node_table, self.cell_table = np.zeros(1, _NODE), np.zeros(1, _CELL)
+        self.node_table, self.cell_table = np.zeros(1, _NODE), np.zeros((1, axes), np.int32)
         self.arc_table = np.zeros(1, _ARC)
         self.node_count = self.arc_count = 1
         self.make_room(1, 1)
@@ -70,7 +70,7 @@ class Network:
         cell = arrays.ints(cells)
         distance = arrays.doubles(distances)
         for i in range(len(cells)):
-            self.relax(self.node_at(cell + 2 * i), distance[i], 0)
+            self.relax(self.node_at(cell + self.axes * i), distance[i], 0)
 
     def distances(self, cells: Indices) -> Distances:
         """Return the least distance known for each cell, or inf."""
@@ -78,21 +78,22 @@ class Network:
         cell = arrays.ints(cells)
         distance = arrays.doubles(result)
         for i in range(len(cells)):
-            distance[i] = self.nodes[self.slots[self.slot_of(cell + 2 * i)]].distance
+            distance[i] = self.nodes[self.slots[self.slot_of(cell + self.axes * i)]].distance
         return result
 
     def join(self, pairs: Indices, costs: Distances, colour: cython.int) -> None:
-        """Add an arc for each pair of cells, shaped `(n, 2, 2)`."""
+        """Add an arc for each pair of cells, shaped `(n, 2, axes)`."""
         self.make_room(2 * len(pairs), len(pairs))
         pair = arrays.ints(pairs)
         cost = arrays.doubles(costs)
         for i in range(len(pairs)):
-            tail, head = self.node_at(pair + 4 * i), self.node_at(pair + 4 * i + 2)
+            tail = self.node_at(pair + self.axes * 2 * i)
+            head = self.node_at(pair + self.axes * (2 * i + 1))
             arc = self.arcs + self.arc_count
-            arc[0].cost, arc[0].hop = cost[i], 4 * head + colour
+            arc[0].cost, arc[0].hop = cost[i], head << self.axes | colour
             arc[0].next_arc, self.nodes[tail].first_arc = self.nodes[tail].first_arc, self.arc_count
             self.arc_count += 1
-            self.relax(head, self.nodes[tail].distance + cost[i], 4 * tail + colour)
+            self.relax(head, self.nodes[tail].distance + cost[i], tail << self.axes | colour)
 
     def offer(self, pairs: Indices, distances: Distances, colour: cython.int) -> None:
         """Record that the second cell of each pair has this distance, via the first."""
@@ -100,8 +101,9 @@ class Network:
         pair = arrays.ints(pairs)
         distance = arrays.doubles(distances)
         for i in range(len(pairs)):
-            tail, head = self.node_at(pair + 4 * i), self.node_at(pair + 4 * i + 2)
-            self.relax(head, distance[i], 4 * tail + colour)
+            tail = self.node_at(pair + self.axes * 2 * i)
+            head = self.node_at(pair + self.axes * (2 * i + 1))
+            self.relax(head, distance[i], tail << self.axes | colour)
 
     def propagate(self) -> tuple[Indices, Distances, Indices]:
         """Run Dijkstra's algorithm from the nodes that have improved since the last call.
@@ -109,7 +111,7 @@ class Network:
         Return the improved cells, their distances, and the colour of the tile each was reached
         through.
         """
-        nodes, arcs = self.nodes, self.arcs
+        nodes, arcs, axes = self.nodes, self.arcs, self.axes
         self.improved.size = 0
         with cython.nogil:
             while self.frontier.size:
@@ -120,26 +122,28 @@ class Network:
                 arc = nodes[least.cell].first_arc
                 while arc:
                     hop = arcs[arc].hop
-                    self.relax(hop >> 2, least.key + arcs[arc].cost, 4 * least.cell + (hop & 3))
+                    back = least.cell << axes | hop & (1 << axes) - 1
+                    self.relax(hop >> axes, least.key + arcs[arc].cost, back)
                     arc = arcs[arc].next_arc
         return self.as_arrays(self.improved)
 
     def trail(self, goal: Indices, seam: cython.int) -> tuple[Indices, Distances, Indices]:
         """Return the start, the cells where the route changes tile, and `goal`, like `propagate`.
 
-        If `seam` is not 0, that column repeats column 0, and a hop between the two counts as a
-        change.
+        If `seam` is not 0, columns that far apart are the same, and a hop between them counts as
+        a change.
         """
         node = self.slots[self.slot_of(arrays.ints(goal))]
         colour: cython.int = -1
         self.improved.size = 0
         while node:
             back = self.nodes[node].back
-            here, there = self.cells + 2 * node, self.cells + 2 * (back >> 2)
+            here, there = self.cell_of(node), self.cell_of(back >> self.axes)
             crosses = seam > 0 and here[0] == there[0] and abs(here[1] - there[1]) == seam
-            if back & 3 != colour or not back or crosses:
+            through = back & (1 << self.axes) - 1
+            if through != colour or not back or crosses:
                 lists.push(self.improved, node)
-            node, colour = back >> 2, -1 if crosses else back & 3
+            node, colour = back >> self.axes, -1 if crosses else through
         lists.reverse(self.improved)
         return self.as_arrays(self.improved)
 
@@ -152,11 +156,11 @@ class Network:
         cell = arrays.ints(cells)
         origin = arrays.ints(found)
         for i in range(len(cells)):
-            node = first = self.slots[self.slot_of(cell + 2 * i)]
+            node = first = self.slots[self.slot_of(cell + self.axes * i)]
             while nodes[first].back:
-                first = nodes[first].back >> 2
+                first = nodes[first].back >> self.axes
             while node != first:
-                onward, nodes[node].back = nodes[node].back >> 2, 4 * first
+                onward, nodes[node].back = nodes[node].back >> self.axes, first << self.axes
                 node = onward
             origin[i] = first
         starts: Indices = self.cell_table.take(found, 0)
@@ -169,7 +173,15 @@ class Network:
         for i in range(nodes.size):
             number[i] = nodes.items[i]
         rows = self.node_table.take(numbers)
-        return self.cell_table.take(numbers, 0), rows["distance"], rows["back"] & 3
+        colours = rows["back"] & (1 << self.axes) - 1
+        return self.cell_table.take(numbers, 0), rows["distance"], colours
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cell_of(self, node: cython.Py_ssize_t) -> bits.Ints:
+        return self.cells + self.axes * node
 
     @cython.cfunc
     @cython.inline
@@ -186,12 +198,14 @@ class Network:
     @cython.exceptval(check=False)
     def slot_of(self, cell: bits.Ints) -> cython.int:
         """Return the slot that holds a cell's node, or the empty one where it belongs."""
-        mixed: cython.ulonglong = cython.cast(cython.ulonglong, cell[0]) * _HASH_FACTOR
-        mixed = ((mixed ^ mixed >> 32) + cell[1]) * _HASH_FACTOR
+        mixed: cython.ulonglong = 0
+        for axis in range(self.axes):
+            mixed = ((mixed ^ mixed >> 32) + cell[axis]) * _HASH_FACTOR
+        last = self.axes - 1
         slot = cython.cast(cython.int, mixed >> 64 - self.slot_bits)
         while self.slots[slot]:
-            held = self.cells + 2 * self.slots[slot]
-            if held[0] == cell[0] and held[1] == cell[1]:
+            held = self.cell_of(self.slots[slot])
+            if held[0] == cell[0] and held[1] == cell[1] and held[last] == cell[last]:
                 break
             slot = slot + 1 & (1 << self.slot_bits) - 1
         return slot
@@ -205,15 +219,18 @@ class Network:
         if not self.slots[slot]:
             node = self.slots[slot] = self.node_count
             self.node_count += 1
-            self.cells[2 * node], self.cells[2 * node + 1] = cell[0], cell[1]
+            for axis in range(self.axes):
+                self.cell_of(node)[axis] = cell[axis]
             self.nodes[node].distance = INFINITY
         return self.slots[slot]
 
     @cython.cfunc
-    def make_room(self, nodes: object, arcs: object) -> None:
-        self.arc_table = _grown(self.zeros, self.arc_table, _ARC, self.arc_count, arcs)
-        self.node_table = _grown(self.zeros, self.node_table, _NODE, self.node_count, nodes)
-        self.cell_table = _grown(self.zeros, self.cell_table, _CELL, self.node_count, nodes)
+    def make_room(self, nodes: Any, arcs: Any) -> None:
+        if max(self.node_count + nodes, self.arc_count + arcs) > 1 << 31 - self.axes:
+            raise OverflowError
+        self.arc_table = _grown(self.zeros, self.arc_table, self.arc_count, arcs)
+        self.node_table = _grown(self.zeros, self.node_table, self.node_count, nodes)
+        self.cell_table = _grown(self.zeros, self.cell_table, self.node_count, nodes)
         self.arcs = cython.cast(
             records.TileArcs, arrays.records(self.arc_table, cython.sizeof(records.TileArc))
         )
@@ -228,15 +245,13 @@ class Network:
             self.slots = arrays.ints(self.slot_table)
             self.slot_bits = slot_bits
             for node in range(1, self.node_count):
-                self.slots[self.slot_of(self.cells + 2 * node)] = node
+                self.slots[self.slot_of(self.cell_of(node))] = node
 
 
-def _grown(zeros: Any, table: Any, dtype: Any, used: Any, more: Any) -> Any:
+def _grown(zeros: Any, table: Any, used: Any, more: Any) -> Any:
     """Return a table with room for more items. Its length is a power of two."""
     if used + more <= len(table):
         return table
-    if used + more > MAX_ITEMS:
-        raise OverflowError
-    larger = zeros(1 << (used + more - 1).bit_length(), dtype)
+    larger = zeros(1 << (used + more - 1).bit_length(), np.dtype((table.dtype, table.shape[1:])))
     larger[:used] = table[:used]
     return larger

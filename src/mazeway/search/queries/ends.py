@@ -93,12 +93,10 @@ def why_blocked(maze: Maze | None, end: End) -> str:
 
     The tiled solver passes no maze, and an end that holds cells in place of flat indices.
     """
-    if maze is None:
-        return blocked_reason(end.name, end.given)
-    cells, what = maze._lattice.unflatten(end.given), "a wall"
+    cells, what = maze._lattice.unflatten(end.given) if maze else end.given, "a wall"
     if end.is_avoided:
         what = "in an area to avoid, or too close to one"
-    elif maze._uninflated and not maze._uninflated.at(cells).all():
+    elif maze and maze._uninflated and not maze._uninflated.at(cells).all():
         what = "too close to a wall" if len(cells) == 1 else "a wall or too close to one"
         what += " or to the edge" * bool(maze._body and maze._body.size)
     return blocked_reason(end.name, cells, what)

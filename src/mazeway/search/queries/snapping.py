@@ -18,6 +18,7 @@ from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, Mask, bits_at
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
+from mazeway.model.spec import MazeSpec
 from mazeway.search.fields.nearest import TIE
 from mazeway.search.queries.avoiding import with_bits_set, with_closed
 from mazeway.search.queries.ends import End, end_at, end_of, without_avoided
@@ -62,7 +63,7 @@ def snapped(
     solid = _solid(maze, obstacles, own) if obstacles.body else None
     layers = np.diff(cells[:, : -lattice.space], axis=0).any(axis=1)
     cuts = np.flatnonzero(layers | (len(cells) <= ONE_BY_ONE or solid is not None)) + 1
-    found = [_nearest(targets, group, within, solid) for group in np.split(cells, cuts)]
+    found = [nearest_open(targets, group, within, solid) for group in np.split(cells, cuts)]
     moved = given.copy()
     moved[is_wall] = lattice.flatten(np.concatenate(found))[rows]
     return moved
@@ -110,7 +111,7 @@ def closest_open(maze: Maze, goal: Indices) -> Indices:
     lattice, cell = maze._lattice, maze._lattice.unflatten(goal)
     reach = np.full(len(maze.shape), FIRST_REACH)
     while (reach < maze.shape).any():
-        first, stop, inner = _box_around(maze, cell, np.minimum(reach, maze.shape))
+        first, stop, inner = box_around(maze, cell, np.minimum(reach, maze.shape))
         box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
         distances = np.linalg.norm(lattice.centres(box) - lattice.centres(cell), axis=1)
         if len(box) and (least := distances.min()) <= inner:
@@ -126,7 +127,7 @@ def _solid(maze: Maze, obstacles: Obstacles, own: Sequence[Indices]) -> Bitmap:
     return Bitmap(lattice, with_bits_set(bits, lattice.flatten(cells)))
 
 
-def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> Cells:
+def nearest_open(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> Cells:
     """Snap cells that lie in one layer.
 
     With `solid` there is only one cell. It never moves through a solid cell, unless it is in one.
@@ -140,7 +141,7 @@ def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> C
     found, remaining = cells.copy(), np.arange(len(cells))
     while len(remaining):
         margin = np.minimum(reach, most) * is_space
-        first, stop, inner = _box_around(maze, cells[remaining], margin)
+        first, stop, inner = box_around(maze, cells[remaining], margin)
         box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
         is_last = reach >= most[is_space].max()
         radius = within if is_last else min(within, inner)
@@ -161,7 +162,7 @@ def _nearest(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) -> C
     return found
 
 
-def _box_around(maze: Maze, cells: Cells, margin: Places) -> tuple[Places, Places, float]:
+def box_around(maze: MazeSpec, cells: Cells, margin: Places) -> tuple[Places, Places, float]:
     """Return a box's bounds before wrapping, and a lower bound on the distance to cells outside."""
     lattice, wrap = maze._lattice, maze._lattice.rules.wrap
     first, stop = cells.min(axis=0) - margin, cells.max(axis=0) + margin + 1
