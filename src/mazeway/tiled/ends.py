@@ -47,7 +47,7 @@ class Avoided(NamedTuple):
 
 def keys_in(spec: MazeSpec, cells: Cells) -> NDArray[np.intp]:
     """Give each cell one number, so that cells can be sorted and looked up."""
-    return np.ravel_multi_index(tuple(cells.T), spec.shape)
+    return np.asarray(np.ravel_multi_index(tuple(cells.T), spec.shape))
 
 
 def opened(spec: MazeSpec, cells: Cells, snap: float, executor: TileExecutor) -> tuple[Cells, Mask]:
