@@ -25,7 +25,7 @@ CROSS = win-64 osx-64 osx-arm64
 WINDOWS = x86_64-windows-gnu -DMS_WIN64 -Ibuild/win-64/python/include
 X86 = build/x86-64/root/usr
 
-.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) firefox site benchmarks weights clean
+.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) firefox web web-test site benchmarks weights clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
@@ -86,6 +86,15 @@ firefox: $(VENV)/kernels.done $(TESTING)
 	$(INSTALL) --upgrade --target build/$@ "playwright==1.62.*"
 	PYTHONPATH=build/$@ MAZEWAY_BROWSER=firefox MAZEWAY_REQUIRE_BROWSER=1 \
 		$(BIN)/python -m pytest tests/playground/test_drawing.py tests/playground/test_keeping.py
+
+# The playground as static files, in build/web/site. It needs npm and micromamba.
+web: $(VENV)/kernels.done $(VENV)/zig.done
+	mkdir -p build/web
+	$(BIN)/python -m web.build build/web
+
+web-test: web $(TESTING)
+	MAZEWAY_SITE=build/web/site MAZEWAY_REQUIRE_BROWSER=1 $(BIN)/python $(PYTEST) \
+		$(or $(TESTS),$(addprefix tests/playground/test_,static.py drawing.py grids.py))
 
 site: $(VENV)/kernels.done $(VENV)/site.done
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build

@@ -2,14 +2,24 @@ import os
 
 import pytest
 
-from tests.playground.driving import ACCESS, BROWSER, NAMES, ROOM, Playground, launched, serving
+from tests.playground.driving import (
+    ACCESS,
+    BROWSER,
+    NAMES,
+    ROOM,
+    SITE,
+    Playground,
+    launched,
+    serving,
+    serving_files,
+)
 
 DESK = {"viewport": {"width": 1000, "height": 620}, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(scope="package")
 def address():
-    with serving() as address:
+    with serving_files(SITE) if SITE else serving() as address:
         yield address
 
 

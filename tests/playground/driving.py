@@ -8,6 +8,8 @@ import shutil
 import tempfile
 import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,9 @@ FLAGS = [
 ]
 
 FIREFOX_DOWNLOADS = tempfile.TemporaryDirectory() if IS_FIREFOX else None
+
+SITE = os.environ.get("MAZEWAY_SITE")
+"""The folder of the static page, to test in place of the server."""
 
 ACCESS = Access.new()
 
@@ -65,6 +70,22 @@ def serving(path=None, port=0, access=ACCESS, **options):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def serving_files(folder):
+    """Give the address of a plain file server."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield "http://{}:{}".format(*server.server_address)
+        finally:
+            server.shutdown()
 
 
 @contextmanager

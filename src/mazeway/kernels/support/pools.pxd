@@ -1,5 +1,6 @@
 """A pool of memory that counts its bytes against an allowance, and frees them all at once."""
 
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
@@ -39,7 +40,7 @@ cdef inline void* resize(Memory memory, void* items, int64_t size) except NULL n
     """Like realloc, for a block that lives until `release`."""
     cdef Block* block = <Block*>items - 1 if items else NULL
     spend(memory, size - (block.size if block else 0))
-    block = <Block*>realloc(block, sizeof(Block) + size)
+    block = <Block*>realloc(block, sizeof(Block) + <size_t>size) if size <= PY_SSIZE_T_MAX else NULL
     if not block:
         with gil:
             raise MemoryError
