@@ -80,10 +80,16 @@ class MazeError(ValueError):
         """The suggested sets of keyword values that are complete, so can be tried as they are."""
         return [each for each in self._suggestions() if not {..., ANY_CELL} & set(each.values())]
 
-    def worded(self, format_choice: Callable[[Choice], str], subjects: Mapping[str, str]) -> str:
+    def worded(
+        self,
+        format_choice: Callable[[Choice], str],
+        subjects: Mapping[str, str],
+        advice: str | None = None,
+    ) -> str:
         """Return the message in the words of a front end, such as the command line.
 
-        `format_choice` turns a choice into text, and `subjects` renames the arguments.
+        `format_choice` turns a choice into text, and `subjects` renames the arguments. `advice`
+        replaces the error's own.
         """
 
         def format_with_cells(choice: Choice) -> str:
@@ -96,7 +102,7 @@ class MazeError(ValueError):
             for each in self._fills
         ]
         options = {name: format_choice({name: ...}) for name in self.options}
-        advice = self.advice.format(*fills, **options)
+        advice = (self.advice if advice is None else advice).format(*fills, **options)
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         subject = subjects.get(self.subject, self.subject)
         return " ".join(filter(None, [place and f"{place}:", subject, self.problem, advice]))

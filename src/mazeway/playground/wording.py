@@ -1,7 +1,6 @@
 """Reword errors for the page, which offers buttons where the library suggests keywords."""
 
 import re
-from copy import copy
 from typing import Any
 
 from mazeway.errors import Choice, MazeError, as_keywords
@@ -33,22 +32,22 @@ def error_fields(error: MazeError) -> dict[str, Any]:
     """Return an error as JSON fields. The page shows a button for each of the `choices`."""
     choices = [choice for choice in error.choices if choice.keys() <= ANSWERS.keys()]
     return {
-        "message": _without_keywords(error).worded(as_keywords, _SUBJECTS),
+        "message": error.worded(as_keywords, _SUBJECTS, _plain_advice(error)),
         "options": error.options,
         "choices": choices,
         "labels": list(map(_label, choices)),
     }
 
 
-def _without_keywords(error: MazeError) -> MazeError:
-    """Drop the sentences of advice that suggest keywords."""
+def _plain_advice(error: MazeError) -> str:
+    """Return the advice without the sentences that suggest keywords."""
     if not (keywords := set(error.options) - {error.subject}) and not error.choices:
-        return error
-    short, sentences = copy(error), re.split(r"(?<=\.) ", error.advice)
-    short.advice = " ".join(each for each in sentences if "{" not in each)
-    if keywords and not short.advice and keywords.isdisjoint(ANSWERS):
-        short.advice = "The command mazeway solve has options for this."
-    return short
+        return error.advice
+    plain = " ".join(each for each in re.split(r"(?<=\.) ", error.advice) if "{" not in each)
+    is_beyond_the_page = keywords and keywords.isdisjoint(ANSWERS)
+    if not plain and is_beyond_the_page:
+        return "The command mazeway solve has options for this."
+    return plain
 
 
 def _label(choice: Choice) -> str:
