@@ -8,8 +8,9 @@ LAYOUT = $(addprefix src/mazeway/model/grid/,layout.py layout.pxd rows.pxd short
 	src/mazeway/model/bodies/distance.py
 KERNELS = $(wildcard $(addprefix src/mazeway/kernels/*/*.,py pxd h)) $(LAYOUT)
 TESTING = $(VENV)/extras.done $(VENV)/test.done
-KERNEL_TESTS = tests/search tests/generators tests/terrain tests/tiled/test_solving.py \
-	tests/test_cases.py tests/test_clearance.py tests/test_maze.py
+KERNEL_TESTS = tests/search tests/generators tests/terrain tests/angles \
+	tests/tiled/test_solving.py tests/tiled/test_grids.py \
+	tests/test_cases.py tests/test_clearance.py tests/test_many.py tests/test_maze.py
 STORED_TESTS = tests/formats/test_stored.py
 PYTEST = -m pytest --numprocesses auto
 SLOW_PYTEST = $(PYTEST) --timeout 1800 --override-ini faulthandler_timeout=1830

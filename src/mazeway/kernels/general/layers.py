@@ -105,5 +105,5 @@ def _touch_four_each(by: touching.Toucher, head: bits.Ints, stop: bits.Ints) -> 
         count = touching.touch(by, cell - 1, left, grids.LEFT, stop, count)
         count = touching.touch(by, cell + 1, right, grids.RIGHT, stop, count)
     if head + 2 * half < stop:
-        count += touching.touch_four(by, (stop - 1)[0], stop + count).count
+        count += touching.touch_four(by, head[2 * half], stop + count).count
     return stop + count
