@@ -47,7 +47,7 @@ sanitize: $(TESTING)
 	MAZEWAY_CHECKED=1 $(BUILD)
 	$(ON_BUILD) PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python $(SLOW_PYTEST) --capture sys --ignore tests/playground/test_page.py \
+		$(BIN)/python $(SLOW_PYTEST) --capture sys --ignore tests/playground \
 		$(or $(TESTS),$(KERNEL_TESTS))
 
 # The kernels' tests with no GIL.

@@ -38,9 +38,9 @@ def _sweep(
     height: cython.Py_ssize_t = len(walls)
     width: cython.Py_ssize_t = walls.shape[1]
     gaps = np.empty((height + 1, width), np.int32)
-    gaps[-1] = far = min(math.ceil(min(limit / step, height)) + 1, 2**31 - 2)
+    gaps[height] = far = min(math.ceil(min(limit / step, height)) + 1, 2**31 - 2)
     table = np.minimum((np.arange(far + 1) - 0.5).clip(0) * step, limit) ** 2
-    table[-1], running = limit * limit, gaps[-1].copy()
+    table[far], running = limit * limit, gaps[height].copy()
     square_of = cython.cast(rows.Doubles, rows.bytes_of(table))
     up = cython.cast(rows.Ints, rows.bytes_of(running))
     all_gaps = cython.cast(rows.Ints, rows.bytes_of(gaps))
