@@ -68,8 +68,8 @@ def visit(tab, device, address):
     yield visit
     for page, event, listener in watched:
         page.remove_listener(event, listener)
-    if tab.url.startswith("http"):
-        tab.evaluate("sessionStorage.removeItem('stage')")
+    if tab.url.startswith("http"):  # so that the next test begins as a new user does
+        tab.evaluate("() => { sessionStorage.clear(); indexedDB.deleteDatabase('mazeway'); }")
     for page in tab.context.pages[1:]:
         page.close()
     tab.set_viewport_size(device["viewport"])

@@ -134,11 +134,14 @@ class Playground:
         """Keep back the page's requests for an action until the block ends."""
         held = []
         self.page.route(f"**/api/{action}", lambda route: held.append(route))
-        yield
-        assert held
-        for route in held:
-            route.continue_()
-        self.page.unroute(f"**/api/{action}")
+        try:
+            yield
+            while not held:
+                self.frames()
+        finally:
+            for route in held:
+                route.continue_()
+            self.page.unroute(f"**/api/{action}")
         self.settle()
 
     def frames(self):

@@ -113,7 +113,6 @@ def test_a_huge_maze_is_zoomed_about_the_pointer_and_panned(play, tmp_path):
     assert seen == walls[599, 294:306].tolist()
     play.press("0")
     assert play.at(600, 300) == pytest.approx(before)
-    play.click("#undo")  # or the next test would begin with it
 
 
 @pytest.mark.parametrize("tool", ["wall", "erase"])
