@@ -102,9 +102,11 @@ def convert_in_windows(file: File, out: Path, options: Options) -> bool:
 
 def _unsupported_in_tiles(options: Options) -> list[str]:
     """List the requested options that are not supported tile by tile."""
+    from mazeway.tiled.sources import MOVES
+
     marks = [f"the mark {mark!r}" for mark in marks_of(options.start) + marks_of(options.goal)]
     turn = ["--turn"] if options.turn else []
-    moves = [] if options.moves in (None, 4, 8, 16, *VOLUME_MOVES) else [f"--moves {options.moves}"]
+    moves = [] if options.moves in (None, *MOVES) else [f"--moves {options.moves}"]
     return [*in_use(*IN_MEMORY_OPTIONS), *marks, *turn, *moves]
 
 

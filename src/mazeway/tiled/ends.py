@@ -9,7 +9,7 @@ from mazeway.errors import MazeError
 from mazeway.model import Cells, Mask, Maze, MazeSpec
 from mazeway.model.geo.shapes import is_shapes
 from mazeway.model.spec import barrier_cells, cells_in
-from mazeway.search.queries.snapping import box_around, nearest_open
+from mazeway.search.queries.snapping import box_around, nearest_open, widest_margin
 from mazeway.tiled import jobs
 from mazeway.tiled.executors import TileExecutor, TileReader
 from mazeway.tiled.tiling import corner_of
@@ -41,13 +41,16 @@ class Avoided(NamedTuple):
 
     def closed_for(self, spec: MazeSpec, ends: Cells) -> Cells:
         """Return the cells that are closed to a query with these ends."""
-        is_end = np.isin(keys_in(spec, self.listed), keys_in(spec, ends))
-        return np.concatenate([self.listed[~is_end], self.zones])
+        return np.concatenate([self.listed[~are_among(spec, self.listed, ends)], self.zones])
 
 
 def keys_in(spec: MazeSpec, cells: Cells) -> NDArray[np.intp]:
     """Give each cell one number, so that cells can be sorted and looked up."""
     return np.asarray(np.ravel_multi_index(tuple(cells.T), spec.shape))
+
+
+def are_among(spec: MazeSpec, cells: Cells, others: Cells) -> Mask:
+    return np.isin(keys_in(spec, cells), keys_in(spec, others))
 
 
 def opened(spec: MazeSpec, cells: Cells, snap: float, executor: TileExecutor) -> tuple[Cells, Mask]:
@@ -64,8 +67,7 @@ def opened(spec: MazeSpec, cells: Cells, snap: float, executor: TileExecutor) ->
 
 def _snapped(spec: MazeSpec, reader: TileReader, cell: Cells, snap: float) -> Cells:
     """Return the nearest open cell within `snap`, or else the cell itself."""
-    most = np.where(spec._lattice.rules.wrap, np.add(spec.shape, 1) // 2, spec.shape)
-    reach = FIRST_REACH
+    most, reach = widest_margin(spec), FIRST_REACH
     while True:
         first, stop, inner = box_around(spec, cell, np.minimum(reach, most))
         if np.prod(stop - first) > MAX_WINDOW:

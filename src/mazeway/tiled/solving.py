@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import ANY_CELL, MazeError, naming, number, refusing
-from mazeway.model import Cells, Mask, MazeSpec, Route, no_route
+from mazeway.model import Cells, MazeSpec, Route, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
-from mazeway.tiled.ends import Avoided, keys_in, opened
+from mazeway.tiled.ends import Avoided, are_among, opened
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.memory import MemoryPlan, Resources, plan_memory
@@ -103,7 +103,7 @@ def solve_maze(
             route = _search(maze, executor, plan, (start.open, goal.open), bound)
     used = (route.cells[:1], route.cells[-1:]) if route else (start.open, goal.open)
     pairs = zip(used, given.values(), strict=True)
-    return replace(route, snapped=not all(_are_among(spec, *pair).all() for pair in pairs))
+    return replace(route, snapped=not all(are_among(spec, *pair).all() for pair in pairs))
 
 
 def _cells_of(spec: MazeSpec, name: str) -> Cells:
@@ -118,11 +118,7 @@ def _end(
     spec: MazeSpec, name: str, given: Cells, snap: float, closed: Cells, executor: TileExecutor
 ) -> End:
     cells, is_open = opened(spec, given, snap, executor)
-    return End(name, cells, cells[is_open], bool(_are_among(spec, given, closed).any()))
-
-
-def _are_among(spec: MazeSpec, cells: Cells, others: Cells) -> Mask:
-    return np.isin(keys_in(spec, cells), keys_in(spec, others))
+    return End(name, cells, cells[is_open], bool(are_among(spec, given, closed).any()))
 
 
 def refusing_many_borders(spec: MazeSpec) -> AbstractContextManager[None]:

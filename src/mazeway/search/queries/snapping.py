@@ -135,9 +135,7 @@ def nearest_open(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) 
     solid = None if solid is None or solid.at(cells)[0] else solid
     lattice, reach = maze._lattice, FIRST_REACH
     is_space = np.arange(len(maze.shape)) >= len(maze.shape) - lattice.space
-    most = np.where(lattice.rules.wrap, np.add(maze.shape, 1) // 2, maze.shape)
-    if maze.moves == "hex-axial":  # sheared: the nearest copy of a cell may be several wraps away
-        most[:] = 2 * max(maze.shape[-2:])
+    most = widest_margin(maze)
     found, remaining = cells.copy(), np.arange(len(cells))
     while len(remaining):
         margin = np.minimum(reach, most) * is_space
@@ -160,6 +158,14 @@ def nearest_open(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) 
             break
         reach *= 2
     return found
+
+
+def widest_margin(maze: MazeSpec) -> Places:
+    """Return the margin along each axis at which a box round any cell holds the whole maze."""
+    most = np.where(maze._lattice.rules.wrap, np.add(maze.shape, 1) // 2, maze.shape)
+    if maze.moves == "hex-axial":  # sheared: the nearest copy of a cell may be several wraps away
+        most[:] = 2 * max(maze.shape[-2:])
+    return most
 
 
 def box_around(maze: MazeSpec, cells: Cells, margin: Places) -> tuple[Places, Places, float]:
