@@ -106,3 +106,11 @@ def test_a_text_past_the_memory_is_refused(run, monkeypatch):
     monkeypatch.setattr("mazeway.cli.loading.SMALL", 1000)
     mazeway.save("maze.txt", MAZE)
     assert "--memory is too little" in run("solve maze.txt --memory 100kB")[2]
+
+
+def test_obstacles_that_tiles_cannot_take_make_the_command_read_the_maze_whole(run, monkeypatch):
+    monkeypatch.setattr("mazeway.tiled.memory.DEFAULT_MEMORY", 500_000)
+    line = "distances maze.zarr --toward --goal 1,1 -o far.zarr"
+    assert "tile by tile" in run(line)[2]
+    status, _, err = run(f"{line} --avoid 3,3")
+    assert (status, "tile by tile" in err) == (0, False)

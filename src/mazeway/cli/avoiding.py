@@ -51,11 +51,14 @@ def cells_to_avoid_in_tiles(
     """Like `cells_to_avoid`, for a maze that is read tile by tile."""
     from mazeway.tiled.ends import Avoided
 
-    if any(map(_is_map, given)):
-        raise MazeError("a keep-out map needs the whole maze in memory. Give cells or shapes.")
     ends = GivenEnds.of(given, frame) or ()
     obstacles = (locate(maze.spec, "avoid", end, frame) for end in ends)
     return replace(maze, spec=with_site_files(maze.spec, ends)), Avoided.of(maze.spec, *obstacles)
+
+
+def avoid_needs_memory(given: tuple[str, ...], toward: bool = False) -> bool:
+    """Return True if tiles may be unable to take these obstacles."""
+    return any(toward or _is_map(each) for each in given)
 
 
 def _is_map(name: str) -> bool:

@@ -10,7 +10,7 @@ from click.exceptions import Exit
 from numpy.typing import ArrayLike
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.avoiding import cells_to_avoid, cells_to_avoid_in_tiles
+from mazeway.cli.avoiding import avoid_needs_memory, cells_to_avoid, cells_to_avoid_in_tiles
 from mazeway.cli.help import Command
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
@@ -105,7 +105,15 @@ def command(
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
-    large = open_in_tiles(source, options, memory, scheduler, [*kinds, *areas], is_field=True)
+    large = open_in_tiles(
+        source,
+        options,
+        memory,
+        scheduler,
+        [*kinds, *areas],
+        is_field=True,
+        avoid_needs_memory=avoid_needs_memory(avoid, toward),
+    )
     if large:
         large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
     maze, avoided = large.spec if large else load(source, options), None

@@ -48,12 +48,13 @@ def open_in_tiles(
     scheduler: str | None,
     outputs: Sequence[Path],
     is_field: bool = False,
+    avoid_needs_memory: bool = False,
 ) -> "LargeMaze | None":
     """Open a file to be solved tile by tile, or return None if it should be loaded into memory."""
     if scheduler is None and not has_windows(file):
         return None
     streamed = FIELD_FILES if is_field else ROUTE_FILES
-    unsupported = _unsupported_in_tiles(options)
+    unsupported = _unsupported_in_tiles(options) + ["--avoid"] * avoid_needs_memory
     unsupported += [f"-o {path}" for path in outputs if path.suffix.lower() not in streamed]
     reason = "--scheduler solves tile by tile"
     if scheduler is None:

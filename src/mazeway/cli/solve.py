@@ -10,7 +10,7 @@ from click.exceptions import Exit
 import mazeway
 from mazeway.cli.answer import Answer, can_hold_poses, print_maze
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
-from mazeway.cli.avoiding import cells_to_avoid, cells_to_avoid_in_tiles
+from mazeway.cli.avoiding import avoid_needs_memory, cells_to_avoid, cells_to_avoid_in_tiles
 from mazeway.cli.help import Command
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
@@ -117,7 +117,9 @@ def command(
     forbid_with("--json", "--watch")
     forbid_without("--watch", "--delay")
     source = open_input(file)
-    large = open_in_tiles(source, options, memory, scheduler, outputs)
+    large = open_in_tiles(
+        source, options, memory, scheduler, outputs, avoid_needs_memory=avoid_needs_memory(avoid)
+    )
     if large:
         large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
     maze = large.spec if large else load(source, options)
