@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import rasterio
 import zarr
-from distributed import Client, LocalCluster
 
 import mazeway
 from benchmarks import stores
@@ -142,29 +141,8 @@ def sparse(folder):
     print_table("A short query in a nearly empty world", header, rows)
 
 
-def dask(folder):
-    paths = [stores.streamed(folder, side) for side in MAZE_SIDES[1:]]
-    paths += [stores.terrain(folder, RASTER_SIDES[0]), stores.geotiff(folder, RASTER_SIDES[1])]
-    results = {}
-    for workers in 1, 2:
-        settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-        with LocalCluster(n_workers=workers, **settings) as cluster, Client(cluster) as client:
-            for path in paths:
-                ends = [(1, 1), (RASTER_SIDES[1] - 2,) * 2] if path.suffix == ".tif" else []
-                client.run(tiled.solve, path, *ends, limit=9)  # every worker does its imports
-                results[path, workers] = counted(path, *ends, client=client)
-    rows = []
-    for path in paths:
-        (one, expected, _), (two, route, work) = results[path, 1], results[path, 2]
-        agree(path.name, route.cost, expected.cost)
-        rows.append([path.stem, one, two, one / two, "1.5", *work])
-    header = ["maze", "1 worker, s", "2 workers, s", "gain", "target", *WORK]
-    print_table("Dask worker processes of one thread", header, rows)
-
-
 PARTS = {
-    part.__name__: part
-    for part in (maze_memory, raster_memory, against_whole, growth, sparse, dask)
+    part.__name__: part for part in (maze_memory, raster_memory, against_whole, growth, sparse)
 }
 
 if __name__ == "__main__":

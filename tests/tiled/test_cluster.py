@@ -1,6 +1,7 @@
 """Real Dask clusters, on this machine's loopback address."""
 
 import logging
+import os
 import shutil
 import socket
 
@@ -73,19 +74,43 @@ def test_a_workers_complaint_about_a_chunk_reaches_the_user(client, mixed, tmp_p
         tiled.solve(path, client=client)
 
 
-def test_a_worker_killed_in_mid_solve_changes_nothing(client, mixed):
+def test_one_job_carries_a_block_of_tiles(client, mixed):
+    maze, path, cost = mixed
+    tallies = []
+    route = tiled.solve(path, client=client, tile=10, progress=tallies.append)
+    assert route.cost == cost
+    assert_walkable(maze, route, maze.start, maze.goal)
+    assert tallies[-1].jobs < len(tallies[-1].tiles) / 2
+
+
+def test_blocks_of_costs_meet_round_the_globe(client, tmp_path):
+    rasterio = pytest.importorskip("rasterio")
+    costs = 1 + 9 * np.random.default_rng(1).random((60, 180), np.float32)
+    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(2, 0, -180, 0, -2, 60)}
+    with rasterio.open(
+        path := tmp_path / "a.tif", "w", "GTiff", 180, 60, 1, dtype="float32", **place
+    ) as f:
+        f.write(costs, 1)
+    route = tiled.solve(path, (5, 20), (50, 150), client=client, tile=8)
+    assert route.cost == pytest.approx(scipy_cost(mazeway.read(path), (5, 20), (50, 150)))
+    assert {0, 179} <= set(route.cells[:, 1])
+
+
+@pytest.mark.parametrize("tile, victims", [(40, 1), (10, 1), (10, 2)])
+def test_workers_killed_in_mid_solve_change_nothing(tile, victims, client, mixed):
     import psutil
 
     maze, path, cost = mixed
-    worker = psutil.Process(next(iter(client.cluster.workers.values())).pid)
+    client.wait_for_workers(2)
+    workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
     killed_after = []
 
     def kill(tally):
-        if tally.jobs == 8:
+        for worker in workers[:victims] if tally.jobs == 20 else []:
             worker.kill()
-        killed_after.append(tally.jobs - 8)
+        killed_after.append(tally.jobs - 20)
 
-    route = tiled.solve(path, client=client, tile=40, progress=kill)
+    route = tiled.solve(path, client=client, tile=tile, progress=kill)
     assert killed_after[-1] > 10
     assert route.cost == cost
     assert_walkable(maze, route, maze.start, maze.goal)

@@ -2,6 +2,7 @@
 
 import gc
 import math
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -12,12 +13,37 @@ import mazeway
 from mazeway import Maze, MazeError, tiled
 from mazeway.model.spec import rules_of
 from mazeway.recognize.numbers import as_numbers
-from mazeway.tiled import solving
+from mazeway.tiled import blocks, solving
+from mazeway.tiled.executors import ThreadExecutor
 from mazeway.tiled.memory import MemoryPlan
 from tests.oracle import assert_walkable, scipy_cost
 from tests.strategies import COSTS, cases, rules
 
 ARCS = {"flooded": 0, "mixed": 12, "reduced": 10_000}
+
+
+class BlocksOnThreads(ThreadExecutor):
+    """Stands in for a cluster, which is too slow for thousands of mazes."""
+
+    takes_blocks = True
+
+    def submit_block(self, job, block, *arguments):
+        given = [each.result() if isinstance(each, Future) else each for each in arguments]
+        future = self._pool.submit(job, self.reader, block, *given)
+        future.add_done_callback(self._done.put)
+        self._count_start(block, arguments)
+        return future
+
+
+@pytest.fixture(autouse=True, scope="module", params=["tiles", "blocks"])
+def jobs_of(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "blocks":
+            patch.setattr(solving, "ThreadExecutor", BlocksOnThreads)
+            patch.setattr(blocks, "FEWEST_BLOCKS", 1)
+            patch.setattr(blocks, "USUAL_TILES", 8)
+            patch.setattr(blocks, "VISITS", 1)
+        yield
 
 
 def solve(maze, start, goal, **options):

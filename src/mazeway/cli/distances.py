@@ -48,7 +48,7 @@ from mazeway.show.labels import draw_labels, has_prices
 from mazeway.typing import Heading
 
 if TYPE_CHECKING:
-    from mazeway.tiled.fields import Query
+    from mazeway.tiled.fields import FieldQuery
     from mazeway.tiled.memory import Resources
     from mazeway.tiled.sources import LargeMaze
 
@@ -130,10 +130,10 @@ def command(
     sources = NamedSites.of(maze, name, getattr(options, name), options.frame)
     headings_of(maze, facing)
     if large:
-        from mazeway.tiled.fields import Query
+        from mazeway.tiled.fields import FieldQuery
         from mazeway.tiled.memory import Resources
 
-        query = Query(sources.sites, closed, limit, toward, snap)
+        query = FieldQuery(sources.sites, closed, limit, toward, snap)
         _measure_in_tiles(large, sources, query, kinds, Resources(memory, scheduler, workers))
         return
     assert isinstance(maze, Maze)
@@ -159,7 +159,7 @@ def _parse_levels(text: str) -> list[float]:
 def _measure_in_tiles(
     large: "LargeMaze",
     sources: NamedSites,
-    query: "Query",
+    query: "FieldQuery",
     kinds: dict[Path, Kind],
     resources: "Resources",
 ) -> None:

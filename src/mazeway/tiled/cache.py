@@ -9,10 +9,10 @@ T = TypeVar("T")
 
 
 class TileCache(Generic[T]):
-    """Holds one item per tile. It is thread-safe, and a pickled copy is empty."""
+    """Holds one item per tile. It is thread-safe."""
 
     def __init__(self, capacity: int) -> None:
-        self.capacity, self._used = capacity, 0
+        self.capacity, self.used = capacity, 0
         self._items: dict[Tile, tuple[T, int]] = {}
         self._lock = threading.Lock()
 
@@ -20,7 +20,7 @@ class TileCache(Generic[T]):
         """Remove and return the tile's item, or return None."""
         with self._lock:
             item, size = self._items.pop(tile, (None, 0))
-            self._used -= size
+            self.used -= size
         return item
 
     def put(self, tile: Tile, item: T, size: int) -> None:
@@ -28,9 +28,12 @@ class TileCache(Generic[T]):
         self.take(tile)
         with self._lock:
             self._items[tile] = item, size
-            self._used += size
-            while self._used > self.capacity:
-                self._used -= self._items.pop(next(iter(self._items)))[1]
+            self.used += size
+            while self.used > self.capacity:
+                self.used -= self._items.pop(next(iter(self._items)))[1]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return TileCache, (self.capacity,)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())

@@ -4,13 +4,12 @@ import asyncio
 import importlib.metadata
 import pkgutil
 import time
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from mazeway.errors import MazeError, needs_extra
 from mazeway.tiled.executors import Job, JobResult, Monitor, TileExecutor, TileReader
@@ -21,15 +20,13 @@ with needs_extra("big", "a Dask cluster"):
     import distributed
     from distributed.client import ClosedClientError
 
-JobCall: TypeAlias = tuple[Job, Tile, tuple[Any, ...]]
-
 try:
     VERSION = importlib.metadata.version("mazeway")
 except importlib.metadata.PackageNotFoundError:
     VERSION = "(not installed)"
 
-JOBS_PER_TASK = 4
-"""Independent jobs per Dask task. A task's overhead is about a fifth of one job's time."""
+CHECK_SECONDS = 2.0
+"""How often the scheduler is asked for its workers."""
 
 ANSWER_SECONDS = 10.0
 """How long to wait for a reply from the scheduler."""
@@ -71,33 +68,21 @@ class DaskExecutor(TileExecutor):
         if client.scheduler is None:
             raise MazeError("this Dask client is closed.")
         self._client, self._address = client, client.scheduler.address
-        self._unsent: list[tuple[JobCall, Any]] = []
-        self._last_worker: dict[Tile, str] = {}
         self._tasks: set[Any] = set()
-        self._results: deque[JobResult] = deque()
         self._last_had_workers = time.monotonic()
-        self._is_in_memory = any(grid.in_memory for grid in reader.grids)
+        # Cells that only this process has are sent with each job, so a job is then one tile.
+        self.takes_blocks = not any(grid.in_memory for grid in reader.grids)
         self._checked: set[str] = set()
         self._check_alive()
-        sent = replace(reader, grids=()) if self._is_in_memory else reader
+        sent = reader if self.takes_blocks else replace(reader, grids=())
         # As a task's result, the reader is sent once per worker, and rebuilt if they all die.
         self._shared = client.submit(_identity, sent, pure=False)
 
-    def each(self, job: Job, work: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Tile, Any]]:
-        """Send all jobs at once, preferring the worker that may still have each tile cached."""
-        if not self._is_in_memory:
-            for arguments in work:
-                self.submit(job, *arguments)
-            by_worker = defaultdict(list)
-            for call, cells in self._unsent:
-                by_worker[self._last_worker.get(call[1])].append((call, cells))
-            self._unsent.clear()
-            for worker, waiting in by_worker.items():
-                size = min(JOBS_PER_TASK, -(-len(self.running) // self.slots))
-                for first in range(0, len(waiting), size):
-                    self._submit(waiting[first : first + size], worker)
-            work = ()
-        return super().each(job, work)
+    def submit_block(self, job: Job, block: Tile, *arguments: Any) -> Any:
+        whole = self._submit(partial(_run, job), self._shared, block, *arguments)
+        self._await(self._submit(_without_kept, whole, priority=1))
+        self._count_start(block, arguments)
+        return whole
 
     def close(self) -> None:
         for future in *self._tasks, self._shared:
@@ -105,46 +90,35 @@ class DaskExecutor(TileExecutor):
 
     def _start(self, job: Job, tile: Tile, arguments: tuple[Any, ...]) -> None:
         window, cells = self.reader.tiling.window(tile), []
-        for grid in self.reader.grids if self._is_in_memory else ():
+        for grid in () if self.takes_blocks else self.reader.grids:
             if isinstance(grid, DaskGrid) and window[-1].stop <= grid.shape[-1]:
                 with self._translating_errors():
                     cells.append(self._client.compute(grid.array[window]))
             else:
                 cells.append(read_wrapped(grid, window))
-        self._unsent.append(((job, tile, arguments), cells))
+        run = partial(_run, partial(_on_tile, job, tile, arguments))
+        self._await(self._submit(run, self._shared, *cells))
 
-    def _next(self) -> JobResult:
-        while not self._results:
-            if time.monotonic() > self._last_checked + 1:
-                self._check_alive()
-            self._send()
-            if task := self._finished():
-                self._tasks.remove(task)
-                with self._translating_errors():
-                    worker, results = self._client.sync(
-                        _fetch, self._client, task, callback_timeout=WORKER_SECONDS
-                    )
-                if isinstance(results, Exception):
-                    raise results
-                self._results.extend(results)
-                self._last_worker.update((result.tile, worker) for result in results)
-        return self._results.popleft()
-
-    def _send(self) -> None:
-        """Divide the unsent jobs among the free slots, with one task per slot."""
-        count = min(len(self._unsent), max(1, self.slots - len(self._tasks)))
-        for first in range(count):
-            self._submit(self._unsent[first::count], None)
-        self._unsent.clear()
-
-    def _submit(self, bundle: Sequence[tuple[JobCall, Any]], worker: str | None) -> None:
-        calls, cells = zip(*bundle, strict=True)
-        preference = {"workers": worker, "allow_other_workers": True} if worker else {}
+    def _submit(self, function: Job, *arguments: Any, priority: int = 0) -> Any:
         with self._translating_errors():
-            run = partial(_run, calls)
-            task = self._client.submit(run, self._shared, *cells, pure=False, **preference)
+            return self._client.submit(function, *arguments, pure=False, priority=priority)
+
+    def _await(self, task: Any) -> None:
         task.add_done_callback(self._done.put)
         self._tasks.add(task)
+
+    def _next(self) -> JobResult:
+        while True:
+            if time.monotonic() > self._last_checked + CHECK_SECONDS:
+                self._check_alive()
+            if task := self._finished():
+                break
+        self._tasks.remove(task)
+        with self._translating_errors():
+            done = self._client.sync(_fetch, self._client, task, callback_timeout=WORKER_SECONDS)
+        if isinstance(done, Exception):
+            raise done
+        return JobResult(*done)
 
     def _check_alive(self) -> None:
         """Raise if the cluster is gone or has no workers. Update `slots` and `batch`."""
@@ -154,8 +128,7 @@ class DaskExecutor(TileExecutor):
             threads = self._client.sync(scheduler.ncores, callback_timeout=ANSWER_SECONDS)
         self._check_versions({self._address, *threads} - self._checked)
         # Queue two tasks per thread, so that no thread is idle while a result is in transit.
-        self.slots = 2 * max(1, sum(threads.values()))
-        self.batch = self.slots * (1 if self._is_in_memory else JOBS_PER_TASK)
+        self.slots = self.batch = 2 * max(1, sum(threads.values()))
         self._last_checked = time.monotonic()
         if threads:
             self._last_had_workers = self._last_checked
@@ -234,15 +207,19 @@ def _identity(reader: TileReader) -> TileReader:
     return reader
 
 
-def _run(
-    calls: Sequence[JobCall], reader: TileReader, *windows: Any
-) -> tuple[str, list[JobResult] | Exception]:
-    """Run jobs on a worker. Errors in the input are returned, so Dask does not log a failure."""
-    worker = distributed.get_worker().address
+def _run(job: Job, *arguments: Any) -> JobResult | Exception:
+    """Run a job on a worker. Errors in the input are returned, so Dask does not log a failure."""
     try:
-        return worker, [
-            reader.run(job, tile, cells, *arguments)
-            for (job, tile, arguments), cells in zip(calls, windows, strict=True)
-        ]
+        return JobResult(*job(*arguments))
     except (MazeError, OSError) as error:
-        return worker, error
+        return error
+
+
+def _on_tile(
+    job: Job, tile: Tile, arguments: tuple[Any, ...], reader: TileReader, *cells: Any
+) -> JobResult:
+    return reader.run(job, tile, cells, *arguments)
+
+
+def _without_kept(done: JobResult | Exception) -> JobResult | Exception:
+    return done if isinstance(done, Exception) else done._replace(kept=None)

@@ -1,5 +1,6 @@
 """A query's ends and obstacles in a large maze. Cells are coordinates here, not flat indices."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,7 +58,8 @@ def opened(spec: MazeSpec, cells: Cells, snap: float, executor: TileExecutor) ->
     """Move blocked cells by up to `snap`. Return the cells, and True for each that is now open."""
     tiling = executor.reader.tiling
     groups, is_open = tiling.grouped(tiling.owning(cells)), np.zeros(len(cells), bool)
-    for tile, found in executor.each(jobs.are_open, ((t, cells[at]) for t, at in groups.items())):
+    work = ((tile, cells[at]) for tile, at in groups.items())
+    for tile, found in executor.each(partial(executor.submit, jobs.are_open), work):
         is_open[groups[tile]] = found
     moved = cells.copy()
     for row in np.flatnonzero(~is_open) if snap else ():

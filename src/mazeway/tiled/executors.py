@@ -1,4 +1,4 @@
-"""Run jobs on tiles: the base class of executors, and the one that uses local threads."""
+"""Run jobs on tiles: the base class of executors, and those that run jobs in this process."""
 
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -49,11 +49,21 @@ class Tally:
 OnJob: TypeAlias = Callable[[Tally], None]
 
 
-class JobResult(NamedTuple):
+class Work(NamedTuple):
+    """One use of a tile: whether it had to be read, and the counts of its values."""
+
     tile: Tile
-    result: Any
     was_read: bool
     counts: Counts
+
+
+class JobResult(NamedTuple):
+    """What a job on a tile, or on a block of tiles, returns. `kept` stays on a cluster's worker."""
+
+    tile: Tile
+    result: Any
+    work: list[Work]
+    kept: Any = None
 
 
 class Monitor(NamedTuple):
@@ -95,13 +105,17 @@ class TileReader:
             TileCache(plan.tile_cache),
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker that is sent the reader of another does not need its cached tiles."""
+        return vars(self) | {"cache": TileCache(self.cache.capacity)}
+
     def run(self, job: Job, tile: Tile, cells: Windows, *arguments: Any) -> JobResult:
         """Run a job on a tile, which is read first unless it is cached."""
         cached = self.cache.take(tile)
         loaded = cached or self.read(self.tiling.window(tile), cells)
         result = job(loaded, *arguments)
         self.cache.put(tile, loaded, loaded.maze.nbytes + TILE_BYTES)
-        return JobResult(tile, result, cached is None, loaded.counts)
+        return JobResult(tile, result, [Work(tile, cached is None, loaded.counts)])
 
     def read(self, window: Window, given: Windows = ()) -> LoadedTile:
         """Make a maze of a window, whose numbers are read unless they are `given`."""
@@ -151,10 +165,12 @@ class TileExecutor:
     Attributes:
         slots: how many running jobs keep all workers busy.
         batch: how many jobs to submit at once if they are independent.
+        takes_blocks: whether `submit_block` works.
     """
 
     slots: int
     batch: int
+    takes_blocks = False
 
     def __init__(self, reader: TileReader, monitor: Monitor) -> None:
         self.running: set[Tile] = set()
@@ -164,27 +180,36 @@ class TileExecutor:
 
     def submit(self, job: Job, tile: Tile, *arguments: Any) -> None:
         self._start(job, tile, arguments)
-        self.running.add(tile)
-        self.tally.traffic += _array_bytes(arguments)
+        self._count_start(tile, arguments)
+
+    def submit_block(self, job: Job, block: Tile, *arguments: Any) -> Any:
+        """Run `job(reader, block, *arguments)`, and return a future of its whole `JobResult`.
+
+        That stays on the worker, and may be an argument of a later job.
+        """
+        raise NotImplementedError
 
     def take(self) -> tuple[Tile, Any]:
         """Wait for a job to finish, and return its tile and its result."""
-        tile, result, was_read, counts = self._next()
-        if tile not in self.tally.tiles:
-            self._monitor.checker.add(counts)
+        tile, result, work, _ = self._next()
+        for used, was_read, counts in work:
+            if used not in self.tally.tiles:
+                self._monitor.checker.add(counts)
+            self.tally.tiles.add(used)
+            self.tally.reads += was_read
         self.running.remove(tile)
-        self.tally.tiles.add(tile)
         self.tally.jobs += 1
-        self.tally.reads += was_read
         self.tally.traffic += _array_bytes(result if isinstance(result, tuple) else [result])
         if self._monitor.progress:
             self._monitor.progress(self.tally)
         return tile, result
 
-    def each(self, job: Job, work: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Tile, Any]]:
-        """Run a job on each `(tile, *arguments)`, and yield `(tile, result)` as each finishes."""
+    def each(
+        self, submit: Callable[..., Any], work: Iterable[tuple[Any, ...]]
+    ) -> Iterator[tuple[Tile, Any]]:
+        """Call `submit(tile, *arguments)` for each, and yield `(tile, result)` as each finishes."""
         for arguments in work:
-            self.submit(job, *arguments)
+            submit(*arguments)
             while len(self.running) >= self.batch:
                 yield self.take()
         while self.running:
@@ -199,6 +224,10 @@ class TileExecutor:
 
     def _next(self) -> JobResult:
         raise NotImplementedError
+
+    def _count_start(self, tile: Tile, arguments: tuple[Any, ...]) -> None:
+        self.running.add(tile)
+        self.tally.traffic += _array_bytes(arguments)
 
     def _finished(self) -> Any:
         """Return a finished future, or None after a second: on Windows, waiting blocks Ctrl-C."""
@@ -225,6 +254,24 @@ class ThreadExecutor(TileExecutor):
         while not (future := self._finished()):
             pass
         return JobResult(*future.result())
+
+
+class InlineExecutor:
+    """Runs one job at a time in the calling thread, and lists its `work`. A block's job uses it."""
+
+    slots = batch = 1
+
+    def __init__(self, reader: TileReader) -> None:
+        self.reader, self.work = reader, list[Work]()
+        self.running: dict[Tile, Any] = {}
+
+    def submit(self, job: Job, tile: Tile, *arguments: Any) -> None:
+        done = self.reader.run(job, tile, (), *arguments)
+        self.running[tile] = done.result
+        self.work += done.work
+
+    def take(self) -> tuple[Tile, Any]:
+        return self.running.popitem()
 
 
 def _array_bytes(items: Iterable[Any]) -> int:

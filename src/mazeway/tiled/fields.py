@@ -26,8 +26,8 @@ from mazeway.tiled.memory import Resources, plan_memory
 from mazeway.tiled.solving import executor_for, refusing_many_borders
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
-from mazeway.tiled.tiling import Tiling, corner_of, shape_of
-from mazeway.tiled.wavefront import Wavefront
+from mazeway.tiled.tiling import Tile, Tiling, corner_of, shape_of
+from mazeway.tiled.wavefront import Query, Wavefront
 from mazeway.typing import Avoid, CellsLike, Readable, TiledOptions
 
 DTYPES: dict[Kind, np.dtype[Any]] = {"distance": np.dtype(np.float64), "source": np.dtype(np.int32)}
@@ -58,7 +58,7 @@ class Summary:
             self.farthest, self.at = float(farthest), tuple(np.add(corner, at).tolist())
 
 
-class Query(NamedTuple):
+class FieldQuery(NamedTuple):
     """The arguments of `distances` that say which field is wanted."""
 
     sites: Sites
@@ -106,13 +106,13 @@ def distances(
     outputs: list[tuple[FilePath, Kind]] = [(path, "distance")]
     outputs += [(source_path, "source")] if source_path is not None else []
     resources = Resources(memory, client, workers, tile)
-    query = Query(sites, Avoided.of(maze.spec, avoid), limit, bool(toward), snap, initial)
+    query = FieldQuery(sites, Avoided.of(maze.spec, avoid), limit, bool(toward), snap, initial)
     return write_field(maze, query, outputs, resources, progress)
 
 
 def write_field(
     maze: LargeMaze,
-    query: Query,
+    query: FieldQuery,
     outputs: list[tuple[FilePath, Kind]],
     resources: Resources,
     progress: OnJob | None = None,
@@ -147,8 +147,9 @@ def write_field(
             keys, bound = origins.initial - origins.floor, bound - origins.floor
             starts, keys = cells[origins.rows][keys <= bound], keys[keys <= bound]
             with refusing_many_borders(spec):
-                wavefront = Wavefront(maze, executor, plan, (starts, starts[:0]), bound, keys)
-                wavefront.run()
+                wavefront = Wavefront(plan, Query(starts, starts[:0]), bound)
+                wavefront.start_at(starts, keys)
+                wavefront.run(executor)
         has_owners = any(kind == "source" for _, kind in outputs)
         owner = _Owners(spec, cells, origins) if has_owners else None
         summary = Summary(origins.skipped)
@@ -181,16 +182,13 @@ def _fill(
     limit: float,
 ) -> Iterator[tuple[Cell, jobs.Filled]]:
     """Yield each reached tile's distances, without the border that belongs to the next tiles."""
-    waiting = wavefront.visited[::-1]
-    while waiting or executor.running:
-        # On a cluster, `each` would send every job at once, and so hold every result in memory.
-        while waiting and len(executor.running) <= executor.slots:
-            ends, ports = wavefront.ports(tile := waiting.pop())
-            owners = owner.of(wavefront.network.origins(ports)) if owner else None
-            executor.submit(
-                jobs.fill, tile, ends, wavefront.network.distances(ports), owners, limit
-            )
-        tile, filled = executor.take()
+
+    def submit(tile: Tile) -> None:
+        ends, ports = wavefront.ports(tile)
+        owners = owner.of(wavefront.network.origins(ports)) if owner else None
+        executor.submit(jobs.fill, tile, ends, wavefront.network.distances(ports), owners, limit)
+
+    for tile, filled in executor.each(submit, ((tile,) for tile in wavefront.visited)):
         window = tiling.own_window(tile)
         part = tuple(map(slice, shape_of(window)))
         yield (

@@ -5,6 +5,7 @@ results are coordinates in the whole maze. A tile's *ports* are its border cells
 starts and goals inside it.
 """
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,8 +27,8 @@ from mazeway.tiled.tiling import border_of, overlap_for
 IMPROVEMENT = 1 - 1e-12
 """A distance counts as improved only below this factor. A smaller change is a rounding error."""
 
-BLOCKS = 256
-"""A flood saves the distances on the grid lines that cut a tile into about this many blocks."""
+PARTS = 256
+"""A flood saves the distances on the grid lines that cut a tile into about this many parts."""
 
 MAZE_CHANGED = "the maze changed while it was being solved."
 
@@ -70,9 +71,10 @@ class Flooded(NamedTuple):
         pairs: for each improved port, the port that it was reached from, and the port itself.
         distances: the new distances of the improved ports.
         lines: the distances on the ports and on a coarse grid of lines. The next flood starts with
-            these, so it enters only the blocks where something changes.
+            these, so it enters only the parts where something changes.
         explored: the number of cells that were expanded.
         clipped: whether the limit stopped the flood.
+        unfinished: the key of any work that is left for another visit. Only a block leaves any.
     """
 
     pairs: Cells
@@ -80,6 +82,7 @@ class Flooded(NamedTuple):
     lines: Distances | None
     explored: int
     clipped: bool
+    unfinished: float = math.inf
 
 
 class Filled(NamedTuple):
@@ -192,9 +195,9 @@ def _flood(
 
 @lru_cache(8)
 def _grid_lines(lattice: Lattice) -> Indices:
-    """Return the flat indices of the lines that cut a tile into blocks."""
+    """Return the flat indices of the lines that cut a tile into parts."""
     thickness, axes = overlap_for(lattice), len(lattice.shape)
-    gap = max(3, int(max(lattice.shape) / BLOCKS ** (1 / axes))) * thickness
+    gap = max(3, int(max(lattice.shape) / PARTS ** (1 / axes))) * thickness
     lines = np.zeros(lattice.size, bool)
     inner = lattice.inside(lines)[(slice(thickness, -thickness),) * axes]
     for axis, side in enumerate(inner.shape):

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,13 +18,14 @@ from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
+from mazeway.tiled.blocks import BlockWavefront, block_side
 from mazeway.tiled.ends import Avoided, are_among, opened
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.memory import MemoryPlan, Resources, plan_memory
 from mazeway.tiled.sources import LargeMaze, open_maze
 from mazeway.tiled.threads import explaining_shutdown
-from mazeway.tiled.wavefront import Ends, Wavefront
+from mazeway.tiled.wavefront import Query, Wavefront
 from mazeway.tiled.windows import CountChecker
 from mazeway.typing import Avoid, CellsLike, Readable, TiledOptions
 
@@ -149,32 +151,33 @@ def executor_for(
 
 
 def _search(
-    maze: LargeMaze, executor: TileExecutor, plan: MemoryPlan, ends: Ends, limit: float
+    maze: LargeMaze, executor: TileExecutor, plan: MemoryPlan, ends: tuple[Cells, ...], limit: float
 ) -> Route:
-    (starts, goals), forward = ends, Wavefront(maze, executor, plan, ends, limit)
+    def wavefront(starts: Cells, goals: Cells, bound: float) -> Wavefront:
+        kind = BlockWavefront if executor.takes_blocks and block_side(plan) > 1 else Wavefront
+        search = kind(plan, Query.between(maze, starts, goals), bound)
+        search.start_at(starts)
+        return search
+
+    starts, goals = ends
+    forward = wavefront(starts, goals, limit)
     if math.prod(plan.tiling.counts) > MANY_TILES and not callable(maze.slope):
-        backward = Wavefront(maze, executor, plan, (goals, starts), math.inf)
+        backward = wavefront(goals, starts, math.inf)
         while (
-            not forward.run(8 * FORWARD_VISITS * executor.slots)
+            not forward.run(executor, 8 * FORWARD_VISITS * executor.slots)
             and min(forward.best, backward.best) == math.inf
         ):
-            if backward.run(8 * executor.slots) and backward.best == math.inf:
+            if backward.run(executor, 8 * executor.slots) and backward.best == math.inf:
                 return no_route("unreachable", ALGORITHM, forward.explored + backward.explored)
         del backward
-    forward.run()
+    forward.run(executor)
+    tiling, explored = forward.tiling, forward.explored
     if forward.best == math.inf:
-        return no_route(
-            "over-limit" if forward.clipped else "unreachable", ALGORITHM, forward.explored
-        )
+        return no_route("over-limit" if forward.clipped else "unreachable", ALGORITHM, explored)
     nearest = goals[forward.network.distances(goals).argmin()]
-    (stops, _, colours), explored = (
-        forward.network.trail(nearest, plan.tiling.seam),
-        forward.explored,
-    )
+    stops, _, colours = forward.network.trail(nearest, tiling.seam)
+    retrace = partial(executor.each, forward.retracer(executor))
     del forward
-    route = join(stops, colours, executor, plan, explored)
-    return (
-        route
-        if route.cost * jobs.IMPROVEMENT <= limit
-        else no_route("over-limit", ALGORITHM, explored)
-    )
+    route = join(stops, colours, retrace, tiling, plan.table, explored)
+    is_within_limit = route.cost * jobs.IMPROVEMENT <= limit
+    return route if is_within_limit else no_route("over-limit", ALGORITHM, explored)

@@ -131,6 +131,10 @@ def shape_of(window: Window) -> Shape:
 @lru_cache(8)
 def border_of(shape: Shape, thickness: int) -> Cells:
     """Return the cells of a grid's border, once each."""
-    edge = np.ones(shape, bool)
-    edge[(slice(thickness, -thickness),) * len(shape)] = False
-    return np.ascontiguousarray(np.argwhere(edge), np.int32)
+    spans, faces = [np.arange(side, dtype=np.int32) for side in shape], []
+    for axis, span in enumerate(spans):
+        is_inner = (span >= thickness) & (span < len(span) - thickness)
+        face = np.meshgrid(*spans[:axis], span[~is_inner], *spans[axis + 1 :], indexing="ij")
+        faces.append(np.stack(face, axis=-1).reshape(-1, len(shape)))
+        spans[axis] = span[is_inner]
+    return np.concatenate(faces)

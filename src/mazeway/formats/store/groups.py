@@ -26,7 +26,10 @@ def store_of(source: Any) -> Store:
 
 def band_of_store(source: Any, band: int | None) -> Band | None:
     """Describe an array that has coordinates or a transform, and return None for any other."""
-    store = store_of(source)
+    node = open_folder(source.path) if isinstance(source, File) else source
+    if isinstance(node.metadata.attributes, dict) and KEY in node.attrs:
+        return None
+    store = store_of(node)
     array = store.array
     if KEY in array.attrs:
         return None

@@ -100,7 +100,11 @@ class Store:
         return corners
 
     def _chunk_index(self, chunk: int) -> tuple[int, ...]:
-        return tuple(map(int, np.unravel_index(chunk, self.counts)))
+        index = []
+        for count in reversed(self.counts):  # NumPy's `unravel_index` takes ten times as long
+            chunk, at = divmod(chunk, count)
+            index.append(at)
+        return tuple(reversed(index))
 
     def _key(self, chunk: int) -> str:
         return str(self.array.metadata.encode_chunk_key(self._chunk_index(chunk)))

@@ -50,11 +50,13 @@ class Network:
     memory: pools.Memory
     frontier: lists.Entries
     improved: lists.Cells
+    stops: lists.Cells
 
     def __init__(self, axes: int, zeros: Callable[[int, Any], NDArray[Any]]) -> None:
         self.axes, self.zeros = axes, zeros
         self.memory = pools.new_memory(UNLIMITED)
         self.frontier, self.improved = lists.new_entries(self.memory), lists.new_cells(self.memory)
+        self.stops = lists.new_cells(self.memory)
         self.node_table, self.cell_table = np.zeros(1, _NODE), np.zeros((1, axes), np.int32)
         self.arc_table = np.zeros(1, _ARC)
         self.node_count = self.arc_count = 1
@@ -63,6 +65,21 @@ class Network:
 
     def __dealloc__(self) -> None:
         pools.release(self.memory)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        nodes = slice(self.node_count)
+        tables = self.node_table[nodes], self.cell_table[nodes], self.arc_table[: self.arc_count]
+        return Network, (self.axes, self.zeros), tables
+
+    def __setstate__(self, tables: tuple[Any, ...]) -> None:
+        self.node_table, self.cell_table, self.arc_table = map(np.array, tables)
+        self.node_count, self.arc_count = len(self.node_table), len(self.arc_table)
+        self.slot_bits = 0
+        self.make_room(0, 0)
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.node_table.nbytes + self.cell_table.nbytes + self.arc_table.nbytes)
 
     def start_at(self, cells: Indices, distances: Distances) -> None:
         """Make these cells sources, with these initial distances."""
@@ -84,6 +101,7 @@ class Network:
     def join(self, pairs: Indices, costs: Distances, colour: cython.int) -> None:
         """Add an arc for each pair of cells, shaped `(n, 2, axes)`."""
         self.make_room(2 * len(pairs), len(pairs))
+        pairs, costs = _aligned(pairs), _aligned(costs)
         pair = arrays.ints(pairs)
         cost = arrays.doubles(costs)
         for i in range(len(pairs)):
@@ -98,6 +116,7 @@ class Network:
     def offer(self, pairs: Indices, distances: Distances, colour: cython.int) -> None:
         """Record that the second cell of each pair has this distance, via the first."""
         self.make_room(2 * len(pairs), 0)
+        pairs, distances = _aligned(pairs), _aligned(distances)
         pair = arrays.ints(pairs)
         distance = arrays.doubles(distances)
         for i in range(len(pairs)):
@@ -111,21 +130,21 @@ class Network:
         Return the improved cells, their distances, and the colour of the tile each was reached
         through.
         """
-        nodes, arcs, axes = self.nodes, self.arcs, self.axes
-        self.improved.size = 0
         with cython.nogil:
-            while self.frontier.size:
-                least = heap.pop(self.frontier)
-                if least.key > nodes[least.cell].distance:
-                    continue
-                lists.push(self.improved, least.cell)
-                arc = nodes[least.cell].first_arc
-                while arc:
-                    hop = arcs[arc].hop
-                    back = least.cell << axes | hop & (1 << axes) - 1
-                    self.relax(hop >> axes, least.key + arcs[arc].cost, back)
-                    arc = arcs[arc].next_arc
+            self.settle(0)
         return self.as_arrays(self.improved)
+
+    def route(self, start: Indices, goal: Indices) -> tuple[Indices, Distances, Indices]:
+        """Return the `trail` between two cells of a network with no sources, and leave it so."""
+        start, goal = _aligned(start), _aligned(goal)
+        self.relax(self.slots[self.slot_of(arrays.ints(start))], 0, 0)
+        self.settle(self.slots[self.slot_of(arrays.ints(goal))])
+        found = self.trail(goal, 0)
+        for i in range(self.improved.size):
+            self.nodes[self.improved.items[i]].distance = INFINITY
+        while self.frontier.size:
+            self.nodes[heap.pop(self.frontier).cell].distance = INFINITY
+        return found
 
     def trail(self, goal: Indices, seam: cython.int) -> tuple[Indices, Distances, Indices]:
         """Return the start, the cells where the route changes tile, and `goal`, like `propagate`.
@@ -135,17 +154,17 @@ class Network:
         """
         node = self.slots[self.slot_of(arrays.ints(goal))]
         colour: cython.int = -1
-        self.improved.size = 0
+        self.stops.size = 0
         while node:
             back = self.nodes[node].back
             here, there = self.cell_of(node), self.cell_of(back >> self.axes)
             crosses = seam > 0 and here[0] == there[0] and abs(here[1] - there[1]) == seam
             through = back & (1 << self.axes) - 1
             if through != colour or not back or crosses:
-                lists.push(self.improved, node)
+                lists.push(self.stops, node)
             node, colour = back >> self.axes, -1 if crosses else through
-        lists.reverse(self.improved)
-        return self.as_arrays(self.improved)
+        lists.reverse(self.stops)
+        return self.as_arrays(self.stops)
 
     def origins(self, cells: Indices) -> Indices:
         """Return the source that each cell was reached from.
@@ -165,6 +184,28 @@ class Network:
             origin[i] = first
         starts: Indices = self.cell_table.take(found, 0)
         return starts
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def settle(self, last: cython.int) -> cython.int:
+        """Empty the frontier into `improved`, or stop after the node `last`."""
+        nodes, arcs, axes = self.nodes, self.arcs, self.axes
+        self.improved.size = 0
+        while self.frontier.size:
+            least = heap.pop(self.frontier)
+            if least.key > nodes[least.cell].distance:
+                continue
+            lists.push(self.improved, least.cell)
+            if least.cell == last:
+                break
+            arc = nodes[least.cell].first_arc
+            while arc:
+                hop = arcs[arc].hop
+                back = least.cell << axes | hop & (1 << axes) - 1
+                self.relax(hop >> axes, least.key + arcs[arc].cost, back)
+                arc = arcs[arc].next_arc
+        return 0
 
     @cython.cfunc
     def as_arrays(self, nodes: lists.Cells) -> tuple[Any, Any, Any]:
@@ -246,6 +287,27 @@ class Network:
             self.slot_bits = slot_bits
             for node in range(1, self.node_count):
                 self.slots[self.slot_of(self.cell_of(node))] = node
+
+
+def follow_moves(start: Indices, moves: bytes) -> Indices:
+    """Return the cells that some moves lead through. A move has a signed byte for each axis."""
+    axes: cython.Py_ssize_t = len(start)
+    count: cython.Py_ssize_t = len(moves)
+    cells = np.empty((count // axes, axes), np.int32)
+    first, cell = arrays.ints(start), arrays.ints(cells)
+    move = arrays.uint8s(np.frombuffer(moves, np.uint8))
+    for axis in range(axes):
+        at, i = first[axis], axis
+        while i < count:
+            at += (move[i] ^ 128) - 128
+            cell[i] = at
+            i += axes
+    return cells
+
+
+def _aligned(array: Any) -> Any:
+    """An array that came from another process may begin at any byte of a message."""
+    return np.require(array, requirements=["C", "A"])
 
 
 def _grown(zeros: Any, table: Any, used: Any, more: Any) -> Any:
