@@ -92,7 +92,7 @@ def test_blocks_of_costs_meet_round_the_globe(client, tmp_path):
     ) as f:
         f.write(costs, 1)
     route = tiled.solve(path, (5, 20), (50, 150), client=client, tile=8)
-    assert route.cost == pytest.approx(scipy_cost(mazeway.read(path), (5, 20), (50, 150)))
+    assert route.cost == pytest.approx(mazeway.solve(mazeway.read(path), (5, 20), (50, 150)).cost)
     assert {0, 179} <= set(route.cells[:, 1])
 
 

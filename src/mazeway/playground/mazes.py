@@ -12,6 +12,7 @@ from mazeway.formats.stored import parse_moves
 from mazeway.model import RULES, Link, Maze, Source, extras_of, with_source
 from mazeway.model.geo.metric import scale_of
 from mazeway.model.geo.world import world_of
+from mazeway.model.grid.proximity import nearest_true
 from mazeway.model.spec import STEP_RULES
 from mazeway.playground.packet import Packet
 from mazeway.playground.wording import error_fields
@@ -159,8 +160,5 @@ def _costs_under_walls(
     if least == greatest or missing.all():
         return np.full(maze.shape, least, dtype)
     if missing.any():
-        from scipy.ndimage import distance_transform_cdt
-
-        nearest = distance_transform_cdt(missing, return_distances=False, return_indices=True)
-        costs = costs[tuple(nearest)]
+        costs = costs.take(nearest_true(~missing))
     return costs.astype(dtype)

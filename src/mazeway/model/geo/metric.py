@@ -20,6 +20,7 @@ from mazeway.model.geo import geodesy
 from mazeway.model.geo.world import World
 from mazeway.model.grid.cells import Shape
 from mazeway.model.grid.moves import Step
+from mazeway.model.grid.proximity import nearest_true
 
 Lengths = NDArray[np.float64]
 
@@ -186,11 +187,8 @@ def _measure(world: World, rows: Lengths, cols: Lengths, steps: tuple[Step, ...]
 def _fill_invalid(lengths: Lengths) -> Lengths:
     """Replace each NaN (a step off the globe) by the nearest valid length, and avoid zeros."""
     for move in np.flatnonzero(np.isnan(lengths).any(axis=(0, 1))):
-        from scipy.ndimage import distance_transform_edt
-
-        is_invalid = np.isnan(each := lengths[..., move])
-        nearest = distance_transform_edt(is_invalid, return_distances=False, return_indices=True)
-        each[:] = np.nanmax(lengths) if is_invalid.all() else each[tuple(np.asarray(nearest))]
+        is_valid = ~np.isnan(each := lengths[..., move])
+        each[:] = each.take(nearest_true(is_valid)) if is_valid.any() else np.nanmax(lengths)
     return np.ascontiguousarray(lengths.clip(1e-9 * lengths.max()))
 
 

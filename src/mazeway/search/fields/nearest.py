@@ -8,6 +8,7 @@ import numpy as np
 
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Mask
+from mazeway.model.grid.proximity import closest
 from mazeway.model.route import Route
 from mazeway.search.fields.field import Field
 
@@ -31,14 +32,9 @@ def nearest_route(field: Field, goals: Cells, failed: Route) -> Route:
         for side, wraps in zip(lattice.shape, lattice.rules.wrap, strict=True)
     ]
     targets = lattice.centres((goals[:, None] + list(product(*seams))).reshape(-1, len(seams)))
-    if len(targets) == 1:
-        to_goal = np.hypot.reduce(lattice.centres(cells) - targets, axis=1)
-    else:
-        from scipy.spatial import KDTree
-
-        to_goal = KDTree(targets).query(lattice.centres(cells))[0]
-    closest = cells[to_goal <= to_goal.min() * TIE]
-    best = closest[distance[tuple((closest - tree.corner).T)].argmin()]
+    to_goal, _ = closest(targets, lattice.centres(cells))
+    tied = cells[to_goal <= to_goal.min() * TIE]
+    best = tied[distance[tuple((tied - tree.corner).T)].argmin()]
     route = replace(field.route(best), outcome="nearest", trace=failed.trace)
     route.explored += failed.explored
     if field._clipped:

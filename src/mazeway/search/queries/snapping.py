@@ -16,6 +16,7 @@ from mazeway.model.bodies.body import Places
 from mazeway.model.geo.segments import meets_box
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, Mask, bits_at
+from mazeway.model.grid.proximity import closest
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 from mazeway.model.spec import MazeSpec
@@ -225,7 +226,4 @@ def _closest(
         distances = np.linalg.norm(points - targets, axis=1)
         best = np.flatnonzero(distances <= distances.min() * TIE)[:1]
         return distances[best], best
-    from scipy.spatial import KDTree
-
-    nearest = KDTree(points, balanced_tree=False).query(targets)
-    return np.asarray(nearest[0]), np.asarray(nearest[1])
+    return closest(points, targets)
