@@ -14,7 +14,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from training.scenes import Scene, random_scene
 from training.scenes.dice import Dice
-from training.scenes.layout import FLOOR, WALL
+from training.scenes.layout import FLOOR, PLACES, WALL
 
 # A step has two batches of about equal work, as (size, count): the usual one, and another.
 USUAL = 256, 4
@@ -105,7 +105,7 @@ def _weights(scene: Scene) -> np.ndarray:
 def _nearness(scene: Scene) -> np.ndarray:
     size, radius = len(scene.labels), float(place_radius(scene.pitch))
     centres = np.arange(0, size, PLACE_SCALE) + (PLACE_SCALE - 1) / 2
-    nearness = np.zeros((len(centres), len(centres), 3))
+    nearness = np.zeros((len(centres), len(centres), len(PLACES)))
     for kind, (x, y) in scene.places:
         cone = 1 - np.hypot(centres - x, centres[:, None] - y) / (2 * radius)
         nearness[..., kind] = np.maximum(nearness[..., kind], cone)

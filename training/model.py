@@ -62,14 +62,14 @@ class Network(nn.Module):
         self.down = nn.ModuleList(map(Block, WIDTHS[1:]))
         self.grow = nn.ModuleList(Dense(coarse, 4 * fine, 0.5) for fine, coarse in pairwise(WIDTHS))
         self.up = nn.ModuleList(map(Block, WIDTHS[1:-1]))
-        self.labels, self.places = Dense(WIDTHS[0], 4 * 2, 0.3), Dense(WIDTHS[1], 4, 0.1)
-        self.places.bias.data[:3] = RARE
+        self.labels, self.places = Dense(WIDTHS[0], 4 * 2, 0.3), Dense(WIDTHS[1], 5, 0.1)
+        self.places.bias.data[:-1] = RARE
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         """Return the labels and the places of four planes: three colours, and which are visible.
 
         The labels are the logits of wall and of inside, folded. The places are at a quarter of
-        the size: the logits of a gap, a mark and a hub, and log2 of the pitch over 16.
+        the size: the logits of a gap, a mark, a hub and a bridge, and log2 of the pitch over 16.
         """
         x, skips = self.stem(fold(planes)).relu(), []
         for shrink, down in zip(self.shrink, self.down, strict=True):

@@ -1,8 +1,8 @@
 """Random pictures of mazes, each with what every pixel is and where the ends are.
 
-`mazes` or `maps` makes a `Layout`. `ground`, `surroundings`, `walls` and `signs` paint it on a
-`Page`, and `camera` turns that into a file. Probabilities and ranges are not measurements: they
-are set wide, so that real pictures fall inside them. Look at the result with
+`mazes`, `maps` or `weaves` makes a `Layout`. `ground`, `surroundings`, `walls` and `signs` paint it
+on a `Page`, and `camera` turns that into a file. Probabilities and ranges are not measurements:
+they are set wide, so that real pictures fall inside them. Look at the result with
 `python -m training.scenes OUT.png`.
 """
 
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from training.scenes import brushes, colours, maps, mazes
+from training.scenes import brushes, colours, maps, mazes, weaves
 from training.scenes.camera import CAMERA
 from training.scenes.dice import Dice
 from training.scenes.ground import GROUND
@@ -21,9 +21,9 @@ from training.scenes.signs import draw_ends
 from training.scenes.surroundings import SURROUNDINGS, desk
 from training.scenes.walls import WALLS
 
-LAYOUTS = {mazes.maze: 92, maps.tiles: 5, maps.obstacles: 3}
+LAYOUTS = {mazes.maze: 86, maps.tiles: 7, maps.obstacles: 3, weaves.weave: 4}
 PHOTOS = 0.42
-NO_MAZE = 0.015
+NO_MAZE = 0.02
 CLOSE_UPS = 0.07  # parts of a larger scene, which is all that one pixel of a large maze can see
 
 
@@ -32,7 +32,7 @@ class Scene:
     picture: np.ndarray
     labels: np.ndarray  # OUTSIDE, FLOOR or WALL
     is_visible: np.ndarray  # False in the padding round a picture that is not square
-    places: list[tuple[int, np.ndarray]]  # each a GAP, MARK or HUB, and its (x, y)
+    places: list[tuple[int, np.ndarray]]  # each one of `PLACES`, and its (x, y)
     pitch: float
 
 
@@ -51,7 +51,8 @@ def random_scene(dice: Dice, size: int) -> Scene:
 def _whole_scene(dice: Dice, size: int) -> Scene:
     if dice.chance(NO_MAZE):
         labels = np.full((size, size), OUTSIDE, np.uint8)
-        return Scene(desk(dice, size), labels, np.ones((size, size), bool), [], size / 4)
+        picture = desk(dice, size) if dice.chance(0.6) else _clouds(dice, size)
+        return Scene(picture, labels, np.ones((size, size), bool), [], size / 4)
     is_photo = dice.chance(PHOTOS)
     layout = dice.weighted(LAYOUTS)(dice, size, is_photo)
     floor, ink = _colours(dice, layout)
@@ -65,6 +66,12 @@ def _whole_scene(dice: Dice, size: int) -> Scene:
     draw_ends(dice, page)
     apply_some(dice, page, CAMERA)
     return Scene(page.picture, layout.labels, _visible(dice, page), page.places, layout.pitch)
+
+
+def _clouds(dice: Dice, size: int) -> np.ndarray:
+    grain = dice.log_uniform(1, 30)
+    planes = [brushes.noise(dice, size, grain) for _ in range(dice.one_of([1, 3]))]
+    return brushes.to_bytes(np.dstack((planes * 3)[:3]) * dice.uniform(15, 90) + 128)
 
 
 def _colours(dice: Dice, layout: Layout) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from training.scenes.dice import Dice
 
 ROWS, COLS, SIZE = 3, 8, 256
 LABEL_COLOURS = np.array([[150, 150, 170], [255, 255, 255], [0, 0, 0]], np.uint8)
-PLACE_COLOURS = np.array([[0, 170, 0], [255, 0, 0], [0, 0, 255]])
+PLACE_COLOURS = np.array([[0, 170, 0], [255, 0, 0], [0, 0, 255], [255, 0, 255]])
 
 
 def _with_labels(scene: Scene) -> np.ndarray:

@@ -16,6 +16,27 @@ def grain(dice: Dice, page: Page) -> None:
     page.picture = brushes.texture(dice, page.layout.size, page.floor, 22 * dice.random() ** 1.5)
 
 
+def pattern(dice: Dice, page: Page) -> None:
+    """A chequered floor, or a board with rows of holes or pegs."""
+    layout = page.layout
+    if layout.corridor > 10 and layout.width > 2:
+        period = max(5, layout.corridor * dice.uniform(0.35, 1))
+        down, across = np.sin(np.ogrid[: layout.size][None] * 2 * np.pi / period + [[1], [2]])
+        if dice.chance(0.5):
+            mask, colour = down[:, None] * across > 0, page.shade(dice.uniform(0.05, 0.25))
+        else:
+            mask = down[:, None] + across > dice.uniform(0.8, 1.7)
+            colour = unlike(dice, any_colour, page.ink, by=110)
+        blend(page.picture, colour, mask * np.uint8(255))
+
+
+def patches(dice: Dice, page: Page) -> None:
+    """Parts of the floor in another colour, such as what a search has explored."""
+    colour = (page.floor + unlike(dice, vivid, page.ink, by=150) * 0.6) / 1.6
+    field = brushes.noise(dice, page.layout.size, dice.log_uniform(30, 200))
+    blend(page.picture, colour, (field > dice.uniform(0, 1)) * np.uint8(255))
+
+
 def other_paper(dice: Dice, page: Page) -> None:
     paper = WHITE if dice.chance(0.5) else any_colour(dice)
     blend(page.picture, paper, (page.layout.labels == OUTSIDE) * np.uint8(255))
@@ -65,7 +86,7 @@ def pellets(dice: Dice, page: Page) -> None:
     if page.layout.corridor > 8:
         colour = page.ink if dice.chance(0.4) else dice.one_of([any_colour, vivid])(dice)
         radius = page.layout.corridor * dice.uniform(0.06, 0.28)
-        for cell in cells[: max(6, round(len(cells) * dice.one_of([1, 1, 0.3, 0.1])))]:
+        for cell in cells[: max(6, round(len(cells) * dice.one_of([1, 1, 0.3, 0.1, 0])))]:
             fill(page.picture, polygon(cell, radius, 12), colour)
 
 
@@ -85,12 +106,14 @@ def drawn_route(dice: Dice, page: Page) -> None:
 
 GROUND: Effects = {
     grain: (0.15, 0.6),
+    pattern: (0.03, 0.06),
+    patches: (0.05, 0.02),
     other_paper: (0.12, 0.1),
     solid_surround: (0.14, 0.04),
     ruling: (0.03, 0.16),
     cell_borders: (0.07, 0.03),
     numbers: (0.08, 0.03),
-    pellets: (0.08, 0.08),
+    pellets: (0.1, 0.08),
     dust: (0.05, 0.12),
-    drawn_route: (0.04, 0.03),
+    drawn_route: (0.07, 0.03),
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 OUTSIDE, FLOOR, WALL = range(3)
-GAP, MARK, HUB = range(3)  # the kinds of place where a route may end
+GAP, MARK, HUB, BRIDGE = PLACES = range(4)  # a route may end at the first three
 
 
 def _no_points() -> np.ndarray:
@@ -31,6 +31,7 @@ class Layout:
     marks: np.ndarray  # the ends that are on the floor
     doors: list[Door] = field(default_factory=list)
     hub: np.ndarray = field(default_factory=_no_points)  # the centre of a wide room, if any
+    bridges: np.ndarray = field(default_factory=_no_points)
     spare_cells: np.ndarray = field(default_factory=_no_points)  # centres that have no mark
     passages: np.ndarray = field(default_factory=_no_points)  # lines between joined cells
     route: np.ndarray = field(default_factory=_no_points)

@@ -12,13 +12,13 @@ from training.scenes.plans import Plan, random_plan
 from training.scenes.tilings import straight
 
 # The reader enlarges a maze to the middle range. Of a finer one it needs only the pitch.
-PITCHES = {(2.5, 9): 7, (9, 26): 60, (26, 90): 33}
-THICKNESSES = {(0.03, 0.15): 48, (0.15, 0.5): 44, (0.5, 0.72): 6}  # of a wall, in pitches
+PITCHES = {(1.8, 8): 8, (8, 26): 58, (26, 100): 34}
+THICKNESSES = {(0.03, 0.15): 48, (0.15, 0.5): 44, (0.5, 0.82): 8}  # of a wall, in pitches
 DOORS_AND_MARKS = {
     (2, 0): 52,
     (0, 2): 19,
-    (1, 1): 8,
-    (2, 2): 4,
+    (1, 1): 9,
+    (2, 2): 5,
     (0, 0): 7,
     (1, 2): 2,
     (0, 1): 1,
@@ -45,7 +45,7 @@ def maze(dice: Dice, size: int, is_photo: bool) -> Layout:
     doors, marked = _choose_ends(dice, plan)
     ends = np.r_[marked, plan.rim_cells[doors]]
     outward = _outward(plan, doors)
-    if not is_tiled and dice.chance(0.1):
+    if not is_tiled and dice.chance(0.12):
         plan = _with_funnels(plan, doors, outward * dice.uniform(0.5, 1 + side / 8))
     is_open = dice.random(len(doors)) > 0.04
     closed = _closed_rim(dice, plan, doors[is_open], may_vary=not is_tiled and thickness < 0.3)
@@ -107,7 +107,10 @@ def _choose_ends(dice: Dice, plan: Plan) -> tuple[np.ndarray, np.ndarray]:
     while len(chosen) < doors + marks:
         distances = np.linalg.norm(middles[:, None] - middles[chosen], axis=2).min(axis=1)
         luck = dice.random(len(middles)) ** dice.one_of([0.001, 0.3, 2, 30])
-        chosen.append((distances * (distances > 1.2) * luck).argmax())
+        if dice.chance(0.04):  # in and out side by side
+            chosen.append(np.where(distances > 0.8, distances, np.inf).argmin())
+        else:
+            chosen.append((distances * (distances > 1.2) * luck).argmax())
     marked = plan.rim_cells[chosen[doors : doors + marks]]
     if dice.chance(0.5):
         marked = dice.choice(plan.cells, marks, replace=False)
@@ -173,7 +176,7 @@ def _pens(dice: Dice, lines: np.ndarray, may_vary: bool) -> list[tuple[np.ndarra
         return [(lines, 1)]
     is_upright = np.ptp(lines[..., 0], axis=1) < 0.2
     is_thin = is_upright if dice.chance(0.3) else dice.random(len(lines)) < 0.5
-    return [(lines[is_thin], dice.uniform(0.35, 0.8)), (lines[~is_thin], dice.uniform(1, 1.5))]
+    return [(lines[is_thin], dice.uniform(0.3, 0.8)), (lines[~is_thin], dice.uniform(1, 1.7))]
 
 
 def _pen(size: int, lines: np.ndarray, width: float, is_square: bool) -> np.ndarray:

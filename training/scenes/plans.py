@@ -87,7 +87,7 @@ def _outline(dice: Dice, centres: np.ndarray) -> np.ndarray:
         case _:
             field = cv2.resize(dice.random((6, 6)), (64, 64), interpolation=cv2.INTER_CUBIC)
             heights = field[tuple(((unit + 1) * 31.4).astype(int).T)] - 0.25 * radius
-            return heights > np.quantile(heights, dice.uniform(0.15, 0.4))
+            return heights > np.quantile(heights, dice.uniform(0.15, 0.55))
 
 
 def _carve(dice: Dice, tiling: Tiling, is_kept: np.ndarray, hub_radius: float) -> Plan:
@@ -100,7 +100,8 @@ def _carve(dice: Dice, tiling: Tiling, is_kept: np.ndarray, hub_radius: float) -
     is_inner, is_rim = sides.all(axis=1), sides.sum(axis=1) == 1
     pairs, lines = tiling.pairs[is_inner], tiling.lines[is_inner]
 
-    is_open = _spanning_tree(dice, pairs, lines, len(centres))
+    rim, rim_cells = tiling.lines[is_rim], np.where(sides[is_rim, 0], *tiling.pairs[is_rim].T)
+    is_open = _spanning_tree(dice, pairs, lines, len(centres), rim_cells)
     most_loops = dice.weighted({0: 6, 0.15: 2, 0.55 if len(centres) < 150 else 0.3: 2})
     is_open |= dice.random(len(pairs)) < dice.uniform(0, most_loops)
     hub = None
@@ -108,23 +109,30 @@ def _carve(dice: Dice, tiling: Tiling, is_kept: np.ndarray, hub_radius: float) -
         cells = np.flatnonzero(is_kept)
         hub = int(cells[np.hypot(*(centres[cells] - centres[cells].mean(axis=0)).T).argmin()])
         is_open |= (abs(centres - centres[hub]).max(axis=1) < hub_radius)[pairs].all(axis=1)
-    rim, rim_cells = tiling.lines[is_rim], np.where(sides[is_rim, 0], *tiling.pairs[is_rim].T)
+    if dice.chance(0.07):  # some rooms are shut off
+        is_open[1:] &= dice.random(len(pairs) - 1) > dice.uniform(0, 0.15)
     return Plan(centres, lines[~is_open], lines[is_open], pairs[is_open], rim, rim_cells, hub)
 
 
-def _spanning_tree(dice: Dice, pairs: np.ndarray, lines: np.ndarray, count: int) -> np.ndarray:
+def _spanning_tree(
+    dice: Dice, pairs: np.ndarray, lines: np.ndarray, count: int, rim_cells: np.ndarray
+) -> np.ndarray:
     """Return which pairs are in a random tree: a backtracker's, or Kruskal's."""
 
     def keys(pairs: np.ndarray) -> np.ndarray:
         return pairs.min(axis=1).astype(np.int64) * count + pairs.max(axis=1)
 
-    if dice.chance(0.6):
+    if dice.chance(0.55):
         pairs = dice.permutation(count)[pairs]  # the search visits neighbours by their numbers
         graph = _graph(np.r_[pairs, pairs[:, ::-1]], count)
         before = csgraph.depth_first_order(graph, pairs[0, 0])[1]
         tree = np.c_[np.arange(count), before][before >= 0]
     else:
         bias = dice.chance(0.33) * dice.uniform(-0.7, 0.7) * abs(lines[:, 0, 0] - lines[:, -1, 0])
+        if dice.chance(0.25):  # corridors run round and round, so that an inner wall looks outer
+            graph = _graph(pairs, count)
+            depth = csgraph.dijkstra(graph, False, np.unique(rim_cells), min_only=True)
+            bias = np.ptp(depth[pairs], axis=1) * dice.uniform(0.4, 1.2)
         weights = dice.random(len(pairs)) + bias + 3
         tree = np.transpose(csgraph.minimum_spanning_tree(_graph(pairs, count, weights)).nonzero())
     return np.isin(keys(pairs), keys(tree))

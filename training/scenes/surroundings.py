@@ -44,6 +44,14 @@ def frame(dice: Dice, page: Page) -> None:
     stroke(page.picture, [corners], _pen(dice, page), dice.log_uniform(1, 6), closed=True)
 
 
+def strokes(dice: Dice, page: Page) -> None:
+    """Lines across the margin, drawn by hand so that a solver cannot go round the maze."""
+    middle = np.full(2, page.layout.size / 2)
+    for way in brushes.polygon(np.zeros(2), page.layout.size, 2, dice.uniform(0, 7)):
+        line = middle + np.linspace(0, way, 20) + dice.normal(0, 2, (20, 2))
+        stroke(page.picture, [line], _pen(dice, page), dice.log_uniform(1, 8))
+
+
 def corner_markers(dice: Dice, page: Page) -> None:
     """Targets by which a robot's camera finds the sheet."""
     colour, radius = dice.one_of([vivid(dice), page.ink]), dice.log_uniform(4, 18)
@@ -89,6 +97,7 @@ SURROUNDINGS: Effects = {
     captions: (0.55, 0.4),
     figures: (0.35, 0.25),
     frame: (0.14, 0.16),
-    corner_markers: (0.06, 0.08),
+    strokes: (0.05, 0.02),
+    corner_markers: (0.06, 0.12),
     sheet_edge: (0.1, 0.62),
 }

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from training.scenes import brushes
-from training.scenes.brushes import blend, noise, to_bytes
-from training.scenes.colours import any_colour, hsv, unlike, vivid
+from training.scenes.brushes import blend, noise, polygon, to_bytes
+from training.scenes.colours import BLACK, any_colour, hsv, unlike, vivid
 from training.scenes.dice import Dice
 from training.scenes.layout import FLOOR, OUTSIDE, WALL
 from training.scenes.page import Effects, Page
@@ -34,9 +34,10 @@ def standing(dice: Dice, page: Page) -> None:
             copies.append(cv2.warpAffine(layout.coverage, matrix, layout.coverage.shape))
         return np.maximum.reduce(copies)
 
-    softness = int(dice.uniform(1, layout.corridor * 0.35))
-    shadow = cv2.blur(swept(dice.uniform(-0.4, 0.4, 2) * layout.corridor), (softness, softness))
-    blend(page.picture, page.floor * 0.25, to_bytes(shadow * dice.uniform(0.1, 0.65)))
+    for _ in range(dice.integers(1, 3)):  # lamps
+        softness = (int(dice.uniform(1, layout.corridor * 0.35)),) * 2
+        shadow = cv2.blur(swept(dice.uniform(-0.4, 0.4, 2) * layout.corridor), softness)
+        blend(page.picture, page.floor * 0.25, to_bytes(shadow * dice.uniform(0.1, 0.75)))
     if dice.chance(0.65):
         zoom = dice.uniform(0, 0.5) * layout.corridor / layout.size
         sides = swept(dice.uniform(-0.15, 0.15, 2) * layout.corridor, zoom)
@@ -52,13 +53,39 @@ def uneven_pen(dice: Dice, page: Page) -> None:
     page.layout.coverage = to_bytes(page.layout.coverage * pressure)
 
 
+def breaks(dice: Dice, page: Page) -> None:
+    """Glare, seams and pinholes, which are far narrower than a corridor and so still wall."""
+    layout = page.layout
+    if (widest := layout.corridor * 0.2) <= 1.5:
+        return
+    if layout.width > 3 and dice.chance(0.4):  # a glare that leaves only fragments
+        grain = noise(dice, layout.size, min(widest, layout.width), dice.one_of([1, 3]))
+        is_lost = (grain > dice.uniform(0.2, 1)) & (noise(dice, layout.size, 80) > 0.2)
+        layout.coverage[is_lost] //= int(dice.integers(3, 20))
+    else:
+        count = min(400, int(dice.uniform(0.05, 0.7) * (layout.size / layout.pitch) ** 2) + 1)
+        slant, width = polygon(np.zeros(2), 1, 1, dice.uniform(0, 7)), dice.uniform(1, widest)
+        reach = np.r_[-slant, slant] * min(layout.width + 1, layout.corridor / 2)
+        spots = np.argwhere(layout.coverage > 127)[:, ::-1]
+        if len(spots):
+            lines = dice.choice(spots, count)[:, None] + reach
+            brushes.stroke(layout.coverage, lines, dice.uniform(0, 80, 1), width * 0.7)
+
+
 def paint(dice: Dice, page: Page) -> None:
     layout = page.layout
     strength = dice.uniform(0, 35) if dice.chance(0.35 if page.is_photo else 0.15) else 0
     ink = brushes.texture(dice, layout.size, page.ink, strength)
-    if dice.chance(0.1):  # a second colour
-        share = noise(dice, layout.size, 200) * dice.log_uniform(100, 2000) + 128
+    if dice.chance(0.13):  # a second colour
+        share = (
+            noise(dice, layout.size, dice.one_of([200, 200, 25])) * dice.log_uniform(100, 2000)
+            + 128
+        )
         blend(ink, unlike(dice, vivid, page.floor, by=110), to_bytes(share))
+    elif dice.chance(0.06):  # the inner walls are paler than the outer one
+        reach = 2 * int(min(layout.width * 2, layout.pitch / 2) + 1) + 1
+        inner = cv2.erode(np.sign(layout.labels), np.ones((reach, reach), np.uint8), borderValue=0)
+        blend(ink, page.shade(dice.uniform(0.25, 0.6)), inner * np.uint8(255))
     if layout.is_tiled and layout.width > 6 and dice.chance(0.3):
         ink = _tiled(dice, page, page.ink, dice.uniform(10, 45))
         floor = _tiled(dice, page, page.floor, dice.uniform(0, 14))
@@ -99,9 +126,23 @@ def tile_borders(dice: Dice, page: Page) -> None:
     layout = page.layout
     if layout.is_tiled and layout.width > 6:
         xs, ys = (np.arange(low, high + 1, layout.width) - 0.5 for low, high in layout.box.T)
-        colour = page.shade(dice.one_of([0, 1, dice.random(), dice.uniform(0.1, 0.4)]))
-        width = dice.one_of([1, 1, layout.width / 10])
+        colour = page.shade(dice.one_of([0, 1, 1, dice.random(), dice.random()]))
+        colour = colour if dice.chance(0.7) else hsv(0, 0, dice.random())
+        width = dice.one_of([1, layout.width * dice.uniform(0.05, 0.2)])
         brushes.stroke(page.picture, brushes.grid_lines(xs, ys), colour, width)
+
+
+def axes(dice: Dice, page: Page) -> None:
+    """The frame and the ticks of a plot, which run across the gaps and do not shut them."""
+    layout = page.layout
+    if layout.is_tiled and layout.width > 5 and layout.margin > 6:
+        (left, top), (right, bottom) = layout.box - 0.5
+        lines = brushes.grid_lines(np.array([left, right]), np.array([top, bottom]))
+        for along in np.arange(layout.width / 2, (bottom - top), layout.pitch * dice.uniform(1, 4)):
+            lines.append(np.array([[left, top + along], [left - 4, top + along]]))
+            digits = brushes.lettering(str(int(along / layout.width)), brushes.FONTS[0])
+            brushes.stamp(page.picture, digits, np.array([left - 12, top + along]), BLACK, 8)
+        brushes.stroke(page.picture, lines, BLACK, 1)
 
 
 def watermark(dice: Dice, page: Page) -> None:
@@ -113,9 +154,11 @@ def watermark(dice: Dice, page: Page) -> None:
 
 WALLS: Effects = {
     rough_edges: (0.08, 0.15),
-    standing: (0.07, 0.25),
+    standing: (0.06, 0.27),
     uneven_pen: (0.08, 0.5),
+    breaks: (0.05, 0.1),
     paint: (1, 1),
-    tile_borders: (0.35, 0.3),
+    tile_borders: (0.5, 0.3),
+    axes: (0.15, 0),
     watermark: (0.08, 0.02),
 }
