@@ -81,6 +81,14 @@ def pillow_zip(work: Path) -> Path:
     return Path(shutil.make_archive(str(work / "pillow"), "zip", source, "PIL"))
 
 
+def matmul_zip(work: Path) -> Path:
+    (folder := work / "matmul").mkdir(exist_ok=True)
+    compiler.cc(["-O3", "-msimd128", "-c", HERE / "matmul.c", "-o", work / "matmul.o"])
+    compiler.link([work / "matmul.o", "-o", folder / "libmatmul.so"], "multiply")
+    shutil.copy(HERE / "matmul.py", folder)
+    return Path(shutil.make_archive(str(folder), "zip", folder))
+
+
 def build(work: Path) -> None:
     shutil.rmtree(site := work / "site", ignore_errors=True)
     shutil.copytree(PAGE, site)
@@ -95,9 +103,9 @@ def build(work: Path) -> None:
     pip_download(
         site, "--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}", "numpy"
     )
-    shutil.copy(pillow_zip(work), site)
+    zips = [Path(shutil.copy(make(work), site)) for make in (pillow_zip, matmul_zip)]
     mazeway_wheel(work, site)
-    archives = sorted(path.name for path in [*site.glob("*.whl"), site / "pillow.zip"])
+    archives = sorted(path.name for path in [*site.glob("*.whl"), *zips])
     (site / "archives.txt").write_text("\n".join(archives))
     (site / "setup.bin").write_bytes(pack(Actions().setup(Packet({}, {}))))
     (site / "generate.bin").write_bytes(pack(Actions().generate(Packet(FIRST_MAZE, {}))))

@@ -23,11 +23,14 @@ def cc(arguments: Sequence[str | Path]) -> None:
     )
 
 
-def link(arguments: Sequence[str | Path]) -> None:
-    """Link the `.o` files among the arguments into the module that follows `-o`."""
+def link(arguments: Sequence[str | Path], entry: str = "") -> None:
+    """Link the `.o` files among the arguments into the module that follows `-o`.
+
+    `entry` is the function to export, if this is not a Python module.
+    """
     module = Path(arguments[arguments.index("-o") + 1])
     objects = [each for each in arguments if str(each).endswith(".o")]
-    exports = f"PyInit_{module.name.partition('.')[0]}", "__wasm_call_ctors"
+    exports = entry or f"PyInit_{module.name.partition('.')[0]}", "__wasm_call_ctors"
     flags = ["-shared", "--import-memory", "--unresolved-symbols=import-dynamic", "--strip-debug"]
     flags += [f"--export={name}" for name in exports]
     flags += ["--export-if-defined=__wasm_apply_data_relocs", "--experimental-pic"]

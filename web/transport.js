@@ -3,6 +3,9 @@
 /** A search that is no longer wanted may run this long. Then the worker is started anew. */
 const PATIENCE_MS = 1000;
 
+/** How JPEG, WebP, AVIF and HEIC begin, as text. Each of JPEG's first bytes is invalid UTF-8. */
+const FOR_THE_BROWSER = /^(\ufffd{3}|RIFF.+WEBP|.{4}ftyp)/s;
+
 /** There is no server to lose. */
 export const server = Object.assign(new EventTarget(), { isOffline: false });
 
@@ -49,6 +52,17 @@ export async function send(action, body, signal) {
   const reply = queue.then(() => exchange(action, body, signal));
   queue = reply.catch(() => {});
   return reply;
+}
+
+/** Return a file in a form that the library can read. Here Pillow has no codec for photographs. */
+export async function readable(file) {
+  if (!FOR_THE_BROWSER.test(await file.slice(0, 12).text().catch(() => ""))) return file;
+  const picture = await createImageBitmap(file).catch(() => {
+    throw new Error(`${file.name}: this browser cannot decode this picture. Is it damaged?`);
+  });
+  const canvas = new OffscreenCanvas(picture.width, picture.height);
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+  return canvas.convertToBlob();
 }
 
 startWorker();

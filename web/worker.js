@@ -22,6 +22,7 @@ async function load() {
   ]);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir });
+  python.pyimport("matmul");
   return counted(python.pyimport("mazeway.playground.browser").answer);
 }
 

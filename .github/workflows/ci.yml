@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -41,7 +42,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make lint site sanitize
+      - run: make lint sanitize install-test
 
   wheels:
     strategy:
@@ -62,3 +63,48 @@ jobs:
         with:
           name: wheels-${{ matrix.os }}
           path: dist/*.whl
+
+  site:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make site web-test wheels
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: build/site
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheels-source-and-pyodide
+          path: |
+            dist/*.tar.gz
+            dist/*wasm32.whl
+
+  publish-site:
+    if: github.ref == 'refs/heads/main'
+    needs: [test, site]
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4
+
+  publish-wheels:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, check, wheels, site]
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+    environment: release
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: wheels-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1

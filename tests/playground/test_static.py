@@ -4,8 +4,10 @@ import gzip
 from pathlib import Path
 
 import pytest
+from PIL import ImageFilter
 
-from tests.playground.driving import ROOM, SITE, photograph
+from tests.playground.driving import ROOM, SITE
+from tests.recognize.picture.drawing import drawn, encoded, steps_through, walls_of
 
 pytestmark = pytest.mark.skipif(not SITE, reason="MAZEWAY_SITE does not name a built page")
 
@@ -22,11 +24,18 @@ def test_a_maze_and_a_bar_are_shown_while_the_library_loads(tab, address):
 
 
 def test_it_says_what_only_the_installed_version_can_do(play):
-    play.drop("holiday.jpg", photograph())
-    assert play.text("#problem").startswith("holiday.jpg: only the installed mazeway")
+    play.drop("dem.tif", Path("examples/dem.tif").read_bytes())
+    assert play.text("#problem").startswith("dem.tif: only the installed mazeway")
     play.click("#download")
     play.click("#exports [value='solved.jpg']")
     assert "only the installed mazeway" in play.text("#notice")
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_picture_is_read_by_the_network(kind, play):
+    walls = walls_of(6)
+    play.drop("maze", encoded(drawn(walls, margin=20).filter(ImageFilter.SMOOTH), kind))
+    assert play.count("steps") == pytest.approx(steps_through(walls), rel=0.06)
 
 
 def test_a_long_search_is_stopped_by_the_next(play):

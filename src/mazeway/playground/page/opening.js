@@ -1,13 +1,13 @@
 // Opens files from the button, a drop or a paste, and has the controls for how they are read.
 
-import { ask, setup } from "./api.js";
+import { ask, setup, whileBusy } from "./api.js";
 import { byId, element, formatNumber } from "./dom.js";
 import { editor } from "./editor.js";
 import { ENDS, Maze } from "./maze.js";
 import { complain, showingErrors } from "./notice.js";
 import { showQuestion } from "./question.js";
 import { snapReach } from "./tools.js";
-import { server } from "./transport.js";
+import { readable, server } from "./transport.js";
 
 /** The `origin`, the `file` and the `error` of an unreadable file, until that is dismissed. */
 let failed = null;
@@ -48,7 +48,7 @@ const open = showingErrors(async (file) => {
     const limit = formatNumber(setup.maxUpload / 1e6);
     throw new Error(`${file.name}: this is past the playground's limit of ${limit} MB.`);
   }
-  const content = await file.arrayBuffer().catch(() => {
+  const content = await whileBusy((await whileBusy(readable(file))).arrayBuffer()).catch(() => {
     throw new Error(`${file.name}: this cannot be read. Is it a folder?`);
   });
   await read({ name: file.name, options: {} }, new Uint8Array(content), isWanted);

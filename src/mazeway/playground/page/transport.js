@@ -67,3 +67,6 @@ export async function send(action, body, signal) {
     clearInterval(checking);
   }
 }
+
+/** Return a file in a form that the library can read. The server has every decoder. */
+export const readable = async (file) => file;
