@@ -3,9 +3,8 @@
 import io
 import random
 
-import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops, ImageOps
 
 from mazeway.files.picture import as_seen
 
@@ -70,16 +69,15 @@ def relit(pixels, rng):
     cast = [rng.uniform(0.92, 1) for _ in "RGB"]
     curve = 255 * np.linspace(0, 1, 256)[:, None, None] ** rng.uniform(0.75, 1.3) * cast
     corners = np.uint8([[[rng.uniform(180, 255)] * 3 for _ in "lr"] for _ in "tb"])
-    light = cv2.resize(corners, pixels.shape[1::-1])
-    return cv2.multiply(cv2.LUT(pixels, curve.astype(np.uint8)), light, scale=1 / 255), np.eye(3)
+    light = Image.fromarray(corners).resize(pixels.shape[1::-1], Image.Resampling.BILINEAR)
+    exposed = Image.fromarray(pixels).point(curve[:, 0].T.ravel().astype(int).tolist())
+    return np.asarray(ImageChops.multiply(exposed, light)), np.eye(3)
 
 
 def padded(pixels, rng):
     top, bottom, left, right = (int(rng.uniform(0.02, 0.15) * len(pixels)) for _ in range(4))
-    wider = cv2.copyMakeBorder(
-        pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=_margin(pixels)
-    )
-    return wider, np.array([[1, 0, top], [0, 1, left], [0, 0, 1]])
+    wider = ImageOps.expand(Image.fromarray(pixels), (left, top, right, bottom), _margin(pixels))
+    return np.asarray(wider), np.array([[1, 0, top], [0, 1, left], [0, 0, 1]])
 
 
 def turned(pixels, rng):
@@ -89,16 +87,18 @@ def turned(pixels, rng):
     corners = moved(np.multiply([(0, 0), (0, 1), (1, 0), (1, 1)], pixels.shape[:2]), matrix)
     matrix[:2, 2] = -corners.min(axis=0)
     size = np.ptp(corners, axis=0)[::-1].astype(int).tolist()
-    in_xy = matrix[np.ix_([1, 0], [1, 0, 2])]
-    ground = _margin(pixels)
-    return cv2.warpAffine(pixels, in_xy, size, flags=cv2.INTER_CUBIC, borderValue=ground), matrix
+    back = np.linalg.inv(matrix)[np.ix_([1, 0], [1, 0, 2])].ravel()
+    how = Image.Transform.AFFINE, back, Image.Resampling.BICUBIC
+    image = Image.fromarray(pixels).transform(size, *how, fillcolor=_margin(pixels))
+    return np.asarray(image), matrix
 
 
 def _margin(pixels):
     """Return the usual colour near the edge, which is the paper's even if a wall runs there."""
     depth = min(pixels.shape[:2]) // 10
     sides = pixels[:depth], pixels[-depth:], pixels[:, :depth], pixels[:, -depth:]
-    return np.median(np.vstack([side[::3, ::3].reshape(-1, 3) for side in sides]), axis=0).tolist()
+    colours = np.vstack([side[::3, ::3].reshape(-1, 3) for side in sides])
+    return tuple(np.median(colours, axis=0).astype(int).tolist())
 
 
 ALTERATIONS = [

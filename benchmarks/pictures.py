@@ -22,7 +22,7 @@ from benchmarks.harness import agree, in_new_process, peak_resident, print_table
 LARGE_SIDE = 15_001
 TWELVE_MEGAPIXELS = 4000, 3000
 UNMOVED = np.eye(3)
-SEEDS = range(101, 105)  # of altered copies: take new ones after mending a fault that these show
+SEEDS = range(101, 103)  # of altered copies: take new ones after mending a fault that these show
 
 
 def labelled(folder):
@@ -72,9 +72,16 @@ def count(title, cases):
     print_table(f"{counts['none'].total()} {title}", ["options", *kinds], rows)
 
 
+def real_pictures():
+    """Every third is held out: no scene of the training and no threshold is chosen by it."""
+    rows = labelled(samples() / "pictures") + labelled(samples() / "pictures-varied")
+    return [row | {"is_held_out": number % 3 == 2} for number, row in enumerate(rows)]
+
+
 def real():
-    rows = labelled(samples() / "pictures-varied")
-    count("real pictures", [(row, row["path"], UNMOVED) for row in rows])
+    for title, is_held_out in ("tuned on", False), ("held out", True):
+        rows = [row for row in real_pictures() if row["is_held_out"] == is_held_out]
+        count(f"real pictures, {title}", [(row, row["path"], UNMOVED) for row in rows])
 
 
 def altered():

@@ -1,7 +1,7 @@
 """Pictures of 12 megapixels that give the reader much to look at."""
 
-import cv2
 import numpy as np
+from PIL import Image, ImageDraw
 
 import mazeway
 
@@ -12,7 +12,7 @@ ROWS, COLS = np.ogrid[:HEIGHT, :WIDTH]
 def noise(grain=1):
     shape = HEIGHT // grain, WIDTH // grain, 3
     pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
-    return cv2.resize(pixels, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(Image.fromarray(pixels).resize((WIDTH, HEIGHT)))
 
 
 def clouds():
@@ -28,11 +28,11 @@ def chequers():
 
 
 def text():
-    page, rng = _painted(ROWS + COLS < 0), np.random.default_rng(0)
+    page, rng = Image.new("RGB", (WIDTH, HEIGHT), "white"), np.random.default_rng(0)
     for row in range(40, HEIGHT, 40):
         line = "".join(rng.choice(list("etaoin shrdlu"), 260))
-        cv2.putText(page, line, (20, row), cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2)
-    return page
+        ImageDraw.Draw(page).text((20, row), line, "black", font_size=30)
+    return np.asarray(page)
 
 
 def fine_maze(scale=3):
@@ -43,10 +43,10 @@ def fine_maze(scale=3):
 
 
 def dots():
-    pixels, rng = fine_maze(8), np.random.default_rng(0)
+    page, rng = Image.fromarray(fine_maze(8)), np.random.default_rng(0)
     for centre in rng.integers(0, (WIDTH, HEIGHT), (5000, 2)).tolist():
-        cv2.circle(pixels, centre, 9, rng.integers(0, 256, 3).tolist(), cv2.FILLED)
-    return pixels
+        ImageDraw.Draw(page).circle(centre, 9, tuple(rng.integers(0, 256, 3).tolist()))
+    return np.asarray(page)
 
 
 def _painted(mask, ink=0, ground=255):

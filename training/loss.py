@@ -4,12 +4,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from mazeway.recognize.picture.network import LEAST_SPREAD, UNIT_PITCH
 from training.batches import PLACE_SCALE, PLAIN, Batch, place_radius
 from training.model import Network, fold
-from training.reading.network import LEAST_SPREAD, UNIT_PITCH
 from training.scenes.layout import FLOOR, OUTSIDE, WALL
 
-SHARES = {"wall": 1.0, "inside": 0.7, "places": 0.035, "pitch": 0.1}
+SHARES = {"wall": 1.0, "inside": 0.7, "places": 0.045, "pitch": 0.1}
 TYPICAL = 0.25  # the median loss of the walls in a scene, early in training
 LEGIBLE_PITCH = 7  # a finer maze teaches mostly its pitch, since the reader will enlarge it
 NEAR_PLACES = 4  # the extra weight of labels at an end, where one error cuts every route
@@ -35,8 +35,8 @@ def losses(network: Network, batch: Batch, dtype: torch.dtype) -> Tensor:
     # A place is a disc. The ring round it counts little, since its centre is a matter of taste.
     weights = torch.where(nearness > 0.5, 1, (1 - 2 * nearness) ** 2) * is_visible * legibility
     areas = torch.pi * (place_radius(pitch) / PLACE_SCALE) ** 2
-    found = _focal(places[..., :3], nearness > 0.5, weights / areas).sum() / len(places)
-    error = ((places[..., 3:] - (pitch / UNIT_PITCH).log2()).abs() * is_floor * is_visible).mean()
+    found = _focal(places[..., :-1], nearness > 0.5, weights / areas).sum() / len(places)
+    error = ((places[..., -1:] - (pitch / UNIT_PITCH).log2()).abs() * is_floor * is_visible).mean()
     parts = _tempered(wall), _tempered(inside), found, error
     return torch.stack([part * share for part, share in zip(parts, SHARES.values(), strict=True)])
 

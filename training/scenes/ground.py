@@ -100,7 +100,7 @@ def dust(dice: Dice, page: Page) -> None:
 def drawn_route(dice: Dice, page: Page) -> None:
     if page.layout.corridor > 4 and len(page.layout.route):
         colour = unlike(dice, vivid, page.floor, page.ink, by=110)
-        width = page.layout.corridor * dice.log_uniform(0.08, 0.6)
+        width = page.layout.corridor * dice.log_uniform(0.1, 0.7)
         stroke(page.picture, [page.layout.route], colour, width)
 
 
@@ -115,5 +115,5 @@ GROUND: Effects = {
     numbers: (0.08, 0.03),
     pellets: (0.1, 0.08),
     dust: (0.05, 0.12),
-    drawn_route: (0.07, 0.03),
+    drawn_route: (0.1, 0.04),
 }

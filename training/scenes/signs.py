@@ -26,8 +26,8 @@ WORDS = [
 ]
 MARKS = {
     "disc": 31,
-    "cell": 11,
-    "room": 14,
+    "cell": 10,
+    "room": 16,
     "blot": 12,
     "word": 16,
     "figure": 9,

@@ -72,6 +72,17 @@ def breaks(dice: Dice, page: Page) -> None:
             brushes.stroke(layout.coverage, lines, dice.uniform(0, 80, 1), width * 0.7)
 
 
+def faint_stretches(dice: Dice, page: Page) -> None:
+    """Bits of wall, about as long as a gap, that are faint but still there."""
+    layout = page.layout
+    if layout.width > 1.2 and len(spots := np.argwhere(layout.coverage > 127)[:, ::-1]):
+        is_faint = np.zeros_like(layout.coverage)
+        outer = spots[np.argsort(-abs(spots - layout.size / 2).max(axis=1))[: len(spots) // 4 + 1]]
+        for spot in np.r_[dice.choice(outer, 4), dice.choice(spots, 6)]:
+            brushes.fill(is_faint, brushes.rectangle(spot, layout.corridor / 2), np.ones(1))
+        layout.coverage = to_bytes(layout.coverage * (1 - is_faint * dice.uniform(0.4, 0.75)))
+
+
 def paint(dice: Dice, page: Page) -> None:
     layout = page.layout
     strength = dice.uniform(0, 35) if dice.chance(0.35 if page.is_photo else 0.15) else 0
@@ -157,6 +168,7 @@ WALLS: Effects = {
     standing: (0.06, 0.27),
     uneven_pen: (0.08, 0.5),
     breaks: (0.05, 0.1),
+    faint_stretches: (0.05, 0.04),
     paint: (1, 1),
     tile_borders: (0.5, 0.3),
     axes: (0.15, 0),

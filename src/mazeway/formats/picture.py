@@ -20,7 +20,7 @@ MAX_JPEG_SIDE = 65_500
 
 
 def read(file: File, options: Options) -> Maze:
-    """Read a picture. Only this needs OpenCV, which is slow to import."""
+    """Read a picture, with modules that writing one does not need."""
     from mazeway.recognize.picture.reader import read_picture
 
     image = open_picture(file)

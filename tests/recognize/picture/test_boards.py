@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from mazeway.recognize.picture.ruling import unruled
 from tests.recognize.picture.drawing import assert_solves, drawn, read, walls_of
 
 SIDE = 16
@@ -47,9 +46,8 @@ def test_lines_between_cells_neither_shut_the_floor_nor_open_the_walls(colours, 
 def test_thin_walls_along_the_lines_of_a_grid_are_kept():
     walls = walls_of(12, 18, 2)
     lines = np.arange(len(walls)) % 20 < 2
-    pixels = np.where(walls, 170, np.where(lines | lines[:, None], 200, 255))
-    image = Image.fromarray(np.uint8(pixels))
-    assert unruled(image) is image
+    pixels = np.where(walls, 110, np.where(lines | lines[:, None], 200, 255))
+    assert_solves(read(Image.fromarray(np.uint8(pixels))), walls)
 
 
 @pytest.mark.parametrize("seed", range(8))

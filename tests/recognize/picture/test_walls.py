@@ -4,8 +4,6 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import mazeway
 from mazeway import MazeError
-from mazeway.recognize.picture.ink import Shade
-from mazeway.recognize.picture.masks import dilate
 from tests.recognize.picture.drawing import assert_solves, drawn, read, steps_through, walls_of
 from tests.recognize.picture.weaves import tubes, weave
 
@@ -133,15 +131,6 @@ def test_coloured_walls_may_stand_on_a_floor_of_dark_and_light():
     floor = np.where(np.hypot(rows % 32 - 16, cols % 32 - 16) < 9, 230, 30)[..., None]
     image = Image.fromarray(np.uint8(np.where(walls[..., None], (200, 50, 40), floor)))
     assert_solves(read(image, "JPEG", wall="coloured"), walls)
-
-
-def test_a_route_across_a_line_that_the_reading_missed_is_not_returned(monkeypatch):
-    inks, missed = Shade.inks, PADDED & (abs(ROWS - 146) < 60) & (abs(COLS - 146) < 60)
-    monkeypatch.setattr(
-        Shade, "inks", lambda self: [ink & ~dilate(missed, 1) for ink in inks(self)]
-    )
-    with pytest.raises(MazeError, match="crosses what looks like a wall"):
-        read(painted((PADDED, 0)), "JPEG", wall="dark")
 
 
 @KINDS

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mazeway
-from tests.recognize.picture.drawing import drawn, read
+from tests.recognize.picture.drawing import drawn, read, walls_of
 from tests.recognize.picture.wear import worn
 from tests.uploads import read_upload
 
@@ -58,10 +58,11 @@ def test_a_grid_of_pixels_with_no_outer_wall_is_taken_as_it_is(share):
     assert np.array_equal(read(drawn(walls), start=(5, 5), goal=(50, 80)).walls, walls)
 
 
-def test_without_opencv_the_message_says_what_to_install(tmp_path):
-    drawn(np.eye(9, dtype=bool)).save(path := tmp_path / "maze.png")
-    program = "import sys, mazeway; sys.modules['cv2'] = None; mazeway.read(sys.argv[1])"
-    command = [sys.executable, "-c", program, path]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert "MazeError: " in result.stderr
-    assert "pip install opencv-python-headless" in result.stderr
+def test_a_photograph_is_solved_and_drawn_without_opencv_or_scipy(tmp_path):
+    drawn(walls_of(5), margin=9).save(path := tmp_path / "maze.jpg")
+    program = (
+        "import sys; sys.modules.update(cv2=None, scipy=None); import mazeway;"
+        "maze = mazeway.read(sys.argv[1]); mazeway.save('solved.png', maze, mazeway.solve(maze))"
+    )
+    subprocess.run([sys.executable, "-c", program, path], cwd=tmp_path, check=True)
+    assert (tmp_path / "solved.png").exists()

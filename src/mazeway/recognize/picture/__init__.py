@@ -1,25 +1,13 @@
 """Read pictures of mazes: drawn by programs or by hand, scanned or photographed.
 
-`exact` reads a picture that has only a few exact colours. For any other picture, many
-interpretations (readings) are proposed and scored, in these steps:
-    `sheet` scales the picture down.
-    `marks` finds coloured marks.
-    `ink` proposes which pixels are wall.
-    `body` proposes which connected pieces of those pixels are the maze.
-    `scene` scores each proposal.
-    `layout` builds the best few in full, with `outline`, `ends`, `hints` and `doors`.
-    `choosing` keeps those that pass `check`.
-    `questions` decides whether to ask the user.
-    `reader` makes the maze.
+`exact` reads the pictures that need no judgement: a box in a few flat colours. Any other goes to a
+small trained `network`, which labels each pixel and points out the ends:
+    `looks` runs the network several times, at the scale at which the maze is legible.
+    `floor` combines the looks, and says whether they agree on a route.
+    `signs` finds the gaps and marks that they show.
+    `learned` brings all that to the picture's size.
+Either way the result is a `layout` with its `places`. `reader` makes the maze of it, unless one of
+the `questions` has to be asked.
 
-Lengths are often measured in "corridors" or "walls": multiples of the typical width of each.
+The "pitch" is the distance from one corridor to the next.
 """
-
-from mazeway.errors import refusing
-
-with refusing(
-    "reading a picture needs OpenCV: run pip install opencv-python-headless. "
-    "It has no wheel for free-threaded Python, so use an ordinary Python for pictures.",
-    ModuleNotFoundError,
-):
-    import cv2  # noqa: F401

@@ -1,86 +1,86 @@
-"""Fast path for pictures with only a few exact colours, which may be huge.
+"""Read a picture of a few flat colours by its pixels alone. It may be huge.
 
-It reads a PNG that mazeway drew (a plan), a maze in an axis-aligned box as programs draw them, and
-a grid of about one pixel per cell that fills the picture.
+That serves a PNG that mazeway drew (a plan), a maze in an upright box as programs draw them, and a
+grid of about one pixel to a cell that fills the picture.
 """
 
-from typing import Any
+from collections.abc import Iterator
 
-import cv2
 import numpy as np
 from PIL import Image
 
 from mazeway.model import Cell, Mask
-from mazeway.recognize.picture.ends import Place, find_places, obvious_ends
-from mazeway.recognize.picture.layout import NARROW_CORRIDOR, Layout
-from mazeway.recognize.picture.marks import Mark
-from mazeway.recognize.picture.masks import Regions, Window, around, bounds, width_of
-from mazeway.recognize.picture.outline import MAX_GAPS
-from mazeway.recognize.picture.sheet import FEW_SHADES, TARGET_PIXELS, tint_of
+from mazeway.recognize.picture.colours import VIVID, Areas, hue_of, shades_of, tint, where
+from mazeway.recognize.picture.layout import NARROW, Layout
+from mazeway.recognize.picture.masks import Window, around, bounds, clusters, width_of
+from mazeway.recognize.picture.places import COLOURED_MARK, Place
+from mazeway.search.api import solve
 from mazeway.show import palette
+from mazeway.show.palette import Colour
 
-SAMPLE_RADIUS = 300  # in pixels: how far to look when measuring a width, and the largest mark
-SOLID = 0.6  # the minimum fraction of wall in a line along the outer wall
-MARGIN = 3  # in corridors: a thicker outer wall is really the paper around some lines
-LARGEST_MARK = 3  # in corridors
+SAMPLE_RADIUS = 300  # pixels: how far to look when measuring a width
+SOLID = 0.6  # the least share of wall in a line along the outer wall
+MARGIN = 3  # corridors: a thicker outer wall is really the paper round some lines
+LARGEST_MARK = 3  # corridors
 MAX_MARKS = 8  # any more may be parts of walls in another colour
-MIN_EDGE_WALLS = 0.05  # a grid without a margin has this fraction of wall along each side
+MAX_GAPS = 8  # with more, the border is not a real outer wall, so gaps cannot mark the ends
+MIN_EDGE_WALLS = 0.05  # a grid with no margin has this share of wall along each side
+MAX_BLOCKS = 0.42  # the share of wall on a board; with more, the dark colour may be the floor
+CLUSTER_SIDE = 1000  # marks are told apart on a grid of at most this many squares a side
 
 
 def read_plan(image: Image.Image) -> Layout:
     """Read a grid that mazeway drew from edge to edge, in the palette's colours."""
-    box, marks = np.s_[0 : image.height, 0 : image.width], [palette.START, palette.GOAL]
-    return _layout("dark", _where(image, palette.WALL), box, _marks(image, marks))
+    layout = _layout("dark", where(image, palette.WALL), np.s_[0 : image.height, 0 : image.width])
+    _add_marks(layout, image, [palette.START, palette.GOAL])
+    return layout
 
 
-def is_shaded(image: Image.Image) -> bool:
-    """Return True if a plan shows more than its walls and its ends."""
-    plain = {palette.FLOOR, palette.WALL, palette.START, palette.GOAL}
-    colours = image.convert("RGB").getcolors(len(plain))
-    return colours is None or not plain.issuperset(colour for _, colour in colours)
+def read_box(image: Image.Image, areas: Areas, shade: str | None) -> Layout | None:
+    """Read two colours, one of which forms a box with a few gaps, and any marks; or return None."""
+    boxes = []
+    for name, ink in _inks(image, areas, shade):
+        if thickness := _outer_wall(ink, box := bounds(ink)):
+            layout = _layout(name, ink, box)
+            boxes += [layout] if thickness <= MARGIN * (layout.corridor + 1) else []
+    boxes = [each for each in boxes if len(each.places) == 2] or boxes
+    return (
+        boxes[0] if len(boxes) == 1 and _add_marks(boxes[0], image, _mark_colours(areas)) else None
+    )
 
 
-def read_box(image: Image.Image, shade: str | None, given: list[Cell]) -> Layout | None:
-    """Read two greys, one of which forms a box with a few gaps, plus marks; or return None."""
-    grey, marks = image.convert("L"), []
-    shades = _by_area(grey)
-    if len(shades) > 2:
-        first, second, *_ = shades
-        blots = Regions((np.asarray(grey) != first) & (np.asarray(grey) != second))
-        if len(blots.sizes) > MAX_MARKS + 1 or blots.extents.max() > SAMPLE_RADIUS:
-            return None
-        marks = _marks(image, list(_by_area(image.convert("RGB")))[2:])
-    marked = sum(len(mark.patch.cells) for mark in marks if mark.is_certain)
-    if len(shades) < 2 or marked != sum(list(shades.values())[2:]):
-        return None
-    greys, boxes = np.asarray(grey), []
-    levels = dict(zip(("dark", "light"), sorted(list(shades)[:2]), strict=True))
-    for name, level in levels.items():
-        ink = greys == level if shade in (name, None) else None
-        if ink is not None and (wall := _outer_wall(ink, box := bounds(ink))):
-            layout = _layout(name, ink, box, marks)
-            boxes += [layout] if wall <= MARGIN * layout.corridor else []
-    if not boxes and (name := shade or "dark") in levels:
-        ink = greys == levels[name]
-        if min(side.mean() for side in (ink[0], ink[-1], ink.T[0], ink.T[-1])) > MIN_EDGE_WALLS:
-            grid = _layout(name, ink, bounds(ink), marks)
-            boxes = [grid] if grid.corridor <= NARROW_CORRIDOR else []
-    boxes = [each for each in boxes if len(each.gaps) == 2] or boxes
-    if len(boxes) != 1 or any(mark.extent > LARGEST_MARK * boxes[0].corridor for mark in marks):
-        return None
-    layout = boxes[0]
-    found = [place.cell for place in obvious_ends(layout.places)]
-    for end in given + found:
-        layout.join(end)
-    # If a small picture has no clear ends, the slow path may find blots or weaker signs.
-    is_settled = (found or len(given) > 1) and not any(layout.blocked[end] for end in given)
-    is_settled = is_settled or layout.corridor <= NARROW_CORRIDOR or greys.size > TARGET_PIXELS
-    return layout if is_settled else None
+def read_grid(image: Image.Image, areas: Areas, shade: str | None) -> Layout | None:
+    """Read two colours and any marks as a grid that fills the picture, or return None."""
+    for name, ink in _inks(image, areas, shade or "dark"):
+        layout = _layout(name, ink, np.s_[0 : image.height, 0 : image.width])
+        return layout if _add_marks(layout, image, _mark_colours(areas)) else None
+    return None
 
 
-def _by_area(image: Image.Image) -> dict[Any, int]:
-    counts: list[tuple[int, Any]] = list(image.getcolors(FEW_SHADES) or [])
-    return {colour: count for count, colour in sorted(counts, reverse=True)}
+def is_plain_grid(grid: Layout) -> bool:
+    """Return True if a grid has no margin, and is a pixel to a cell or a board with two marks."""
+    walls, marks = grid.blocked, [place.cell for place in grid.places if place.kind == "mark"]
+    if any(edge.mean() < MIN_EDGE_WALLS for edge in (walls[0], walls[-1], walls.T[0], walls.T[-1])):
+        return False
+    is_board = len(marks) == 2 and walls.mean() < MAX_BLOCKS
+    return (
+        grid.corridor <= NARROW or width_of(walls) < 1 or (is_board and solve(walls, *marks).found)
+    )
+
+
+def _inks(image: Image.Image, areas: Areas, shade: str | None) -> Iterator[tuple[str, Mask]]:
+    """Yield the shade and the pixels of each of the two main colours, if any others are marks."""
+    if len(main := [colour for colour in areas if colour not in _mark_colours(areas)]) == 2:
+        for wall, floor in main, main[::-1]:
+            if shade in (None, *(shades := shades_of(wall, floor))):
+                yield shade or shades[0], where(image, wall)
+
+
+def _mark_colours(areas: Areas) -> list[Colour]:
+    """Return the vivid colours of little area, other than the floor's and the walls'."""
+    greys = sum(tint(colour) < VIVID for colour in list(areas)[1:])
+    vivid = [colour for colour in list(areas)[1:] if tint(colour) >= VIVID]
+    return [colour for colour in vivid[not greys :] if areas[colour] <= SAMPLE_RADIUS**2]
 
 
 def _outer_wall(ink: Mask, box: Window) -> int:
@@ -90,35 +90,19 @@ def _outer_wall(ink: Mask, box: Window) -> int:
         return 0
     for side in inner, inner[::-1], inner.T, inner.T[::-1]:
         widths.append(int((side[:SAMPLE_RADIUS].mean(axis=1) > SOLID).argmin()))
-        # Walls branch from an outer wall, but not from a frame around the page.
+        # Walls branch from an outer wall, but not from a frame round the page.
         branched |= int(np.count_nonzero(np.diff(side[widths[-1]]))) > 2
     return max(widths) if branched and min(widths) else 0
 
 
-def _layout(shade: str, walls: Mask, box: Window, marks: list[Mark]) -> Layout:
+def _layout(shade: str, walls: Mask, box: Window) -> Layout:
     outside, gaps = np.zeros(walls.shape, bool), _gaps_along(walls, box)
-    gaps = gaps if len(gaps) <= MAX_GAPS else []
     if walls[box].size < walls.size:
         outside[:], outside[box] = True, False
         walls |= outside
     row, col = ((side.start + side.stop) // 2 for side in box)
-    middle = ~walls[around((row, col), SAMPLE_RADIUS)]
-    corridor = width_of(middle, middle)
-    places = find_places([*map(Place, gaps)], [], marks, ~walls if marks else walls, corridor)
-    return Layout(shade, walls, outside, corridor, gaps, places)
-
-
-def _where(image: Image.Image, colour: palette.Colour) -> Mask:
-    return np.asarray(cv2.inRange(np.asarray(image.convert("RGB")), colour, colour) > 0)
-
-
-def _marks(image: Image.Image, colours: list[palette.Colour]) -> list[Mark]:
-    marks = []
-    for colour in colours:
-        shade = np.asarray(Image.new("RGB", (1, 1), colour).convert("YCbCr"))
-        blots, tint = Regions(_where(image, colour)), tint_of(shade).item()
-        marks += [Mark(patch, shade[0, 0], tint) for patch in blots.patches(blots.sizes > 0)]
-    return marks
+    corridor = max(1, width_of(~walls[around((row, col), SAMPLE_RADIUS)]))
+    return Layout(shade, walls, outside, corridor, [*map(Place, gaps)] * (len(gaps) <= MAX_GAPS))
 
 
 def _gaps_along(ink: Mask, box: Window) -> list[Cell]:
@@ -132,3 +116,23 @@ def _gaps_along(ink: Mask, box: Window) -> list[Cell]:
     gaps = {(r, c) for r in (rows.start, rows.stop - 1) for c in middles(ink[r, cols], cols.start)}
     gaps |= {(r, c) for c in (cols.start, cols.stop - 1) for r in middles(ink[rows, c], rows.start)}
     return sorted(gaps, key=lambda gap: (sum(gap), gap))
+
+
+def _add_marks(layout: Layout, image: Image.Image, colours: list[Colour]) -> bool:
+    """Put the blots of some colours before the gaps. Return False if they are unlike marks."""
+    step, marks, are_marks = max(1, max(image.size) / CLUSTER_SIDE), [], True
+    for colour in colours:
+        for blot in clusters(np.argwhere(where(image, colour)).astype(np.int32), step)[
+            : MAX_MARKS + 1
+        ]:
+            row, col = blot[np.hypot(*(blot - blot.mean(axis=0)).T).argmin()].tolist()
+            marks.append(Place((row, col), "mark", COLOURED_MARK, hue_of(colour)))
+            are_marks &= np.ptp(blot, axis=0).max() < LARGEST_MARK * layout.corridor
+            are_marks &= not layout.outside[row, col]
+            layout.places = [
+                gap
+                for gap in layout.places
+                if np.hypot(*(blot - gap.cell).T).min() > layout.corridor
+            ]
+    layout.places = marks + layout.places
+    return bool(are_marks) and len(marks) <= MAX_MARKS

@@ -1,103 +1,88 @@
-"""Decide whether to ask the user instead of answering, since any picture gives some reading."""
+"""Decide whether to ask the user instead of answering, since a wrong route is the worst result."""
 
 import itertools
-from dataclasses import dataclass
+
+import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cell, Shape
-from mazeway.recognize.picture.check import has_bridges, is_fragmented
-from mazeway.recognize.picture.choosing import PictureReading
-from mazeway.recognize.picture.ends import GAP, Place
-from mazeway.recognize.picture.ink import SHADES
-from mazeway.recognize.readings import choose
+from mazeway.model import Cells, Maze
+from mazeway.recognize.picture.colours import SHADES
+from mazeway.recognize.picture.layout import NARROW, Layout
+from mazeway.recognize.picture.masks import bounds
+from mazeway.recognize.picture.places import LEAST_WEIGHT, Place, in_order
+from mazeway.search.api import solve
 
-MIN_MERIT = 0.58  # the minimum merit of a maze in a picture that is not crisp
-MIN_MERIT_WITH_ENDS = 0.35  # the same, if its only marks are two dots or its ends are given
-MIN_MERIT_IF_UNREACHABLE = 0.7  # the same, for reporting that there is no route
 MAX_LISTED = 8
+TRIVIAL = 5  # corridors: ends that are nearer along the floor are two signs of one end
 SAY_CELLS = "{}, in pixels from the top left."
 
 
 class NoMaze(MazeError):
-    """No reading of the picture looks like a maze."""
+    """Nothing in the picture looks like a maze."""
 
 
-@dataclass(frozen=True)
-class Questions:
-    """The user's options, and facts about the picture: its `shape`, and its sheet's `zoom`."""
-
-    options: Options
-    shape: Shape
-    zoom: int = 1
-    is_crisp: bool = True
-    noisy: bool = False
-
-    def about(self, readings: list[PictureReading]) -> MazeError | None:
-        """Return the question to ask before using the first reading, or None if there is none."""
-        if not readings:
-            advice = "Crop the picture to the maze, or name the shade of its walls with {wall}."
-            return MazeError("the only way that was found crosses what looks like a wall.", advice)
-        best, wall = readings[0], self.options.wall
-        missing = self._not_given(start=ANY_CELL, goal=ANY_CELL)
-        if not missing and (wall or not best.ends):
-            return None
-        marked = [place for place in best.layout.places if place.weight > GAP]
-        has_ends = not missing or [place.is_dot for place in marked] == [True, True]
-        min_merit = MIN_MERIT_WITH_ENDS if has_ends else MIN_MERIT
-        is_unlike_a_maze = best.merit < min_merit and not self.is_crisp
-        if is_unlike_a_maze and wall:  # the user says that it is one, but its ends are a guess
-            return self._which_ends(best.layout.places, missing, "the ends are not clear.")
-        if is_unlike_a_maze:
-            advice = "If there is one, crop the picture to it, or say "
-            advice += SAY_CELLS if missing else "{}."
-            choices = [missing] if missing else [{"wall": each} for each in SHADES]
-            return NoMaze("there seems to be no maze in this picture.", advice, choices)
-        is_unreachable = best.route is not None and best.route.outcome == "unreachable"
-        choice = self._choice(best) if best.ends else best.options | missing
-        if not wall and (is_unreachable or not self.noisy) and has_bridges(best.layout):
-            problem = "this maze seems to have bridges, and no route here can pass under one."
-            return MazeError(problem, "To take them for walls, say {}.", choice)
-        if not best.ends or (len(missing) == 2 and not best.route and not is_unreachable):
-            return self._which_ends(best.layout.places, missing, "the ends are not clear.")
-        try:
-            choose(readings, "")
-        except MazeError:
-            choices = [self._choice(each) for each in readings]
-            return MazeError("this picture can be read in more than one way.", "Say {}.", choices)
-        is_poor = best.merit < MIN_MERIT_IF_UNREACHABLE and not self.is_crisp
-        is_doubtful = is_unreachable and (is_poor or is_fragmented(best.layout))
-        if is_unreachable and missing and (is_doubtful or not self.is_crisp):
-            problem = "no way was found between the ends."
-            return self._which_ends(best.layout.places, missing, problem)
-        if is_doubtful:
-            problem = "no way was found, but the picture may be misread, or have bridges."
-            return MazeError(problem, "See {understood}. If it was read correctly, say {}.", choice)
+def question_about(layout: Layout, ends: list[Place], options: Options) -> MazeError | None:
+    """Return what must be asked before a layout is solved between two ends, if anything."""
+    missing: Choice = {end: ANY_CELL for end in ("start", "goal") if getattr(options, end) is None}
+    if not missing and (options.wall or not ends):
         return None
+    if not (layout.is_exact or layout.floor):
+        if options.wall:
+            return MazeError("the ends are not clear.", "Say " + SAY_CELLS, missing)
+        advice = "If there is one, crop the picture to it, or say {}."
+        shades = [{"wall": shade, **missing} for shade in SHADES]
+        return NoMaze("there seems to be no maze in this picture.", advice, shades)
+    found = dict(zip(("start", "goal"), (end.cell for end in ends), strict=False))
+    as_read = {"wall": layout.shade} | {name: found.get(name, ANY_CELL) for name in missing}
+    if layout.has_bridges and not options.wall:
+        problem = "this maze seems to have bridges, and no route here can pass under one."
+        return MazeError(problem, "To take them for walls, say {}.", as_read)
+    if not ends:
+        return _which_ends(layout, missing, "the ends are not clear.")
+    cells = np.array([end.cell for end in ends])
+    if not layout.floor or (layout.is_exact and layout.blocked[*cells.T].any()):
+        return None
+    if route := solve(layout.blocked, *cells):
+        if missing and route.cost < min(TRIVIAL * layout.corridor, _side_of(layout) / 2):
+            return _which_ends(layout, missing, "the ends are not clear.")
+        if layout.is_exact or layout.floor.confirms(route.cells):
+            return None
+        problem = "a part of the route is doubtful, so the picture may be misread."
+    elif _is_surely_unreachable(layout, cells, are_given=not missing):
+        return None
+    elif missing:
+        return _which_ends(layout, missing, "no way was found between the ends.")
+    else:
+        problem = "no way was found, but the picture may be misread."
+    return MazeError(problem, "See {understood}. If it was read correctly, say {}.", as_read)
 
-    def full_size(self, place: Place) -> Cell:
-        """Return the picture's pixel for a place on the sheet."""
-        pairs = zip(place.cell, self.shape, strict=True)
-        row, col = (min(at * self.zoom + self.zoom // 2, size - 1) for at, size in pairs)
-        return row, col
 
-    def _not_given(self, **choice: object) -> Choice:
-        return {name: choice[name] for name in choice if getattr(self.options, name) is None}
+def _is_surely_unreachable(layout: Layout, ends: Cells, are_given: bool) -> bool:
+    """Exact walls settle it if no route could go round outside either."""
+    if layout.is_exact and not solve(layout.blocked & ~layout.outside, *ends):
+        return True
+    return are_given and layout.floor is not None and layout.floor.surely_parts(ends)
 
-    def _choice(self, reading: PictureReading) -> Choice:
-        start, goal = map(self.full_size, reading.ends)
-        return self._not_given(**reading.options, start=start, goal=goal)
 
-    def _which_ends(self, places: list[Place], missing: Choice, problem: str) -> MazeError:
-        """List the places, and offer each pair of them as a choice, the likeliest first."""
-        descriptions = {self.full_size(place): place.what for place in places[:MAX_LISTED]}
-        listed = [f"{what} at {row},{col}" for (row, col), what in descriptions.items()]
-        listed += [f"{len(places) - MAX_LISTED} more"] if len(places) > MAX_LISTED else []
-        if not places:
-            problem = "the maze has no gaps in its outer wall and no marks."
-            return MazeError(problem, "Say " + SAY_CELLS, missing)
-        pairs = itertools.combinations(descriptions, min(len(missing), len(descriptions)))
-        choices = [dict(zip(missing, pair, strict=False)) for pair in pairs if pair]
-        return MazeError(
-            problem, "There is {}. Say " + SAY_CELLS, "; ".join(listed), missing, *choices
-        )
+def _side_of(layout: Layout) -> int:
+    return max(side.stop - side.start for side in bounds(~layout.blocked))
+
+
+def _which_ends(layout: Layout, missing: Choice, problem: str) -> MazeError:
+    """List the places, and offer each pair of them that a route joins, the likeliest first."""
+    places = [place for place in layout.places if place.weight > LEAST_WEIGHT / 3]
+    if not places:
+        problem = "the maze has no gaps in its outer wall and no marks."
+        return MazeError(problem, "Say " + SAY_CELLS, missing)
+    listed = ["{} at {},{}".format(place.what, *place.cell) for place in places[:MAX_LISTED]]
+    listed += [f"{len(places) - MAX_LISTED} more"] if len(places) > MAX_LISTED else []
+    groups = list(itertools.combinations(places[:MAX_LISTED], min(len(missing), len(places))))
+    if layout.corridor > NARROW and len(groups) > 1:
+        regions = Maze(layout.blocked).regions()
+        groups = [each for each in groups if len({regions[end.cell] for end in each} - {0}) < 2]
+    choices = [
+        {name: end.cell for name, end in zip(missing, in_order(list(group)), strict=False)}
+        for group in groups
+    ]
+    return MazeError(problem, "There is {}. Say " + SAY_CELLS, "; ".join(listed), missing, *choices)

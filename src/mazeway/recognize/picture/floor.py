@@ -1,0 +1,121 @@
+"""The floor that the looks show together, and whether they agree on a route across it."""
+
+import numpy as np
+
+from mazeway.model import Cell, Cells, Mask, Maze
+from mazeway.model.bodies.distance import wall_distances
+from mazeway.recognize.picture.layout import REACH, way_to_floor
+from mazeway.recognize.picture.looks import Sight
+from mazeway.recognize.picture.masks import Floats, around, cell_at, grown, width_of
+from mazeway.search.api import distances, solve
+
+# Floor has a lower probability of wall than the first number, and a higher one of inside than the
+# second.
+USUAL, STRICT, LOOSE, LOOSEST = (0.5, 0.45), (0.35, 0.5), (0.65, 0.35), (0.95, 0.02)
+LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or the hole in a letter
+BREAK = 0.24  # corridors: a narrower passage is a break in a wall, if there is another way
+AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
+
+
+class Floor:
+    """Masks on a sight's grid. `corridor` is the typical width of one, on that grid."""
+
+    def __init__(self, sight: Sight) -> None:
+        self.sight = sight
+        self._wall, self._inside = sight.wall.mean(axis=0), sight.inside.mean(axis=0)
+        is_open = _is_floor(self._wall, self._inside, USUAL)
+        self.is_wall = self._wall >= USUAL[0]
+        self.is_outside = ~self.is_wall & ~is_open
+        self.corridor = min(max(1, width_of(is_open)), sight.pitch)
+        self._breaks = _breaks(is_open, self.is_wall, self.is_outside, BREAK * self.corridor / 2)
+        self.rooms = Maze(~is_open | self._breaks).regions()
+        self.areas = np.bincount(self.rooms.ravel()) * (np.arange(self.rooms.max() + 1) > 0)
+        self.is_open = (self.areas >= LEAST_ROOM * self.corridor**2)[self.rooms]
+
+    def boundary(self) -> Cells:
+        """Return the cells where the floor meets the outside, or the edge of the picture."""
+        is_out = np.pad(self.is_outside, 1, constant_values=True)
+        meets = is_out[:-2, 1:-1] | is_out[2:, 1:-1] | is_out[1:-1, :-2] | is_out[1:-1, 2:]
+        return np.argwhere(self.is_open & meets).astype(np.int32)
+
+    def way_from(self, cell: Cell) -> Cells:
+        """Return the cells of a short way from a cell to the floor, or none."""
+        return way_to_floor(cell, ~self.is_open, self.is_outside, self.corridor, self.sight.pitch)
+
+    def confirms(self, route: Cells) -> bool:
+        """Return True if a stricter floor, a looser one and most single looks give this route.
+
+        The route is in the picture's pixels.
+        """
+        sight = self.sight
+        cells = sight.to_grid(route).round().astype(int).clip(0, np.subtract(self.rooms.shape, 1))
+        rooms = self.rooms[*cells.T]
+        within = np.flatnonzero(rooms == np.bincount(rooms, rooms > 0).argmax())
+        ends = cells[within[[0, -1]]]
+        if not (usual := solve(~self.is_open, *ends)):
+            return False
+        middle = around(tuple(usual.cells[len(usual.cells) // 2]), self.corridor)
+        if usual.cost < REACH * sight.pitch and self.is_outside[middle].any():
+            return False  # it may slip from one gap into the next
+        # A mark or a gap often makes the floor doubtful, but an end has to be left somehow.
+        leeway = min(int(sight.pitch), len(usual.cells) // 4) + 1
+        near_ends = np.r_[usual.cells[:leeway], usual.cells[-leeway:]]
+
+        def is_alike(steps: float, slack: float) -> bool:
+            return abs(steps - usual.cost) <= AGREEMENT * usual.cost + slack
+
+        def agrees(wall: Floats, limits: tuple[float, float]) -> bool:
+            is_floor = _is_floor(wall, self._inside, limits) & ~self._breaks
+            is_floor[*near_ends.T] = True
+            other = solve(~is_floor, *ends)
+            return is_alike(other.cost, sight.pitch / 2)
+
+        steps = np.array([np.ptp(within), len(route) - np.ptp(within)]) * sight.zoom.mean()
+        return (
+            is_alike(steps[0], sight.pitch)
+            and steps[1] < 3 * REACH * sight.pitch
+            and agrees(self._wall, STRICT)
+            and agrees(self._wall, LOOSE)
+            and 2 * sum(agrees(wall, USUAL) for wall in sight.wall) > len(sight.wall)
+        )
+
+    def surely_parts(self, pixels: Cells) -> bool:
+        """Return True if no route joins two pixels, even across whatever any look doubts."""
+        wall, inside = self.sight.wall.min(axis=0), self.sight.inside.max(axis=0)
+        return not solve(~_is_floor(wall, inside, LOOSEST), *self._entrances(pixels))
+
+    def _entrances(self, pixels: Cells) -> list[Cell]:
+        cells = [cell_at(point, self.is_open.shape) for point in self.sight.to_grid(pixels)]
+        return [tuple(way[-1]) if len(way := self.way_from(cell)) else cell for cell in cells]
+
+
+def _is_floor(wall: Floats, inside: Floats, limits: tuple[float, float]) -> Mask:
+    return (wall < limits[0]) & (inside > limits[1])
+
+
+def _breaks(is_open: Mask, is_wall: Mask, is_outside: Mask, radius: float) -> Mask:
+    """Return the cells that shut each narrow passage for which there is a wide way round.
+
+    The core is the floor that is well clear of the walls, and further from the outside. Each cell
+    is given the distance along the core of its nearest core cell. Only at a narrow short cut do
+    neighbours' distances differ much.
+    """
+    core = is_open & (wall_distances(is_wall, [1, 1], radius + 1) > radius)
+    core &= wall_distances(is_outside, [1, 1], 3 * radius + 1) > 3 * radius
+    rim, breaks = core & grown(~core), np.zeros_like(core)
+    if not rim.any():
+        return breaks
+    pieces = (maze := Maze(~core)).regions()
+    _, firsts = np.unique(pieces[rim], return_index=True)
+    sources = np.argwhere(rim)
+    along = distances(maze, sources[firsts]).distance
+    nearest = distances(~is_open | (core & ~rim), sources).source
+    is_near = is_open & ~core & (nearest >= 0)
+    for plane in along, pieces:
+        plane.flags.writeable = True
+        plane[is_near] = plane[rim][nearest[is_near]]
+    for cut, piece, far in (breaks, pieces, along), (breaks.T, pieces.T, along.T):
+        is_one = (piece[1:] == piece[:-1]) & (piece[1:] > 0)
+        with np.errstate(invalid="ignore"):
+            cut[1:] |= is_one & (abs(far[1:] - far[:-1]) > 16 * radius + 8)
+    return grown(breaks) & ~core
