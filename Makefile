@@ -26,7 +26,7 @@ CROSS = win-64 osx-64 osx-arm64
 WINDOWS = x86_64-windows-gnu -DMS_WIN64 -Ibuild/win-64/python/include
 X86 = build/x86-64/root/usr
 
-.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) firefox web web-test site benchmarks weights clean
+.PHONY: demo test lint sanitize free-threaded clang x86-64 cross $(CROSS) firefox web web-test manual site wheels install-test benchmarks weights clean
 
 demo: $(VENV)/kernels.done
 	$(BIN)/mazeway solve examples/maze.txt
@@ -97,8 +97,22 @@ web-test: web $(TESTING)
 	MAZEWAY_SITE=build/web/site MAZEWAY_REQUIRE_BROWSER=1 $(BIN)/python $(PYTEST) \
 		$(or $(TESTS),$(addprefix tests/playground/test_,static.py drawing.py grids.py))
 
-site: $(VENV)/kernels.done $(VENV)/site.done
-	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
+# The manual, in build/site. `make site` adds the playground to it.
+manual: $(VENV)/kernels.done $(VENV)/site.done
+	$(BIN)/python docs/make_site.py
+
+site: manual web
+	cp -r build/web/site build/site/play
+
+# The wheels that this machine can build, and the source archive, in dist.
+wheels: web $(VENV)/wheels.done
+	$(BIN)/python -m build
+	cp build/web/site/mazeway-*.whl dist
+	test "$$(uname)" != Linux || { PATH="$(BIN):$$PATH" auditwheel repair -w dist dist/*-linux_*.whl && rm dist/*-linux_*.whl; }
+
+# Installs with no compiler on PATH and with no extras, and freezes a game with PyInstaller.
+install-test: $(TESTING)
+	MAZEWAY_INSTALL_TESTS=1 $(BIN)/python -m pytest tests/test_installing.py
 
 # Installs the peers. docs/benchmarks.md says what to run then.
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
@@ -107,7 +121,7 @@ benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
 STEPS ?= 14000
 weights: $(VENV)/training.done
 	$(BIN)/python -m training.train build/weights --steps $(STEPS) $(TRAIN)
-	cp build/weights/weights.npz training/weights.npz
+	cp build/weights/weights.npz src/mazeway/recognize/picture/weights.npz
 
 clean:
 	rm -rf $(VENV) .venv-free-threaded build dist src/*.egg-info src/mazeway/kernels/*/*.so src/mazeway/model/*/*.so
@@ -124,7 +138,7 @@ build/x86-64/packages.done: pyproject.toml $(X86)/bin/python | $(VENV)/installed
 	$(INSTALL) --target $(X86)/lib/python3/dist-packages --only-binary :all: --no-compile \
 		--python-version $$($(X86)/bin/python -c "import platform; print(platform.python_version())") \
 		$(foreach tag,2014 _2_24 _2_27 _2_28,--platform manylinux$(tag)_x86_64) \
-		--group required --group test zarr "dask[array,distributed]" rioxarray h5netcdf h5py
+		--group test click numpy pillow pyyaml rich tifffile zarr "dask[array,distributed]" rioxarray h5netcdf h5py
 	touch $@
 
 $(VENV)/installed.done: pyproject.toml

@@ -2,19 +2,11 @@ site_name: mazeway
 site_description: Find the way through any maze or grid, exactly and fast.
 site_dir: build/site
 use_directory_urls: false
-exclude_docs: |
-  *.py
-  __pycache__/
-
-strict: true
-validation:
-  omitted_files: warn
-  absolute_links: warn
-  unrecognized_links: warn
-  anchors: warn
+docs_dir: build/pages  # docs/make_site.py gathers them
 
 nav:
   - Home: index.md
+  - Open the playground: play/index.html
   - Start from your job:
       - students.md
       - games.md
@@ -35,11 +27,9 @@ nav:
       - library.md
       - api.md
       - grids.md
-      - units.md
       - formats.md
       - typed-mazes.md
       - pictures.md
-      - robot-maps.md
       - rasters.md
       - limits.md
   - The project:
@@ -48,7 +38,6 @@ nav:
       - changelog.md
 
 theme:
-  name: material
   font: false  # the theme's own would come from another host
   features: [navigation.sections, navigation.footer, search.highlight]
   palette:
@@ -60,7 +49,6 @@ extra_css: [site.css]
 extra:
   generator: false
 
-hooks: [docs/site_hooks.py]
 markdown_extensions:
   - pymdownx.highlight:
       pygments_lang_class: true
@@ -75,8 +63,9 @@ plugins:
         python:
           paths: [src]
           options:
-            extensions: [docs/site_hooks.py]
+            extensions: [docs/make_site.py]
             heading_level: 3
+            merge_init_into_class: true
             show_root_heading: true
             show_source: false
             show_bases: false

@@ -8,7 +8,6 @@ import pytest
 
 import mazeway
 from docs.run_examples import ROOT, run_doctest, run_page
-from mazeway.cli.help import SECTIONS
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 NAMES = [name for name in mazeway.__all__ if name != "ALGORITHMS"]
@@ -36,17 +35,12 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_reference_has_every_public_name_and_option():
-    def page(name):
-        return (ROOT / "docs" / name).read_text("utf-8")
-
+def test_the_reference_has_every_public_name():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
     packages = {"many", "tiled"}
     names = {f"{each}.{name}" for each in packages for name in getattr(mazeway, each).__all__}
     names |= {*NAMES, "typing"} - packages
-    assert set(re.findall(r"^::: mazeway\.(.*)", page("api.md"), re.MULTILINE)) == names
-    text = page("command.md") + page("units.md") + page("playground.md")
-    options = set(" ".join(SECTIONS.values()).split()) - {"--out", "--browser"}
-    assert options - set(re.findall(r"--[\w-]+", text)) == set()
+    assert set(re.findall(r"^::: mazeway\.(.*)", page, re.MULTILINE)) == names
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -63,7 +63,8 @@ def test_a_plain_install_is_small_and_solves_a_photograph(python, photo, tmp_pat
 
 def test_a_missing_extra_is_named_in_one_line(python):
     command = [python, "-m", "mazeway", "solve", "examples/dem.tif"]
-    (line,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    (line,) = done.stderr.splitlines()
     assert "[geo]" in line
 
 

@@ -87,6 +87,11 @@ def generate(
 ) -> Maze:
     """Make a random maze, with a start and a goal that a route joins.
 
+    In a perfect maze, exactly one route joins any two cells. A backtracker has long corridors,
+    Kruskal's many short dead ends, Prim's branches from one room, and a division long walls.
+    Wilson's is any such maze, each equally likely. At an even size their last wall is thicker.
+    "scattered" has 30% walls, and "terrain" has smooth costs from 1 to 10.
+
     Args:
         rows, cols: its size in cells, including the walls.
         kind: "backtracker", "kruskal", "prim", "wilson" or "division" for a perfect maze; or

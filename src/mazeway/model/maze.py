@@ -250,7 +250,8 @@ class Maze(MazeSpec):
         """Return the maze for a unit of `size` cells, one number or one for each axis.
 
         The unit's position is its top left cell, whose cost it pays. All of the unit must lie on
-        the map, and queries keep all of it off the cells that they `avoid`.
+        the map, and queries keep all of it off the cells that they `avoid`. It takes that cell's
+        links, and `allow` must permit a step for all its cells. Hexagons are refused.
         """
         lattice, body = self._lattice, self._body or Body()
         sides = check_size(lattice, size)

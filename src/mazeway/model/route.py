@@ -56,6 +56,9 @@ class Event(IntEnum):
 class Route:
     """A way through a maze, or the reason that there is none. It is true if it has cells.
 
+    `for cell in route` gives its cells as tuples. It has no `len`, which would confuse steps with
+    cells.
+
     Attributes:
         cells: an array with a `(row, col)` for each cell, including the start and the goal;
             empty with no route.

@@ -40,13 +40,17 @@ def solve(
             the maze's own. If there are several, the route joins the closest open pair.
         algorithm: a name from `ALGORITHMS`.
         shortest: False lets `auto` return any route, which can be quicker.
-        limit: the most that the route may cost.
+        limit: the most that the route may cost. An algorithm that only counts moves refuses it
+            where steps differ in cost.
         nearest: if the goal cannot be reached, go to the reachable cell that is closest to it.
-        via: cells to visit on the way, in order.
+            On a tie, the cheapest to reach wins.
+        via: cells to visit on the way, in order. `limit` bounds the whole route, and `nearest`
+            applies to the last leg.
         facing: the heading at the start, in a maze with a `turn` cost: "up", "down", "left",
             "right", or one of the maze's moves.
         avoid: obstacles for this query only: cells, shapes, or a keep-out map. Cells and points
-            never block the query's own ends, but lines, polygons and maps do.
+            never block the query's own ends, but lines, polygons and maps do. Like walls, they
+            block diagonal steps past their corners.
         snap: move a blocked start, goal or waypoint to the nearest open cell within this distance.
         trace: record every step of the search in the route's `trace`.
         memory: the most bytes that the search may use, not counting the maze and the route.
@@ -94,7 +98,8 @@ def distances(
         facing: the heading at the start of every route, in a maze with a `turn` cost.
         avoid: as for `solve`. With `toward`, a route may still start from a listed cell.
         snap: move a blocked source to the nearest open cell within this distance.
-        initial: a starting distance for each source. It counts toward `limit`.
+        initial: a starting distance for each source. It counts toward `limit`. It may be
+            negative, and is not part of a route's `cost`. It cannot be used with `turn`.
         memory: the most bytes that the search may use, including the distances.
 
     >>> distances([[0, 0, 1, 0]], (0, 0)).distance.tolist()

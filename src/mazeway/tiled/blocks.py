@@ -123,7 +123,7 @@ class Block(Wavefront):
         key: float,
         limit: float,
     ) -> jobs.Flooded:
-        """Search on from the `distances` that the caller has for the ports that it has `reached`."""
+        """Search on from the ports that the caller has `reached`, at these `distances`."""
         ports, self._key, self._limit = self._ports, key, limit
         known = np.full(len(ports), math.inf)
         known[reached] = distances

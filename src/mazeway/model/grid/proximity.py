@@ -34,7 +34,7 @@ def closest(
 
 
 def nearest_true(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each cell, return the flat index of a True cell that is the fewest straight steps away."""
+    """For each cell, return the flat index of the nearest True cell, by straight steps."""
     # A key is a distance and an index. Along each axis, two running minimums spread the best.
     keys = np.arange(mask.size).reshape(mask.shape) + ~mask * (sum(mask.shape) * mask.size)
     for axis in range(mask.ndim):

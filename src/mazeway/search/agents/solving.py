@@ -60,7 +60,11 @@ def solve_agents(
 
     In each turn an agent makes one move or waits. No two are ever in one cell, swap cells, or take
     diagonals that cross. It raises a `MazeError` for 16 moves, and for a body from `inflate` or
-    `fit` that is large enough to collide between cells.
+    `fit` that is large enough to collide between cells. Every move takes one turn, so it also
+    refuses unequal costs.
+
+    LaCAM finds a first schedule whenever one exists, given time, and MAPF-LNS improves it. The
+    result need not be the cheapest.
 
     Args:
         maze: a `Maze`, or an array of walls.

@@ -211,6 +211,7 @@ class Field:
         No two end in one cell, swap cells or take diagonals that cross. Each takes its best step
         that leads nearer and is free, or else waits. Where two want one cell, the one that is
         listed first gets it. After `inflate` or `fit`, no two bodies overlap on the way either.
+        A whole queue moves up in one turn. A maze with turn costs is refused.
         """
         refuse_at_any_angle(self.maze, "advance")
         if self.maze.turn:
@@ -223,7 +224,8 @@ class Field:
     def count(self, cell: CellsLike) -> int:
         """Count the cheapest routes between the sources and a cell.
 
-        Given several cells, it counts the routes to those that are cheapest to reach.
+        Given several cells, it counts the routes to those that are cheapest to reach. Costs within
+        a relative 1e-9 count as equal. A loop of cost 0 on such a route is an error.
         """
         refuse_at_any_angle(self.maze, "count")
         return count_routes(self, self._targets(cell))
