@@ -18,6 +18,7 @@ MAX_TILES = 50_000_000
 """In all the layers of a level together."""
 
 MAX_OFFERED = 30
+NO_LAYERS = "this level has no layer of tiles."
 
 
 class Layer(NamedTuple):
@@ -92,7 +93,7 @@ def ask(question: str, option: str, names: Sequence[str]) -> MazeError:
 
 def _chosen(layers: list[Layer], wanted: Sequence[str] | None) -> list[Layer]:
     if not layers:
-        raise MazeError("this level has no layer of tiles.")
+        raise MazeError(NO_LAYERS)
     own_names = [layer.names[0] for layer in layers]
     if wanted is None and len(layers) > 1:
         raise ask("which layers hold the walls?", "wall_layers", own_names)

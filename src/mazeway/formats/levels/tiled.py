@@ -1,10 +1,11 @@
 """The maps of the Tiled editor, as XML or JSON: https://doc.mapeditor.org/en/stable/reference.
 
-pytiled-parser reads the layers. It is given one at a time, because its reader of whole maps opens
-every tileset and template, wherever it is, and fails if one is missing.
+XML is first converted to the form of Tiled's JSON. Libraries for these maps open every tileset and
+template, wherever it is, and decompress layers with no limit, so none is used.
 """
 
 import base64
+import cmath
 import json
 import math
 import re
@@ -21,14 +22,12 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, Options
-from mazeway.formats.levels.level import Layer, Level, check_size, file_beside, maze_of
+from mazeway.formats.levels.level import NO_LAYERS, Layer, Level, check_size, file_beside, maze_of
 from mazeway.formats.stored import DAMAGE
 from mazeway.model import Maze
 from mazeway.model.grid.kinds import KINDS
 
 with needs_extra("levels", "reading a Tiled level"):
-    from pytiled_parser.parsers.json.layer import parse as parse_layer
-
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -40,6 +39,7 @@ TILE_BITS = 0x0FFFFFFF
 _FAILURES = *DAMAGE, RuntimeError, EOFError, ElementTree.ParseError, zlib.error, zstd.ZstdError
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 _TEXTS = "name", "template", "source"
+_THREE_BY_THREE = np.argwhere(np.ones((3, 3))) - 1
 
 
 def read(file: File, options: Options) -> Maze:
@@ -49,8 +49,14 @@ def read(file: File, options: Options) -> Maze:
 
 
 class _Reader:
+    """Reads one map, and keeps count of its tiles and of the other files that it names."""
+
     def __init__(self, file: File) -> None:
         self.file, self.map = file, _load(file)
+        self.orientation = self.map.get("orientation")
+        if self.orientation == "staggered":
+            problem = "this is a staggered isometric map, whose rows are not those of a grid."
+            raise MazeError(problem)
         self.opened: dict[str, Any] = {}
         self.files: list[Path] = []
         self.tiles = 0
@@ -65,7 +71,7 @@ class _Reader:
                 objects.append((str(each.get("name", "")), y + down, x + across))
         boxes = [(at, at + tiles.shape) for _, chunks in tiled for at, tiles in chunks]
         if not boxes:
-            raise MazeError("this level has no layer of tiles.")
+            raise MazeError(NO_LAYERS)
         first = np.min(boxes, axis=(0, 1)) // 2 * 2  # so that odd rows of hexagons stay odd
         shape = (np.max(boxes, axis=(0, 1)) - first).tolist()
         check_size(len(tiled) * math.prod(shape))
@@ -79,11 +85,7 @@ class _Reader:
         return Level(summary, layers, objects, partial(self.locate, first), moves, self.files)
 
     def moves(self) -> Any:
-        if (orientation := self.map.get("orientation")) == "staggered":
-            raise MazeError(
-                "this is a staggered isometric map, whose rows are not those of a grid."
-            )
-        if orientation != "hexagonal":
+        if self.orientation != "hexagonal":
             return 4
         return f"hex-{self.map['staggerindex']}-{'r' if self.map['staggeraxis'] == 'y' else 'q'}"
 
@@ -99,18 +101,7 @@ class _Reader:
         chunks = layer["chunks"] if "chunks" in layer else [layer | {"x": 0, "y": 0}]
         self.tiles += sum(abs(chunk["width"] * chunk["height"]) for chunk in chunks)
         check_size(self.tiles)
-        stored = {"type": "tilelayer", "name": "", "opacity": 1, "visible": True, "chunks": chunks}
-        if layer.get("encoding") == "base64":
-            stored |= {"encoding": "base64", "compression": ""}
-            stored["chunks"] = [_inflated(chunk, layer.get("compression")) for chunk in chunks]
-        parsed: Any = parse_layer(stored, "utf-8")  # type: ignore[arg-type]
-        return [
-            (
-                np.array(each.coordinates[::-1]),
-                np.array(each.data, np.uint32).reshape(each.size[::-1]),
-            )
-            for each in parsed.chunks
-        ]
+        return [(np.array([each["y"], each["x"]]), _decode_tiles(each, layer)) for each in chunks]
 
     def other_file(self, name: str) -> Any:
         if name not in self.opened:
@@ -129,13 +120,11 @@ class _Reader:
         anchor = self.anchor(stored["gid"] & TILE_BITS) if "gid" in stored else "topleft"
         across = ("left" in anchor) - ("right" in anchor)
         down = ("top" in anchor) - ("bottom" in anchor)
-        if "gid" in stored and self.map.get("orientation") == "isometric":
+        if "gid" in stored and self.orientation == "isometric":
             # A picture stands upright on the screen, so its cell is the one just above its foot.
             return stored["y"] - down**2, stored["x"] - down**2
-        turn = math.radians(stored.get("rotation", 0))
-        middle = (
-            complex(across * width, down * height) / 2 * complex(math.cos(turn), math.sin(turn))
-        )
+        turn = cmath.rect(1, math.radians(stored.get("rotation", 0)))
+        middle = complex(across * width, down * height) / 2 * turn
         return stored["y"] + middle.imag, stored["x"] + middle.real
 
     def anchor(self, tile: int) -> str:
@@ -143,37 +132,37 @@ class _Reader:
         earlier = [each for each in self.map.get("tilesets", ()) if each["firstgid"] <= tile]
         tileset: Any = max(earlier, key=lambda each: each["firstgid"], default={})
         tileset = (self.other_file(tileset["source"]) or {}) if "source" in tileset else tileset
-        return str(tileset.get("objectalignment", "unspecified")).replace(
-            "unspecified", "bottomleft"
-        )
+        alignment = str(tileset.get("objectalignment", "unspecified"))
+        return "bottomleft" if alignment == "unspecified" else alignment
 
     def locate(self, first: NDArray[Any], positions: NDArray[Any], _: Layer) -> NDArray[Any]:
+        """Return the cells at positions in pixels. Of hexagons, that with the nearest centre."""
         size = np.array([self.map["tileheight"], self.map["tilewidth"]], float)
         if not (hexagons := KINDS[self.moves()].hexagons):
-            is_isometric = self.map.get("orientation") == "isometric"
-            return np.asarray(positions // (size[0] if is_isometric else size) - first)
+            pitch = size[0] if self.orientation == "isometric" else size
+            return np.asarray(positions // pitch - first)
         pitch = size / 2  # of `Hexagons.doubled`
         pitch[hexagons.axis] += self.map.get("hexsidelength", 0) / 2
         origin = size / 2
         origin[-3 - hexagons.axis] *= 2 if hexagons.shift < 0 else 1
         places = np.nan_to_num((positions - origin) / pitch).clip(-(2**31), 2**31)
-        nearby = hexagons.halved(places.astype(np.int64))[:, None] + (
-            np.argwhere(np.ones((3, 3))) - 1
-        )
+        nearby = hexagons.halved(places.astype(np.int64))[:, None] + _THREE_BY_THREE
         gaps = np.linalg.norm((hexagons.doubled(nearby) - places[:, None]) * pitch, axis=2)
         return np.asarray(nearby[np.arange(len(nearby)), gaps.argmin(axis=1)] - first)
 
 
-def _inflated(chunk: dict[str, Any], compression: str | None) -> dict[str, Any]:
-    """Decompress a chunk to at most its stated size. The library would fill any memory."""
-    if not compression:
-        return chunk
-    inflater: Any = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(47)
-    most = 4 * abs(chunk["width"] * chunk["height"]) + 4
-    data = inflater.decompress(base64.b64decode(chunk["data"]), most)
-    if not inflater.eof:
-        raise ValueError
-    return chunk | {"data": base64.b64encode(data).decode()}
+def _decode_tiles(chunk: dict[str, Any], layer: dict[str, Any]) -> NDArray[np.uint32]:
+    """Return a chunk's rows of tiles. It is decompressed to at most its stated size."""
+    data, shape = chunk["data"], (chunk["height"], chunk["width"])
+    if layer.get("encoding") != "base64":
+        return np.array(data, np.uint32).reshape(shape)
+    data = base64.b64decode(data)
+    if compression := layer.get("compression"):
+        inflater: Any = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(47)
+        data = inflater.decompress(data, 4 * abs(math.prod(shape)) + 4)
+        if not inflater.eof:
+            raise ValueError
+    return np.frombuffer(data, "<u4", len(data) // 4).reshape(shape)
 
 
 def _load(file: File) -> Any:
@@ -201,16 +190,15 @@ def _as_json(element: ElementTree.Element) -> dict[str, Any]:
         stored["object"] = _as_json(element.findall("object")[0])
     elif element.tag == "layer":
         (data,) = element.findall("data")
-        stored |= data.attrib | {"data": _tiles(data, data.get("encoding"))}
+        read_data = partial(_data_in, encoding=data.get("encoding"))
+        stored |= data.attrib | {"data": read_data(data)}
         if not stored["data"]:
             chunks = data.findall("chunk")
-            stored["chunks"] = [
-                _as_json(c) | {"data": _tiles(c, data.get("encoding"))} for c in chunks
-            ]
+            stored["chunks"] = [_as_json(chunk) | {"data": read_data(chunk)} for chunk in chunks]
     return stored
 
 
-def _tiles(element: ElementTree.Element, encoding: str | None) -> Any:
+def _data_in(element: ElementTree.Element, encoding: str | None) -> Any:
     if encoding is None:
         return [int(tile.get("gid", 0)) for tile in element.findall("tile")]
     text = (element.text or "").strip()
