@@ -15,25 +15,16 @@ from mazeway.model import GRID, MAX_COST, RULES, H, Maze
 from mazeway.model.spec import links_in
 from mazeway.typing import Allow, Charge, Corners, Moves, ReadOptions, Slope, StepCost
 
-READER_OPTIONS = (
-    "wall",
-    "open",
-    "costs",
-    "prices",
-    "band",
-    "skip",
-    "page",
-    "wall_layers",
-    "level",
-    "link",
-    "one_way",
-    "floors",
-    "unknown",
-)
-"""The options that a format's reader takes, if its row in the table lists them."""
-
 NUMBERS = ("wall", "costs", "prices")
-"""The reader options that apply to any grid of numbers."""
+"""The options that apply to any grid of numbers."""
+
+MARKS = ("open", "link", "one_way")
+"""The options that give a meaning to symbols in a typed maze."""
+
+TEXT_OPTIONS = (*NUMBERS, *MARKS, "skip", "floors")
+
+READER_OPTIONS = (*TEXT_OPTIONS, "band", "page", "wall_layers", "level", "unknown")
+"""The options that a format's reader takes, if its row in the table lists them."""
 
 FUNCTIONS = ("allow", "step_cost")
 

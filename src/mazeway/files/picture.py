@@ -96,11 +96,8 @@ def _identify(file: File, stream: BinaryIO) -> Image.Image:
 def _check_strips(image: TiffImageFile) -> None:
     """Raise if a strip is missing. Pillow would leave its rows black, and libtiff would print."""
     tags = image.tag_v2
-    strips = len(tags.get(STRIPOFFSETS, ()))
-    if (
-        TILEOFFSETS not in tags
-        and strips * tags.get(ROWSPERSTRIP, tags[IMAGELENGTH]) < tags[IMAGELENGTH]
-    ):
+    rows, strips = tags[IMAGELENGTH], len(tags.get(STRIPOFFSETS, ()))
+    if TILEOFFSETS not in tags and strips * tags.get(ROWSPERSTRIP, rows) < rows:
         raise EOFError("some of its rows are missing")
 
 

@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
@@ -22,13 +22,8 @@ def cleanup_on_signal() -> Iterator[None]:
 
     A signal that the program handles itself, or ignores, is left as it is.
     """
-
-    def stop(is_first: bool) -> None:
-        if is_first:  # a second signal must not interrupt the cleanup
-            raise Terminated
-
     fatal = [number for number in _TERMINATING if signal.getsignal(number) == signal.SIG_DFL]
-    with _postponing(fatal, stop):
+    with _postponing(fatal, unwinds=True):
         yield
 
 
@@ -38,21 +33,22 @@ def uninterrupted() -> Iterator[None]:
     handled = [
         number for number in (signal.SIGINT, *_TERMINATING) if callable(signal.getsignal(number))
     ]
-    with _postponing(handled, lambda is_first: None):
+    with _postponing(handled, unwinds=False):
         yield
 
 
 @contextmanager
-def _postponing(numbers: Iterable[int], on_signal: Callable[[bool], None]) -> Iterator[None]:
+def _postponing(numbers: Iterable[int], unwinds: bool) -> Iterator[None]:
     """Catch these signals inside the block, and raise the first one again after it.
 
-    `on_signal` is called for each signal, with True for the first.
+    If it `unwinds`, the first signal also ends the block, by raising `Terminated`.
     """
     caught: list[int] = []
 
     def catch(number: int, frame: FrameType | None) -> None:
         caught.append(number)
-        on_signal(len(caught) == 1)
+        if unwinds and len(caught) == 1:  # a second signal must not interrupt the cleanup
+            raise Terminated
 
     try:
         with ExitStack() as restore:

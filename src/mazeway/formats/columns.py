@@ -147,18 +147,7 @@ def numbers_in(rows: Rows, columns: list[int]) -> NDArray[np.float64]:
     """Read some columns as finite numbers, with a decimal point or comma."""
     table = np.empty((len(rows), len(columns)))
     for index, (line_number, fields) in enumerate(rows.items()):
-        values = []
-        for column in columns:
-            try:
-                values.append(float(fields[column].replace(",", ".")))
-            except IndexError:
-                raise MazeError(
-                    f"it has only {counted(len(fields), 'field')}.", line=line_number
-                ) from None
-            except ValueError:
-                raise MazeError(
-                    f"{fields[column]!r:.40} is not a number.", line=line_number
-                ) from None
+        values = [_number(line_number, fields, column) for column in columns]
         if not all(map(math.isfinite, values)):
             raise MazeError("every number must be finite.", line=line_number)
         table[index] = values
@@ -179,6 +168,15 @@ def at_line(number: int) -> Iterator[None]:
     except MazeError as error:
         error.line = number
         raise
+
+
+def _number(line_number: int, fields: list[str], column: int) -> float:
+    if column >= len(fields):
+        raise MazeError(f"it has only {counted(len(fields), 'field')}.", line=line_number)
+    try:
+        return float(fields[column].replace(",", "."))
+    except ValueError:
+        raise MazeError(f"{fields[column]!r:.40} is not a number.", line=line_number) from None
 
 
 def _is_title(line: str) -> bool:

@@ -30,12 +30,7 @@ class DrawingOptions(NamedTuple):
         taken = {name for file_format in formats for name in file_format.drawing}
         for name, value in self._asdict().items():
             if value and name not in taken:
-                known = (
-                    each
-                    for file_format in FORMATS
-                    if name in file_format.drawing
-                    for each in file_format.suffixes
-                )
+                known = [each for row in FORMATS if name in row.drawing for each in row.suffixes]
                 raise MazeError(f"applies only to an output in: {', '.join(known)}.", subject=name)
         if self.worksheet and self.pixels:
             problem = "does not apply to a worksheet, which is a page of A4."

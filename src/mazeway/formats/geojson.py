@@ -52,13 +52,9 @@ def write(path: Path, maze: MazeSpec, route: Route | None, corners: Cells | None
     geometry = None
     if route:
         places, steps = _densify(world, cells.astype(float), ~(jumps | seams))
-        degrees = _in_degrees(world, places)
-        if np.isnan(degrees).any():
-            raise MazeError(NO_DEGREES)
+        degrees = _check_on_globe(_in_degrees(world, places))
         geometry = as_line(degrees.round(9), jumps[steps], (-180, 180))
-    feature = {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)}
-    with create_text(path) as out:
-        out.write(json.dumps(feature) + "\n")
+    _write_json(path, {"type": "Feature", "geometry": geometry, "properties": totals(maze, route)})
 
 
 def write_areas(path: Path, maze: MazeSpec, field: Field, levels: list[float]) -> None:
@@ -67,13 +63,17 @@ def write_areas(path: Path, maze: MazeSpec, field: Field, levels: list[float]) -
     features, sides = [], _sides_of_meridian(world, maze)
     for level in levels:
         polygons = [
-            _polygon_in_degrees(world, rings, middle)
+            [_ring_in_degrees(world, ring, middle) for ring in rings]
             for is_part, middle in sides
             for rings in outlines(np.where(is_part, field.distance, np.inf), level)
         ]
         features.append(as_feature(polygons, level))
+    _write_json(path, {"type": "FeatureCollection", "features": features})
+
+
+def _write_json(path: Path, value: dict[str, Any]) -> None:
     with create_text(path) as out:
-        out.write(json.dumps({"type": "FeatureCollection", "features": features}) + "\n")
+        print(json.dumps(value), file=out)
 
 
 def _sides_of_meridian(world: World, maze: MazeSpec) -> list[tuple[Any, float]]:
@@ -86,15 +86,11 @@ def _sides_of_meridian(world: World, maze: MazeSpec) -> list[tuple[Any, float]]:
     return [(is_west, -90), (~is_west, 90)]
 
 
-def _polygon_in_degrees(world: World, rings: list[Points], middle: float) -> list[Points]:
-    """Convert rings of cells, keeping their longitudes on the same side of 180 as `middle`."""
-    degrees = [_in_degrees(world, ring) for ring in rings]
-    for ring in degrees:
-        if np.isnan(ring).any():
-            raise MazeError(NO_DEGREES)
-        around = (ring[:, 0] - middle + 180) % 360 - 180 + middle
-        ring[:, 0] = around.clip(-180, 180)
-    return [ring.round(9) for ring in degrees]
+def _ring_in_degrees(world: World, ring: Points, middle: float) -> Points:
+    """Convert a ring of cells, keeping its longitudes on the same side of 180 as `middle`."""
+    degrees = _check_on_globe(_in_degrees(world, ring))
+    degrees[:, 0] = (_wrapped(degrees[:, 0] - middle) + middle).clip(-180, 180)
+    return degrees.round(9)
 
 
 def _world_of(maze: MazeSpec) -> World:
@@ -130,12 +126,12 @@ def _deviation(world: World, starts: Points, ends: Points) -> Points:
     fractions = np.array([0, 0.25, 0.75, 1])[:, None, None]
     exact = _in_degrees(world, starts + fractions * (ends - starts))
     step = exact[-1] - exact[0]
-    step[:, 0] = (step[:, 0] + 180) % 360 - 180
+    step[:, 0] = _wrapped(step[:, 0])
     # Both are converted back, so that the round-trip error of a datum change cancels.
     with np.errstate(invalid="ignore"):
         gaps = world.own(exact[0] + fractions[1:-1] * step, LONLAT) - world.own(exact[1:-1], LONLAT)
         if width := lap(world.crs):
-            gaps[..., 0] = (gaps[..., 0] + width / 2) % width - width / 2
+            gaps[..., 0] = _wrapped(gaps[..., 0], width)
     return np.asarray(np.abs(world.in_cells(gaps)).max(axis=(0, 2)))
 
 
@@ -146,5 +142,16 @@ def _in_degrees(world: World, cells: Points) -> Points:
     except MazeError as error:
         raise MazeError(NO_DEGREES) from error
     degrees[~np.isfinite(degrees)] = np.nan
-    degrees[..., 0] = (degrees[..., 0] + 180) % 360 - 180
+    degrees[..., 0] = _wrapped(degrees[..., 0])
     return degrees
+
+
+def _check_on_globe(degrees: Points) -> Points:
+    if np.isnan(degrees).any():
+        raise MazeError(NO_DEGREES)
+    return degrees
+
+
+def _wrapped(longitudes: Points, period: float = 360) -> Points:
+    """Return the same angles, within half a period of 0."""
+    return (longitudes + period / 2) % period - period / 2

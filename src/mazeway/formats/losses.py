@@ -6,37 +6,36 @@ import numpy as np
 
 from mazeway.errors import Choice, MazeError
 from mazeway.formats.table import GRID_DRAWING, Format
-from mazeway.model import Maze, MazeSpec, extras_of, name_of_moves
+from mazeway.model import Maze, MazeSpec, name_of_moves, unsupported_features
+from mazeway.model.plain import ON_THE_GLOBE
+from mazeway.model.spec import STEP_RULES
 from mazeway.recognize.numbers import can_number_ends
 from mazeway.show.original import picture_of
 
 
-def _unsupported_features(maze: MazeSpec, holds: Collection[str] = ()) -> list[str]:
-    """List the features beyond a 2-D grid with 4 or 8 moves that a format cannot store.
-
-    `holds` is what it can store. An array with layers cannot be read back without naming its moves,
-    so a named kind of moves is never lost silently.
-    """
-    has_layers, moves = len(maze.shape) > 2, maze._lattice.rules.moves
-    reader_asks_for_moves = has_layers and "layers" in holds and not isinstance(moves, tuple)
-    axes = [f"{len(maze.shape)} dimensions"] * (has_layers and "layers" not in holds)
-    kind = [name_of_moves(maze)] * (
-        moves not in (4, 8) and not ("rules" in holds or reader_asks_for_moves)
-    )
-    return [] if "any grid" in holds else axes + kind + extras_of(maze)
+def _features_not_held(maze: MazeSpec, holds: Collection[str] = ()) -> str:
+    """Name the features beyond a plain grid that a format cannot store. `holds` is what it can."""
+    if "any grid" in holds:
+        return ""
+    held, axes = [ON_THE_GLOBE], len(maze.shape)
+    if "layers" in holds:
+        held.append(f"{axes} dimensions")
+    # An array with layers cannot be read without naming its moves, so none are lost silently.
+    has_named_moves = not isinstance(maze._lattice.rules.moves, tuple)
+    if "rules" in holds or ("layers" in holds and axes > 2 and has_named_moves):
+        held.append(name_of_moves(maze))
+    return unsupported_features(maze, held)
 
 
 def check_held(file_format: Format, maze: MazeSpec) -> None:
     """Raise if a maze written in this format would read back as another kind of grid."""
-    if file_format.holds is not None and (lost := _unsupported_features(maze, file_format.holds)):
-        raise MazeError(
-            f"a {file_format.suffixes[0]} cannot hold a maze with {' and '.join(lost)}. Use .json."
-        )
+    if file_format.holds is not None and (lost := _features_not_held(maze, file_format.holds)):
+        raise MazeError(f"a {file_format.suffixes[0]} cannot hold a maze with {lost}. Use .json.")
 
 
 def drawing_tag(maze: MazeSpec) -> str:
     """Return the tag for a drawing that must not be read back as a plain maze, or ""."""
-    return GRID_DRAWING if _unsupported_features(maze) and not picture_of(maze) else ""
+    return GRID_DRAWING if _features_not_held(maze) and not picture_of(maze) else ""
 
 
 def how_to_read(
@@ -56,35 +55,28 @@ def how_to_read(
 
 def losses_of(file_format: Format, maze: Maze) -> tuple[list[str], Choice]:
     """Return what a saved maze loses for good, and the options that restore the rest."""
-    assert file_format.holds is not None
-    options: Choice = {}
-    lost = ["the costs"] if maze.cost_range and "costs" not in file_format.holds else []
-    if "scale" not in file_format.holds and (set(maze.spacing) != {1} or maze._source.world):
+    holds, has_costs = file_format.holds, bool(maze.cost_range)
+    assert holds is not None
+    lost = ["the costs"] if has_costs and "costs" not in holds else []
+    if "scale" not in holds and (set(maze.spacing) != {1} or maze._source.world):
         lost.append("the size of a cell" + (" or its place" if maze._source.world else ""))
-    if maze._body and "any grid" not in file_format.holds:
+    if maze._body and "any grid" not in holds:
         lost.append("the radius or size that its walls were grown by")
-    if "rules" not in file_format.holds:
-        if maze.cost_range and "costs" in file_format.holds:
-            options = {"costs": True} if maze.cost_range[0] else {"costs": True, "wall": "none"}
-        for name, cells in _lost_ends(file_format.holds, maze).items():
-            if len(cells) == 1:
-                options[name] = tuple(cells[0])
-            else:
-                lost.append(f"the {name}s")
-        lost_ends = [options[name] for name in ("start", "goal") if name in options]
-        if "costs" in file_format.holds and lost_ends and all(maze.walls[end] for end in lost_ends):
-            options |= {} if maze.cost_range else {"wall": "1"}  # or the 1s would be read as floor
-        defaults = {
-            "moves": file_format.moves,
-            "diagonal": None,
-            "cut_corners": "never",
-            "charge": "enter",
-        }
-        defaults["moves"] = file_format.moves if len(maze.shape) == 2 else None
-        options |= {
-            name: value for name in defaults if (value := getattr(maze, name)) != defaults[name]
-        }
-    return lost, options
+    if "rules" in holds:
+        return lost, {}
+    options: Choice = {}
+    if maze.cost_range and "costs" in holds:
+        options = {"costs": True} if maze.cost_range[0] else {"costs": True, "wall": "none"}
+    ends = _lost_ends(holds, maze)
+    single = {name: tuple(cells[0]) for name, cells in ends.items() if len(cells) == 1}
+    lost += [f"the {name}s" for name in ends if name not in single]
+    options |= single
+    are_in_walls = single and all(maze.walls[cell] for cell in single.values())
+    if are_in_walls and "costs" in holds and not has_costs:
+        options["wall"] = "1"  # or the 1s would be read as floor
+    defaults = {"moves": file_format.moves if len(maze.shape) == 2 else None, **STEP_RULES}
+    changed = [name for name, default in defaults.items() if getattr(maze, name) != default]
+    return lost, options | {name: getattr(maze, name) for name in changed}
 
 
 def _lost_ends(holds: Collection[str], maze: Maze) -> dict[str, list[list[int]]]:

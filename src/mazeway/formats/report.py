@@ -2,14 +2,17 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TextIO
+from collections.abc import Iterator, Mapping
+from typing import Any, TextIO, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.model import Cells, MazeSpec, Route, Schedule, corners_to_show
 from mazeway.show.own import OwnCells
+
+Blocks: TypeAlias = Iterator[NDArray[Any]]
 
 BLOCK = 1 << 16
 """A route is written this many cells at a time, since a list of them all may not fit in memory."""
@@ -23,17 +26,13 @@ def write_report(
     goal = plain(route.cells[-1] if route.found else maze.goal)
     fields = totals(maze, route) | {"start": start, "goal": goal}
     fields |= {"snapped": True} if route.snapped else {}
-    lists = {
-        "cells": _blocks_as_lists(route.cells),
-        "points": _blocks_as_lists(route.cells, maze.to_world),
-    }
+    lists = {"cells": in_blocks(route.cells)}
+    if maze._source.world:
+        lists["points"] = map(maze.to_world, in_blocks(route.cells))
     if (corners := corners_to_show(route, corners)) is not None:
-        lists |= {
-            "corners": _blocks_as_lists(corners),
-            "corner_points": _blocks_as_lists(corners, maze.to_world),
-        }
-    if not maze._source.world:
-        lists = {name: items for name, items in lists.items() if not name.endswith("points")}
+        lists["corners"] = in_blocks(corners)
+        if maze._source.world:
+            lists["corner_points"] = map(maze.to_world, in_blocks(corners))
     _write_object(out, fields | extra, lists)
 
 
@@ -43,33 +42,24 @@ def write_schedule_report(out: TextIO, maze: MazeSpec, schedule: Schedule) -> No
     fields = {
         name: None if (value := getattr(schedule, name)) == math.inf else value for name in names
     }
-    lists = {"cells": ([cells.tolist()] for cells in schedule.cells)}
+    lists = {"cells": (cells[None] for cells in schedule.cells)}
     if maze._source.world:
-        lists["points"] = ([maze.to_world(cells).tolist()] for cells in schedule.cells)
+        lists["points"] = (maze.to_world(cells)[None] for cells in schedule.cells)
     _write_object(out, fields, lists)
 
 
-def _blocks_as_lists(
-    cells: Cells, convert: Callable[[Cells], Any] = np.asarray
-) -> Iterator[list[Any]]:
-    return (convert(block).tolist() for block in in_blocks(cells))
-
-
-def _write_object(
-    out: TextIO, fields: dict[str, Any], lists: Mapping[str, Iterable[list[Any]]]
-) -> None:
+def _write_object(out: TextIO, fields: dict[str, Any], lists: Mapping[str, Blocks]) -> None:
     """Write a JSON object with `fields` and then `lists`. Each list is given in blocks."""
     out.write(json.dumps(fields)[:-1])
     for name, blocks in lists.items():
         out.write(f', "{name}": [')
-        out.writelines(
-            (", " if at else "") + json.dumps(block)[1:-1] for at, block in enumerate(blocks)
-        )
+        texts = (json.dumps(block.tolist())[1:-1] for block in blocks)
+        out.writelines(f", {text}" if at else text for at, text in enumerate(texts))
         out.write("]")
     out.write("}\n")
 
 
-def in_blocks(cells: Cells) -> Iterator[Cells]:
+def in_blocks(cells: Cells) -> Blocks:
     """Yield cells a few at a time."""
     return (cells[first : first + BLOCK] for first in range(0, len(cells), BLOCK))
 

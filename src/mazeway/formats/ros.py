@@ -62,9 +62,8 @@ def read(file: File, options: Options) -> Maze:
         summary += f", {np.count_nonzero(is_unknown):,} unknown at a cost of {unknown:g}"
     costs = None
     if options.costs or unknown not in (1, math.inf):
-        costs = np.where(
-            is_unknown, unknown, 1 + (MAX_INFLATION_COST - 1) * occupancy.astype(float)
-        )
+        costs = 1 + (MAX_INFLATION_COST - 1) * occupancy.astype(float)
+        costs[is_unknown] = unknown
     is_open = is_known_open | (is_unknown & (unknown < math.inf))
     maze = Maze(~is_open, costs=costs, moves=8, spacing=(resolution, resolution))
     source = Source(summary, (path.resolve(),), "m", world)

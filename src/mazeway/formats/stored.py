@@ -53,24 +53,22 @@ def measurement_keys(maze: MazeSpec) -> dict[str, Any]:
 
 def with_stored_measurement(maze: H, stored: dict[str, Any]) -> H:
     """Restore how step lengths are measured, once the transform and spacing are set."""
-    world, is_from_0_1 = maze._source.world, "on_ground" not in stored
-    if not (world and world.crs and len(maze.shape) == 2):
+    world = maze._source.world
+    if not (world and world.crs and len(maze.shape) == 2 and stored.get("on_ground", True)):
         return maze
-    if (is_from_0_1 or stored["on_ground"]) and geodesy.is_on_globe(world.crs):
-        scale = scale_of(world, maze.shape)
-        has_default_spacing = np.allclose(
-            maze.spacing, _spacing_in_0_1(world, maze), rtol=1e-6, atol=0
-        )
-        if scale.metric and (not is_from_0_1 or (has_default_spacing and maze.diagonal is None)):
-            maze = with_source(maze, replace(maze._source, metric=scale.metric))
-            maze = maze.replace(spacing=scale.spacing)
-        if is_from_0_1 and scale.wraps and not maze.wrap:
-            maze = maze.replace(wrap=(False, True))
+    if not geodesy.is_on_globe(world.crs):
+        return maze
+    scale, is_from_0_1 = scale_of(world, maze.shape), "on_ground" not in stored
+    if scale.metric and (not is_from_0_1 or _has_lengths_of_0_1(world, maze)):
+        maze = with_source(maze, replace(maze._source, metric=scale.metric))
+        maze = maze.replace(spacing=scale.spacing)
+    if is_from_0_1 and scale.wraps and not maze.wrap:
+        maze = maze.replace(wrap=(False, True))
     return maze
 
 
-def _spacing_in_0_1(world: World, maze: MazeSpec) -> tuple[float, float]:
-    """Return the spacing that release 0.1.0 gave a raster."""
+def _has_lengths_of_0_1(world: World, maze: MazeSpec) -> bool:
+    """Return True if a maze's steps have the lengths that release 0.1.0 gave by default."""
     assert world.crs
     a, b, _, d, e, f = world.transform
     x = y = geodesy.unit_size(world.crs)
@@ -78,4 +76,5 @@ def _spacing_in_0_1(world: World, maze: MazeSpec) -> tuple[float, float]:
         latitude = math.radians(y * (d * maze.shape[1] / 2 + e * maze.shape[0] / 2 + f))
         y = MEAN_RADIUS * math.radians(y)
         x = y * math.cos(latitude)
-    return math.hypot(b * x, e * y), math.hypot(a * x, d * y)
+    spacing = math.hypot(b * x, e * y), math.hypot(a * x, d * y)
+    return maze.diagonal is None and np.allclose(maze.spacing, spacing, rtol=1e-6, atol=0)

@@ -23,7 +23,7 @@ from types import ModuleType
 from typing import Literal, TypeAlias
 
 from mazeway.files import File, is_store
-from mazeway.files.options import NUMBERS
+from mazeway.files.options import MARKS, NUMBERS, TEXT_OPTIONS
 from mazeway.files.signatures import PICTURE, SVG, TIFF
 from mazeway.formats.raster.detection import is_esri_grid, is_gis_file, is_raster_picture
 from mazeway.formats.raster.opening import TAKES
@@ -116,8 +116,6 @@ GRID_DRAWING = "mazeway grid"
 
 NPY = b"\x93NUMPY"
 PICTURES = (".png", ".jpg", ".jpeg")
-MARKS = ("open", "link", "one_way")
-TEXT_OPTIONS = (*NUMBERS, *MARKS, "skip", "floors")
 MAZE_AND_RULES: Holds = ("ends", "rules", "costs", "scale", "layers")
 JSON = rb'((//|#|```)[^\n]*+\s*+)*+[\[\s]*+\{\s*+"[^"]*+"\s*+:'
 TMX = rb"\s*(<\?xml.*)?<map\s[^>]*tilewidth"
@@ -139,11 +137,7 @@ UNREAD = {
         "a drawing of a grid that no picture holds, such as hexagons. Save the maze as .json"
     ),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive. Save it as CSV, or unpack it",
-    rb"(?!"
-    + SVG
-    + rb"|"
-    + TMX
-    + rb")\s*<(\?xml|!DOCTYPE|html)": "a web page or XML. Save it as PDF or PNG",
+    rb"(?!%b|%b)\s*<(\?xml|!DOCTYPE|html)" % (SVG, TMX): "a web page or XML. Save it as PDF or PNG",
     rb"\xff\xfe|\xfe\xff": "UTF-16 text. Save it again as UTF-8",
 }
 """Common files that no format reads, and what to do with each."""

@@ -134,11 +134,8 @@ def _resolve_references(element: Element, ids: set[str]) -> None:
     """Check that everything an element refers to is embedded, since resvg would open any path."""
     tag = _local_name(element.tag)
     for name, value in element.items():
-        if (
-            name == "clip-path"
-            and re.fullmatch(r"url\(#[\w-]+\)", value)
-            and value[4:-1] not in ids
-        ):
+        is_clip = name == "clip-path" and re.fullmatch(r"url\(#[\w-]+\)", value)
+        if is_clip and value[4:-1] not in ids:
             del element.attrib[name]  # as a browser does; editors leave these behind
         elif ATTRIBUTES.fullmatch(name):
             for target in re.findall(r"(?i)url\([\s'\"]*([^)'\"]*)", value):

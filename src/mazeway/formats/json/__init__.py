@@ -11,7 +11,6 @@ from mazeway.errors import MazeError, refusing
 from mazeway.files import File, Options, create_text
 from mazeway.formats.json import foreign, own
 from mazeway.formats.report import write_report, write_schedule_report
-from mazeway.formats.table import MARKS
 from mazeway.model import Cells, Maze, MazeSpec, Route, Schedule
 from mazeway.recognize.symbols import listing
 
@@ -23,17 +22,13 @@ def read(file: File, options: Options) -> Maze:
         try:
             value = json.loads(file.text(), object_pairs_hook=_dict_without_conflicts)
         except json.JSONDecodeError as error:
-            raise MazeError(
-                f"this is cut off or not JSON: {error.msg}.", line=error.lineno
-            ) from None
+            problem = f"this is cut off or not JSON: {error.msg}."
+            raise MazeError(problem, line=error.lineno) from None
     pairs = value.items() if isinstance(value, dict) else [("grid", value)]
     given = _dict_without_conflicts([(key.lower(), value) for key, value in pairs])
     if "outcome" in given or "geometry" in given:
         raise MazeError("this describes a route, and is not a maze.")
     is_own = not foreign.has_named_grid(given) and ("walls" in given or "costs" in given)
-    for name in MARKS if is_own else ():
-        if getattr(options, name):
-            raise MazeError("does not apply to JSON with walls or costs by name.", subject=name)
     return own.read_object(given, options) if is_own else foreign.read_object(given, options)
 
 

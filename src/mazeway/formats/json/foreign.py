@@ -20,7 +20,7 @@ from mazeway.formats.json.shapes import (
     grid_from_wall_list,
     is_cell_list,
 )
-from mazeway.model import GRID, RULES, Maze, with_source
+from mazeway.model import GRID, RULES, Cells, Maze, with_source
 from mazeway.recognize import judging
 from mazeway.recognize.asking import asks_once
 from mazeway.recognize.grid import Grid
@@ -206,30 +206,27 @@ def _with_ends(grid: Grid, stated: dict[str, Any], orders: list[int], options: O
     A bare pair may be row,col or x,y, which are the `orders` 1 and -1. It is used if only one order
     fits the grid, or if the walls or a mark confirm one. Otherwise the user is asked.
     """
-    candidates = [
-        {n: grid.cells_at(cells_in(stated[n], order)) for n in stated} for order in orders
+    readings = [
+        {name: grid.cells_at(cells_in(value, order)) for name, value in stated.items()}
+        for order in orders
     ]
-    candidates = [
-        each for each in candidates if all((at < grid.cells.shape).all() for at in each.values())
-    ] or candidates[:1]
-    unambiguous = {
-        n: at
-        for n, at in candidates[0].items()
-        if len(at) and np.array_equal(at, candidates[-1][n])
-    }
-    if all(len(candidates[0].get(name, ())) == 1 for name in ENDS):
-        grid = replace(
-            grid,
-            stated=[np.vstack([candidate["start"], candidate["goal"]]) for candidate in candidates],
-        )
-    given_ends: dict[str, Any] = {name: cells.squeeze() for name, cells in unambiguous.items()}
+    readings = [ends for ends in readings if _are_inside(ends, grid)] or readings[:1]
+    first, last = readings[0], readings[-1]
+    clear = [name for name, at in first.items() if len(at) and np.array_equal(at, last[name])]
+    if all(len(first.get(name, ())) == 1 for name in ENDS):
+        grid = replace(grid, stated=[np.vstack([ends["start"], ends["goal"]]) for ends in readings])
+    given_ends: dict[str, Any] = {name: first[name].squeeze() for name in clear}
     options = replace(options, **given_ends)
     maze = judging.read_grid(with_outside(grid, options), options)
-    for name in [name for name in stated if name not in unambiguous]:
-        known = [*(candidate[name] for candidate in candidates), *maze._source.marks.values()]
+    for name in [name for name in stated if name not in clear]:
+        known = [*(ends[name] for ends in readings), *maze._source.marks.values()]
         if not any(np.array_equal(np.squeeze(each), getattr(maze, name)) for each in known):
             problem = f"its {name} is {json.dumps(stated[name]):.40}, but is that row,col or x,y?"
             question = maze._source.question or MazeError(problem, "Say {}.", {name: ANY_CELL})
             no_end: dict[str, Any] = {name: None}
             maze = with_source(maze.replace(**no_end), replace(maze._source, question=question))
     return maze
+
+
+def _are_inside(ends: dict[str, Cells], grid: Grid) -> bool:
+    return all((cells < grid.cells.shape).all() for cells in ends.values())

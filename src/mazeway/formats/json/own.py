@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number, refusing
 from mazeway.files import Options
-from mazeway.files.options import FUNCTIONS
+from mazeway.files.options import FUNCTIONS, MARKS
 from mazeway.formats.arrays import check_readable
 from mazeway.formats.json.foreign import check_is_whole_maze, read_grid, with_other_keys
 from mazeway.formats.report import plain
@@ -33,11 +33,12 @@ _EXTRAS = *GRID, *FUNCTIONS, "walls_between"
 
 def read_object(given: dict[str, Any], options: Options) -> Maze:
     """Read the arguments of `Maze`."""
+    for name in *MARKS, "prices":
+        if getattr(options, name):
+            raise MazeError("does not apply to JSON with walls or costs by name.", subject=name)
     with refusing("its moves, links, allow or step_cost are not as mazeway writes them.", *DAMAGE):
         given = given | {"moves": parse_moves(given.get("moves"))}
         extras = _parse_extras(given)
-    if options.prices is not None:
-        raise MazeError("does not apply to JSON with walls or costs by name.", subject="prices")
     if options.wall is not None and (extras.keys() & set(FUNCTIONS) or "body" in given):
         raise MazeError("would open cells for which this file has no rule.", subject="wall")
     used = ["walls", "costs", "unit", "transform", "crs", "on_ground", "body", *_EXTRAS]

@@ -25,6 +25,7 @@ SIDES = [
     for names in ("north n top up", "east e right", "south s bottom down", "west w left")
 ]
 COSTS = ("cost", "weight")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}(\.0)?")
 
 
 def as_rows(value: Any, size: tuple[int, int] | None) -> list[Any] | None:
@@ -98,9 +99,8 @@ def cells_in(value: Any, order: int) -> Cells:
 def cell_of(value: Any) -> tuple[int, int] | None:
     """Read a pair, or an object with a row and a column. Return None for any other value."""
     if isinstance(value, dict):
-        value = [
-            first_of({str(key).lower(): v for key, v in value.items()}, names) for names in AXES
-        ]
+        fields = {str(key).lower(): each for key, each in value.items()}
+        value = [first_of(fields, names) for names in AXES]
     numbers = [as_whole_number(number) for number in value] if isinstance(value, list) else []
     first, second = numbers if len(numbers) == 2 else (None, None)
     return None if first is None or second is None else (first, second)
@@ -108,9 +108,7 @@ def cell_of(value: Any) -> tuple[int, int] | None:
 
 def as_whole_number(value: Any) -> int | None:
     """Return a value such as 1, 1.0 or "1" as a non-negative integer, or None if it is not one."""
-    is_whole = isinstance(value, int | float | str) and re.fullmatch(
-        r"[0-9]{1,9}(\.0)?", str(value)
-    )
+    is_whole = isinstance(value, int | float | str) and _WHOLE_NUMBER.fullmatch(str(value))
     return int(float(value)) if is_whole else None
 
 
@@ -123,13 +121,10 @@ def _split_into_rows(items: list[Any], size: tuple[int, int] | None) -> list[Any
 def _arrange_by_position(items: list[Any]) -> list[Any] | None:
     """Arrange objects in rows by their own coordinates, if they fill a rectangle."""
     by_position = {cell: item for item in items if (cell := cell_of(item))}
+    if len(by_position) < len(items) or len(items[0]) <= len(AXES):
+        return None
     size = len({row for row, _ in by_position}), len({col for _, col in by_position})
-    has_values = len(by_position) == len(items) and len(items[0]) > len(AXES)
-    return (
-        _split_into_rows([by_position[cell] for cell in sorted(by_position)], size)
-        if has_values
-        else None
-    )
+    return _split_into_rows([by_position[cell] for cell in sorted(by_position)], size)
 
 
 def _fields(cell: Any) -> dict[str, Any]:

@@ -16,8 +16,6 @@ DAMAGED = "this raster is cut off or damaged"
 
 SQLITE = rb"SQLite format 3\0"
 
-ESRI_KEY = r"ncols|nrows|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata(?:_value)?"
-
 GEOREFERENCED_JPEG_2000 = rb"\0{3}\x0cjP.*(uuid\xb1\x4b\xf8\xbd|uuid\x96\xa9\xf1\xf1|gml\.data)"
 """The boxes of GeoJP2, of a world file and of GMLJP2."""
 

@@ -5,18 +5,18 @@ import re
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.formats.raster.detection import ESRI_KEY
 
 DEFAULT_NODATA = "-9999"
 """ESRI's default, which GDAL does not apply."""
 
+_KEY = r"ncols|nrows|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata(?:_value)?"
 _NUMBER = r"[-+]?+(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?+\d++)?+|nan|inf)"
 _VALUES = re.compile(rf"(?:\s*+{_NUMBER}(?!\S))*+\s*+".encode())
 _DECIMAL_COMMA = re.compile(rb"\s(?![-+]?[1-9]\d{0,2},\d{3}(?!\S))[^\s,]*+,")
 """A number whose comma cannot be a thousands separator, such as 0,5."""
 
 _SMALL_INTEGER = re.compile(rb"\s[-+]?\d{1,3}(?!\S)")
-_HEADER_LINE = re.compile(rf"\s*({ESRI_KEY})([ \t:=,]+)(\S+?)[ \t,]*\n")
+_HEADER_LINE = re.compile(rf"\s*({_KEY})([ \t:=,]+)(\S+?)[ \t,]*\n")
 
 
 def checked_grid(text: str) -> bytes:
@@ -55,7 +55,7 @@ def _check_commas(values: bytes, keys: dict[str, str]) -> None:
 def _parse_header(text: str) -> tuple[dict[str, str], int, bool]:
     """Return the header's values, where it ends, and whether commas separate the fields."""
     keys: dict[str, str] = {}
-    first = re.search(rf"(?m)^[ \t]*(?:{ESRI_KEY})\b", text)
+    first = re.search(rf"(?m)^[ \t]*(?:{_KEY})\b", text)
     at, has_commas = first.start() if first else 0, False
     while match := _HEADER_LINE.match(text, at):
         key = "nodata_value" if match[1].startswith("nodata") else match[1]

@@ -48,7 +48,7 @@ class Dataset:
     def __init__(self, file: File) -> None:
         self.path = require_path(file) if file.path or is_gis_file(file) else None
         if self.path:
-            check_utf8(self.path)
+            _check_utf8(self.path)
         self.sidecars = sidecars(self.path)
         _check_sidecars(self.sidecars)
         self.content: bytes | None = None
@@ -114,7 +114,7 @@ def file_of(raster: Any) -> File | None:
     return File.at(raster.name) if is_file else None
 
 
-def check_utf8(path: Path) -> None:
+def _check_utf8(path: Path) -> None:
     """Raise if a path is not UTF-8, which GDAL requires."""
     with refusing("its path is not UTF-8, which GDAL needs. Rename it.", UnicodeEncodeError):
         str(path).encode()

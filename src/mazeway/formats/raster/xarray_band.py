@@ -73,7 +73,7 @@ def layer_of(array: Any, band: int | None) -> tuple[Any, int]:
     if len(stacked := [name for name in others if array.sizes[name] != 1]) > 1:
         raise MazeError(f"it has several rasters along {stacked}: pick one with xarray's .sel().")
     count = array.sizes[stacked[0]] if stacked else 1
-    index = check_band(band or 1, count) - 1
+    index = check_band(band, count) - 1
     layer = array.isel({name: index * (name in stacked) for name in others})
     return layer.transpose(y_axis, x_axis), count
 
@@ -156,11 +156,8 @@ def _georeference(layer: Any) -> tuple[World, str]:
     y_axis, x_axis = (layer[name] for name in layer.dims)
     is_curvilinear = any(each.ndim == 2 for each in layer.coords.values())
     has_axes = set(layer.dims) <= set(layer.coords)
-    if (
-        is_curvilinear
-        and stated == IDENTITY_TRANSFORM
-        and not (has_axes and (crs or _unit_of(y_axis)))
-    ):
+    is_regular = stated != IDENTITY_TRANSFORM or (has_axes and (crs or _unit_of(y_axis)))
+    if is_curvilinear and not is_regular:
         raise MazeError("its coordinates are not a regular grid. Reproject it to one first.")
     if not has_axes:
         transform = _transform_without_axes(layer, stated)
@@ -205,9 +202,8 @@ def _transform_without_axes(layer: Any, stated: Any) -> Any:
     """Return the stated transform or, for a slice of a rotated raster, the slice's own."""
     if (stated[1] or stated[3]) and {"xc", "yc"} <= set(layer.coords) and min(layer.shape) > 1:
         xs, ys = (layer[name].transpose(*layer.dims).values[:2, :2] for name in ("xc", "yc"))
-        (a, b), (d, e) = (
-            (index[0, 1] - index[0, 0], index[1, 0] - index[0, 0]) for index in (xs, ys)
-        )
+        a, b = xs[0, 1] - xs[0, 0], xs[1, 0] - xs[0, 0]
+        d, e = ys[0, 1] - ys[0, 0], ys[1, 0] - ys[0, 0]
         return a, b, xs[0, 0] - (a + b) / 2, d, e, ys[0, 0] - (d + e) / 2
     return stated
 

@@ -34,12 +34,10 @@ def read(file: File, options: Options) -> Maze:
     spec, has_costs = store.manifest.spec, store.manifest.has_costs
     is_reinterpreted = options.wall is not None or options.prices or options.reads_heights
     if is_reinterpreted or (options.costs and not has_costs):
-        number_options = replace(
-            options, moves=moves, costs=options.costs or has_costs, world=False
-        )
+        options = replace(options, moves=moves, costs=options.costs or has_costs, world=False)
         if spec._source.world:  # the ends are located later, once the maze is georeferenced
-            number_options = replace(number_options, lonlat=False, start=None, goal=None)
-        maze = read_numbers(grid, number_options)
+            options = replace(options, lonlat=False, start=None, goal=None)
+        maze = read_numbers(grid, options)
     else:
         maze = Maze(False, costs=grid, moves=moves) if has_costs else Maze(grid, moves=moves)
     maze = maze.replace(**rules_of(spec), wrap=spec.wrap, start=spec.start, goal=spec.goal)

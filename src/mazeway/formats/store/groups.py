@@ -38,11 +38,8 @@ def band_of_store(source: Any, band: int | None) -> Band | None:
     is_georeferenced = not set(PLACE_ATTRIBUTES).isdisjoint(array.attrs)
     with decoding("the metadata of this store is damaged"):
         has_labels = dims and group is not None and any(each in group for each in dims if each)
-    if (
-        dims
-        and group is not None
-        and (has_labels or is_georeferenced or "coordinates" in array.attrs)
-    ):
+    is_labelled = has_labels or is_georeferenced or "coordinates" in array.attrs
+    if dims and group is not None and is_labelled:
         labelled = only_raster(_as_dataset(group), name=name)
     elif is_georeferenced:
         with needs_extra("big", "a Zarr array with a transform"):

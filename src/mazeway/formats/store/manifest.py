@@ -1,7 +1,7 @@
 """The metadata of a store, which is kept in its array's "mazeway" attribute."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -81,9 +81,8 @@ def parse_manifest(given: Any, shape: Shape, chunk_shape: Shape) -> Manifest:
             )
         cells = one_of("cells", given["cells"], ("walls", "costs"))
         chunks = math.prod(chunk_counts(shape, chunk_shape))
-        return Manifest(
-            _parse_spec(given, shape), cells == "costs", _parse_runs(given["stored"], chunks)
-        )
+        spec, runs = _parse_spec(given, shape), _parse_runs(given["stored"], chunks)
+        return Manifest(spec, cells == "costs", runs)
 
 
 def chunk_counts(shape: Shape, chunk_shape: Shape) -> Shape:
@@ -99,16 +98,11 @@ def runs_of(chunks: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _parse_spec(given: Any, shape: Shape) -> MazeSpec:
-    stored_world = given.get("world")
-    world = (
-        parse_world(stored_world["transform"], _check_printable(stored_world.get("crs")))
-        if stored_world
-        else None
-    )
-    source = Source(
-        f"store of {given['cells']}", unit=_check_printable(given.get("unit")), world=world
-    )
-    source = replace(source, value_unit=str(given.get("value_unit", "")))
+    summary, unit = f"store of {given['cells']}", _check_printable(given.get("unit"))
+    world = None
+    if place := given.get("world"):
+        world = parse_world(place["transform"], _check_printable(place.get("crs")))
+    source = Source(summary, unit=unit, world=world, value_unit=str(given.get("value_unit", "")))
     rules = {rule: given["rules"][rule] for rule in RULES}
     rules["moves"] = parse_moves(rules["moves"])
     rules["wrap"] = given.get("wrap", False)
