@@ -31,3 +31,19 @@ def test_a_waypoint_may_be_a_file_of_one_site(run):
     assert "only from GeoJSON and CSV" in run("solve room.txt --via sites.gpkg").err
     run("solve room.txt --via one.csv -o one.csv")
     assert Path("one.csv").read_text() == "row,col\n2,1\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert maze.txt one.csv --goal one.csv",
+        "solve maze.txt --avoid one.csv -o one.csv",
+        "distances maze.txt --start one.csv --sources one.csv",
+        "batch maze.txt one.csv --matrix -o one.csv",
+        "solve half-explored.yaml --avoid office.yaml -o office.png",
+        "solve half-explored.yaml --avoid office.yaml --understood office.png",
+    ],
+)
+def test_no_file_that_a_command_reads_is_replaced(run, line):
+    Path("one.csv").write_text("row,col\n1,3\n")
+    assert "this is an input" in run(line).err

@@ -4,33 +4,16 @@ import json
 from pathlib import Path
 from typing import Any
 
-import click
 from click.exceptions import Exit
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.avoiding import cells_to_avoid
-from mazeway.cli.help import Command
+from mazeway.cli.avoiding import obstacles_in_memory
 from mazeway.cli.loading import load
-from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import (
-    AVOID,
-    DELAY,
-    FACING,
-    FILE,
-    JSON,
-    LIMIT,
-    PIXELS,
-    SNAP,
-    SPEED,
-    WATCH,
-    forbid_with,
-    forbid_without,
-    option,
-    output,
-)
-from mazeway.cli.paths import open_input
+from mazeway.cli.options import forbid_with, forbid_without, outputs_option, repeated
+from mazeway.cli.paths import check_outputs, open_input
+from mazeway.cli.shared_options import maze_command
 from mazeway.cli.terminal import progress
-from mazeway.files import Options, check_output
+from mazeway.files import Options
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.report import plain, totals
 from mazeway.formats.saving import write_as, writer
@@ -38,27 +21,10 @@ from mazeway.search.compare import Comparison, compare
 from mazeway.typing import AlgorithmName, Heading
 
 
-@click.command(cls=Command)
-@FILE
-@output("Draw the explored cells (.png, .jpg), or animate the searches (.gif).", multiple=True)
-@JSON
-@maze_options()
-@LIMIT
-@FACING
-@AVOID
-@SNAP
-@option(
-    "--algorithm",
-    "-a",
-    "names",
-    multiple=True,
-    metavar="NAMES",
-    help="Run only these algorithms, such as bfs,dfs.",
+@maze_command(
+    outputs_option("Draw the explored cells (.png, .jpg), or animate the searches (.gif)."),
+    repeated("--algorithm -a names", "NAMES", "Run only these algorithms, such as bfs,dfs."),
 )
-@WATCH
-@DELAY
-@PIXELS
-@SPEED
 def command(
     *,
     file: str,
@@ -79,9 +45,9 @@ def command(
     drawing = DrawingOptions(pixels, speed).checked(writer(path, "comparison") for path in outputs)
     forbid_with("--json", "--watch")
     forbid_without("--watch", "--delay")
-    maze, avoided = cells_to_avoid(load(open_input(file), options), avoid, options.frame)
-    for path in outputs:
-        check_output(path, maze._source.files)
+    maze = load(open_input(file), options)
+    avoided = obstacles_in_memory(maze, avoid, options.frame)
+    check_outputs(maze, *outputs)
     with progress("Comparing"):
         comparison = compare(
             maze, algorithms=names, limit=limit, facing=facing, avoid=avoided, snap=snap

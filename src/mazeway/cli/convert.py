@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from mazeway.cli.help import Command
 from mazeway.cli.large import convert_in_windows
 from mazeway.cli.loading import load
-from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import FILE, PIXELS
-from mazeway.cli.paths import PATH, open_input
+from mazeway.cli.paths import PATH, input_paths, open_input
+from mazeway.cli.shared_options import maze_command
 from mazeway.cli.terminal import note, progress
 from mazeway.cli.wording import as_flags
 from mazeway.files import Options, check_output
@@ -21,15 +19,11 @@ from mazeway.model import Maze
 MAZE_SUFFIXES = ", ".join(suffix for suffix in suffixes() if suffix not in (".geojson", ".gif"))
 
 
-@click.command(cls=Command, epilog=f"OUT may end in {MAZE_SUFFIXES}.")
-@FILE
-@click.argument("out", type=PATH)
-@maze_options()
-@PIXELS
+@maze_command(click.Argument(["out"], type=PATH), epilog=f"OUT may end in {MAZE_SUFFIXES}.")
 def command(file: str, out: Path, options: Options, pixels: int | None) -> None:
     """Write a maze in another format."""
     drawing = DrawingOptions(pixels).checked([writer(out)])
-    check_output(out)
+    check_output(out, input_paths())
     source = open_input(file)
     if not convert_in_windows(source, out, options):
         save_maze(out, load(source, options), drawing)

@@ -1,39 +1,25 @@
 """`mazeway distances`."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
 import numpy as np
 from click.exceptions import Exit
 from numpy.typing import ArrayLike
 
 from mazeway.cli.app import NO_ROUTE
-from mazeway.cli.avoiding import avoid_needs_memory, cells_to_avoid, cells_to_avoid_in_tiles
-from mazeway.cli.help import Command
+from mazeway.cli.avoiding import is_map, obstacles_in_memory, obstacles_in_tiles
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
-from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import (
-    AVOID,
-    FACING,
-    FILE,
-    LIMIT,
-    MEMORY,
-    PIXELS,
-    SCHEDULER,
-    SNAP,
-    WORKERS,
-    check_distinct_output,
-    option,
-    output,
-)
-from mazeway.cli.paths import PATH, open_input
+from mazeway.cli.options import check_distinct_output, option, outputs_option, switch
+from mazeway.cli.paths import PATH, check_outputs, open_input
+from mazeway.cli.shared_options import maze_command
 from mazeway.cli.sites import NamedSites
 from mazeway.cli.terminal import fits, note, progress
 from mazeway.errors import ANY_CELL, MazeError
-from mazeway.files import Options, check_output
+from mazeway.files import Options
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.fields import Kind
 from mazeway.formats.saving import suffixes, write_as, writer
@@ -56,29 +42,15 @@ MAX_LAYERS_ACROSS = 8
 """The most layers that can be printed side by side, with their captions."""
 
 
-@click.command(cls=Command)
-@FILE
-@output(
-    f"Write the distances: {', '.join(suffixes('field'))}; or .geojson for --levels.", multiple=True
+FIELD_SUFFIXES = ", ".join(suffixes("field"))
+
+
+@maze_command(
+    outputs_option(f"Write the distances: {FIELD_SUFFIXES}; or .geojson for --levels."),
+    option("--sources sources_out", "OUT", "Write which start is nearest to each cell.", PATH),
+    option("--levels", "COSTS", "Write the areas within these costs, such as 600,1200."),
+    switch("--toward", "Measure to the goal, not from the start."),
 )
-@option(
-    "--sources",
-    "sources_out",
-    type=PATH,
-    metavar="OUT",
-    help="Write which start is nearest to each cell.",
-)
-@option("--levels", metavar="COSTS", help="Write the areas within these costs, such as 600,1200.")
-@maze_options()
-@option("--toward", is_flag=True, help="Measure to the goal, not from the start.")
-@LIMIT
-@FACING
-@AVOID
-@SNAP
-@PIXELS
-@MEMORY
-@WORKERS
-@SCHEDULER
 def command(
     *,
     file: str,
@@ -100,28 +72,22 @@ def command(
     areas = [path for path in outputs if path.suffix.lower() in suffixes("areas")]
     if bool(areas) != (levels is not None):
         raise MazeError("--levels and an output in .geojson go together: give both.")
-    kinds = _check_outputs(tuple(path for path in outputs if path not in areas), sources_out)
+    kinds = _field_files([path for path in outputs if path not in areas], sources_out)
     drawing = DrawingOptions(pixels).checked([writer(path, "field") for path in kinds])
     if options.goal is not None and (options.start is not None or not toward):
         raise MazeError("distances run from --start, or with --toward to --goal: give one of them.")
     source = open_input(file)
+    paths, needs_memory = [*kinds, *areas], any(toward or is_map(each) for each in avoid)
     large = open_in_tiles(
-        source,
-        options,
-        memory,
-        scheduler,
-        [*kinds, *areas],
-        is_field=True,
-        avoid_needs_memory=avoid_needs_memory(avoid, toward),
+        source, options, memory, scheduler, paths, is_field=True, avoid_needs_memory=needs_memory
     )
-    if large:
-        large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
-    maze, avoided = large.spec if large else load(source, options), None
+    maze = large.spec if large else load(source, options)
     if isinstance(maze, Maze):
-        maze, avoided = cells_to_avoid(maze, avoid, options.frame)
+        avoided = obstacles_in_memory(maze, avoid, options.frame)
+    else:
+        closed = obstacles_in_tiles(maze, avoid, options.frame)
     costs = check_levels(maze, _parse_levels(levels)) if levels is not None else []
-    for path in *kinds, *areas:
-        check_output(path, maze._source.files)
+    check_outputs(maze, *paths)
     name = "goal" if toward and options.start is None else "start"
     if getattr(maze, name) is None:
         question = MazeError("measure from where?", "Say {}.", {name: ANY_CELL}, file=source.name)
@@ -148,12 +114,9 @@ def command(
 
 
 def _parse_levels(text: str) -> list[float]:
-    try:
+    with suppress(ValueError):
         return [float(part) for part in text.split(",")]
-    except ValueError:
-        raise MazeError(
-            f"is {text!r}, but must be costs, such as 600,1200.", subject="levels"
-        ) from None
+    raise MazeError(f"is {text!r}, but must be costs, such as 600,1200.", subject="levels")
 
 
 def _measure_in_tiles(
@@ -198,7 +161,8 @@ def _report(
     _print_farthest(sources, field.distance[farthest], farthest, not has_prices(maze))
 
 
-def _check_outputs(outputs: tuple[Path, ...], sources: Path | None) -> dict[Path, Kind]:
+def _field_files(outputs: list[Path], sources: Path | None) -> dict[Path, Kind]:
+    """Return what each output is to hold: the distances, or which source is nearest."""
     kinds: dict[Path, Kind] = dict.fromkeys(outputs, "distance")
     check_distinct_output("--sources", sources, outputs)
     if sources and sources.suffix.lower() in PICTURES:

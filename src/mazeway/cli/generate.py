@@ -8,7 +8,8 @@ import click
 
 import mazeway
 from mazeway.cli.convert import MAZE_SUFFIXES, save_maze
-from mazeway.cli.options import PIXELS, option, output
+from mazeway.cli.options import option, output_option
+from mazeway.cli.shared_options import SHARED
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import check_output, names_store
@@ -18,20 +19,17 @@ from mazeway.generators import KINDS, kind_named
 from mazeway.model import Maze
 from mazeway.show.text import draw
 
+PARAMETERS = [
+    click.Argument(["size"], metavar="ROWSxCOLS"),
+    option("--kind", "KIND", f"One of: {', '.join(KINDS)}.", default="backtracker"),
+    option("--seed", "N", "The same seed gives the same maze.", int),
+    option("--loops", "FRACTION", "The fraction of dead ends to open, from 0 to 1.", float, 0.0),
+    output_option(f"Write the maze: {MAZE_SUFFIXES}. A .pdf or an .svg is a worksheet to print."),
+    SHARED["pixels"],
+]
 
-@click.command()
-@click.argument("size", metavar="ROWSxCOLS")
-@option("--kind", default="backtracker", metavar="KIND", help=f"One of: {', '.join(KINDS)}.")
-@option("--seed", type=int, metavar="N", help="The same seed gives the same maze.")
-@option(
-    "--loops",
-    type=float,
-    default=0.0,
-    metavar="FRACTION",
-    help="The fraction of dead ends to open, from 0 to 1.",
-)
-@output(f"Write the maze: {MAZE_SUFFIXES}. A .pdf or an .svg is a worksheet to print.")
-@PIXELS
+
+@click.command(params=PARAMETERS)
 def command(
     size: str, kind: str, seed: int | None, loops: float, out: Path | None, pixels: int | None
 ) -> None:

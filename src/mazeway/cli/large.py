@@ -5,13 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mazeway.cli.loading import SMALL, check_rules_used, describe_maze
 from mazeway.cli.options import in_use
-from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError
 from mazeway.files import MAX_BYTES, File, Options, is_store, marks_of, names_store
@@ -63,9 +61,8 @@ def open_in_tiles(
         spec = maze.spec
         missing = (options.start or spec.start) is None, (options.goal or spec.goal) is None
         must_find_ends = (all(missing) if is_field else any(missing)) and not is_store(file.path)
-        limit = _memory_limit(
-            file, memory, is_field, prefers_memory=bool(unsupported) or must_find_ends
-        )
+        prefers_memory = bool(unsupported) or must_find_ends
+        limit = _memory_limit(file, memory, is_field, prefers_memory)
         if (need := _bytes_in_memory(maze, options)) <= min(limit, _machine_memory() / 2):
             return None
         size = "too much" if need == math.inf else f"about {need / 1e6:,.0f} MB"
@@ -80,11 +77,8 @@ def open_in_tiles(
 def convert_in_windows(file: File, out: Path, options: Options) -> bool:
     """Copy a large array to a store or a `.npy` file a window at a time, or return False."""
     is_array = out.suffix.lower() == ".npy"
-    if (
-        not (is_array or names_store(out))
-        or not has_windows(file)
-        or _unsupported_in_tiles(options)
-    ):
+    can_stream = (is_array or names_store(out)) and has_windows(file)
+    if not can_stream or _unsupported_in_tiles(options):
         return False
     from mazeway.tiled.converting import write_array, write_store
 
@@ -127,7 +121,7 @@ def _open(file: File, options: Options) -> "LargeMaze":
 
     maze = open_file(file, options)
     check_rules_used(maze.spec, options)
-    return replace(maze, spec=with_site_files(maze.spec, options.start, options.goal))
+    return maze
 
 
 def _try_open(file: File, options: Options) -> "LargeMaze | None":
@@ -136,10 +130,9 @@ def _try_open(file: File, options: Options) -> "LargeMaze | None":
 
     costs = options.costs or options.reads_heights
     moves = options.moves if options.moves in VOLUME_MOVES else None
+    for_size = Options(moves=moves, costs=costs, prices=options.prices, band=options.band)
     with suppress(MazeError):
-        return open_file(
-            file, Options(moves=moves, costs=costs, prices=options.prices, band=options.band)
-        )
+        return open_file(file, for_size)
     return None
 
 

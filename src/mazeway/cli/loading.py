@@ -5,7 +5,6 @@ import math
 import click
 import numpy as np
 
-from mazeway.cli.sites import with_site_files
 from mazeway.cli.terminal import note, progress
 from mazeway.cli.wording import flag
 from mazeway.errors import MazeError, counted
@@ -35,7 +34,7 @@ def load(file: File, options: Options) -> Maze:
     with progress(f"Reading {file.name}"), memory_limit(max(memory, SMALL)):
         if file.is_text():
             check_memory((file.size,), np.dtype(np.uint8))
-        maze = with_site_files(read_file(file, options), options.start, options.goal)
+        maze = read_file(file, options)
     check_rules_used(maze, options)
     note(f"{file.name}: {describe_maze(maze)}")
     for name, end in ("start", maze.start), ("goal", maze.goal):

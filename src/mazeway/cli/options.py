@@ -1,7 +1,7 @@
-"""The options that several commands share, and checks on how options are combined."""
+"""Declaring options, and checking how they are combined."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,32 +9,46 @@ import click
 
 from mazeway.cli.paths import PATH
 from mazeway.errors import MazeError
-from mazeway.search.planner.algorithms import ALGORITHMS
-from mazeway.search.queries.ends import DIRECTIONS
-
-Callback = Callable[..., None]
 
 
-def option(*names: str, multiple: bool = False, **settings: Any) -> Callable[[Callback], Callback]:
-    """Like `click.option`, but a repeated option is an error. Click would keep only the last."""
-    if multiple or settings.get("is_flag"):
-        return click.option(*names, multiple=multiple, **settings)
-    default = settings.pop("default", None)
+def switch(names: str, text: str) -> click.Option:
+    """Declare an option with no value.
 
-    def single_value(
-        context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]
-    ) -> Any:
+    `names` has its flags, and then the name of its parameter if that differs: `"--json as_json"`.
+    """
+    return click.Option(names.split(), is_flag=True, help=text)
+
+
+def option(
+    names: str, metavar: str | None, text: str, kind: Any = str, default: Any = None
+) -> click.Option:
+    """Declare an option with one value. A second is an error, where Click would drop the first."""
+
+    def single_value(_: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
         if len(set(values)) > 1:
-            raise click.UsageError(f"{names[0]} is given {len(values)} times, but takes one value")
+            flag = parameter.opts[0]
+            raise click.UsageError(f"{flag} is given {len(values)} times, but takes one value")
         return values[0] if values else default
 
-    return click.option(*names, multiple=True, callback=single_value, **settings)
+    return click.Option(
+        names.split(), type=kind, metavar=metavar, help=text, multiple=True, callback=single_value
+    )
 
 
-def output(text: str, multiple: bool = False) -> Callable[[Callback], Callback]:
-    """Give a command `-o`, which it receives as `out` or, if there may be several, `outputs`."""
-    name, text = ("outputs", f"{text} May be repeated.") if multiple else ("out", text)
-    return option("--out", "-o", name, type=PATH, metavar="OUT", multiple=multiple, help=text)
+def repeated(names: str, metavar: str, text: str, kind: Any = str) -> click.Option:
+    """Declare an option that may be repeated. Its values arrive as a tuple."""
+    text += " May be repeated."
+    return click.Option(names.split(), type=kind, metavar=metavar, help=text, multiple=True)
+
+
+def output_option(text: str) -> click.Option:
+    """Declare `-o` for one file, which a command receives as `out`."""
+    return option("--out -o", "OUT", text, PATH)
+
+
+def outputs_option(text: str) -> click.Option:
+    """Declare `-o` for any number of files, which a command receives as `outputs`."""
+    return repeated("--out -o outputs", "OUT", text, PATH)
 
 
 def in_bytes(size: str) -> int:
@@ -43,44 +57,6 @@ def in_bytes(size: str) -> int:
     if not parts:
         raise click.UsageError(f"--memory is {size!r}, but must be a size such as 256MB or 2GiB.")
     return int(float(parts[1]) * (1024 if parts[3] else 1000) ** " kmgt".index(parts[2] or " "))
-
-
-FILE = click.argument("file")
-JSON = option("--json", "as_json", is_flag=True, help="Print the answer as one JSON object.")
-
-ALGORITHM = option(
-    "--algorithm", "-a", default="auto", metavar="NAME", help=f"One of: {', '.join(ALGORITHMS)}."
-)
-ANY_ROUTE = option("--any", "any_route", is_flag=True, help="Accept any route, if that is quicker.")
-AVOID = option(
-    "--avoid",
-    multiple=True,
-    metavar="END",
-    help="Avoid these cells, given like --start or as a ROS keep-out map. May be repeated.",
-)
-FACING = option("--facing", type=click.Choice(DIRECTIONS), help="The first heading, for --turn.")
-LIMIT = option("--limit", type=float, metavar="COST", help="Search no further than this cost.")
-NEAREST = option("--nearest", is_flag=True, help="If there is no route, get as close as possible.")
-SNAP = option(
-    "--snap",
-    type=float,
-    metavar="DISTANCE",
-    help="Move a blocked end to an open cell within this distance.",
-)
-
-MEMORY = option("--memory", type=in_bytes, metavar="SIZE", help="The memory limit, such as 256MB.")
-WORKERS = option("--workers", type=int, metavar="N", help="The maximum number of threads.")
-SCHEDULER = option("--scheduler", metavar="ADDRESS", help="Work tile by tile on this Dask cluster.")
-
-PIXELS = option("--pixels", type=int, metavar="N", help="The length of a picture's longer side.")
-SPEED = option("--speed", type=float, metavar="TIMES", help="How fast a GIF plays: 0.5 is slower.")
-WATCH = option("--watch", is_flag=True, help="Animate the search in the terminal.")
-DELAY = option(
-    "--delay",
-    type=click.FloatRange(0, 10),
-    metavar="SECONDS",
-    help="The time for a step of --watch.",
-)
 
 
 def in_use(*flags: str) -> list[str]:

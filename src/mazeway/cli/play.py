@@ -6,30 +6,25 @@ from contextlib import suppress
 
 import click
 
-from mazeway.cli.help import Command
 from mazeway.cli.loading import load
-from mazeway.cli.maze_options import maze_options
 from mazeway.cli.options import option
 from mazeway.cli.paths import open_input
+from mazeway.cli.shared_options import maze_command
 from mazeway.errors import MazeError, needs_extra
 from mazeway.files import Options
 
+PORT = click.IntRange(0, 65535)
 
-@click.command(cls=Command)
-@click.argument("file", required=False)
-@option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="The port to serve on. By default 6293, or the next that is free.",
+
+@maze_command(
+    click.Argument(["file"], required=False),
+    option("--port", "N", "The port to serve on. By default 6293, or the next that is free.", PORT),
+    click.Option(
+        ["--browser/--no-browser"],
+        default=True,
+        help="Open the page in a browser, or only print its address.",
+    ),
 )
-@option(
-    "--browser/--no-browser",
-    is_flag=True,
-    default=True,
-    help="Open the page in a browser, or only print its address.",
-)
-@maze_options()
 def command(file: str | None, port: int | None, browser: bool, options: Options) -> None:
     """Draw mazes and race the algorithms, in a browser."""
     with needs_extra("play", "the playground"):

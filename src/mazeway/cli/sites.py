@@ -1,8 +1,7 @@
 """Starts and goals from files of sites, and reporting them by their names and coordinates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from mazeway.cli.paths import open_input
 from mazeway.cli.terminal import note
 from mazeway.files import File, Frame, locate
 from mazeway.formats.sites import SUFFIXES, UNREAD_SUFFIXES, Shapes, SiteFile, read_sites
-from mazeway.model import H, MazeSpec, Sites, describe, sites_in, with_source
+from mazeway.model import MazeSpec, Sites, describe, sites_in
 from mazeway.model.geo.geodesy import LONLAT
 
 ENDS = "start", "goal"
@@ -38,12 +37,6 @@ class GivenEnds(tuple[Any, ...]):
         ends.given = given
         return ends
 
-    @property
-    def paths(self) -> list[Path]:
-        return [
-            each.path.resolve() for each in self.given if isinstance(each, SiteFile) and each.path
-        ]
-
 
 def load_sites(file: File, frame: Frame) -> SiteFile:
     """Read a file of sites, and note on standard error what was skipped."""
@@ -55,18 +48,6 @@ def load_sites(file: File, frame: Frame) -> SiteFile:
 
 def _ends_in(value: str | SiteFile) -> Sequence[Any]:
     return value.ends if isinstance(value, SiteFile) else [value]
-
-
-def with_site_files(maze: H, *ends: object) -> H:
-    """Add the files that these ends were read from to the maze's inputs."""
-    return with_inputs(
-        maze, [path for each in ends if isinstance(each, GivenEnds) for path in each.paths]
-    )
-
-
-def with_inputs(maze: H, paths: Iterable[Path]) -> H:
-    """Add files to the maze's inputs, so that no output can overwrite them."""
-    return with_source(maze, replace(maze._source, files=(*maze._source.files, *paths)))
 
 
 @dataclass(frozen=True)
@@ -81,8 +62,8 @@ class NamedSites:
     role: str
     sites: Sites
     names: list[str]
-    in_world: bool
-    crs: Any
+    in_world: bool = False
+    crs: Any = None
 
     @classmethod
     def of(cls, maze: MazeSpec, role: str, ends: Any, frame: Frame) -> "NamedSites":

@@ -3,47 +3,31 @@
 import sys
 from pathlib import Path
 
-import click
 import numpy as np
 from click.exceptions import Exit
 
 import mazeway
 from mazeway.cli.answer import Answer, can_hold_poses, print_maze
 from mazeway.cli.app import GAVE_UP, NO_ROUTE
-from mazeway.cli.avoiding import avoid_needs_memory, cells_to_avoid, cells_to_avoid_in_tiles
-from mazeway.cli.help import Command
+from mazeway.cli.avoiding import is_map, obstacles_in_memory, obstacles_in_tiles
 from mazeway.cli.large import open_in_tiles
 from mazeway.cli.loading import load
-from mazeway.cli.maze_options import maze_options
 from mazeway.cli.options import (
-    ALGORITHM,
-    ANY_ROUTE,
-    AVOID,
-    DELAY,
-    FACING,
-    FILE,
-    JSON,
-    LIMIT,
-    MEMORY,
-    NEAREST,
-    PIXELS,
-    SCHEDULER,
-    SNAP,
-    SPEED,
-    WATCH,
-    WORKERS,
     check_distinct_output,
     forbid_with,
     forbid_without,
     in_use,
     option,
-    output,
+    outputs_option,
+    repeated,
+    switch,
 )
-from mazeway.cli.paths import PATH, open_input
-from mazeway.cli.sites import ENDS, GivenEnds, NamedSites, with_site_files
+from mazeway.cli.paths import PATH, check_outputs, open_input
+from mazeway.cli.shared_options import maze_command
+from mazeway.cli.sites import ENDS, GivenEnds, NamedSites
 from mazeway.cli.terminal import note, progress
 from mazeway.errors import MazeError, number
-from mazeway.files import Frame, Options, atomic_write, check_output, locate
+from mazeway.files import Frame, Options, atomic_write, locate
 from mazeway.formats.drawing_options import DrawingOptions
 from mazeway.formats.saving import suffixes, writer
 from mazeway.model import Cells, Maze, MazeSpec, Route, cells_in
@@ -52,31 +36,13 @@ from mazeway.search.solver import Solver
 from mazeway.typing import AlgorithmName, Heading
 
 
-@click.command(cls=Command)
-@FILE
-@output(f"Write the result: {', '.join(suffixes())}.", multiple=True)
-@JSON
-@maze_options()
-@ALGORITHM
-@ANY_ROUTE
-@LIMIT
-@FACING
-@option("--via", multiple=True, metavar="END", help="Pass through here. May be repeated, in order.")
-@AVOID
-@SNAP
-@NEAREST
-@option("--smooth", is_flag=True, help="Also straighten the route, at any angle.")
-@option("--poses", type=float, metavar="SPACING", help="List x, y and yaw, at most this far apart.")
-@WATCH
-@DELAY
-@PIXELS
-@SPEED
-@option(
-    "--understood", type=PATH, metavar="FILE.png", help="Draw the walls and ends as they were read."
+@maze_command(
+    outputs_option(f"Write the result: {', '.join(suffixes())}."),
+    repeated("--via", "END", "Pass through here, in the order given."),
+    switch("--smooth", "Also straighten the route, at any angle."),
+    option("--poses", "SPACING", "List x, y and yaw, at most this far apart.", float),
+    option("--understood", "FILE.png", "Draw the walls and ends as they were read.", PATH),
 )
-@MEMORY
-@WORKERS
-@SCHEDULER
 def command(
     *,
     file: str,
@@ -117,22 +83,19 @@ def command(
     forbid_with("--json", "--watch")
     forbid_without("--watch", "--delay")
     source = open_input(file)
-    large = open_in_tiles(
-        source, options, memory, scheduler, outputs, avoid_needs_memory=avoid_needs_memory(avoid)
-    )
-    if large:
-        large, closed = cells_to_avoid_in_tiles(large, avoid, options.frame)
+    has_map = any(map(is_map, avoid))
+    large = open_in_tiles(source, options, memory, scheduler, outputs, avoid_needs_memory=has_map)
     maze = large.spec if large else load(source, options)
     headings_of(maze, facing)
-    avoided = corners = pose_table = None
     if isinstance(maze, Maze):
-        maze, avoided = cells_to_avoid(maze, avoid, options.frame)
+        avoided = obstacles_in_memory(maze, avoid, options.frame)
+    else:
+        closed = obstacles_in_tiles(maze, avoid, options.frame)
     waypoints = {stop: GivenEnds.of([stop], options.frame) for stop in via}
-    maze = with_site_files(maze, *waypoints.values())
     ends = _ends_on_map(maze, options)
-    for path in outputs:
-        check_output(path, maze._source.files)
+    check_outputs(maze, *outputs)
 
+    corners = pose_table = None
     if isinstance(maze, Maze):
         if understood:
             _save_understood(understood, maze)
@@ -214,5 +177,6 @@ def _save_understood(path: Path, maze: Maze) -> None:
 
     if path.suffix.lower() != ".png":
         raise MazeError("--understood writes a .png.", file=str(path))
-    with progress(f"Writing {path}"), atomic_write(path, maze._source.files) as scratch:
+    check_outputs(maze, path)
+    with progress(f"Writing {path}"), atomic_write(path) as scratch:
         save_image(scratch, understood(maze))

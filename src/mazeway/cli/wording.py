@@ -18,12 +18,10 @@ def as_flags(choice: Choice) -> str:
     """Format keyword arguments as options: `--start o --goal ROW,COL --costs`."""
     words = []
     for keyword, value in choice.items():
-        if isinstance(value, tuple):
-            value = (
-                ",".join(axis_names(len(value))).upper()
-                if ... in value
-                else ",".join(map(str, value))
-            )
+        if isinstance(value, tuple) and ... in value:
+            value = ",".join(axis_names(len(value))).upper()
+        elif isinstance(value, tuple):
+            value = ",".join(map(str, value))
         words += [flag(keyword)] if value is ... or value is True else [flag(keyword), str(value)]
     return " ".join(map(_quoted, words))
 
@@ -45,6 +43,5 @@ def worded(error: MazeError, args: Sequence[str]) -> str:
     may have come from the file.
     """
     typed = {"--algorithm" if arg.startswith("-a") else arg.partition("=")[0] for arg in args}
-    return error.worded(
-        as_flags, {name: flag(name) for name in error.options if flag(name) in typed}
-    )
+    subjects = {name: flag(name) for name in error.options if flag(name) in typed}
+    return error.worded(as_flags, subjects)

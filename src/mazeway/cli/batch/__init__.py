@@ -5,33 +5,17 @@ from typing import Any
 
 import click
 
-from mazeway.cli.avoiding import cells_to_avoid
+from mazeway.cli.avoiding import obstacles_in_memory
 from mazeway.cli.batch.matrix import write_matrix
 from mazeway.cli.batch.routes import write_routes
 from mazeway.cli.batch.together import write_schedule
-from mazeway.cli.help import Command
 from mazeway.cli.loading import load, load_queries
-from mazeway.cli.maze_options import maze_options
-from mazeway.cli.options import (
-    ALGORITHM,
-    ANY_ROUTE,
-    AVOID,
-    FACING,
-    FILE,
-    LIMIT,
-    MEMORY,
-    NEAREST,
-    SNAP,
-    WORKERS,
-    forbid_with,
-    forbid_without,
-    option,
-    output,
-)
-from mazeway.cli.paths import open_input
-from mazeway.cli.sites import with_inputs
+from mazeway.cli.options import forbid_with, forbid_without, option, output_option, switch
+from mazeway.cli.paths import check_outputs, open_input
+from mazeway.cli.shared_options import maze_command
+from mazeway.cli.sites import ENDS
 from mazeway.errors import MazeError
-from mazeway.files import Options, check_output
+from mazeway.files import Options
 from mazeway.formats.saving import writer
 from mazeway.search.queries.ends import headings_of
 from mazeway.search.solver import Solver
@@ -40,36 +24,22 @@ from mazeway.typing import AlgorithmName, BatchOptions, Heading
 PER_QUERY_OPTIONS = "--algorithm", "--any", "--nearest"
 """The options that apply only where each query has a search of its own."""
 
+NOT_FOR_AGENTS = "--snap", "--limit", "--facing", "--memory", "--workers"
+"""The other options that `--together` does not take."""
 
-@click.command(cls=Command)
-@FILE
-@click.argument("queries_file", metavar="QUERIES")
-@output("Write the answers: .csv, .jsonl. With --together: .csv, .json, .gif.")
-@option("--json", "as_json", is_flag=True, help="Print JSON lines, with the routes.")
-@option(
-    "--matrix",
-    is_flag=True,
-    help="Give the cost from every start to every goal. QUERIES may list sites.",
+
+@maze_command(
+    click.Argument(["queries_file"], metavar="QUERIES"),
+    output_option("Write the answers: .csv, .jsonl. With --together: .csv, .json, .gif."),
+    switch("--json as_json", "Print JSON lines, with the routes."),
+    switch("--matrix", "Give the cost from every start to every goal. QUERIES may list sites."),
+    switch("--together", "Each query is an agent, and all move at once."),
+    option("--agents", "N", "Use only the first N queries.", click.IntRange(1)),
+    option("--seconds", "S", "The time to improve the schedule; 1 by default.", float),
+    option("--timeout", "S", "The time to find a first schedule; 10 by default.", float),
+    option("--seed", "N", "The random seed for ties; 0 by default.", int),
+    without=ENDS,
 )
-@option("--together", is_flag=True, help="Each query is an agent, and all move at once.")
-@option("--agents", type=click.IntRange(1), metavar="N", help="Use only the first N queries.")
-@option(
-    "--seconds", type=float, metavar="S", help="The time to improve the schedule; 1 by default."
-)
-@option(
-    "--timeout", type=float, metavar="S", help="The time to find a first schedule; 10 by default."
-)
-@option("--seed", type=int, metavar="N", help="The random seed for ties; 0 by default.")
-@maze_options("start", "goal")
-@ALGORITHM
-@ANY_ROUTE
-@LIMIT
-@FACING
-@AVOID
-@SNAP
-@NEAREST
-@MEMORY
-@WORKERS
 def command(
     *,
     file: str,
@@ -96,16 +66,7 @@ def command(
     In a maze with layers, each cell has a number for every axis.
     """
     forbid_without("--together", "--agents", "--seconds", "--timeout", "--seed")
-    forbid_with(
-        "--together",
-        "--matrix",
-        *PER_QUERY_OPTIONS,
-        "--snap",
-        "--limit",
-        "--facing",
-        "--memory",
-        "--workers",
-    )
+    forbid_with("--together", "--matrix", *PER_QUERY_OPTIONS, *NOT_FOR_AGENTS)
     forbid_with("--matrix", *PER_QUERY_OPTIONS)
     if out:
         _check_suffix(out, as_json, together)
@@ -113,36 +74,22 @@ def command(
     if file == queries_file == "-":
         raise MazeError("only one of the maze and the queries can come from standard input.")
     source = open_input(queries_file)
-    maze = with_inputs(load(open_input(file), options), [source.path] if source.path else [])
+    maze = load(open_input(file), options)
     headings_of(maze, facing)
-    maze, avoided = cells_to_avoid(maze, avoid, options.frame)
-    if out:
-        check_output(out, maze._source.files)
+    avoided = obstacles_in_memory(maze, avoid, options.frame)
+    check_outputs(maze, out)
     if together:
         settings = {name: value for name, value in scheduling.items() if value is not None}
         queries = load_queries(source, maze, options.frame)
         write_schedule(maze, queries, avoided, out, as_json, **settings)
         return
     solver = Solver(maze, algorithm, shortest=not any_route, memory=memory, workers=workers)
+    search = BatchOptions(limit=limit, facing=facing, avoid=avoided, snap=snap)
     if matrix:
-        write_matrix(
-            solver,
-            source,
-            options.frame,
-            out,
-            as_json,
-            limit=limit,
-            facing=facing,
-            avoid=avoided,
-            snap=snap,
-        )
+        write_matrix(solver, source, options.frame, out, as_json, **search)
     else:
-        search_options = BatchOptions(
-            limit=limit, nearest=nearest, facing=facing, avoid=avoided, snap=snap
-        )
-        write_routes(
-            solver, load_queries(source, maze, options.frame), search_options, out, as_json
-        )
+        queries = load_queries(source, maze, options.frame)
+        write_routes(solver, queries, search | {"nearest": nearest}, out, as_json)
 
 
 def _check_suffix(out: Path, as_json: bool, together: bool) -> None:

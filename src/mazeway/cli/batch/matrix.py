@@ -27,7 +27,7 @@ def write_matrix(
     """Write a row of costs for each start, with a column for each goal."""
     snaps = search_options.get("snap") is not None
     starts, goals = _starts_and_goals(solver.maze, file, frame, snaps)
-    with open_output(out, solver.maze._source.files) as stream:
+    with open_output(out) as stream:
         with progress("Solving"):
             costs = solver.cost_matrix(starts.sites, goals.sites, **search_options)
         rows, columns = (
@@ -62,10 +62,9 @@ def _starts_and_goals(
         return named, named
     queries = load_queries(file, maze, frame)
     names = [f"line {at}" for at in queries.lines]
+    space = maze._lattice.space
     starts, goals = (
-        NamedSites(
-            maze, "site", sites_in(maze, "goal", cells, maze._lattice.space), names, False, None
-        )
+        NamedSites(maze, "site", sites_in(maze, "goal", cells, space), names)
         for cells in (queries.starts, queries.goals)
     )
     return starts, goals

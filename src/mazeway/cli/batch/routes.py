@@ -45,7 +45,7 @@ def write_routes(
     solver: Solver, queries: Queries, options: BatchOptions, out: Path | None, as_json: bool
 ) -> None:
     """Write a line for each query, and print how many have a route."""
-    with open_output(out, solver.maze._source.files) as stream:
+    with open_output(out) as stream:
         began = time.perf_counter()
         found, checked, wrong = _write_lines(solver, queries, options, stream, as_json)
     count = len(queries.lines)
@@ -68,9 +68,8 @@ def _write_lines(
     """Write the answers. Return how many were found and checked, and the lines that differ."""
     maze, published = solver.maze, queries.published
     found, checked, wrong = 0, 0, []
-    is_comparable = _has_benchmark_rules(maze) and all(
-        x is None or x is False for x in options.values()
-    )
+    is_plain = all(value is None or value is False for value in options.values())
+    is_comparable = is_plain and _has_benchmark_rules(maze)
     if not as_json:
         names = column_names(len(maze.shape), queries.goals.shape[1])
         print(*names, *TOTALS, *["published"] * (published is not None), sep=",", file=stream)

@@ -30,17 +30,15 @@ def write_schedule(
 ) -> None:
     """Schedule an agent for each of the first queries, and write the schedule."""
     if agents and agents > len(queries.lines):
-        problem = (
-            f"is {agents:,}, but the file has only {counted(len(queries.lines), 'line')} to use."
-        )
+        lines = counted(len(queries.lines), "line")
+        problem = f"is {agents:,}, but the file has only {lines} to use."
         raise MazeError(problem, subject="agents")
     starts, goals = queries.starts[:agents], queries.goals[:agents]
     if goals.shape != starts.shape:
         raise MazeError("agents that move together need a goal each, so name the goal's layer.")
     if avoid is not None:
-        maze = with_closed(
-            maze, avoid.closed_for(maze, *map(maze._lattice.flatten, (starts, goals)))
-        )
+        ends = map(maze._lattice.flatten, (starts, goals))
+        maze = with_closed(maze, avoid.closed_for(maze, *ends))
     with progress("Scheduling"):
         schedule = solve_agents(maze, starts, goals, **settings)
     if out:
