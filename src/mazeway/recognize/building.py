@@ -1,8 +1,7 @@
 """Building the maze for one choice of walls, and finding its ends."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,48 +24,13 @@ from mazeway.recognize.ends import (
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.number_rules import NumberRules
 from mazeway.recognize.passages import arrows_in, links, one_way_rule, passage_marks
-from mazeway.recognize.readings import WEIGHTS, Reading, Signs
+from mazeway.recognize.readings import Reading
 from mazeway.recognize.symbols import listing
 from mazeway.recognize.walls import floor_of, named_in, wall_option
 from mazeway.search.api import solve
 
 
-@dataclass(frozen=True, eq=False)
-class GridReading(Reading):
-    """One way to read a grid.
-
-    Attributes:
-        maze: the maze with the user's rules applied, on which routes are tried.
-        answer: the same maze without those rules, which `read` applies later.
-        walls, floor: the symbols that are taken for each.
-        extra_symbols: the symbols that are neither of those, nor ends, links or arrows.
-    """
-
-    answer: Maze
-    walls: list[str]
-    floor: list[str]
-    extra_symbols: list[str]
-
-    @property
-    def question(self) -> MazeError | None:
-        """The question that asks for the ends, or None if they are clear."""
-        return self.answer._source.question
-
-    @property
-    def score(self) -> float:
-        """The weighted sum of the signs. The ends count only if a route joins them."""
-        return self.signs.score + WEIGHTS.ends * bool(self.joins_ends)
-
-    @cached_property
-    def length(self) -> float | None:
-        """The length of the best route: inf if there is none, None if the ends are unclear."""
-        if self.question:
-            return None
-        route = solve(self.maze)
-        return route.length if route else math.inf
-
-
-def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
+def build(grid: Grid, walls: list[str], options: Options) -> Reading:
     """Make the maze with these walls, and find its ends."""
     floor, passages = floor_of(grid, walls, options), passage_marks(grid, options)
     marks = grid.find([symbol for symbol in grid.counts if symbol not in (*walls, *floor)])
@@ -98,15 +62,8 @@ def build(grid: Grid, walls: list[str], options: Options) -> GridReading:
     )
     question = _question_for_ends(maze, pairs, list(candidates), options)
     source = replace(maze._source, summary=", ".join(notes), question=question, original=drawing)
-    return GridReading(
-        maze=_with_clear_ends(with_rules, pairs),
-        options={"wall": wall_option(grid, walls)},
-        signs=Signs(),
-        answer=with_source(maze, source),
-        walls=walls,
-        floor=floor,
-        extra_symbols=extra,
-    )
+    tried, choice = _with_clear_ends(with_rules, pairs), {"wall": wall_option(grid, walls)}
+    return Reading(tried, with_source(maze, source), choice, walls, floor, extra)
 
 
 def describe_walls(names: list[str]) -> str:

@@ -37,10 +37,8 @@ END_MARKS = "S", "G", "E"
 """Marks that can be ends even if they appear in many cells."""
 
 USUAL_PAIRS = [start + goal for start in STARTS for goal in f"{GOALS}ftdxz$"]
-"""Start and goal marks that are often used together. Alone, each may mean something else."""
-
 USUAL_PAIRS += ["ab", "io", "if", "ex", "xy", "23", "12"]
-"""A start and a goal that often go together, though each may mean something else."""
+"""Start and goal marks that are often used together. Alone, each may mean something else."""
 
 REPEATED_GOALS = [start + goal for start in STARTS for goal in GOALS] + ["if", "23"]
 """The pairs whose goal may appear in several cells.

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from mazeway.errors import Choice, MazeError
 from mazeway.files import Options
-from mazeway.recognize.building import GridReading, build
+from mazeway.recognize.building import build
 from mazeway.recognize.conventions import (
     EMPTY_TILE,
     UNKNOWN,
@@ -20,7 +20,7 @@ from mazeway.recognize.conventions import (
 )
 from mazeway.recognize.grid import Grid
 from mazeway.recognize.passages import arrows_in
-from mazeway.recognize.readings import MAX_OFFERED
+from mazeway.recognize.readings import MAX_OFFERED, Reading
 from mazeway.recognize.symbols import is_number
 from mazeway.recognize.walls import max_wall_likelihood, possible_walls, wall_option
 
@@ -37,7 +37,7 @@ PORTALS = "T0123456789"
 """Two cells with one of these marks are often a portal."""
 
 
-def other_meanings(grid: Grid, reading: GridReading, options: Options) -> list[Choice]:
+def other_meanings(grid: Grid, reading: Reading, options: Options) -> list[Choice]:
     """List the options for other meanings of the extra symbols that would change the route.
 
     If the ends are unknown, no route can be tried, so all the meanings are listed.
@@ -78,7 +78,7 @@ def check_codes(grid: Grid) -> None:
     raise MazeError(problem, advice, {"costs": True})
 
 
-def may_be_costs(grid: Grid, reading: GridReading, is_ambiguous: bool) -> bool:
+def may_be_costs(grid: Grid, reading: Reading, is_ambiguous: bool) -> bool:
     """Return whether a grid's numbers could as well be costs as codes for walls and floor."""
     if not grid.is_numbers or not all(map(is_number, reading.walls)):
         return False
@@ -93,7 +93,7 @@ def may_be_costs(grid: Grid, reading: GridReading, is_ambiguous: bool) -> bool:
     return usual <= others or "0" not in grid.counts or not {*reading.walls} <= {*CODES}
 
 
-def _ambiguous_symbols(grid: Grid, reading: GridReading) -> list[str]:
+def _ambiguous_symbols(grid: Grid, reading: Reading) -> list[str]:
     """Return the extra symbols that may not be floor. A lone one must look like a wall."""
     if "." in reading.maze._source.marks:
         return []  # in Pac-Man, the ghosts and capsules are on the floor
@@ -116,7 +116,7 @@ def _may_be_second_wall(grid: Grid, symbol: str, walls: list[str]) -> bool:
     return counts[symbol] > 1 and (is_wall_like or symbol in line_symbols(counts) or not is_item)
 
 
-def _rule_choices(grid: Grid, reading: GridReading, ambiguous: list[str]) -> list[Choice]:
+def _rule_choices(grid: Grid, reading: Reading, ambiguous: list[str]) -> list[Choice]:
     """List the options for portals, one-way cells or costs that the symbols suggest."""
     pairs = [each for each in ambiguous if grid.counts[each] == 2]
     arrows = [each for each in arrows_in(grid) if each in reading.extra_symbols]

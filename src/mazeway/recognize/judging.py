@@ -9,16 +9,12 @@ from mazeway.errors import MazeError
 from mazeway.files import Options
 from mazeway.model import Maze, with_source
 from mazeway.recognize.asking import interleave, join_questions
-from mazeway.recognize.building import GridReading, build
-from mazeway.recognize.conventions import (
-    EMPTY_TILE,
-    UNKNOWN,
-    is_sure_floor,
-)
+from mazeway.recognize.building import build
+from mazeway.recognize.conventions import EMPTY_TILE, UNKNOWN, is_sure_floor
 from mazeway.recognize.extra_symbols import check_codes, may_be_costs, other_meanings
 from mazeway.recognize.grid import Grid, normalize_symbol
 from mazeway.recognize.prices import price_numbers, unlisted
-from mazeway.recognize.readings import PLAUSIBLE, Signs, leaders
+from mazeway.recognize.readings import PLAUSIBLE, Reading, Signs, leaders
 from mazeway.recognize.symbols import is_number, listing
 from mazeway.recognize.walls import (
     has_walls,
@@ -65,7 +61,7 @@ def read_grid(grid: Grid, options: Options) -> Maze:
     return with_source(best.answer, replace(best.answer._source, question=question))
 
 
-def _readings(grid: Grid, options: Options) -> list[GridReading]:
+def _readings(grid: Grid, options: Options) -> list[Reading]:
     """Build a reading for the usual walls, and then one for each plausible alternative."""
     choices = possible_walls(grid, options)
     tiles = _as_tile_map(grid, options)
@@ -82,22 +78,18 @@ def _readings(grid: Grid, options: Options) -> list[GridReading]:
     return readings
 
 
-def _as_tile_map(grid: Grid, options: Options) -> GridReading | None:
+def _as_tile_map(grid: Grid, options: Options) -> Reading | None:
     """Read a grid of numbers with -1 as a map editor means it: -1 is empty, and tiles are walls."""
     if not grid.is_numbers or EMPTY_TILE not in grid.counts or len(grid.counts) == 1:
         return None
-    choice = {"open": EMPTY_TILE}
     options = replace(options, open=EMPTY_TILE)
     walls = possible_walls(grid, options)[0]
-    signs = replace(_measure_signs(grid, walls), custom=UNKNOWN)
-    return replace(build(grid, walls, options), options=choice, signs=signs)
+    signs = _measure_signs(grid, walls)._replace(custom=UNKNOWN)
+    return replace(build(grid, walls, options), options={"open": EMPTY_TILE}, signs=signs)
 
 
 def _measure_signs(grid: Grid, walls: list[str]) -> Signs:
-    """Measure the signs that do not depend on the ends.
-
-    An outer wall must cover all four corners.
-    """
+    """Measure the signs for these walls. An outer wall must cover all four corners."""
     corners = grid.part((..., [0, 0, -1, -1], [0, -1, 0, -1]))
     frame = grid.is_framed(walls) and corners.walls(walls).all()
     window = grid.part((0,) * (grid.cells.ndim - 2) + (slice(WINDOW),) * 2).walls(walls)
@@ -110,7 +102,7 @@ def _measure_signs(grid: Grid, walls: list[str]) -> Signs:
     return Signs(max_wall_likelihood(walls), float(frame), connected)
 
 
-def _leaders(usual: GridReading, *others: GridReading) -> list[GridReading]:
+def _leaders(usual: Reading, *others: Reading) -> list[Reading]:
     """Return the best reading, followed by the rivals that it does not clearly beat.
 
     An unusual reading in which no route joins the ends is never a rival.
@@ -126,13 +118,13 @@ def _leaders(usual: GridReading, *others: GridReading) -> list[GridReading]:
     return list(dict.fromkeys([usual, *found] if _is_most_usual(usual, rivals) else found))
 
 
-def _is_most_usual(reading: GridReading, others: list[GridReading]) -> bool:
+def _is_most_usual(reading: Reading, others: list[Reading]) -> bool:
     """Return whether a reading has the most conventional walls. An outer wall breaks a tie."""
     own = reading.signs.custom, reading.signs.frame
     return all(own > (each.signs.custom, each.signs.frame) for each in others)
 
 
-def _is_safe_without_ends(best: GridReading, rivals: list[GridReading]) -> bool:
+def _is_safe_without_ends(best: Reading, rivals: list[Reading]) -> bool:
     """Return whether the usual walls can be taken without asking, for a file with no ends.
 
     The rivals swap walls and floor. So if the choice is wrong, ends that are given later are

@@ -10,6 +10,7 @@ from mazeway.errors import MazeError
 from mazeway.model import Mask
 
 MOST_LISTED = 30
+"""A message lists at most this many numbers."""
 
 
 def price_numbers(classes: NDArray[Any], walls: Mask, prices: Mapping[str, float]) -> NDArray[Any]:
@@ -36,6 +37,7 @@ def price_type(prices: Mapping[str, float]) -> np.dtype[Any]:
 
 
 def unlisted(names: Sequence[str]) -> MazeError:
+    """Make the error for classes that have no price."""
     listed = ", ".join(names[:MOST_LISTED]) + " and more" * (len(names) > MOST_LISTED)
     return MazeError(
         f"no price is given for the class{'es' * (len(names) > 1)} {listed}.",

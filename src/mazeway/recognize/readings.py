@@ -1,44 +1,14 @@
-"""Choosing among the possible readings of a typed maze or a picture.
+"""The possible readings of a grid of symbols, each scored by how much it looks like a maze."""
 
-A reader proposes a few readings, and `choose` scores each by how much it looks like a maze. If one
-clearly wins, it is returned. Otherwise the user is asked, and is offered the options that select
-each of the best readings.
-"""
-
+import math
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple
 
 from mazeway.errors import Choice, MazeError
 from mazeway.model import Maze
 from mazeway.search.api import solve
-
-
-@dataclass(frozen=True)
-class Signs:
-    """Evidence that a reading is right.
-
-    Each sign is from 0 to 1, and is 0 if it was not measured.
-    """
-
-    custom: float = 0
-    """Its walls are drawn with what people conventionally use for walls."""
-    frame: float = 0
-    """It has an outer wall."""
-    connected: float = 0
-    """Its floor is connected."""
-    ends: float = 0
-    """It has a start and a goal."""
-
-    @property
-    def score(self) -> float:
-        """Their weighted sum."""
-        return float(sum(a * b for a, b in zip(astuple(WEIGHTS), astuple(self), strict=True)))
-
-
-WEIGHTS = Signs(custom=2, frame=1, connected=1, ends=1)
-"""Convention counts double: many grids have no outer wall, and walls are often connected too."""
 
 CLEAR_LEAD = 0.75
 """The lead in score that wins without a question. Small differences in the signs stay below it."""
@@ -50,18 +20,54 @@ MAX_OFFERED = 4
 """More readings than this make a question too long to read."""
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """One complete way to read a file: its maze, and the `options` that select it."""
+class Signs(NamedTuple):
+    """Evidence that some walls are right. Each sign is from 0 to 1, and 0 if it was not measured.
 
-    maze: Maze
-    options: Choice
-    signs: Signs
+    Attributes:
+        custom: they are drawn with what people conventionally use for walls.
+        frame: they make an outer wall.
+        connected: the floor between them is connected.
+    """
+
+    custom: float = 0
+    frame: float = 0
+    connected: float = 0
 
     @property
     def score(self) -> float:
-        """The weighted sum of the signs."""
-        return self.signs.score
+        """Their sum. Convention counts double, as many grids have no outer wall."""
+        return 2 * self.custom + self.frame + self.connected
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One complete way to read a grid.
+
+    Attributes:
+        maze: the maze with the user's rules applied, on which routes are tried.
+        answer: the same maze without those rules, which `read` applies later.
+        options: the options that select this reading.
+        walls, floor: the symbols that are taken for each.
+        extra_symbols: the symbols that are neither of those, nor ends, links or arrows.
+    """
+
+    maze: Maze
+    answer: Maze
+    options: Choice
+    walls: list[str]
+    floor: list[str]
+    extra_symbols: list[str]
+    signs: Signs = field(default_factory=Signs)
+
+    @property
+    def question(self) -> MazeError | None:
+        """The question that asks for the ends, or None if they are clear."""
+        return self.answer._source.question
+
+    @property
+    def score(self) -> float:
+        """The score of the signs, plus 1 if a route joins the ends."""
+        return self.signs.score + bool(self.joins_ends)
 
     @cached_property
     def joins_ends(self) -> bool | None:
@@ -70,19 +76,16 @@ class Reading:
             return None
         return solve(self.maze, shortest=False).found
 
-
-R = TypeVar("R", bound=Reading)
-
-
-def choose(readings: Sequence[R], problem: str) -> R:
-    """Return the reading that clearly wins, or else raise a question that states `problem`."""
-    found = leaders(readings)
-    if len(found) > 1:
-        raise MazeError(problem, "Say {}.", [each.options for each in found[:MAX_OFFERED]])
-    return found[0]
+    @cached_property
+    def length(self) -> float | None:
+        """The length of the best route: inf if there is none, None if the ends are unclear."""
+        if self.question:
+            return None
+        route = solve(self.maze)
+        return route.length if route else math.inf
 
 
-def leaders(readings: Sequence[R]) -> list[R]:
+def leaders(readings: Sequence[Reading]) -> list[Reading]:
     """Return the best reading, followed by each that it does not clearly beat.
 
     If the best reading has no route between its ends, it does not beat a plausible one that has.

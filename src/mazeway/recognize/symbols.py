@@ -63,12 +63,8 @@ def equal_to(grid: NDArray[Any], numbers: Sequence[float]) -> Mask:
     found = np.zeros(grid.shape, bool)
     for number in numbers:
         with np.errstate(over="ignore"):
-            is_whole = abs(number) < 2**63 and number == int(number)
-            found |= (
-                np.isnan(grid)
-                if np.isnan(number)
-                else grid == (int(number) if is_whole else number)
-            )
+            exact = int(number) if abs(number) < 2**63 and number == int(number) else number
+            found |= np.isnan(grid) if np.isnan(number) else grid == exact
     return found
 
 

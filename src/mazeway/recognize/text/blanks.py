@@ -31,11 +31,8 @@ def with_margins(grid: Grid, body: Body, options: Options, is_table: bool) -> Gr
     would open a way round a wall, and always in a table.
     """
     has_empty_row = is_table and not all(line.strip(" \t,;") for line in body.lines)
-    if (
-        grid.rooms
-        or grid.prices is not None
-        or not (any(body.margins + body.sides) or has_empty_row)
-    ):
+    has_margin = any(body.margins + body.sides) or has_empty_row
+    if grid.rooms or grid.prices is not None or not has_margin:
         return grid
     walls = likely_walls(grid, options)
     if has_blank_walls(options):
@@ -73,11 +70,8 @@ def with_outside(grid: Grid, options: Options) -> Grid:
 def check_short_rows(grid: Grid, body: Body, options: Options) -> None:
     """Refuse a row that is too short, in a drawing whose floor is not blank."""
     blank, visible = grid.where(" "), _without_blanks(grid)
-    if (
-        not blank.any()
-        or (blank != _outside_span(~blank, 1)).any()
-        or " " in (options.start, options.goal)
-    ):
+    is_only_padding = blank.any() and (blank == _outside_span(~blank, 1)).all()
+    if not is_only_padding or " " in (options.start, options.goal):
         return
     symbols = likely_walls(visible, options)
     walls = visible.walls(symbols)
@@ -87,9 +81,8 @@ def check_short_rows(grid: Grid, body: Body, options: Options) -> None:
         leaks[blank[:, 0]] = False
     if leaks.any() and {*floor_of(visible, symbols, options)} - {ROUTE}:
         row = int(leaks.any(axis=1).argmax())
-        problem = (
-            f"this row has {(~blank[row]).sum()} cells, but the maze is {blank.shape[1]} wide."
-        )
+        length, width = (~blank[row]).sum(), blank.shape[1]
+        problem = f"this row has {length} cells, but the maze is {width} wide."
         raise body.error(min(row, len(body.lines) - 1), problem)
 
 

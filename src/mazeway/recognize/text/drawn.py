@@ -116,12 +116,9 @@ def _cell_width(sheet: Sheet, counts: dict[str, int]) -> int:
         return 1
     # If the spaces only separate cells, some row is nearly full, or the floor has its own symbol.
     rows = visible[:, ::step]
-    full = (
-        rows.mean(axis=1).max() >= MIN_FRAME_SHARE
-        and rows.shape[1] >= MIN_SPACED_COLUMNS
-        and len(rows) > 1
-    )
-    return step if full or set(counts) & set("._-·0") else 1
+    is_large = rows.shape[1] >= MIN_SPACED_COLUMNS and len(rows) > 1
+    has_full_row = is_large and rows.mean(axis=1).max() >= MIN_FRAME_SHARE
+    return step if has_full_row or set(counts) & set("._-·0") else 1
 
 
 def _halve_columns(grid: Grid, options: Options) -> Sheet | None:

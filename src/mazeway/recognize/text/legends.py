@@ -8,14 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mazeway.recognize.conventions import (
-    EITHER,
-    START,
-    SURELY_FLOOR,
-    end_role,
-    is_cell_word,
-    wall_likelihood,
-)
+from mazeway.recognize.conventions import EITHER, START, end_role, is_cell_word, is_sure_floor
 from mazeway.recognize.symbols import is_number
 from mazeway.recognize.text.labels import are_counting
 from mazeway.recognize.text.separated import cells_of
@@ -47,9 +40,8 @@ def is_legend(line: str, rows: Iterable[str], separator: str | None) -> bool:
     counts = Counter({item: sum(row.count(item) for row in cells) for item in {*items}})
     if separator and all(map(is_number, items)) and not _are_codes(cells):
         return False  # in a grid of costs, any number may be repeated by chance
-    if any(
-        end_role(symbol) != EITHER and not counts[symbol] for symbol in symbols if not symbol[1:]
-    ):
+    marks = [symbol for symbol in symbols if not symbol[1:]]
+    if any(end_role(mark) != EITHER and not counts[mark] for mark in marks):
         return False  # the line holds an end that is nowhere else
     names_a_kind = not separator and any(map(is_cell_word, items))
     has_size = _states_size(items, counts, len(cells)) and counts.total() > 0
@@ -63,11 +55,7 @@ def _are_codes(cells: list[Sequence[str]]) -> bool:
 
 def _repeats_ends(counts: Counter[str]) -> bool:
     """Return whether the line's items include the maze's only start, or two of its lone marks."""
-    lone = [
-        item
-        for item, count in counts.items()
-        if count == 1 and wall_likelihood(item) != SURELY_FLOOR
-    ]
+    lone = [item for item, count in counts.items() if count == 1 and not is_sure_floor(item)]
     return len(lone) >= 2 or any(end_role(item) == START for item in lone)
 
 

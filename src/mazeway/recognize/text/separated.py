@@ -51,20 +51,19 @@ def _is_separated(line: str, separator: str) -> bool:
         return False
     cells = [cell.strip(" \"'") for cell in cells_of(line, separator)]
     filled = [cell for cell in cells if cell]
-    values = [
-        c for c in filled if is_cell_word(c) or is_number(normalize_symbol(c.replace(",", ".")))
-    ]
+    values = list(filter(_is_value, filled))
     runs = [cell for cell in filled if cell[1:] and cell not in values]
     if values and (not runs or 2 * len(values) > len(filled)):
         return True
     if separator == "|":
-        return (
-            not runs
-            and filled == cells[1:-1]
-            and bool(filled[2:])
-            and not re.search(r"\|[_-]\|", line)
-        )
+        is_boxed = len(filled) > 2 and filled == cells[1:-1]
+        return is_boxed and not runs and not re.search(r"\|[_-]\|", line)
     return separator != " " and all(_WORD.fullmatch(run) and filled[1:] for run in runs)
+
+
+def _is_value(cell: str) -> bool:
+    """Return whether a cell is a number, perhaps with a decimal comma, or a word such as `wall`."""
+    return is_cell_word(cell) or is_number(normalize_symbol(cell.replace(",", ".")))
 
 
 def _is_drawing(lines: list[str], separator: str) -> bool:
@@ -127,9 +126,8 @@ def _check_cells(grid: Grid, body: Body, options: Options) -> None:
     check_printable(body, list(grid.counts))
     if grid.counts.keys() == {" "}:
         raise MazeError("every cell is empty.")
-    odd = [
-        each for each in grid.counts if each[1:] and not is_number(each) and not is_cell_word(each)
-    ]
+    words = [each for each in grid.counts if each[1:] and not is_number(each)]
+    odd = [word for word in words if not is_cell_word(word)]
     if " " in grid.counts and (options.costs or "0" in grid.counts):
         odd.append(" ")
     if odd and grid.is_numbers and options.wall is None:
@@ -176,12 +174,11 @@ def _without_labels(body: Body, separator: str, are_costs: bool) -> Body:
 
 def _without_last_separator(lines: list[str], separator: str) -> list[str]:
     """Drop a separator that ends each row, or each but the last, as in C."""
-    if separator != " " and all(
-        line.rstrip(" ").endswith(separator) for line in lines[:-1] or lines
-    ):
-        counts = lines[0].count(separator), lines[-1].count(separator)
-        if lines[-1].rstrip(" ").endswith(separator) or counts[0] == counts[1] + 1:
-            return [line.rstrip(" ").removesuffix(separator) for line in lines]
+    if separator == " " or not all(s.rstrip(" ").endswith(separator) for s in lines[:-1] or lines):
+        return lines
+    is_last_short = lines[0].count(separator) == lines[-1].count(separator) + 1
+    if is_last_short or lines[-1].rstrip(" ").endswith(separator):
+        return [line.rstrip(" ").removesuffix(separator) for line in lines]
     return lines
 
 
@@ -191,12 +188,9 @@ def _with_decimal_points(body: Body, lines: list[str]) -> list[str]:
         ambiguous = "," in line and ("\t" in line or "." in line) and _THOUSANDS.search(line)
         if ambiguous:
             advice = "Write decimals with a point, and thousands without a mark."
-            raise body.error(
-                row, f"the comma in {ambiguous[0]} may mark decimals or thousands.", advice
-            )
-    return [
-        line.replace(",", ".") if "," in line and _DECIMAL.search(line) else line for line in lines
-    ]
+            problem = f"the comma in {ambiguous[0]} may mark decimals or thousands."
+            raise body.error(row, problem, advice)
+    return [s.replace(",", ".") if "," in s and _DECIMAL.search(s) else s for s in lines]
 
 
 def _fields(body: Body, lines: list[str], separator: str) -> list[list[str]]:
