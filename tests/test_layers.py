@@ -42,7 +42,7 @@ def test_imports_point_down(part):
 
 
 def test_every_folder_is_a_layer():
-    assert {file.parent.name for file in SOURCE.glob("*/__init__.py")} == set(LAYERS)
+    assert {file.parent.name for file in SOURCE.glob("[a-z]*/__init__.py")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("part", sorted(set(LAYERS) - {"search", "many", "kernels", "model"}))

@@ -12,8 +12,9 @@ from PIL import Image
 from mazeway.model import Cell, Mask
 from mazeway.recognize.picture.colours import VIVID, Areas, hue_of, shades_of, tint, where
 from mazeway.recognize.picture.layout import NARROW, Layout
-from mazeway.recognize.picture.masks import Window, around, bounds, clusters, width_of
+from mazeway.recognize.picture.masks import Window, around, clusters, width_of
 from mazeway.recognize.picture.places import COLOURED_MARK, Place
+from mazeway.recognize.symbols import bounds
 from mazeway.search.api import solve
 from mazeway.show import palette
 from mazeway.show.palette import Colour

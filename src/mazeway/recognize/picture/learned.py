@@ -20,8 +20,9 @@ from mazeway.recognize.picture.colours import (
 from mazeway.recognize.picture.floor import Floor
 from mazeway.recognize.picture.layout import Layout
 from mazeway.recognize.picture.looks import BEST_PITCH, LEAST_SIDE, Sight, look, scaled, see
-from mazeway.recognize.picture.masks import around, bounds, grown, resized
+from mazeway.recognize.picture.masks import around, grown, resized
 from mazeway.recognize.picture.signs import find_places
+from mazeway.recognize.symbols import bounds
 
 LEAST_CLARITY = 0.3  # below this, what the network sees is a texture or a guess
 RIDGE = 200  # of 255: a pixel with less floor than this, and than its neighbours, is a thin wall

@@ -12,12 +12,6 @@ Window: TypeAlias = tuple[slice, slice]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
-def bounds(mask: Mask) -> Window:
-    """Return the smallest window that holds a mask, which must not be empty."""
-    rows, cols = (np.flatnonzero(mask.any(axis=axis)) for axis in (1, 0))
-    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
-
-
 def around(cell: Cell, reach: float) -> Window:
     """Return the window within `reach` of a cell."""
     rows, cols = (slice(max(0, at - int(reach)), at + int(reach) + 1) for at in cell)

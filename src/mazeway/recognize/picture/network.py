@@ -78,7 +78,7 @@ def trained_network() -> Network:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
 
 
 def _standardised(colours: NDArray[np.uint8]) -> Floats:

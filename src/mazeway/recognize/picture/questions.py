@@ -9,8 +9,8 @@ from mazeway.files import Options
 from mazeway.model import Cells, Maze
 from mazeway.recognize.picture.colours import SHADES
 from mazeway.recognize.picture.layout import NARROW, Layout
-from mazeway.recognize.picture.masks import bounds
 from mazeway.recognize.picture.places import LEAST_WEIGHT, Place, in_order
+from mazeway.recognize.symbols import bounds
 from mazeway.search.api import solve
 
 MAX_LISTED = 8
@@ -66,7 +66,7 @@ def _is_surely_unreachable(layout: Layout, ends: Cells, are_given: bool) -> bool
 
 
 def _side_of(layout: Layout) -> int:
-    return max(side.stop - side.start for side in bounds(~layout.blocked))
+    return int(max(side.stop - side.start for side in bounds(~layout.blocked)))
 
 
 def _which_ends(layout: Layout, missing: Choice, problem: str) -> MazeError:
