@@ -86,10 +86,10 @@ def distances(
 
     stack.for_each_chunk(flood)
     if blocked:
-        problem = (
-            f"the source is a wall in {counted(len(blocked), 'maze')}, first in {min(blocked)}"
+        where = f"{counted(len(blocked), 'maze')}, first in {min(blocked)}"
+        warnings.warn(
+            f"the source is a wall in {where}, so all distances there are inf.", stacklevel=2
         )
-        warnings.warn(f"{problem}, so all distances there are inf.", stacklevel=2)
     return fields
 
 

@@ -56,9 +56,7 @@ class Stack:
     def for_each_chunk(self, work: Callable[[slice, Maze], object]) -> None:
         """Call `work` on several threads, with each chunk's place in the stack and its maze."""
         size = max(1, CHUNK_CELLS // math.prod(self.shape))
-        parts = (
-            slice(first, min(first + size, self.count)) for first in range(0, self.count, size)
-        )
+        parts = (slice(first, first + size) for first in range(0, self.count, size))
         run_tasks([partial(self._run, work, part) for part in parts], self.threads)
 
     def _run(self, work: Callable[[slice, Maze], object], part: slice) -> None:

@@ -18,6 +18,7 @@ from mazeway.model.bodies.footprint import all_under
 from mazeway.model.geo.units import in_metres
 from mazeway.model.grid.cells import Shape
 from mazeway.model.grid.ground import as_grids, make_ground
+from mazeway.model.grid.kinds import STRAIGHT_MOVES
 from mazeway.model.grid.lattice import Bitmap, Mask
 from mazeway.model.grid.slopes import check_slope
 from mazeway.model.grid.steps import Setting, StepRule, step_rule
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
     from mazeway.model.maze import Maze
 
 M = TypeVar("M", bound="Maze")
-
-SLOPE_MOVES = 4, 8, 16, "any-angle"
 
 
 def replaced(old: M, changes: dict[str, Any]) -> M:
@@ -47,8 +46,7 @@ def replaced(old: M, changes: dict[str, Any]) -> M:
         for names in (("walls", "costs", "heights"), ("slope", "allow", "step_cost"))
     )
     if "walls_between" in changes:
-        old = copy(old)
-        old._set(_thin_walls=as_thin_walls(changes.pop("walls_between")))
+        old = old._copy_with(_thin_walls=as_thin_walls(changes.pop("walls_between")))
         if old._body:
             check_no_thin_walls(old, "a maze from inflate or fit")
     maze = None if arrays else old._with_spec(old.shape, changes)
@@ -79,10 +77,10 @@ def grown_by(maze: M, body: Body) -> M:
 
 def with_cost_factors(maze: M, factors: NDArray[np.float64]) -> M:
     """Return a copy whose costs are multiplied by these factors, which it may overwrite."""
-    priced = copy(maze)
     if maze.costs is not None:
         factors *= maze.costs
-    priced._set(_ground=make_ground(maze._lattice, _given_walls(maze), factors, maze.heights))
+    ground = make_ground(maze._lattice, _given_walls(maze), factors, maze.heights)
+    priced = maze._copy_with(_ground=ground)
     build_step_rules(priced)
     return priced
 
@@ -95,16 +93,16 @@ def check_no_thin_walls(maze: "Maze", what: str) -> None:
 
 def build_step_rules(maze: "Maze", **changes: Any) -> None:
     """Evaluate `slope`, `allow` and `step_cost` on a maze's cells, reusing results that hold."""
-    given = {"slope": maze._slope} | maze._step_rules | changes
+    given = {"slope": maze._slope, **maze._step_rules, "walls_between": maze._thin_walls, **changes}
     slope, lattice = given["slope"], maze._lattice
     check_slope(slope, maze._ground.heights is not None)
     for name in "allow", "step_cost", "walls_between":
-        if {"walls_between": maze._thin_walls}.get(name, given.get(name)) is not None:
+        if given.get(name) is not None:
             refuse_at_any_angle(maze, name)
     if slope is not None:
         if not isinstance(slope, str):
             refuse_at_any_angle(maze, "a function for slope")
-        if len(maze.shape) > 2 or not (maze.moves in SLOPE_MOVES or lattice.moves.hexagons):
+        if len(maze.shape) > 2 or not (maze.moves in STRAIGHT_MOVES or lattice.moves.hexagons):
             problem = "needs rows and columns with 4, 8, 16 or any-angle moves, or hexagons."
             raise MazeError(problem, subject="slope")
         lattice = lattice.with_extras(lattice.links, lattice.metric, has_slopes=True)

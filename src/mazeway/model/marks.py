@@ -22,12 +22,6 @@ class Symbols(NamedTuple):
         return np.argwhere(is_there).astype(np.int32)
 
 
-def marks_in(end: object) -> list[str]:
-    """Return the marks in a start or goal that is given as text, and otherwise an empty list."""
-    parts: Any = end if isinstance(end, list | tuple) else [end]
-    return list(parts) if all(isinstance(part, str) for part in parts) else []
-
-
 def marked(marks: Mapping[str, Cells], name: str, mark: str, axes: int) -> Cells:
     """Return the cells of a mark, or raise `MazeError` if the maze has no such mark."""
     if mark in marks:

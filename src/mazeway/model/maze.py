@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, Unpack
@@ -339,14 +338,11 @@ def as_maze(maze: MazeLike) -> Maze:
 
 def with_body(maze: M, body: Body | None, uninflated: Bitmap | None) -> M:
     """Return a copy with this body and these true walls. Its walls already have the margin."""
-    maze = copy(maze)
-    maze._set(_body=body, _uninflated=uninflated)
+    maze = maze._copy_with(_body=body, _uninflated=uninflated)
     build_step_rules(maze)
     return maze
 
 
 def with_unknown(maze: Maze, cells: Mask) -> Maze:
     """Return a copy of a robot map in which these cells are marked as unexplored."""
-    maze = copy(maze)
-    maze._set(_unknown=Bitmap.of(cells & maze.walls))
-    return maze
+    return maze._copy_with(_unknown=Bitmap.of(cells & maze.walls))

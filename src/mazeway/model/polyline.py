@@ -1,12 +1,12 @@
 """The line of a route at any angle."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Points: TypeAlias = NDArray[np.float64]
+from mazeway.model.geo.geodesy import Points
 
 
 class Polyline(NamedTuple):

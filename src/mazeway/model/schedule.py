@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.model.grid.cells import Cells
-from mazeway.model.route import Route, no_route
+from mazeway.model.route import Outcome, Route, no_route
+
+Status: TypeAlias = Literal["found", "unreachable", "timeout"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +28,7 @@ class Schedule:
     """
 
     cells: Cells
-    outcome: Literal["found", "unreachable", "timeout"]
+    outcome: Status
     reason: str
     lower_bound: float
     _lengths: NDArray[np.float64] | None = None
@@ -53,8 +55,8 @@ class Schedule:
         The route's `cost` is the number of those turns.
         """
         if self._lengths is None:
-            outcome = "gave-up" if self.outcome == "timeout" else "unreachable"
-            route = no_route(outcome, "lacam", reason=self.reason)  # type: ignore[arg-type]
+            outcome: Outcome = "gave-up" if self.outcome == "timeout" else "unreachable"
+            route = no_route(outcome, "lacam", reason=self.reason)
             route.cells = self.cells.reshape(0, self.cells.shape[2])
             return [route] * self.cells.shape[1]
         totals = enumerate(zip(self._arrivals.tolist(), self._lengths.tolist(), strict=True))

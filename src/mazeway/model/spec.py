@@ -24,14 +24,15 @@ from mazeway.model.grid.cells import (
     Shape,
     as_array,
     as_cells,
+    axes_of,
     describe,
     is_route,
     is_single,
     read_only,
 )
-from mazeway.model.grid.kinds import ANY_ANGLE
+from mazeway.model.grid.kinds import ANY_ANGLE, STRAIGHT_MOVES
 from mazeway.model.grid.lattice import Lattice, lattice_of
-from mazeway.model.grid.links import MAX_COST, Link, check_links
+from mazeway.model.grid.links import MAX_COST, Link, check_link, not_a_link
 from mazeway.model.grid.rules import check_rules
 from mazeway.model.marks import marked
 from mazeway.model.source import Source, SourceInfo
@@ -153,9 +154,8 @@ class MazeSpec:
     @property
     def crs(self) -> Any:
         """The coordinate system, as pyproj's `CRS`; or None."""
-        return (
-            self._source.world and self._source.world.crs and geodesy.system(self._source.world.crs)
-        )
+        world = self._source.world
+        return world and world.crs and geodesy.system(world.crs)
 
     def to_world(self, cells: CellsLike, crs: Any = None) -> NDArray[np.float64]:
         """Return the world position `(x, y)` of the centre of a cell, or of each of several.
@@ -229,6 +229,12 @@ class MazeSpec:
     def _set(self, **values: object) -> None:
         self.__dict__.update(values)
 
+    def _copy_with(self, **values: object) -> Self:
+        """Return a copy with these fields changed, and nothing checked or recomputed."""
+        other = copy.copy(self)
+        other._set(**values)
+        return other
+
     def _has_rule(self, name: str) -> bool:
         """Return whether it has a rule for single steps, such as `allow`, as only a `Maze` can."""
         return False
@@ -249,9 +255,8 @@ _CHARGES = get_args(Charge)
 
 def with_source(maze: H, source: Source) -> H:
     """Return a copy of a maze that records the file that it was read from."""
-    maze, before = copy.copy(maze), maze._source
-    maze._set(_source=source)
-    return maze if source.metric == before.metric else maze.replace()
+    other = maze._copy_with(_source=source)
+    return other if source.metric == maze._source.metric else other.replace()
 
 
 def place(
@@ -293,16 +298,14 @@ def points_in(maze: MazeSpec, name: str, value: Any) -> NDArray[Any]:
     except ValueError:
         points = np.empty(0, object)
     axes = len(maze.shape)
-    if points.dtype.kind != "f" or points.ndim > 2 or points.shape[-1:] != (axes,):
-        return cells_in(maze, name, value)
-    if maze._lattice.moves.hexagons:  # the space between their centres has no coordinates
+    are_floats = points.dtype.kind == "f" and points.ndim <= 2 and points.shape[-1:] == (axes,)
+    if not are_floats or maze._lattice.moves.hexagons:  # between hexagons there are no coordinates
         return cells_in(maze, name, value)
     points = points.reshape(-1, axes).astype(float)
     is_inside = ((points >= -0.5) & (points + 0.5 <= maze.shape)).all(axis=1)
     if not is_inside.all():
-        problem = (
-            f"{describe(points[is_inside.argmin()])} is outside this maze of {maze.shape} cells."
-        )
+        point = describe(points[is_inside.argmin()])
+        problem = f"{point} is outside this maze of {maze.shape} cells."
         advice = "If it is a world position, convert it with maze.to_cell()."
         raise MazeError(problem, advice * bool(maze._source.world), subject=name)
     return points
@@ -330,17 +333,18 @@ def sites_in(maze: MazeSpec, name: str, value: Any, space: int | None = None) ->
 
 
 def links_in(maze: MazeSpec, links: Any) -> tuple[Link, ...]:
-    """Like `check_links`, but the ends of a `Link` may be given in any way that cells can."""
+    """Check the argument `links`. The ends of a `Link` may be given in any way that cells can."""
+    if links is None:
+        return ()
+    if not isinstance(links, Iterable):
+        raise not_a_link(links)
 
-    def resolved(link: Link) -> Link:
-        a, b = (_end(maze, "a link's end", end) for end in (link.a, link.b))
-        return Link._make((a, b, *link[2:]))
+    def checked(link: Any) -> Link:
+        if isinstance(link, Link):
+            link = Link._make([*(_end(maze, "a link's end", end) for end in link[:2]), *link[2:]])
+        return check_link(link, maze.shape)
 
-    if isinstance(links, Link):
-        links = [links]
-    if isinstance(links, Iterable):
-        links = [resolved(link) if isinstance(link, Link) else link for link in links]
-    return check_links(links, maze.shape)
+    return tuple(map(checked, [links] if isinstance(links, Link) else links))
 
 
 def barrier_cells(maze: MazeSpec, shapes: Any) -> tuple[Cells, Cells]:
@@ -388,12 +392,6 @@ def _names_cells(kind: type) -> bool:
     return issubclass(kind, str) or hasattr(kind, "outcome")
 
 
-def axes_of(cells: Any) -> int:
-    """Return the number of axes that a mask has, or that an array of cells has a number for."""
-    array = np.asarray(cells)
-    return array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
-
-
 def _cells_of_route(maze: MazeSpec, name: str, route: Any) -> Cells:
     """Return a route's cells or, if it was found on another map, this map's cells under it."""
     ours, theirs = maze._source.world, route._place
@@ -418,11 +416,7 @@ def _check_any_angle(maze: MazeSpec) -> None:
 def _metric_for(lattice: Lattice, metric: Metric | None) -> Metric | None:
     """Return the metric for lengths on the globe, or None if the user's rules replace it."""
     rules = lattice.rules
-    if (
-        metric is None
-        or rules.spacing != metric.spacing
-        or rules.moves not in (4, 8, 16, ANY_ANGLE)
-    ):
+    if metric is None or rules.spacing != metric.spacing or rules.moves not in STRAIGHT_MOVES:
         return None
     if rules.diagonal is not None:
         problem = "does not go with lengths on the ground."

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.errors import MazeError, number
 from mazeway.kernels.general.searcher import OVER_BUDGET
 from mazeway.kernels.support.board import UNLIMITED
 from mazeway.kernels.support.features import Feature
-from mazeway.model.grid.cells import as_cells
+from mazeway.model.grid.cells import as_cells, axes_of
 from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.maze import Maze
 from mazeway.model.route import Outcome, Route
-from mazeway.model.spec import as_index_array, axes_of
+from mazeway.model.spec import as_index_array
 from mazeway.search.fields.field import compute_field
+from mazeway.search.fields.sources import limit_of
 from mazeway.search.planner.answers import route_not_found, unsearched
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Planner
@@ -25,15 +25,11 @@ from mazeway.search.planner.plans import Plan, field_plan
 from mazeway.search.planner.pool import Running, too_little
 from mazeway.search.planner.threads import Task, run_tasks, thread_count
 from mazeway.search.queries.avoiding import keeping_clear, needs_closed_maze, record_avoided
-from mazeway.search.queries.ends import end_at, headings_of, indices_of
+from mazeway.search.queries.ends import end_at, headings_of, indices_of, paired
 from mazeway.search.queries.obstacles import obstacles_of
 from mazeway.search.queries.query import solve_with
 from mazeway.search.queries.snapping import snap_distance, snapped
-from mazeway.typing import (
-    Avoid,
-    CellsLike,
-    Heading,
-)
+from mazeway.typing import Avoid, CellsLike, Heading
 
 Rows: TypeAlias = NDArray[np.intp]
 
@@ -81,10 +77,10 @@ class Batch:
     ) -> None:
         self.planner, self.maze, self.nearest = planner, maze, nearest
         self.obstacles = obstacles = obstacles_of(maze, avoid)
-        self.limit = math.inf if limit is None else number("limit", limit)
+        self.limit = limit_of(limit)
         within = snap_distance(snap)
         self.facing, self.closed = headings_of(maze, facing), obstacles.closed_for(maze)
-        self.options = limit, nearest, (), facing, obstacles or None, snap, False
+        self.options = limit, nearest, (), facing, obstacles or None, snap
         self.features = Feature.LIMIT * (self.limit < math.inf) | Feature.AVOID * bool(obstacles)
         self.goal_axes, *self.given = _paired(maze, starts, goals)
         within = 0 if obstacles.can_block_ends else within
@@ -140,9 +136,8 @@ class Batch:
         return routes
 
     def _has_wall_at_an_end(self, maze: Maze) -> NDArray[np.bool_]:
-        return bits_at(maze._ground.blocked, self.starts) | bits_at(
-            maze._ground.blocked, self.goals
-        )
+        walls = maze._ground.blocked
+        return bits_at(walls, self.starts) | bits_at(walls, self.goals)
 
     def _answer(self) -> Iterator[tuple[int, Route]]:
         """Answer most rows in runs. Then yield the others, each with its route from `solve`."""
@@ -152,10 +147,8 @@ class Batch:
         is_left = self.figures[:, 0] == math.inf if self.nearest else self.needs_solve
         starts, goals = (self.maze._lattice.unflatten(ends[is_left]) for ends in self.given)
         for row, start, goal in zip(np.flatnonzero(is_left).tolist(), starts, goals, strict=True):
-            yield (
-                row,
-                solve_with(self.planner, self.maze, start, goal[-self.goal_axes :], *self.options),
-            )
+            goal = goal[-self.goal_axes :]
+            yield row, solve_with(self.planner, self.maze, start, goal, *self.options)
 
     def _answer_in_runs(self) -> None:
         """Divide the memory among the threads. If one runs out, start again with one thread."""
@@ -175,9 +168,8 @@ class Batch:
 
     def _tasks(self) -> Iterator[Task]:
         rows = np.flatnonzero(~(self.is_blocked | self.needs_solve))
-        size = min(MAX_RUN, len(rows) // (RUNS_PER_THREAD * self.threads) + 1)
-        if self.threads == 1:
-            size = MAX_RUN
+        share = len(rows) // (RUNS_PER_THREAD * self.threads) + 1
+        size = MAX_RUN if self.threads == 1 else min(MAX_RUN, share)
         is_plain = not (self.maze.turn or self.features)
         if is_plain and self.planner.algorithm == "auto" and self.planner.memory == UNLIMITED:
             for toward, ends in (False, self.starts), (True, self.goals):
@@ -255,11 +247,7 @@ class Batch:
         return explored_now
 
     def _failed_route(self, row: int) -> Route:
-        starts, goals, plan = (
-            self.starts[row : row + 1],
-            self.goals[row : row + 1],
-            self.stages[0].plan,
-        )
+        starts, goals, plan = self.starts[row, None], self.goals[row, None], self.stages[0].plan
         if not self.is_blocked[row]:
             _, _, explored, _, status = self.figures[row].tolist()
             return route_not_found(self.maze, starts, goals, plan, int(status), int(explored))
@@ -281,13 +269,7 @@ def _paired(maze: Maze, starts: CellsLike, goals: CellsLike) -> tuple[int, Indic
         places = as_cells("goal", np.asarray(goals), maze.shape[-space:])
         goals, axes = np.pad(places, ((0, 0), (axes - space, 0))), space
     firsts, lasts = indices_of(maze, "start", starts), indices_of(maze, "goal", goals)
-    if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
-        raise MazeError(
-            f"there are {len(firsts)} starts and {len(lasts)} goals, but they pair row by row: "
-            "give as many of each, or a single cell for one of them."
-        )
-    firsts, lasts = np.broadcast_arrays(firsts, lasts)
-    return axes, firsts, lasts
+    return axes, *paired(firsts, lasts, "starts", "goals")
 
 
 def _groups_by_end(ends: Indices, rows: Rows) -> tuple[list[Rows], Rows]:

@@ -20,7 +20,7 @@ from mazeway.search.fields.sources import limit_of
 from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refusal
 from mazeway.search.planner.planner import Planner
 from mazeway.search.queries.ends import with_ends
-from mazeway.search.queries.query import NO_VIA, solve_with
+from mazeway.search.queries.query import solve_with
 from mazeway.search.queries.snapping import with_avoid_and_snap
 from mazeway.search.solver import Solver
 from mazeway.typing import AlgorithmName, Avoid, CellsLike, Heading, MazeLike
@@ -137,7 +137,7 @@ def compare(
     maze = with_ends(as_maze(maze), start, goal)
     if avoid is not None or snap is not None:
         maze = with_avoid_and_snap(maze, avoid, snap)
-    is_limited = limit_of(limit, None) < math.inf
+    is_limited = limit_of(limit) < math.inf
     named = _names_in(algorithms)
     names = named or list(ALGORITHMS)
     trials = {"auto": run_trial(maze, "auto", PATIENCE, facing, limit)}
@@ -210,7 +210,7 @@ def run_trial(
     limit: float | None = None,
 ) -> Trial:
     """Time one algorithm between the maze's own ends. iddfs stops after `patience` seconds."""
-    runs = [_run(maze, name, patience, facing, limit)]
+    runs: list[Trial] = []
     while len(runs) < REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
         runs.append(_run(maze, name, patience, facing, limit))
     return min(runs, key=lambda run: run.seconds)
@@ -224,9 +224,7 @@ def _run(
     if name == "iddfs":
         planner.max_time = 1e9 * patience
     try:
-        route = solve_with(
-            planner, maze, None, None, limit, False, NO_VIA, facing, None, None, False
-        )
+        route = solve_with(planner, maze, limit=limit, facing=facing)
     except TimeoutError:
         raise TooSlow(time.perf_counter() - began) from None
     seconds = time.perf_counter() - began

@@ -73,13 +73,12 @@ def _add_corners(maze: Maze, start: End, goal: End, found: Mask, memory: int) ->
         return bool(np.isinf(field_without(cells)._tree.distance[start.open]).any())
 
     lattice, field = maze._lattice, field_without(start.open[:0])
-    routes = (field.route(cell).cells for cell in lattice.unflatten(start.open))
     passed = np.zeros(lattice.size, bool)
-    for cells in routes:
-        passed[lattice.flatten(cells)] = True
+    for cell in lattice.unflatten(start.open):
+        passed[lattice.flatten(field.route(cell).cells)] = True
     cells = lattice.unflatten(np.flatnonzero(passed).astype(np.int32))
     for move in range(len(lattice.moves)):
-        beside, is_inside = lattice.wrapped(lattice.step(cells, move))
+        beside, is_inside = lattice.neighbours(cells, move)
         passed[lattice.flatten(beside[is_inside])] = True
     lattice.inside(passed)[maze.walls | lattice.inside(found)] = False
     candidates = without(np.flatnonzero(passed).astype(np.int32), start.open, goal.open)

@@ -11,7 +11,7 @@ from mazeway.model.grid.lattice import lattice_of
 from mazeway.model.maze import Maze
 from mazeway.model.plain import name_of_moves
 from mazeway.model.spec import is_one_cell
-from mazeway.search.queries.ends import indices_of
+from mazeway.search.queries.ends import indices_of, paired
 from mazeway.typing import CellsLike
 
 
@@ -20,20 +20,12 @@ def sees(maze: Maze, a: CellsLike, b: CellsLike) -> Any:
     if maze._lattice.moves.hexagons:
         raise MazeError(f"sees needs square cells, but this maze has {name_of_moves(maze)}.")
     starts, ends = indices_of(maze, "a", a), indices_of(maze, "b", b)
-    if len(starts) != len(ends) and 1 not in (len(starts), len(ends)):
-        problem = (
-            f"there are {len(starts)} cells in a and {len(ends)} in b, but they pair row by row"
-        )
-        raise MazeError(f"{problem}: give as many of each, or a single cell for one of them.")
     is_single = is_one_cell(a, len(starts)) and is_one_cell(b, len(ends))
-    starts, ends = map(np.ascontiguousarray, np.broadcast_arrays(starts, ends))
-    lattice, gates = (
-        lattice_of(maze.shape, maze._lattice.rules),
-        maze._step_rules.get("walls_between"),
-    )
-    board = Board(
-        lattice, maze._ground.blocked, None, 1, 1, 1, 1, 1, 1, gates.allowed if gates else None
-    )
+    starts, ends = map(np.ascontiguousarray, paired(starts, ends, "cells in a", "in b"))
+    lattice = lattice_of(maze.shape, maze._lattice.rules)
+    thin_walls = maze._step_rules.get("walls_between")
+    allowed = thin_walls.allowed if thin_walls else None
+    board = Board(lattice, maze._ground.blocked, None, 1, 1, 1, 1, 1, 1, allowed)
     is_free = LineSearcher(board._replace(has_body=maze._body is not None)).sees(starts, ends)
     if lattice.space < len(maze.shape):
         layer = lattice.strides[-lattice.space - 1]

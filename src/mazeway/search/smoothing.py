@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
@@ -45,7 +44,9 @@ def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = No
     maze = as_maze(maze)
     whole = route if isinstance(route, Route) else None
     if maze._lattice.is_any_angle:
-        return _own_corners(route)
+        if whole is None:
+            raise MazeError("with any-angle moves a route is smooth already: take its corners.")
+        return cast(Cells, whole.corners)
     cells = _checked_cells(maze, route.cells if isinstance(route, Route) else route)
     if not len(cells):
         return cells
@@ -59,19 +60,13 @@ def smooth(maze: MazeLike, route: Route | CellsLike, *, avoid: Avoid | None = No
         obstacles, ends = obstacles_of(maze, avoid), maze._lattice.flatten(cells[[0, -1]])
         maze = with_closed(maze, obstacles.closed_for(maze, ends))
         keep_clear |= obstacles.body is not None
-    gates = maze._step_rules.get("walls_between")
-    smoother = Smoother(maze._lattice, maze._ground, gates and gates.allowed, keep_clear)
+    thin_walls = maze._step_rules.get("walls_between")
+    smoother = Smoother(maze._lattice, maze._ground, thin_walls and thin_walls.allowed, keep_clear)
     waypoints, metric = whole._waypoints if whole else (), maze._lattice.metric
     if not (waypoints or metric):
         return cells.take(_corners(smoother, cells), axis=0)
     stops = sorted({0, *waypoints, len(cells) - 1})
     return cells[_corners_between(smoother, cells, stops, metric)]
-
-
-def _own_corners(route: object) -> NDArray[Any]:
-    if not isinstance(route, Route):
-        raise MazeError("with any-angle moves a route is smooth already: take its corners.")
-    return route.corners
 
 
 def _checked_cells(maze: Maze, given: CellsLike) -> Cells:

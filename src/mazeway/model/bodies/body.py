@@ -10,13 +10,10 @@ from numpy.typing import NDArray
 from mazeway.model.bodies.clearance import TOUCHING, inflation_costs, too_close
 from mazeway.model.bodies.footprint import all_under, check_size, reduce_over_block
 from mazeway.model.bodies.patches import apply_by_patches
-from mazeway.model.grid.cells import Shape
+from mazeway.model.grid.cells import Places, Shape
 from mazeway.model.grid.kinds import Rules
 from mazeway.model.grid.lattice import Indices, Lattice, Mask, lattice_of
 from mazeway.model.grid.steps import Setting, StepRule
-
-Places = NDArray[np.int64]
-"""Cells, one in each row, that may be outside the map."""
 
 REACH_MARGIN = 1.1
 """In cells. At least the distance from a cell's centre to its corner, plus half a cell for the

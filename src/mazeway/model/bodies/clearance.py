@@ -45,12 +45,11 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     """Return a mask of the cells where a centred disc (a ball, in 3-D) would overlap a wall."""
     space, hexagons = lattice.space, lattice.moves.hexagons
     spacing, wrap = (list(each[-space:]) for each in (lattice.rules.spacing, lattice.rules.wrap))
+    if radius >= 2 * math.hypot(*np.multiply(walls.shape[-space:], spacing)):
+        return np.asarray(walls | walls.any(tuple(range(-space, 0)), keepdims=True))
     if is_transposed := hexagons is not None and hexagons.axis == -1:
         walls, wrap = walls.swapaxes(-2, -1), wrap[::-1]
     sides = walls.shape[-space:]
-    if radius >= 2 * math.hypot(*np.multiply(sides, spacing)):
-        closed = walls | walls.any(tuple(range(-space, 0)), keepdims=True)
-        return _transposed_if(closed, is_transposed)
     if hexagons:
         radius = max(radius, _hexagon_step_radius(radius / spacing[-1]) * spacing[-1])
     stretch = 2 / math.sqrt(3) if hexagons else 1  # rows of hexagons are closer than one step
@@ -62,8 +61,8 @@ def too_close(lattice: Lattice, walls: Mask, radius: float) -> Mask:
     walls = _padded(walls, paddings)
     rows = hexagons and Hexagons(-2, hexagons.shift)
     runs = _runs(walls.shape[-space:], reach, spacing, rows, TOUCHING * radius)
-    closed = _dilate(walls, runs, 2 if hexagons else 1)
-    return _transposed_if(_unpadded(closed, paddings), is_transposed)
+    closed = _unpadded(_dilate(walls, runs, 2 if hexagons else 1), paddings)
+    return closed.swapaxes(-2, -1) if is_transposed else closed
 
 
 def _hexagon_step_radius(radius: float) -> float:
@@ -138,10 +137,6 @@ def _shift_slices(side: int, by: int) -> tuple[slice, slice]:
     return slice(max(-by, 0), side - max(by, 0)), slice(max(by, 0), side + min(by, 0))
 
 
-def _transposed_if(cells: Mask, is_transposed: bool) -> Mask:
-    return cells.swapaxes(-2, -1) if is_transposed else cells
-
-
 def _wrap_padding(reach: int, side: int, sides: Shape, hexagons: Hexagons | None) -> int:
     """Return the number of cells to repeat beyond a seam. It is even, so odd rows stay odd.
 
@@ -190,9 +185,8 @@ def _distance_to_hexagon(places: NDArray[np.int64]) -> NDArray[np.float64]:
     """Return the distance in steps from each `(row, half cells)` to the hexagon at the origin."""
     points = places @ [1j * math.sqrt(3) / 2, 1 / 2]
     # Rotate each point so that the hexagon's nearest side is the vertical one at x = 1/2.
-    facing = np.abs(points) * np.exp(
-        1j * ((np.angle(points) + np.pi / 6) % (np.pi / 3) - np.pi / 6)
-    )
+    angles = (np.angle(points) + np.pi / 6) % (np.pi / 3) - np.pi / 6
+    facing = np.abs(points) * np.exp(1j * angles)
     beyond, past = facing.real - 1 / 2, np.abs(facing.imag) - 1 / math.sqrt(12)
     return np.asarray(np.hypot(beyond.clip(0), past.clip(0)))
 

@@ -30,10 +30,7 @@ def apply_by_patches(
         if spreads[0] * spreads[1] > MAX_SPACING_RATIO:
             axis = np.arange(2) == np.argmax(spreads)
             middle = (first + stop) // 2
-            stack += [
-                (first, np.where(axis, middle, stop)),
-                (np.where(axis, middle, first), stop),
-            ]
+            stack += [(first, np.where(axis, middle, stop)), (np.where(axis, middle, first), stop)]
             continue
         least = spacing.min(axis=(0, 1))
         reach = np.minimum(sum(distances) / least + 2, shape).astype(int)

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, number
-from mazeway.model import name_of_moves
 from mazeway.model.geo.segments import ranges
+from mazeway.model.grid.kinds import STRAIGHT_MOVES
+from mazeway.model.plain import ON_THE_GLOBE, name_of_moves
 from mazeway.model.route import Route, check_route
 from mazeway.model.spec import MazeSpec, points_in
 from mazeway.typing import CellsLike
@@ -29,8 +30,8 @@ def poses(
     """
     if not isinstance(maze, MazeSpec) or maze._source.world is None:
         raise MazeError("poses need a maze with world positions, such as a robot map.")
-    has = {"lengths on the globe": maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
-    has[name_of_moves(maze)] = maze.moves not in (4, 8, 16, "any-angle")
+    has = {ON_THE_GLOBE: maze._lattice.metric, "links": maze.links, "wrap": maze.wrap}
+    has[name_of_moves(maze)] = maze.moves not in STRAIGHT_MOVES
     if names := [name for name, is_there in has.items() if is_there]:
         problem = "poses lie on straight lines over a flat map, so the maze cannot have"
         raise MazeError(f"{problem} {' or '.join(names)}.")

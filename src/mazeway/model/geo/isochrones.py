@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError, needs_extra, number
+from mazeway.model.geo.geodesy import Points
 from mazeway.model.plain import name_of_moves
-from mazeway.model.polyline import Points
 from mazeway.model.spec import MazeSpec
 
 MAX_LEVELS = 1000

@@ -8,10 +8,9 @@ parallelogram's sides. In each row of the map, that gives one range of columns.
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.bodies.body import Places
 from mazeway.model.geo.segments import ranges
 from mazeway.model.geo.world import World
-from mazeway.model.grid.cells import Shape
+from mazeway.model.grid.cells import Places, Shape
 from mazeway.model.grid.lattice import Mask
 
 SLIVER = 1e-6

@@ -41,6 +41,10 @@ class Sites(NamedTuple):
     owners: NDArray[np.intp]
     total: int
 
+    def skipped(self, is_open: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Return the features that have no open cell, given a flag for each of `cells`."""
+        return np.flatnonzero(np.bincount(self.owners[is_open], minlength=self.total) == 0)
+
 
 class Part(NamedTuple):
     """One "Point", "LineString" or "Polygon" of the feature `owner`, as arrays of vertices."""
@@ -84,10 +88,7 @@ def cells_of_shapes(
     coordinates look like a mistake.
     """
     parts, total, crs = _read(name, shapes, crs)
-    projector = Projector(world, shape, crs)
-    cells, which = _cells_of(parts, projector, is_barrier=False)
-    if parts and not len(cells) and (not may_miss or _looks_mistaken(parts, projector)):
-        raise _off_map_error(name, parts[0].rings[0][0], projector)
+    cells, which = _cells_on_map(name, parts, Projector(world, shape, crs), may_miss)
     owners = np.array([part.owner for part in parts], np.intp)[which]
     order = np.argsort(owners, kind="stable")
     return Sites(cells[order], owners[order], total)
@@ -97,9 +98,7 @@ def barriers_of_shapes(shapes: Any, world: World, shape: Shape) -> tuple[Cells, 
     """Return the cells of the points, and the cells that the lines and polygons block."""
     parts, _, crs = _read("avoid", shapes, None)
     projector = Projector(world, shape, crs)
-    cells, which = _cells_of(parts, projector, is_barrier=True)
-    if parts and not len(cells) and _looks_mistaken(parts, projector):
-        raise _off_map_error("avoid", parts[0].rings[0][0], projector)
+    cells, which = _cells_on_map("avoid", parts, projector, may_miss=True, is_barrier=True)
     is_point = np.array([part.kind == "Point" for part in parts], bool)[which]
     return cells[is_point], cells[~is_point]
 
@@ -198,6 +197,19 @@ def _is_flat(ring: Points) -> bool:
     return bool(np.abs(offsets @ (y, -x)).max() <= MIN_WIDTH_RATIO * (x * x + y * y))
 
 
+def _cells_on_map(
+    name: str, parts: list[Part], projector: Projector, may_miss: bool, is_barrier: bool = False
+) -> tuple[Cells, Integers]:
+    """Like `_cells_of`, but raise the error that `cells_of_shapes` describes."""
+    cells, which = _cells_of(parts, projector, is_barrier)
+    if parts and not len(cells) and (not may_miss or _looks_mistaken(parts, projector)):
+        world, shape, crs = projector.world, projector.shape, projector.crs
+        error = world.outside_error(parts[0].rings[0][0], shape, crs, HOW_TO_GIVE_DEGREES)
+        error.problem, error.subject = f"misses the map: {error.problem}", name
+        raise error
+    return cells, which
+
+
 def _cells_of(parts: list[Part], projector: Projector, is_barrier: bool) -> tuple[Cells, Integers]:
     """Return the cells of all parts, and the index of the part that each belongs to."""
     point_parts = np.flatnonzero([part.kind == "Point" for part in parts])
@@ -236,10 +248,3 @@ def _looks_mistaken(parts: list[Part], projector: Projector) -> bool:
             if len(_cells_of(parts[:1], Projector(world, shape, LONLAT), is_barrier=True)[0]):
                 return True
     return bool(world.advice(vertices[0], shape, crs, HOW_TO_GIVE_DEGREES))
-
-
-def _off_map_error(name: str, vertex: Points, projector: Projector) -> MazeError:
-    world, shape, crs = projector.world, projector.shape, projector.crs
-    error = world.outside_error(vertex, shape, crs, HOW_TO_GIVE_DEGREES)
-    error.problem, error.subject = f"misses the map: {error.problem}", name
-    return error

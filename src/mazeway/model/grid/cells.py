@@ -12,6 +12,8 @@ from mazeway.errors import MazeError, counted
 Cell: TypeAlias = tuple[int, ...]
 Cells: TypeAlias = NDArray[np.int32]
 Shape: TypeAlias = tuple[int, ...]
+Places: TypeAlias = NDArray[np.int64]
+"""Cells, one in each row, that may be outside the map."""
 
 
 def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None) -> Cells:
@@ -20,7 +22,7 @@ def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None
     A cell with coordinates for only the last `space` axes means that cell in every layer.
     """
     array, axes = as_array(name, value, len(shape)), len(shape)
-    given_axes = array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
+    given_axes = axes_of(array)
     if space and given_axes == space != axes:
         places, layers = as_cells(name, array, shape[-space:]), np.argwhere(np.ones(shape[:-space]))
         pairs = layers.repeat(len(places), axis=0), np.tile(places, (len(layers), 1))
@@ -42,6 +44,12 @@ def as_cells(name: str, value: ArrayLike, shape: Shape, space: int | None = None
     if outside.any():
         raise _outside(name, array[outside.argmax()].tolist(), shape)
     return array.astype(np.int32)
+
+
+def axes_of(cells: Any) -> int:
+    """Return the number of axes that a mask has, or that an array of cells has a number for."""
+    array = np.asarray(cells)
+    return array.ndim if array.dtype == bool else array.shape[-1] if array.ndim else 0
 
 
 def is_single(value: ArrayLike) -> bool:
@@ -69,11 +77,8 @@ def describe(cell: ArrayLike) -> str:
 
 def as_array(name: str, value: Any, axes: int) -> NDArray[Any]:
     """Convert the argument `name` to an array, without checking its shape or its dtype."""
-    if (
-        isinstance(value, tuple)
-        and len(value) == axes
-        and all(isinstance(part, np.ndarray) and part.ndim == 1 for part in value)
-    ):
+    has_part_per_axis = isinstance(value, tuple) and len(value) == axes
+    if has_part_per_axis and all(isinstance(part, np.ndarray) and part.ndim == 1 for part in value):
         raise MazeError(
             "looks like the rows and columns from np.where: use np.argwhere, "
             "or put the cells in a list.",

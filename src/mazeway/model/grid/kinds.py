@@ -98,6 +98,9 @@ _KNIGHT = [
 ANY_ANGLE = "any-angle"
 """Its lattice has the straight moves, which join the same cells as its lines do."""
 
+STRAIGHT_MOVES = 4, 8, 16, ANY_ANGLE
+"""The moves that are straight lines over a map of squares, and so can be measured on the ground."""
+
 KINDS: dict[Hashable, Kind] = {
     4: Kind(lambda rules: _neighbour_moves(SQUARE[:4], rules)),
     8: Kind(lambda rules: _neighbour_moves(SQUARE, rules)),

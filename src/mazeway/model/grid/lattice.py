@@ -7,7 +7,7 @@ border, and means "no cell".
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from operator import and_, or_
@@ -245,6 +245,10 @@ class Lattice:
             inside &= (cells[:, axis] >= 0) & (cells[:, axis] < self.shape[axis])
         return np.asarray(cells % self.shape, np.int32), inside
 
+    def neighbours(self, cells: Cells, move: int) -> tuple[Cells, Mask]:
+        """Return where a move leads from each cell, in the form of `wrapped`."""
+        return self.wrapped(self.step(cells, move))
+
     def check_size(self) -> None:
         """Raise `MazeError` if the maze is too large for 32-bit indices."""
         if self.size > MAX_CELLS:
@@ -337,6 +341,12 @@ class Bitmap(NamedTuple):
     def at(self, cells: Cells) -> Mask:
         """Return the mask's value at each cell."""
         return bits_at(self.bits, self.lattice.flatten(cells))
+
+    def window(self, first: Iterable[int], stop: Iterable[int]) -> Mask:
+        """Unpack the box from `first` to `stop`. Past an edge, it goes on at the opposite one."""
+        axes = zip(first, stop, self.lattice.shape, self.lattice.strides, strict=True)
+        spans = (np.arange(a, b, dtype=np.int32) % side * stride for a, b, side, stride in axes)
+        return bits_at(self.bits, reduce(np.add.outer, spans) + self.lattice.origin)
 
 
 def bits_at(bits: Bits, indices: Indices) -> Mask:

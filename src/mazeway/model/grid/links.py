@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,22 +35,14 @@ class Link(NamedTuple):
     length: ArrayLike = 0
 
 
-def check_links(links: Any, shape: Shape) -> tuple[Link, ...]:
-    """Return checked copies of links. A link with many pairs gets an array in every field."""
-    if isinstance(links, Link):
-        links = [links]
-    if not isinstance(links, Iterable | None):
-        raise _not_a_link(links)
-    return tuple([_checked(link, shape) for link in (() if links is None else links)])
-
-
-def _checked(given: Any, shape: Shape) -> Link:
+def check_link(given: Any, shape: Shape) -> Link:
+    """Return a checked copy of a link. One with many pairs gets an array in every field."""
     try:
         link = Link(*given)
     except TypeError:
-        raise _not_a_link(given) from None
+        raise not_a_link(given) from None
     if np.isscalar(link.a):
-        raise _not_a_link(given)
+        raise not_a_link(given)
     a, b = (as_cells("a link's end", end, shape) for end in link[:2])
     try:
         count = np.broadcast_shapes((len(a),), (len(b),))
@@ -72,7 +63,7 @@ def _checked(given: Any, shape: Shape) -> Link:
     return Link(*map(read_only, parts))
 
 
-def _not_a_link(value: object) -> MazeError:
+def not_a_link(value: object) -> MazeError:
     return MazeError(
         f"links holds {value!r:.60}, but must be a list of "
         "Link(a, b, cost=1, one_way=False, length=0), or of tuples in that order."

@@ -3,6 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+TIE = 1 + 1e-9
+"""Distances within this factor count as equal, to allow for rounding."""
+
 AT_ONCE = 1 << 15
 """Up to this many pairs of points are compared directly."""
 
@@ -13,8 +16,13 @@ def closest(
     """Return the distance from each target to its nearest point, and that point's index.
 
     The targets are split in two again and again, as in a k-d tree. Each part keeps only the points
-    that may be nearest to some place in its bounding box.
+    that may be nearest to some place in its bounding box. A single target gets the first of the
+    points that tie.
     """
+    if len(targets) == 1:
+        distances = np.linalg.norm(points - targets, axis=1)
+        best = np.flatnonzero(distances <= distances.min() * TIE)[:1]
+        return distances[best], best
     nearest = np.zeros(len(targets), np.intp)
     parts = [(np.arange(len(targets)), np.arange(len(points)))] if len(targets) else []
     while parts:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -41,18 +40,23 @@ class Setting(NamedTuple):
     charge: str
     slope: "str | StepRule | None" = None
 
+    def can_make(self, tails: Cells, move: int) -> Mask:
+        """Return a mask of the cells from which walls and the corner rule let a move be made."""
+
+        def is_open(move: int) -> Mask:
+            heads, inside = self.lattice.neighbours(tails, move)
+            return inside & ~bits_at(self.ground.blocked, self.lattice.flatten(heads))
+
+        return self.lattice.can_make(move, is_open)
+
     def steps_from(self, tails: Cells, move: int) -> Steps:
         """Return the legal steps that a move makes from these open cells."""
         lattice = self.lattice
 
-        def is_open(move: int) -> Mask:
-            heads, inside = lattice.wrapped(lattice.step(tails, move))
-            return inside & ~bits_at(self.ground.blocked, lattice.flatten(heads))
-
         def heads_of(move: int) -> Cells:
-            return lattice.wrapped(lattice.step(tails, move))[0]
+            return lattice.neighbours(tails, move)[0]
 
-        tails = tails[lattice.can_make(move, is_open) & (heads_of(move) != tails).any(axis=1)]
+        tails = tails[self.can_make(tails, move) & (heads_of(move) != tails).any(axis=1)]
         if isinstance(self.slope, StepRule):
             tails = tails[self.slope.allows(lattice.flatten(tails), move)]
         charged = [heads := heads_of(move), *[tails] * (self.charge == "mean")]
@@ -132,9 +136,8 @@ class StepRule:
 
     def of_move(self, move: int) -> Mask:
         """Return a mask of the cells from which this move is allowed."""
-        return np.asarray(
-            self.setting.lattice.inside(self.allowed[:, move // 8]) >> move % 8 & 1, bool
-        )
+        flags = self.setting.lattice.inside(self.allowed[:, move // 8])
+        return np.asarray(flags >> move % 8 & 1, bool)
 
     def by_step(self) -> dict[Step, NDArray[Any]]:
         """Return an array of results for each move. `Maze` accepts this in place of a function."""
@@ -201,8 +204,7 @@ def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
     cheapest, dearest, least_price = math.inf, 0.0, math.inf
     for move, steps in setting.all_steps():
         tails = lattice.flatten(steps.tails)
-        with _explain_truth_value_error(name):
-            results = _evaluate(name, given, setting, move, steps)
+        results = _checked(name, _evaluate(name, given, setting, move, steps), steps)
         is_legal = results if is_allow else results < np.inf
         allowed[tails[is_legal], move // 8] |= 1 << move % 8
         if table is not None and len(costs := results[is_legal]):
@@ -214,13 +216,19 @@ def step_rule(name: str, given: Any, setting: Setting) -> StepRule | None:
     return StepRule(name, function, setting, allowed, table, cheapest, dearest, least_price)
 
 
-@contextmanager
-def _explain_truth_value_error(name: str) -> Iterator[None]:
-    """Explain NumPy's error for an array used as a bool, which has no class of its own."""
+def _evaluate(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> Any:
+    """Return what a user's function or arrays give for each of the steps."""
+    lattice, (a, b) = setting.lattice, (tuple(np.array(ends.T, np.intp)) for ends in steps[:2])
+    if not callable(given):
+        if np.shape(table := given.get(step := lattice.moves.steps[move])) != lattice.shape:
+            raise MazeError(f"{name} has no array of the maze's shape for the move {step}.")
+        return np.asarray(table)[a]
     try:
-        yield
+        if name == "slope":
+            return given(setting.grades(steps))
+        return given(a, b) if name == "allow" else given(a, b, steps.costs)
     except ValueError as error:
-        if "truth value" not in str(error):
+        if "truth value" not in str(error):  # NumPy has no class for an array used as a bool
             raise
         raise MazeError(
             f"{name} is called with arrays of many steps at once. So write (x) | (y) for or, "
@@ -228,39 +236,29 @@ def _explain_truth_value_error(name: str) -> Iterator[None]:
         ) from error
 
 
-def _evaluate(name: str, given: Any, setting: Setting, move: int, steps: Steps) -> NDArray[Any]:
-    """Return the checked result of a user's function or arrays for each of the steps."""
-    lattice, (a, b) = setting.lattice, (tuple(np.array(ends.T, np.intp)) for ends in steps[:2])
-    if name == "slope":
-        answer = given(setting.grades(steps))
-    elif callable(given):
-        answer = given(a, b) if name == "allow" else given(a, b, steps.costs)
-    elif np.shape(table := given.get(step := lattice.moves.steps[move])) == lattice.shape:
-        answer = np.asarray(table)[a]
-    else:
-        raise MazeError(f"{name} has no array of the maze's shape for the move {step}.")
-    results = np.asarray(answer)
+def _checked(name: str, answer: Any, steps: Steps) -> NDArray[Any]:
+    """Check a rule's answer. Return a mask for `allow`, and otherwise the cost of each step."""
+    results, is_allow = np.asarray(answer), name == "allow"
     if results.shape not in ((), steps.costs.shape) or results.dtype.kind not in "biuf":
         raise MazeError(
             f"{name} returned {answer!r:.60} for {len(steps.costs):,} steps, but must return "
-            f"{'True or False' if name == 'allow' else 'a cost'} for each."
+            f"{'True or False' if is_allow else 'a cost'} for each."
         )
     results = np.broadcast_to(results, steps.costs.shape).astype(float)
-    is_valid = (
-        (results == 0) | (results == 1)
-        if name == "allow"
-        else (results >= 0) & ((results <= MAX_COST) | (results == np.inf))
-    )
+    if is_allow:
+        is_valid = (results == 0) | (results == 1)
+    else:
+        is_valid = (results >= 0) & ((results <= MAX_COST) | (results == np.inf))
     if not is_valid.all():
         wrong = is_valid.argmin()
-        expected = "True or False" if name == "allow" else "a cost from 0 to 1e100, or inf"
+        expected = "True or False" if is_allow else "a cost from 0 to 1e100, or inf"
         raise MazeError(
             f"{name} returned {results[wrong]:g} for the step from {describe(steps.tails[wrong])} "
             f"to {describe(steps.heads[wrong])}, but must return {expected}."
         )
     if name == "slope":
         np.multiply(results, steps.costs, out=results, where=results < np.inf)
-    return results > 0 if name == "allow" else results
+    return results > 0 if is_allow else results
 
 
 class Arcs(NamedTuple):

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.listing import StepLister
-from mazeway.model.bodies.body import Body, Places
+from mazeway.model.bodies.body import Body
 from mazeway.model.bodies.clearance import TOUCHING
 from mazeway.model.geo.segments import gaps_to_box, meets_box, ranges
-from mazeway.model.grid.cells import Cells, describe
+from mazeway.model.grid.cells import Cells, Places, describe
 from mazeway.model.grid.lattice import Lattice, Mask
 from mazeway.model.maze import Maze
 from mazeway.search.planner.boards import board_of
@@ -46,7 +46,7 @@ def could_collide(maze: Maze) -> bool:
     body, lattice = maze._body, maze._lattice
     if body is None or body.size or np.abs(lattice.moves.cell_steps).max(initial=0) > 1:
         return body is not None
-    steps = np.vstack([lattice.moves.vectors, [0] * len(maze.shape)])[:, -lattice.space :]
+    steps = lattice.moves.vectors_and_zero[:, -lattice.space :]
     relative = np.unique((steps[:, None] - steps).reshape(-1, lattice.space), axis=0)
     around = np.argwhere(np.ones((5,) * lattice.space))
     starts = lattice.places(around) - lattice.places([2] * lattice.space)
@@ -100,11 +100,12 @@ def _candidates(field: "Field", cells: Cells) -> Candidates:
     gains = tree.distance[tails[steps.rows]] - tree.distance[steps.heads]
     order = np.lexsort((steps.costs - gains, ~is_parent))
     order = order[(is_parent | (gains > 0))[order]]
-    vectors = np.vstack([lattice.moves.vectors, [0] * cells.shape[1]])
     return Candidates(
         np.append(np.arange(len(cells)), reached[steps.rows[order]]),
-        np.vstack([cells, lattice.unflatten(steps.heads[order]) + tree.corner]),
-        np.vstack([0 * cells, vectors[steps.headings[order]]]),
+        np.vstack([cells, tree.unflatten(steps.heads[order])]),
+        np.vstack(
+            [0 * cells, lattice.moves.vectors_and_zero[steps.headings[order]]], dtype=np.int64
+        ),
     )
 
 

@@ -37,7 +37,7 @@ def advance_crowd(field: "Field", given: Indices) -> Indices:
         check_distinct(maze._lattice, "cells of the crowd", given)
     assert moved is not None
     if not is_whole:
-        moved = maze._lattice.flatten(tree.maze._lattice.unflatten(moved) + tree.corner)
+        moved = maze._lattice.flatten(tree.unflatten(moved))
     after = given.copy()
     after[is_reached] = moved
     return after

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 import time
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +21,7 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.grid.cells import describe
 from mazeway.model.grid.lattice import Indices, bits_at
 from mazeway.model.maze import Maze, as_maze
-from mazeway.model.schedule import Schedule
+from mazeway.model.schedule import Schedule, Status
 from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
@@ -84,16 +83,15 @@ def solve_agents(
     unobstructed = maze
     maze = with_closed(maze, obstacles_of(maze, avoid).closed_for(maze, firsts, lasts))
 
-    def failed(outcome: Literal["unreachable", "timeout"], reason: str, bound: float) -> Schedule:
+    def failed(outcome: Status, reason: str, bound: float = math.inf) -> Schedule:
         cells = np.empty((0, len(firsts), len(maze.shape)), np.int32)
         return Schedule(cells, outcome, reason, bound)
 
     for name, ends in ("start", firsts), ("goal", lasts):
         if (is_wall := bits_at(maze._ground.blocked, ends)).any():
-            why = why_blocked(
-                maze, without_avoided(maze, end_at(unobstructed, name, ends[is_wall][:1]))
-            )
-            return failed("unreachable", f"Agent {is_wall.argmax()} has no route. {why}", math.inf)
+            end = without_avoided(maze, end_at(unobstructed, name, ends[is_wall][:1]))
+            why = why_blocked(maze, end)
+            return failed("unreachable", f"Agent {is_wall.argmax()} has no route. {why}")
     timeout_reason = f"No schedule was found in {timeout:g} s; there may be one all the same."
     try:
         graph = _Graph(maze, firsts, lasts)
@@ -103,16 +101,10 @@ def solve_agents(
                 return failed("timeout", timeout_reason, 0)
             least[agent] = graph.roads.distance(agent)
             if least[agent] < 0:
-                a, b = map(
-                    describe, maze._lattice.unflatten(np.array([firsts[agent], lasts[agent]]))
-                )
-                return failed(
-                    "unreachable", f"Agent {agent} has no route from {a} to {b}.", math.inf
-                )
-        bound = int(least.sum())
-        search = Lacam(
-            graph.roads, np.argsort(-least, stable=True).astype("i"), seed, SEARCH_MEMORY
-        )
+                a, b = (describe(maze._lattice.unflatten(each)[agent]) for each in (firsts, lasts))
+                return failed("unreachable", f"Agent {agent} has no route from {a} to {b}.")
+        bound, farthest_first = int(least.sum()), np.argsort(-least, stable=True).astype(np.int32)
+        search = Lacam(graph.roads, farthest_first, seed, SEARCH_MEMORY)
         while (is_found := search.explore(TIME_SLICE)) is None:
             if time.monotonic() > deadline:
                 return failed("timeout", timeout_reason, bound)

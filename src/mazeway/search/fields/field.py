@@ -25,7 +25,7 @@ from mazeway.model.maze import Maze
 from mazeway.model.route import Route, no_route
 from mazeway.model.spec import is_one_cell, refuse_at_any_angle
 from mazeway.search.agents.crowd import advance_crowd
-from mazeway.search.fields.flow import check_has_steps, steps_to_parents
+from mazeway.search.fields.flow import check_has_parents, check_has_steps, steps_to_parents
 from mazeway.search.fields.lines import Lines, line_to, sources_of
 from mazeway.search.fields.sources import Origins, nearest_sources, origins_at
 from mazeway.search.fields.ties import cells_on_routes, count_routes
@@ -37,7 +37,7 @@ from mazeway.search.planner.planner import Facing
 from mazeway.search.planner.plans import field_plan
 from mazeway.search.planner.pool import too_little
 from mazeway.search.queries.avoiding import record_avoided, with_closed
-from mazeway.search.queries.corners import CUTTING_WOULD_REACH, cutting_would_reach
+from mazeway.search.queries.corners import cutting_would_reach
 from mazeway.search.queries.ends import End, end_at, indices_of, without_avoided
 from mazeway.search.queries.obstacles import Obstacles
 from mazeway.typing import CellsLike
@@ -69,6 +69,10 @@ class Tree(NamedTuple):
         cells = cells - self.corner
         is_inside = ((cells >= 0) & (cells < self.maze.shape)).all(axis=1)
         return np.asarray(self.maze._lattice.flatten(cells) * is_inside)
+
+    def unflatten(self, indices: Indices) -> Cells:
+        """Convert the tree's flat indices to cells of the field's maze."""
+        return self.maze._lattice.unflatten(indices) + self.corner
 
     def follower(self) -> Follower:
         """Return a searcher that reads routes from the tree."""
@@ -114,9 +118,8 @@ class Field:
     @cached_property
     def _all_distances(self) -> NDArray[np.float64]:
         floor = 0 if self._initial is None else self._origins.floor
-        return self._in_maze_shape(
-            self._tree.distance + floor if floor else self._tree.distance, math.inf
-        )
+        distance = self._tree.distance
+        return self._in_maze_shape(distance + floor if floor else distance, math.inf)
 
     @cached_property
     def source(self) -> Indices:
@@ -169,10 +172,9 @@ class Field:
     @cached_property
     def _hint(self) -> str:
         """A remark for `repr` if the corner rule keeps the field from some cells, or else ""."""
-        is_stopped = not self._clipped and cutting_would_reach(
-            self._searched, self.distance < np.inf
-        )
-        return CUTTING_WOULD_REACH if is_stopped else ""
+        if self._clipped or not cutting_would_reach(self._searched, self.distance < np.inf):
+            return ""
+        return 'cutting corners "always" would reach more cells'
 
     def _cells(self, cells: Any, any_layer: bool = False) -> Cells:
         return self.maze._lattice.unflatten(indices_of(self.maze, "cell", cells, any_layer))
@@ -194,14 +196,10 @@ class Field:
 
         A source and a cell that was not reached are their own parents, so an agent there stays.
         """
-        refuse_at_any_angle(self.maze, "parent")
-        if self.maze.turn:
-            raise MazeError(
-                "where turning costs, a cell's parent depends on the heading: use route."
-            )
+        check_has_parents(self.maze, "parent")
         tree, given = self._tree, self._cells(cells)
         indices = tree.flatten(given)
-        before = tree.maze._lattice.unflatten(tree.follower().parents_of(indices)) + tree.corner
+        before = tree.unflatten(tree.follower().parents_of(indices))
         parents = np.where(tree.distance[indices, None] < math.inf, before, given)
         return _as_given(cells, parents)
 
@@ -213,13 +211,9 @@ class Field:
         listed first gets it. After `inflate` or `fit`, no two bodies overlap on the way either.
         A whole queue moves up in one turn. A maze with turn costs is refused.
         """
-        refuse_at_any_angle(self.maze, "advance")
-        if self.maze.turn:
-            raise MazeError("where turning costs, a step depends on the heading: use route.")
-        after = self.maze._lattice.unflatten(
-            advance_crowd(self, indices_of(self.maze, "cell", cells))
-        )
-        return _as_given(cells, after)
+        check_has_parents(self.maze, "advance")
+        after = advance_crowd(self, indices_of(self.maze, "cell", cells))
+        return _as_given(cells, self.maze._lattice.unflatten(after))
 
     def count(self, cell: CellsLike) -> int:
         """Count the cheapest routes between the sources and a cell.

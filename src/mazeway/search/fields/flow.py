@@ -13,11 +13,16 @@ from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.planner.boards import board_of
 
 
-def check_has_steps(maze: Maze) -> None:
-    """Raise `MazeError` if a cell's way to its parent need not be one of the maze's moves."""
-    refuse_at_any_angle(maze, "step")
+def check_has_parents(maze: Maze, what: str) -> None:
+    """Raise `MazeError` unless each cell of a field has one parent, as `what` requires."""
+    refuse_at_any_angle(maze, what)
     if maze.turn:
         raise MazeError("where turning costs, a step depends on the heading: use route.")
+
+
+def check_has_steps(maze: Maze) -> None:
+    """Raise `MazeError` if a cell's way to its parent need not be one of the maze's moves."""
+    check_has_parents(maze, "step")
     if maze.links:
         raise MazeError("a link is not a move, so a maze with links has no step: use parent.")
 

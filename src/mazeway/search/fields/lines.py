@@ -12,7 +12,7 @@ from mazeway.model.route import Route
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import as_ends, shared_planner
 from mazeway.search.queries.avoiding import with_closed
-from mazeway.search.queries.obstacles import without
+from mazeway.search.queries.obstacles import NO_CELLS, without
 
 if TYPE_CHECKING:
     from mazeway.search.fields.field import Field
@@ -47,9 +47,7 @@ def sources_of(field: "Field") -> Indices:
     tree = field._tree
     assert tree.lines
     distance, avoided = tree.distance.copy(), field._avoided
-    exits = (
-        avoided.positions[distance[avoided.positions] < math.inf] if avoided else np.empty(0, int)
-    )
+    exits = avoided.positions[distance[avoided.positions] < math.inf] if avoided else NO_CELLS
     distance[exits] = math.inf
     sources: Indices = tree.lines.reader(tree.maze).sources(distance)
     for cell in exits.tolist():
@@ -62,7 +60,7 @@ def add_exits(field: "Field", cells: Indices, limit: float) -> None:
     lattice, distance = field.maze._lattice, field._tree.distance
     places, has_exit = lattice.unflatten(cells), np.zeros(len(cells), bool)
     for move in range(len(lattice.moves)):
-        near, is_inside = lattice.wrapped(lattice.step(places, move))
+        near, is_inside = lattice.neighbours(places, move)
         has_exit |= is_inside & (distance[lattice.flatten(near)] < math.inf)
     for cell in cells[has_exit].tolist():
         if (total := _off_avoided(field, cell)[1]) <= limit:
@@ -77,5 +75,5 @@ def _off_avoided(field: "Field", cell: int) -> tuple[Route, float]:
     for value in np.unique(initial).tolist():
         first, goals, features = as_ends(start, sources[initial == value])
         route = shared_planner("auto", True, 1).find(maze, first, goals, math.inf, features)
-        found.append((route, value + (route._line.estimate if route._line else math.inf)))
+        found.append((route, value + route._distance))
     return min(found, key=lambda each: each[1])

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from mazeway.model.geo.shapes import Sites
 from mazeway.model.grid.lattice import Indices
+from mazeway.model.grid.proximity import TIE
 from mazeway.model.maze import Maze
+from mazeway.model.spec import sites_in
 from mazeway.search.fields.field import compute_field, field_in_window
-from mazeway.search.fields.sources import limit_of, sites_of, warn_of_skipped
+from mazeway.search.fields.sources import limit_of, warn_of_skipped
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.planner import Facing, Planner
 from mazeway.search.planner.plans import field_plan
@@ -24,7 +26,7 @@ from mazeway.search.planner.threads import run_tasks, thread_count
 from mazeway.search.queries.avoiding import keeping_clear, with_closed
 from mazeway.search.queries.ends import end_at, headings_of
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of
-from mazeway.search.queries.query import NO_VIA, solve_with
+from mazeway.search.queries.query import solve_with
 from mazeway.search.queries.snapping import snap_distance, snapped
 from mazeway.typing import Avoid, CellsLike, Heading
 
@@ -32,9 +34,6 @@ Costs = NDArray[np.float64]
 
 BOUND_FROM = 8
 """Bounds cost two extra fields, which is not worth it for fewer sites than this."""
-
-SLACK = 1 + 1e-9
-"""Allows for rounding, since a bound may add up the same steps in another order."""
 
 
 def cost_matrix(
@@ -52,9 +51,10 @@ def cost_matrix(
     `avoid` does not close a route's own ends. A site that is among the avoided cells therefore
     sees another maze than the rest do, and is computed as a block of its own.
     """
-    bound, within, headings = limit_of(limit, None), snap_distance(snap), headings_of(maze, facing)
+    bound, within, headings = limit_of(limit), snap_distance(snap), headings_of(maze, facing)
     obstacles, flatten = obstacles_of(maze, avoid), maze._lattice.flatten
     exact = Planner(memory=planner.memory, workers=planner.workers)
+    solve = partial(solve_with, exact, maze, limit=limit, facing=facing, avoid=obstacles, snap=snap)
 
     def closed_and_snapped(*ends: Sites) -> tuple[Maze, list[Sites]]:
         own = [flatten(sites.cells) for sites in ends]
@@ -63,23 +63,23 @@ def cost_matrix(
         pairs = zip(ends, map(maze._lattice.unflatten, moved), strict=True)
         return closed, [sites._replace(cells=cells) for sites, cells in pairs]
 
-    def block(firsts: Sites, lasts: Sites) -> Costs | float:
-        if firsts.total == lasts.total == 1:  # one search is quicker than a field
-            options = limit, False, NO_VIA, facing, obstacles, snap, False
-            return solve_with(exact, maze, firsts.cells, lasts.cells, *options)._distance
-        closed, (firsts, lasts) = closed_and_snapped(firsts, lasts)
-        matrix = Matrix(closed, firsts, lasts, headings, planner.memory)
+    def by_fields(closed: Maze, ends: list[Sites]) -> Costs:
+        matrix = Matrix(closed, ends[0], ends[1], headings, planner.memory)
         return matrix.costs(thread_count(planner.workers), bound)
 
-    firsts = sites_of(maze, "start", starts)
-    lasts = firsts if goals is None else sites_of(maze, "goal", goals, any_layer=True)
+    def block(firsts: Sites, lasts: Sites) -> Costs | float:
+        if firsts.total == lasts.total == 1:  # one search is quicker than a field
+            return solve(firsts.cells, lasts.cells)._distance
+        return by_fields(*closed_and_snapped(firsts, lasts))
+
+    firsts = sites_in(maze, "start", starts)
+    lasts = firsts if goals is None else sites_in(maze, "goal", goals, maze._lattice.space)
     closed, moved = closed_and_snapped(firsts, lasts)
     for name, given, sites in zip(("start", "goal"), (starts, goals), moved, strict=True):
         if given is not None:
             warn_of_skipped(closed, name, given, sites, flatten(sites.cells), in_matrix=True)
     if not len(obstacles.listed):
-        matrix = Matrix(closed, moved[0], moved[1], headings, planner.memory)
-        return matrix.costs(thread_count(planner.workers), bound)
+        return by_fields(closed, moved)
     costs = np.empty((firsts.total, lasts.total))
     for (rows, some_starts), (cols, some_goals) in product(
         _blocks(maze, firsts, obstacles), _blocks(maze, lasts, obstacles)
@@ -129,9 +129,8 @@ class Matrix:
             limits = np.minimum(self._bounds(), limit)
             threads = max(1, min(threads, self.memory // each))
             self.memory //= threads
-            run_tasks(
-                [partial(self._fill, *row) for row in enumerate(limits)], threads, self.running.halt
-            )
+            tasks = [partial(self._fill, *row) for row in enumerate(limits)]
+            run_tasks(tasks, threads, self.running.halt)
         return self.table.T.copy() if self.toward else self.table
 
     def _bounds(self) -> Costs:
@@ -145,9 +144,8 @@ class Matrix:
         # If the hub reaches a site of one cell, that site can reach nothing that the hub cannot.
         is_bounded = (back < math.inf) & (np.array(list(map(len, self.groups))) == 1)
         is_bounded |= (onward < math.inf).all()
-        return np.where(
-            is_bounded, (inward + onward[onward < math.inf].max(initial=0)) * SLACK, math.inf
-        )
+        detours = inward + onward[onward < math.inf].max(initial=0)
+        return np.where(is_bounded, detours * TIE, math.inf)
 
     def _fill(self, row: int, limit: float) -> None:
         (self.table[row],) = self._flood(self.groups[row], limit, self.toward, self.others)

@@ -8,12 +8,9 @@ import numpy as np
 
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Mask
-from mazeway.model.grid.proximity import closest
+from mazeway.model.grid.proximity import TIE, closest
 from mazeway.model.route import Route
 from mazeway.search.fields.field import Field
-
-TIE = 1 + 1e-9
-"""Distances within this factor count as equal, to allow for rounding."""
 
 
 def nearest_route(field: Field, goals: Cells, failed: Route) -> Route:

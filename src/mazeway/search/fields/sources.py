@@ -46,17 +46,11 @@ class Origins(NamedTuple):
         return float(self.initial.min(initial=0))
 
 
-def sites_of(maze: Maze, name: str, given: Any, any_layer: bool = False) -> Sites:
-    """Check cells, a mask, marks or shapes, and record which site each cell belongs to."""
-    return sites_in(maze, name, given, maze._lattice.space if any_layer else None)
-
-
 def grouped_sources(maze: Maze, sources: Any, any_layer: bool) -> Sites | None:
     """Return a field's sources as sites; or None if each is simply one cell."""
-    is_layered = any_layer and maze._lattice.space < len(maze.shape) and sources is not None
-    return (
-        sites_of(maze, "source", sources, any_layer) if is_layered or is_shapes(sources) else None
-    )
+    space = maze._lattice.space if any_layer else len(maze.shape)
+    is_layered = space < len(maze.shape) and sources is not None
+    return sites_in(maze, "source", sources, space) if is_layered or is_shapes(sources) else None
 
 
 def origins_of(sites: Sites, keys: NDArray[Any], is_open: Mask, initial: Any) -> Origins:
@@ -68,21 +62,24 @@ def origins_of(sites: Sites, keys: NDArray[Any], is_open: Mask, initial: Any) ->
     rows = np.flatnonzero(is_open)
     rows = rows[np.lexsort((sites.owners[rows], values[rows]))]
     rows = np.sort(rows[np.unique(keys[rows], return_index=True)[1]])
-    skipped = np.flatnonzero(np.bincount(sites.owners[is_open], minlength=sites.total) == 0)
-    return Origins(rows, sites.owners[rows], values[rows], skipped)
+    return Origins(rows, sites.owners[rows], values[rows], sites.skipped(is_open))
 
 
 def origins_at(maze: Maze, given: Indices, sites: Sites | None, initial: Any) -> Origins:
     """Like `origins_of`, for flat indices. Without `sites`, each cell is its own source."""
-    sites = sites or Sites(given[:, None], np.arange(len(given)), len(given))
-    return origins_of(sites, given, ~bits_at(maze._ground.blocked, given), initial)
+    is_open = ~bits_at(maze._ground.blocked, given)
+    return origins_of(sites or _one_cell_each(given), given, is_open, initial)
+
+
+def _one_cell_each(cells: Indices) -> Sites:
+    return Sites(cells[:, None], np.arange(len(cells)), len(cells))
 
 
 def query_end(maze: Maze, name: str, given: Any, any_layer: bool = False) -> End:
     """Like `end_of`, but warns if some of several shapes are blocked or off the map."""
     if not is_shapes(given):
         return end_of(maze, name, given, any_layer)
-    sites = sites_of(maze, name, given)
+    sites = sites_in(maze, name, given)
     end = end_of(maze, name, sites.cells)
     if len(end.open):  # or else the route's outcome says so
         warn_of_skipped(maze, name, given, sites, end.given)
@@ -100,10 +97,10 @@ def warn_of_skipped(
     is_open = ~bits_at(maze._ground.blocked, cells)
     if isinstance(given, Sites) or (is_open.all() and not sites):
         return
-    owners, total = (sites.owners, sites.total) if sites else (np.arange(len(cells)), len(cells))
-    skipped = np.flatnonzero(np.bincount(owners[is_open], minlength=total) == 0)
+    sites = sites or _one_cell_each(cells)
+    skipped = sites.skipped(is_open)
     is_mask = getattr(given, "dtype", None) == np.bool_
-    if len(skipped) == total > 0:
+    if len(skipped) == sites.total > 0:
         _warn(f"every {name} is blocked or off the map, so all distances are inf.")
     elif len(skipped) and (in_matrix or maze._source.world) and not is_mask:
         named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", ..." * (len(skipped) > MOST_NAMED)
@@ -119,11 +116,10 @@ def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=level)
 
 
-def limit_of(limit: float | None, initial: Any) -> float:
-    """Check a field's limit, which may be negative only with initial values."""
-    return (
-        math.inf if limit is None else number("limit", limit, 0 if initial is None else -math.inf)
-    )
+def limit_of(limit: float | None, initial: Any = None) -> float:
+    """Check a limit, which may be negative only for a field with initial values."""
+    least = 0 if initial is None else -math.inf
+    return math.inf if limit is None else number("limit", limit, least)
 
 
 def _initial(given: Any, count: int) -> Values:

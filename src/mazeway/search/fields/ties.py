@@ -86,16 +86,15 @@ def _count_by_cells(ties: TightSteps, order: Indices, firsts: Indices, tails: In
     while waiting:
         count = counts.pop(group := heapq.heappop(waiting)[1])
         total += 0 if sources.isdisjoint(group) else count
-        reach(
-            {x for state in group for x in tails[firsts[state] : firsts[state + 1]].tolist()}, count
-        )
+        before = (tails[firsts[state] : firsts[state + 1]].tolist() for state in group)
+        reach(set().union(*before), count)
     return total
 
 
 def cells_on_routes(field: "Field", targets: Indices) -> Mask:
     ties, order, _, _ = _in_order(field, targets)
-    tree, mask = field._tree, np.zeros(field.maze.shape, bool)
-    mask[*(tree.maze._lattice.unflatten(ties.cells[order].astype(np.int32)) + tree.corner).T] = True
+    mask = np.zeros(field.maze.shape, bool)
+    mask[*field._tree.unflatten(ties.cells[order].astype(np.int32)).T] = True
     return mask
 
 
@@ -116,7 +115,7 @@ def _in_order(field: "Field", targets: Indices) -> tuple[TightSteps, Indices, In
     tails = tails.astype(np.int32)
     order, looped = sorted_back(firsts, tails, ties.lasts.astype(np.int32))
     if looped >= 0:
-        cell = describe(tree.maze._lattice.unflatten(ties.cells[[looped]])[0] + tree.corner)
+        cell = describe(tree.unflatten(ties.cells[[looped]])[0])
         raise MazeError(f"the cheapest routes have no end: a cycle of no cost passes {cell}.")
     return ties, order, firsts, tails
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.ground import make_ground
-from mazeway.model.grid.lattice import Mask, bits_at, lattice_of
+from mazeway.model.grid.lattice import Mask, lattice_of
 from mazeway.model.maze import Maze
 from mazeway.model.spec import NO_SOURCE
 
@@ -48,14 +48,10 @@ def windows_around(maze: Maze, cells: Cells) -> Iterator[Window]:
 
 def _cropped(maze: Maze, corner: list[int], shape: tuple[int, ...]) -> Maze:
     """Return a rectangle of a plain grid's cells, under the same rules."""
-    lattice, costs, (top, left), (rows, cols) = maze._lattice, maze._ground.costs, corner, shape
-    firsts = np.arange(top, top + rows, dtype=np.int32) * lattice.strides[0] + lattice.origin
-    indices = np.add.outer(firsts, np.arange(left, left + cols, dtype=np.int32))
+    stop, costs = np.add(corner, shape).tolist(), maze._ground.costs
     if costs is not None:
-        costs = lattice.inside(costs)[top : top + rows, left : left + cols]
-    part, smaller = object.__new__(Maze), lattice_of(shape, lattice.rules)
-    ground = make_ground(smaller, bits_at(maze._ground.blocked, indices), costs)
-    part._set(**maze.__dict__)
-    part._set(_lattice=smaller, _ground=ground, _source=NO_SOURCE, _start=None, _goal=None)
-    part._set(_body=None, _uninflated=None, _unknown=None)
-    return part
+        costs = maze._lattice.inside(costs)[*map(slice, corner, stop)]
+    smaller = lattice_of(shape, maze._lattice.rules)
+    ground = make_ground(smaller, maze._wall_bits.window(corner, stop), costs)
+    dropped = dict.fromkeys(("_start", "_goal", "_body", "_uninflated", "_unknown"))
+    return maze._copy_with(_lattice=smaller, _ground=ground, _source=NO_SOURCE, **dropped)

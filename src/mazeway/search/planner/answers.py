@@ -15,10 +15,6 @@ from mazeway.search.planner.plans import Plan
 from mazeway.search.queries.corners import cutting_would_join
 from mazeway.search.queries.ends import End, why_blocked
 
-CUTTING_WOULD_JOIN = (
-    'No route joins the start to the goal, but cutting corners "always" would give one.'
-)
-
 
 def as_route(maze: Maze, starts: Any, goals: Any, plan: Plan, answer: Answer) -> Route:
     """Turn a kernel's answer into a route. The starts and the goals are open cells."""
@@ -90,4 +86,6 @@ def _as_trace(maze: Maze, events: Indices) -> Trace:
 
 def _why_unreachable(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> str:
     """Return the reason, with a hint if only the corner rule stands in the way."""
-    return CUTTING_WOULD_JOIN if cutting_would_join(maze, starts, goals) else REASONS["unreachable"]
+    if cutting_would_join(maze, starts, goals):
+        return 'No route joins the start to the goal, but cutting corners "always" would give one.'
+    return REASONS["unreachable"]

@@ -29,24 +29,17 @@ def board_of(maze: Maze) -> Board:
         greatest * max(lengths, default=0),
         least,
     )
-    return (
-        board
-        if lattice.is_square_2d and not maze._step_rules and not maze.turn
-        else _with_extras(board, maze)
-    )
+    is_plain = lattice.is_square_2d and not maze._step_rules and not maze.turn
+    return board if is_plain else _with_extras(board, maze)
 
 
 def _with_extras(board: Board, maze: Maze) -> Board:
-    cheapest, dearest, least_price = board.cheapest, board.dearest, board.least_price
     least, greatest = maze._lattice.stretch
     if slope := maze._slope:
         least, greatest = least * SLOPES[slope].least, math.inf
         board = board._replace(heights=maze._ground.heights, slope=slope)
-    cheapest, dearest, least_price = (
-        cheapest * least,
-        dearest and dearest * greatest,
-        least_price * least,
-    )
+    cheapest, least_price = board.cheapest * least, board.least_price * least
+    dearest = board.dearest and board.dearest * greatest
     if priced := maze._step_rules.get("step_cost") or maze._step_rules.get("slope"):
         cheapest, dearest, least_price = priced.cheapest, priced.dearest, priced.least_price
     if arcs := maze._arcs:
@@ -63,7 +56,7 @@ def _with_extras(board: Board, maze: Maze) -> Board:
         dearest=float(dearest),
         least_price=float(least_price) if least_price < np.inf else 0.0,
         allowed=reduce(and_, allowed) if allowed else None,
-        is_symmetric=not maze._step_rules.keys() - SYMMETRIC_RULES,
+        is_symmetric=maze._step_rules.keys() <= SYMMETRIC_RULES,
         has_body=maze._body is not None,
         step_costs=priced.costs if priced else None,
         arcs=arcs,
@@ -75,8 +68,5 @@ def is_two_way(maze: Maze) -> bool:
     """Say whether every step can surely be taken back, at whatever cost."""
     steps = set(maze._lattice.moves.steps)
     is_mirrored = steps == {tuple(-part for part in step) for step in steps}
-    return (
-        is_mirrored
-        and not maze._step_rules.keys() - SYMMETRIC_RULES
-        and not any(np.any(x.one_way) for x in maze.links)
-    )
+    has_one_way_links = any(np.any(link.one_way) for link in maze.links)
+    return is_mirrored and maze._step_rules.keys() <= SYMMETRIC_RULES and not has_one_way_links

@@ -5,9 +5,7 @@ the whole maze anyway, such as a distance field, gets a copy of the maze in whic
 """
 
 import math
-from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +17,7 @@ from mazeway.kernels.general.searcher import ROUNDING
 from mazeway.model.bodies.body import Body, clearance_rule
 from mazeway.model.geo.segments import ranges
 from mazeway.model.grid.cells import Cells
-from mazeway.model.grid.lattice import Bits, Indices, Mask, bits_at
+from mazeway.model.grid.lattice import Bits, Indices, Mask
 from mazeway.model.grid.steps import Arcs, Setting
 from mazeway.model.maze import Maze, with_body
 from mazeway.model.route import Route
@@ -40,11 +38,9 @@ def with_closed(maze: Maze, cells: Indices) -> Maze:
     if not len(cells):
         return maze
     walls = with_bits_set(maze._ground.blocked, cells)
-    closed = copy(maze)
-    closed._set(
-        _ground=maze._ground.with_blocked(walls, walls, maze._ground.heights), _arcs=maze._arcs
-    )
-    if rule := clearance_rule(maze._body, Setting(maze._lattice, closed._ground, maze.charge)):
+    ground = maze._ground.with_blocked(walls, walls, maze._ground.heights)
+    closed = maze._copy_with(_ground=ground, _arcs=maze._arcs)
+    if rule := clearance_rule(maze._body, Setting(maze._lattice, ground, maze.charge)):
         closed._set(_step_rules=maze._step_rules | rule)
     if maze._arcs and needs_closed_maze(maze):
         closed._set(_arcs=_without_closed_corners(closed, maze._arcs))
@@ -151,14 +147,9 @@ def _steps_to_labels(
 def _without_closed_corners(maze: Maze, arcs: Arcs) -> Arcs | None:
     """Drop the steps across seams whose corners are closed."""
     lattice, is_kept = maze._lattice, np.ones(len(arcs.tails), bool)
-
-    def is_open(tails: Cells, move: int) -> Mask:
-        heads, inside = lattice.wrapped(lattice.step(tails, move))
-        return inside & ~bits_at(maze._ground.blocked, lattice.flatten(heads))
-
     for move in np.flatnonzero(list(map(len, lattice.moves.beside))).tolist():
         tails = lattice.unflatten(arcs.tails[is_move := arcs.headings == move])
-        is_kept[is_move] = lattice.can_make(move, partial(is_open, tails))
+        is_kept[is_move] = Setting(lattice, maze._ground, maze.charge).can_make(tails, move)
         if rule := maze._step_rules.get("clearance"):
             is_kept[is_move] &= rule.allows(arcs.tails[is_move], move)
     return Arcs._make(column[is_kept] for column in arcs) if is_kept.any() else None

@@ -11,8 +11,6 @@ from mazeway.model.grid.lattice import Mask
 from mazeway.model.maze import Maze
 from mazeway.search.planner.boards import board_of
 
-CUTTING_WOULD_REACH = 'cutting corners "always" would reach more cells'
-
 
 def cutting_would_join(maze: Maze, starts: ArrayLike, goals: ArrayLike) -> bool:
     """Return whether a route would join these flat indices if corners could be cut."""

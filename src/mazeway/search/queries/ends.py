@@ -1,7 +1,7 @@
 """The ends of a query: from what a user gives to the flat indices of open cells."""
 
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,11 +61,21 @@ def indices_of(maze: Maze, name: str, cells: CellsLike, any_layer: bool = False)
     return maze._lattice.flatten(cells_in(maze, name, cells, space))
 
 
+def paired(firsts: Indices, lasts: Indices, one: str, other: str) -> tuple[Indices, Indices]:
+    """Pair two lists of cells row by row. `one` and `other` name them in the error."""
+    if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
+        raise MazeError(
+            f"there are {len(firsts)} {one} and {len(lasts)} {other}, but they pair row by row: "
+            "give as many of each, or a single cell for one of them."
+        )
+    firsts, lasts = np.broadcast_arrays(firsts, lasts)
+    return firsts, lasts
+
+
 def waypoints_of(maze: Maze, via: CellsLike | None) -> list[End]:
     """Check `via`, in which marks and cells may be mixed. A mark must name a single cell."""
-    parts = list(via) if isinstance(via, list | tuple) else [] if via is None else [via]
-    if not any(isinstance(part, str) for part in parts):
-        parts = [] if via is None else [via]
+    has_marks = isinstance(via, list | tuple) and any(isinstance(part, str) for part in via)
+    parts: Any = via if has_marks else [] if via is None else [via]
     found = [indices_of(maze, "via", part) for part in parts]
     for part, cells in zip(parts, found, strict=True):
         if isinstance(part, str) and len(cells) > 1:
@@ -113,11 +123,8 @@ def headings_of(maze: MazeSpec, facing: Heading | None) -> tuple[int, int] | Non
         problem = "is the heading at the start, which matters only with a turn cost."
         raise MazeError(problem, "Give {turn} too.", subject="facing")
     steps = maze._lattice.moves.cell_steps.tolist()
-    step = (
-        _step_toward(maze, facing)
-        if isinstance(facing, str)
-        else np.asarray(facing, object).tolist()
-    )
+    is_named = isinstance(facing, str)
+    step = _step_toward(maze, str(facing)) if is_named else np.asarray(facing, object).tolist()
     if isinstance(step, list):
         step = [0] * (len(maze.shape) - len(step)) + step
     found = [each.index(step) for each in steps if step in each]

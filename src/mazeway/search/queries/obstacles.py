@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.model.bodies.body import Body, Places
+from mazeway.model.bodies.body import Body
 from mazeway.model.geo.overlay import overlapped
 from mazeway.model.geo.shapes import is_shapes
 from mazeway.model.geo.world import World
+from mazeway.model.grid.cells import Places
 from mazeway.model.grid.lattice import Indices, Lattice
 from mazeway.model.maze import Maze
 from mazeway.model.source import Source
@@ -53,17 +54,15 @@ class Obstacles(NamedTuple):
         """Return the listed cells, except those that the body covers at these ends."""
         if not (len(self.listed) and ends):
             return self.listed
-        return without(
-            self.listed, (maze._body or Body()).footprints(maze._lattice, np.hstack(ends))
-        )
+        covered = (maze._body or Body()).footprints(maze._lattice, np.hstack(ends))
+        return without(self.listed, covered)
 
     def closed_for(self, maze: Maze, *ends: Indices) -> Indices:
         """Return the positions that are closed to a query with these ends. Some may repeat."""
         closed = self.listed_for(maze, *ends)
         if maze._body:
-            closed = maze._body.grown(
-                maze._lattice, maze._lattice.unflatten(closed).astype(np.int64)
-            )
+            obstacles = maze._lattice.unflatten(closed).astype(np.int64)
+            closed = maze._body.grown(maze._lattice, obstacles)
         return np.append(closed, self.closed_by_zones)
 
     def joined(self, other: "Obstacles") -> "Obstacles":
@@ -118,9 +117,8 @@ def _with_border(maze: Maze, body: Body | None) -> tuple[Places, MazeSpec]:
     a, b, _, d, e, _ = world.transform
     x, y = world.to_world(-border - 0.5).tolist()
     source = Source(world=World((a, b, x, d, e, y), world.crs))
-    return border, MazeSpec(
-        tuple((maze.shape + 2 * border).tolist()), moves=maze.moves, source=source
-    )
+    shape = tuple((maze.shape + 2 * border).tolist())
+    return border, MazeSpec(shape, moves=maze.moves, source=source)
 
 
 def _keep_out(maze: Maze, body: Body | None, zones: Maze) -> Places:

@@ -38,15 +38,15 @@ NO_VIA = ()
 def solve_with(
     planner: Planner,
     maze: Maze,
-    start: Any,
-    goal: Any,
-    limit: float | None,
-    nearest: bool,
-    via: Any,
-    facing: Any,
-    avoid: Any,
-    snap: float | None,
-    trace: bool,
+    start: Any = None,
+    goal: Any = None,
+    limit: float | None = None,
+    nearest: bool = False,
+    via: Any = NO_VIA,
+    facing: Any = None,
+    avoid: Any = None,
+    snap: float | None = None,
+    trace: bool = False,
 ) -> Route:
     """Find a route. The arguments are those of `mazeway.solve`."""
     start = maze.start if start is None else start
@@ -55,10 +55,8 @@ def solve_with(
     within = snap_distance(snap)
     has_waypoints = via is not NO_VIA
     is_one_leg = facing is None and not (has_waypoints or nearest or trace or maze.turn)
-    if (
-        is_one_leg
-        and (route := _between_cells(planner, maze, start, goal, bound, avoid)) is not None
-    ):
+    route = _between_cells(planner, maze, start, goal, bound, avoid) if is_one_leg else None
+    if route is not None:
         return route
     first, last = query_end(maze, "start", start), query_end(maze, "goal", goal, any_layer=True)
     headings, obstacles = headings_of(maze, facing), obstacles_of(maze, avoid)

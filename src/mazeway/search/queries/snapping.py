@@ -9,18 +9,15 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.errors import number
-from mazeway.model.bodies.body import Places
 from mazeway.model.geo.segments import meets_box
-from mazeway.model.grid.cells import Cells
-from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, Mask, bits_at
-from mazeway.model.grid.proximity import closest
+from mazeway.model.grid.cells import Cells, Places
+from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, bits_at
+from mazeway.model.grid.proximity import TIE, closest
 from mazeway.model.maze import Maze
 from mazeway.model.route import Route
 from mazeway.model.spec import MazeSpec
-from mazeway.search.fields.nearest import TIE
 from mazeway.search.queries.avoiding import with_bits_set, with_closed
 from mazeway.search.queries.ends import End, end_at, end_of, without_avoided
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of
@@ -113,7 +110,7 @@ def closest_open(maze: Maze, goal: Indices) -> Indices:
     reach = np.full(len(maze.shape), FIRST_REACH)
     while (reach < maze.shape).any():
         first, stop, inner = box_around(maze, cell, np.minimum(reach, maze.shape))
-        box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
+        box = np.argwhere(~maze._wall_bits.window(first, stop)) + first
         distances = np.linalg.norm(lattice.centres(box) - lattice.centres(cell), axis=1)
         if len(box) and (least := distances.min()) <= inner:
             return np.unique(lattice.flatten(lattice.wrapped(box[distances <= least * TIE])[0]))
@@ -141,17 +138,17 @@ def nearest_open(maze: Maze, cells: Cells, within: float, solid: Bitmap | None) 
     while len(remaining):
         margin = np.minimum(reach, most) * is_space
         first, stop, inner = box_around(maze, cells[remaining], margin)
-        box = np.argwhere(~_bits_in(maze._wall_bits, first, stop)) + first
+        box = np.argwhere(~maze._wall_bits.window(first, stop)) + first
         is_last = reach >= most[is_space].max()
         radius = within if is_last else min(within, inner)
         if solid:
-            walls = np.argwhere(_bits_in(solid, first, stop)) + first
+            walls = np.argwhere(solid.window(first, stop)) + first
             box = _nearest_in_sight(lattice, cells[0], box, walls, radius)
             is_far = reach >= ENCLOSED_FROM and not len(box)
             if is_far and _is_enclosed(lattice, cells[0], walls, first, stop):
                 break
         if len(box):
-            distances, best = _closest(lattice.centres(box), lattice.centres(cells[remaining]))
+            distances, best = closest(lattice.centres(box), lattice.centres(cells[remaining]))
             is_found = distances <= radius * TIE
             found[remaining[is_found]] = lattice.wrapped(box[best[is_found]])[0]
             remaining = remaining[~is_found]
@@ -174,21 +171,11 @@ def box_around(maze: MazeSpec, cells: Cells, margin: Places) -> tuple[Places, Pl
     lattice, wrap = maze._lattice, maze._lattice.rules.wrap
     first, stop = cells.min(axis=0) - margin, cells.max(axis=0) + margin + 1
     is_cut = (margin > 0) & (wrap | (first > 0) | (stop < maze.shape))
-    first, stop = (
-        np.where(wrap, first, first.clip(0)),
-        np.where(wrap, stop, stop.clip(0, maze.shape)),
-    )
+    first, stop = np.where(wrap, (first, stop), np.clip((first, stop), 0, maze.shape))
     steps, centres = np.diag(margin)[is_cut], lattice.centres(cells)
     distances = [lattice.centres(cells + step) - centres for step in (*steps, *-steps)]
     inner = min((np.linalg.norm(each, axis=1).min() for each in distances), default=math.inf)
     return first, stop, SLANT_FACTOR * float(inner)
-
-
-def _bits_in(bitmap: Bitmap, first: Places, stop: Places) -> Mask:
-    lattice = bitmap.lattice
-    spans = [np.arange(a, b) % side for a, b, side in zip(first, stop, lattice.shape, strict=True)]
-    flat = sum(np.ix_(*map(np.multiply, spans, lattice.strides)), lattice.origin)
-    return bits_at(bitmap.bits, np.asarray(flat))
 
 
 def _nearest_in_sight(
@@ -216,14 +203,3 @@ def _is_enclosed(lattice: Lattice, cell: Cells, walls: Places, first: Places, st
     is_rim = np.ones(stop - first, bool)
     is_rim[(slice(None),) * (len(first) - lattice.space) + (slice(1, -1),) * lattice.space] = False
     return not len(_nearest_in_sight(lattice, cell, np.argwhere(is_rim) + first, walls, math.inf))
-
-
-def _closest(
-    points: NDArray[np.float64], targets: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
-    """Return the distance from each target to its nearest point, and that point's index."""
-    if len(targets) == 1:
-        distances = np.linalg.norm(points - targets, axis=1)
-        best = np.flatnonzero(distances <= distances.min() * TIE)[:1]
-        return distances[best], best
-    return closest(points, targets)
