@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mazeway.errors import MazeError, one_of
-from mazeway.model import Cells, Maze, MazeSpec, as_cells
+from mazeway.model import Cells, Maze, MazeSpec, as_cells, refuse_at_any_angle
 from mazeway.model.grid.cells import as_numpy
-from mazeway.model.spec import refuse_at_any_angle
 from mazeway.search.planner.threads import run_tasks, thread_count
 from mazeway.typing import CellsLike, ManyOptions
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from numpy.typing import ArrayLike
 
 from mazeway.kernels.general.runner import with_shortcut
-from mazeway.model.maze import Maze, as_maze
-from mazeway.model.route import Route
+from mazeway.model import Maze, Route, as_maze
 from mazeway.search.fields.field import Field
 from mazeway.search.planner.planner import Planner, shared_planner
 from mazeway.search.queries.query import NO_VIA, solve_with

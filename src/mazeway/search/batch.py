@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from mazeway.kernels.general.searcher import OVER_BUDGET
 from mazeway.kernels.support.board import UNLIMITED
 from mazeway.kernels.support.features import Feature
-from mazeway.model.grid.cells import as_cells, axes_of
-from mazeway.model.grid.lattice import Indices, bits_at
-from mazeway.model.maze import Maze
-from mazeway.model.route import Outcome, Route
+from mazeway.model import Indices, Maze, Route, as_cells, bits_at
+from mazeway.model.grid.cells import axes_of
+from mazeway.model.route import Outcome
 from mazeway.model.spec import as_index_array
 from mazeway.search.fields.field import compute_field
 from mazeway.search.fields.sources import limit_of

@@ -13,9 +13,7 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.kernels.support.features import Feature
-from mazeway.model.grid.steps import Setting
-from mazeway.model.maze import Maze, as_maze
-from mazeway.model.route import Route
+from mazeway.model import Maze, Route, Setting, as_maze
 from mazeway.search.fields.sources import limit_of
 from mazeway.search.planner.algorithms import ALGORITHMS, algorithm_named, refusal
 from mazeway.search.planner.planner import Planner

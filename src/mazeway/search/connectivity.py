@@ -7,9 +7,7 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.kernels.general.connectivity import Connectivity
 from mazeway.kernels.support.board import Board
-from mazeway.model.grid.cells import describe
-from mazeway.model.grid.lattice import Indices, Mask
-from mazeway.model.maze import Maze
+from mazeway.model import Indices, Mask, Maze, describe
 from mazeway.search.fields.field import Field, compute_field
 from mazeway.search.planner.boards import board_of, is_two_way
 from mazeway.search.planner.pool import too_little

@@ -7,10 +7,7 @@ import numpy as np
 from mazeway.errors import MazeError
 from mazeway.kernels.angles.lines import LineSearcher
 from mazeway.kernels.support.board import Board
-from mazeway.model.grid.lattice import lattice_of
-from mazeway.model.maze import Maze
-from mazeway.model.plain import name_of_moves
-from mazeway.model.spec import is_one_cell
+from mazeway.model import Maze, is_one_cell, lattice_of, name_of_moves
 from mazeway.search.queries.ends import indices_of, paired
 from mazeway.typing import CellsLike
 

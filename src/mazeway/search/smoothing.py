@@ -9,13 +9,19 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.smoothing import Smoother
+from mazeway.model import (
+    Cells,
+    Indices,
+    Lattice,
+    Maze,
+    Route,
+    as_cells,
+    as_maze,
+    cells_in,
+    check_plain,
+)
 from mazeway.model.geo.metric import MAX_ERROR, Metric
-from mazeway.model.grid.cells import Cells, as_cells
-from mazeway.model.grid.lattice import Indices, Lattice
-from mazeway.model.maze import Maze, as_maze
-from mazeway.model.plain import ON_THE_GLOBE, check_plain
-from mazeway.model.route import Route
-from mazeway.model.spec import cells_in
+from mazeway.model.plain import ON_THE_GLOBE
 from mazeway.search.queries.avoiding import with_closed
 from mazeway.search.queries.obstacles import obstacles_of, without
 from mazeway.typing import Avoid, CellsLike, MazeLike

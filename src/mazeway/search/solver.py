@@ -11,9 +11,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mazeway.model.grid.lattice import Mask, bits_at
-from mazeway.model.maze import Maze, as_maze
-from mazeway.model.route import Route
+from mazeway.model import Mask, Maze, Route, as_maze, bits_at
 from mazeway.search.batch import Batch
 from mazeway.search.connectivity import chokepoints
 from mazeway.search.fields.field import Avoided, Field, compute_field, field_in_window

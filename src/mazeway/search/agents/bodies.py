@@ -14,12 +14,9 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.listing import StepLister
-from mazeway.model.bodies.body import Body
+from mazeway.model import Body, Cells, Lattice, Mask, Maze, Places, describe
 from mazeway.model.bodies.clearance import TOUCHING
 from mazeway.model.geo.segments import gaps_to_box, meets_box, ranges
-from mazeway.model.grid.cells import Cells, Places, describe
-from mazeway.model.grid.lattice import Lattice, Mask
-from mazeway.model.maze import Maze
 from mazeway.search.planner.boards import board_of
 
 if TYPE_CHECKING:

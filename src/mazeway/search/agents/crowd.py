@@ -7,8 +7,7 @@ import numpy as np
 
 from mazeway.errors import MazeError
 from mazeway.kernels.agents.crowd import Crowd
-from mazeway.model.grid.cells import describe
-from mazeway.model.grid.lattice import Indices, Lattice
+from mazeway.model import Indices, Lattice, describe
 from mazeway.search.agents.bodies import advance_bodies, could_collide
 from mazeway.search.planner.boards import board_of, is_two_way
 

@@ -18,11 +18,8 @@ from mazeway.kernels.agents.roads import Adjacency, Roads
 from mazeway.kernels.general.listing import StepLister
 from mazeway.kernels.general.marking import MarkingSearcher
 from mazeway.kernels.support.board import UNLIMITED, Board
-from mazeway.model.grid.cells import describe
-from mazeway.model.grid.lattice import Indices, bits_at
-from mazeway.model.maze import Maze, as_maze
-from mazeway.model.schedule import Schedule, Status
-from mazeway.model.spec import refuse_at_any_angle
+from mazeway.model import Indices, Maze, Schedule, as_maze, bits_at, describe, refuse_at_any_angle
+from mazeway.model.schedule import Status
 from mazeway.search.agents.bodies import could_collide
 from mazeway.search.agents.crowd import check_distinct
 from mazeway.search.planner.boards import board_of

@@ -16,14 +16,20 @@ from mazeway.errors import MazeError, counted
 from mazeway.kernels.general.follower import Follower
 from mazeway.kernels.general.turning import follow_labels
 from mazeway.kernels.support.features import Feature
+from mazeway.model import (
+    Cells,
+    Indices,
+    Mask,
+    Maze,
+    Route,
+    Sites,
+    is_one_cell,
+    no_route,
+    refuse_at_any_angle,
+)
 from mazeway.model.geo.isochrones import isochrones
 from mazeway.model.geo.labelled import as_labelled
-from mazeway.model.geo.shapes import Sites
-from mazeway.model.grid.cells import Cells, read_only
-from mazeway.model.grid.lattice import Indices, Mask
-from mazeway.model.maze import Maze
-from mazeway.model.route import Route, no_route
-from mazeway.model.spec import is_one_cell, refuse_at_any_angle
+from mazeway.model.grid.cells import read_only
 from mazeway.search.agents.crowd import advance_crowd
 from mazeway.search.fields.flow import check_has_parents, check_has_steps, steps_to_parents
 from mazeway.search.fields.lines import Lines, line_to, sources_of

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.marking import ELSEWHERE
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
-from mazeway.model.spec import refuse_at_any_angle
+from mazeway.model import Indices, Maze, refuse_at_any_angle
 from mazeway.search.planner.boards import board_of
 
 

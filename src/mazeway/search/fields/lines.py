@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from mazeway.kernels.support.board import UNLIMITED
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
-from mazeway.model.route import Route
+from mazeway.model import Indices, Maze, Route
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import as_ends, shared_planner
 from mazeway.search.queries.avoiding import with_closed

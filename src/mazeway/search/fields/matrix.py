@@ -11,11 +11,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model.geo.shapes import Sites
-from mazeway.model.grid.lattice import Indices
+from mazeway.model import Indices, Maze, Sites, sites_in
 from mazeway.model.grid.proximity import TIE
-from mazeway.model.maze import Maze
-from mazeway.model.spec import sites_in
 from mazeway.search.fields.field import compute_field, field_in_window
 from mazeway.search.fields.sources import limit_of, warn_of_skipped
 from mazeway.search.planner.features import features_of

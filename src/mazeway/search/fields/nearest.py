@@ -6,10 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from mazeway.model.grid.cells import Cells
-from mazeway.model.grid.lattice import Mask
+from mazeway.model import Cells, Mask, Route
 from mazeway.model.grid.proximity import TIE, closest
-from mazeway.model.route import Route
 from mazeway.search.fields.field import Field
 
 

@@ -9,11 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, counted, number
-from mazeway.model.geo.shapes import Sites, is_shapes
-from mazeway.model.grid.lattice import Indices, Mask, bits_at
-from mazeway.model.grid.links import MAX_COST
-from mazeway.model.maze import Maze
-from mazeway.model.spec import sites_in
+from mazeway.model import MAX_COST, Indices, Mask, Maze, Sites, bits_at, is_shapes, sites_in
 from mazeway.search.queries.ends import End, end_of
 
 if TYPE_CHECKING:

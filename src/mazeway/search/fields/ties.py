@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 from mazeway.errors import MazeError
 from mazeway.kernels.general.connectivity import sorted_back
 from mazeway.kernels.general.listing import Listed, StepLister
-from mazeway.model.grid.cells import describe
-from mazeway.model.grid.lattice import MAX_CELLS, Indices, Mask
+from mazeway.model import MAX_CELLS, Indices, Mask, describe
 from mazeway.search.planner.boards import board_of
 
 if TYPE_CHECKING:

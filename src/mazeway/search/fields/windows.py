@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeway.model.grid.cells import Cells
+from mazeway.model import Cells, Mask, Maze, lattice_of
 from mazeway.model.grid.ground import make_ground
-from mazeway.model.grid.lattice import Mask, lattice_of
-from mazeway.model.maze import Maze
 from mazeway.model.spec import NO_SOURCE
 
 FIRST_SIDE, GROWTH = 32, 4

@@ -14,8 +14,7 @@ from mazeway.kernels.index.forest import Forest, HasLoop, TreeQuery
 from mazeway.kernels.planar.census import count_cells
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.maze import Maze
-from mazeway.model.plain import unsupported_features
+from mazeway.model import Maze, unsupported_features
 from mazeway.search.index.hierarchy import hierarchy_of
 from mazeway.search.index.landmarks import landmarks_of
 from mazeway.search.index.tables import Labels, NoIndex, Tables, scratch_bytes

@@ -16,7 +16,7 @@ from mazeway.kernels.index.landmarks import (
 )
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.kernels.support.features import Features
-from mazeway.model.grid.lattice import Indices
+from mazeway.model import Indices
 from mazeway.search.index.tables import Labels, NoIndex, Tables
 from mazeway.search.planner.plans import field_plan
 

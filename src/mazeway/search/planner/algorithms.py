@@ -8,8 +8,7 @@ from typing import Any
 
 from mazeway.errors import MazeError, one_of
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.maze import Maze
-from mazeway.model.plain import unsupported_features
+from mazeway.model import Maze, unsupported_features
 from mazeway.search.planner.features import features_of
 from mazeway.search.planner.plans import methods_for
 from mazeway.search.planner.table import METHODS, Promise

@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.general.searcher import FROM_GOAL, MAX_EVENTS, OVER_LIMIT, Answer
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
-from mazeway.model.route import REASONS, TRACE, Route, Trace, no_route
+from mazeway.model import TRACE, Indices, Maze, Route, no_route
+from mazeway.model.route import REASONS, Trace
 from mazeway.search.planner.plans import Plan
 from mazeway.search.queries.corners import cutting_would_join
 from mazeway.search.queries.ends import End, why_blocked

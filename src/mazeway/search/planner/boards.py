@@ -7,8 +7,7 @@ from operator import and_
 import numpy as np
 
 from mazeway.kernels.support.board import Board
-from mazeway.model.grid.slopes import SLOPES
-from mazeway.model.maze import Maze
+from mazeway.model import SLOPES, Maze
 
 SYMMETRIC_RULES = {"clearance", "walls_between"}
 """These rules forbid a step only if they forbid the step back too."""

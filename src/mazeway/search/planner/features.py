@@ -11,8 +11,7 @@ from mazeway.kernels.planar.pruning import has_clear_gains, is_tied
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import Feature as F
 from mazeway.kernels.support.features import Features
-from mazeway.model.grid.lattice import Lattice
-from mazeway.model.maze import Maze
+from mazeway.model import Lattice, Maze
 from mazeway.search.planner.boards import board_of
 
 CACHE_CELLS = 3_000_000

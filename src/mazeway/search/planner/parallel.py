@@ -11,8 +11,7 @@ from mazeway.kernels.general.searcher import FROM_GOAL, HALTED, Answer, Searcher
 from mazeway.kernels.planar import meeting
 from mazeway.kernels.planar.rooms import Rooms
 from mazeway.kernels.support.board import Board
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.route import Event
+from mazeway.model import Event, Indices
 from mazeway.search.planner.threads import run_tasks
 
 Kernel = TypeVar("Kernel", bound=Searcher)

@@ -13,8 +13,7 @@ from mazeway.kernels.general.runner import MAX_KEPT_BYTES, Runner, Stage
 from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.kernels.support.features import Feature as F
 from mazeway.kernels.support.features import Features
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
+from mazeway.model import Indices, Maze
 from mazeway.search.planner.algorithms import algorithm_named, check_algorithm
 from mazeway.search.planner.answers import route_not_found, traced_search
 from mazeway.search.planner.boards import board_of

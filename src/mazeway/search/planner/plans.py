@@ -13,7 +13,7 @@ from mazeway.kernels.general.runner import MAX_KEPT_BYTES
 from mazeway.kernels.support.board import Board
 from mazeway.kernels.support.features import EXTRAS, Features
 from mazeway.kernels.support.features import Feature as F
-from mazeway.model.grid.lattice import Lattice, lattice_of
+from mazeway.model import Lattice, lattice_of
 from mazeway.search.planner.features import without_diagonals
 from mazeway.search.planner.table import ASKED, MAY_MISS, METHODS, Method
 

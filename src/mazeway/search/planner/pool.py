@@ -7,7 +7,7 @@ from typing import Any
 from mazeway.errors import MazeError
 from mazeway.kernels.general.runner import Stage
 from mazeway.kernels.support.board import UNLIMITED
-from mazeway.model.grid.lattice import Lattice
+from mazeway.model import Lattice
 from mazeway.search.planner.plans import Plan
 
 

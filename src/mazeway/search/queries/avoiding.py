@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 from mazeway.kernels.general.listing import Listed, StepLister
 from mazeway.kernels.general.marking import mark_parents
 from mazeway.kernels.general.searcher import ROUNDING
-from mazeway.model.bodies.body import Body, clearance_rule
+from mazeway.model import Body, Cells, Indices, Mask, Maze, Route, Setting
+from mazeway.model.bodies.body import clearance_rule
 from mazeway.model.geo.segments import ranges
-from mazeway.model.grid.cells import Cells
-from mazeway.model.grid.lattice import Bits, Indices, Mask
-from mazeway.model.grid.steps import Arcs, Setting
-from mazeway.model.maze import Maze, with_body
-from mazeway.model.route import Route
+from mazeway.model.grid.lattice import Bits
+from mazeway.model.grid.steps import Arcs
+from mazeway.model.maze import with_body
 from mazeway.search.planner.boards import board_of
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from mazeway.errors import MazeError
 from mazeway.kernels.planar.census import count_cells
-from mazeway.model.grid.lattice import Mask
-from mazeway.model.maze import Maze
+from mazeway.model import Mask, Maze
 from mazeway.search.planner.boards import board_of
 
 

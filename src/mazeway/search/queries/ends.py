@@ -6,13 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazeway.errors import MazeError, one_of
-from mazeway.model.grid.cells import describe
-from mazeway.model.grid.lattice import Indices, bits_at
-from mazeway.model.grid.moves import SQUARE
-from mazeway.model.maze import Maze
-from mazeway.model.plain import name_of_moves
+from mazeway.model import (
+    SQUARE,
+    Indices,
+    Maze,
+    MazeSpec,
+    bits_at,
+    cells_in,
+    describe,
+    name_of_moves,
+)
 from mazeway.model.route import blocked_reason
-from mazeway.model.spec import MazeSpec, cells_in
 from mazeway.typing import CellsLike, Heading
 
 DIRECTIONS = dict(zip(("up", "down", "left", "right"), SQUARE, strict=False))

@@ -9,10 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from mazeway.kernels.general.searcher import ROUNDING
-from mazeway.model.grid.cells import describe
-from mazeway.model.maze import Maze
+from mazeway.model import Maze, Route, describe
 from mazeway.model.polyline import joined
-from mazeway.model.route import Route
 from mazeway.search.queries.ends import End
 
 SolveLeg: TypeAlias = Callable[[End, End, float], Route]

@@ -10,15 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazeway.errors import MazeError
-from mazeway.model.bodies.body import Body
+from mazeway.model import Body, Indices, Lattice, Maze, MazeSpec, Places, Source, World, is_shapes
 from mazeway.model.geo.overlay import overlapped
-from mazeway.model.geo.shapes import is_shapes
-from mazeway.model.geo.world import World
-from mazeway.model.grid.cells import Places
-from mazeway.model.grid.lattice import Indices, Lattice
-from mazeway.model.maze import Maze
-from mazeway.model.source import Source
-from mazeway.model.spec import MazeSpec, barrier_cells
+from mazeway.model.spec import barrier_cells
 from mazeway.search.queries.ends import indices_of
 
 NO_CELLS: Indices = np.empty(0, np.int32)

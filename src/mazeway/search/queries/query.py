@@ -10,9 +10,7 @@ import numpy as np
 
 from mazeway.errors import number
 from mazeway.kernels.support.features import Feature, Features
-from mazeway.model.grid.lattice import Indices
-from mazeway.model.maze import Maze
-from mazeway.model.route import Route
+from mazeway.model import Indices, Maze, Route
 from mazeway.search.fields.field import compute_field, field_in_window
 from mazeway.search.fields.nearest import nearest_route
 from mazeway.search.fields.sources import query_end

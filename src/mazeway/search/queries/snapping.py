@@ -11,13 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mazeway.errors import number
+from mazeway.model import Bitmap, Cells, Indices, Lattice, Maze, MazeSpec, Places, Route, bits_at
 from mazeway.model.geo.segments import meets_box
-from mazeway.model.grid.cells import Cells, Places
-from mazeway.model.grid.lattice import Bitmap, Indices, Lattice, bits_at
 from mazeway.model.grid.proximity import TIE, closest
-from mazeway.model.maze import Maze
-from mazeway.model.route import Route
-from mazeway.model.spec import MazeSpec
 from mazeway.search.queries.avoiding import with_bits_set, with_closed
 from mazeway.search.queries.ends import End, end_at, end_of, without_avoided
 from mazeway.search.queries.obstacles import Obstacles, obstacles_of

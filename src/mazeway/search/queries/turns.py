@@ -7,8 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from mazeway.kernels.general.follower import Walker
-from mazeway.model.maze import Maze
-from mazeway.model.route import Route
+from mazeway.model import Maze, Route
 from mazeway.search.planner.answers import as_route, empty_trace, traced_search, unsearched
 from mazeway.search.planner.boards import board_of
 from mazeway.search.planner.planner import Facing
