@@ -5,6 +5,7 @@ from PIL import Image, ImageSequence
 import mazeway
 from mazeway.cli import main
 from mazeway.show import palette
+from mazeway.show.agents import COLOURS as AGENT_COLOURS
 
 
 def frames_of(path):
@@ -59,3 +60,26 @@ def test_the_command_traces_for_a_gif(tmp_path):
     (tmp_path / "maze.txt").write_text("S....\n.###.\n....G\n")
     assert main(["solve", str(tmp_path / "maze.txt"), "-o", str(tmp_path / "a.GIF")]) == 0
     assert any(area(frame, palette.FRONTIER[0]) for frame, _ in frames_of(tmp_path / "a.GIF"))
+
+
+def with_thin_walls(rows, cols):
+    """An open room whose pictures are enlarged, to leave space for thin walls."""
+    clear = np.zeros((rows, cols), bool)
+    return mazeway.Maze(walls_between=(clear, clear), start=(0, 0), goal=(rows - 1, cols - 1))
+
+
+def test_among_thin_walls_an_agent_ends_on_its_goal(tmp_path):
+    maze = with_thin_walls(20, 400)
+    schedule = mazeway.solve_agents(maze, [(10, 397)], [(10, 398)])
+    mazeway.save(path := tmp_path / "agents.gif", maze, schedule)
+    last, _ = frames_of(path)[-1]
+    centre = np.argwhere((last == AGENT_COLOURS[0]).all(axis=2)).mean(axis=0)
+    assert centre * maze.shape / last.shape[:2] == pytest.approx((10.5, 398.5), abs=1)
+
+
+def test_among_thin_walls_a_comparison_shows_the_whole_maze(tmp_path):
+    maze = with_thin_walls(20, 250)
+    mazeway.save(path := tmp_path / "a.png", maze, mazeway.compare(maze, algorithms="bfs"))
+    [(sheet, _)] = frames_of(path)
+    assert area(sheet, palette.START) > 0
+    assert area(sheet, palette.GOAL) > 0

@@ -56,7 +56,6 @@ def check_grid(maze: Maze) -> None:
 def to_page(maze: Maze, name: str) -> Packet:
     """Return a maze as a packet. Custom moves are sent as pairs of a step and its length."""
     check_grid(maze)
-    maze = _with_thin_walls_as_rule(maze)
     check_shape(*maze.shape)
     least, greatest = maze.cost_range or (1, 1)
     starts, goals = ends_of(maze, None)
@@ -82,7 +81,7 @@ def to_page(maze: Maze, name: str) -> Packet:
     if maze.costs is not None:
         arrays["costs"] = _costs_under_walls(maze, maze.costs, least, greatest)
     if maze._step_rules:
-        arrays |= {"forbidden": _forbidden(maze), "barriers": barriers_of(maze)}
+        arrays |= {"forbidden": _forbidden(maze), "barriers": barriers_of(maze, thin_walls=True)}
     if picture := picture_of(maze):
         arrays["picture"] = np.asarray(picture.image.convert("RGBA"))
     return Packet(facts, arrays)
@@ -114,15 +113,6 @@ def from_page(packet: Packet) -> Maze:
     return maze.replace(allow=tables)
 
 
-def _with_thin_walls_as_rule(maze: Maze) -> Maze:
-    """Turn thin walls into steps that `allow` forbids, which the page can draw and keep."""
-    if not maze.walls_between:
-        return maze
-    rules = [rule.by_step() for rule in maze._step_rules.values()]
-    tables: Any = {step: np.all([rule[step] for rule in rules], axis=0) for step in rules[0]}
-    return maze.replace(walls_between=None, allow=tables)
-
-
 def _with_metric(maze: Maze, place: dict[str, Any]) -> Maze:
     """Restore the geodesic step lengths of the raster that the maze was read from."""
     metric = scale_of(world_of(place["transform"], place["crs"]), maze.shape).metric
@@ -130,14 +120,15 @@ def _with_metric(maze: Maze, place: dict[str, Any]) -> Maze:
 
 
 def _forbidden(maze: Maze) -> NDArray[np.uint8]:
-    """Return a bit mask for each cell of the moves that `allow` forbids.
+    """Return a bit mask for each cell of the moves that `allow` or a thin wall forbids.
 
     A wall has no bits set, so it allows every move once it is erased.
     """
-    rule, bits = maze._step_rules["allow"], np.zeros(maze.shape, np.uint8)
-    for move, steps in rule.setting.all_steps():
-        tails = steps.tails[~rule.allows(maze._lattice.flatten(steps.tails), move)]
-        bits[tuple(tails.T)] |= 1 << move
+    bits = np.zeros(maze.shape, np.uint8)
+    for rule in maze._step_rules.values():
+        for move, steps in rule.setting.all_steps():
+            tails = steps.tails[~rule.allows(maze._lattice.flatten(steps.tails), move)]
+            bits[tuple(tails.T)] |= 1 << move
     return bits
 
 

@@ -1,8 +1,8 @@
 """The messages between the page and the server: JSON, followed by arrays as raw bytes.
 
 A packet is the JSON's length in four bytes, the JSON `{"facts": ..., "arrays": [[name, type,
-count], ...]}`, and then each array, starting at a multiple of 8 bytes. page/api.js implements the
-same format.
+count], ...]}`, and then each array, starting at a multiple of 8 bytes. page/packet.js implements
+the same format.
 """
 
 import json

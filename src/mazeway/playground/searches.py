@@ -11,7 +11,7 @@ from mazeway.playground.packet import Packet
 from mazeway.search.api import solve
 from mazeway.search.compare import Trial, excess, is_lucky, run_trial
 from mazeway.show.line import jumps_in, middle_line
-from mazeway.show.mosaic import size_for
+from mazeway.show.mosaic import size_of
 from mazeway.show.placement import Placement
 from mazeway.show.replay import Replay, is_too_long
 from mazeway.typing import AlgorithmName
@@ -39,11 +39,11 @@ def search_packet(maze: Maze, algorithm: AlgorithmName, corridor: float = 1) -> 
     trial, route = run_search(maze, algorithm, traced=True)
     best = solve(maze) if route and not route.shortest and not route._line else route
     exact = route.trace is None or len(route.trace) <= EXACT_EVENTS
-    shape = maze.shape
-    if not exact and max(shape) > COARSE_SIDE:
-        shape = size_for(shape, COARSE_SIDE)[::-1]
     # The page gives each cell its shape, so even hexagons are sent as plain rows and columns.
-    replay = Replay(maze, route, shape, Placement(lattice_of(maze.shape)))
+    placement, shape = Placement(lattice_of(maze.shape)), maze.shape
+    if not exact and max(shape) > COARSE_SIDE:
+        shape = size_of(placement, pixels=COARSE_SIDE)[::-1]
+    replay = Replay(maze, route, shape, placement)
     facts = {
         **totals(maze, route),
         "reason": route.reason,

@@ -77,9 +77,9 @@ def create_app(actions: Actions, access: Access) -> Starlette:
     routes.append(Route(f"/{access.ticket}", lambda _: RedirectResponse(next(pages, "/"))))
     for file in (resources.files("mazeway.playground") / "page").iterdir():
         if media := MEDIA_TYPES.get(PurePath(file.name).suffix):
-            routes.append(
-                _file_route(file.name.removesuffix("index.html"), file.read_bytes(), media)
-            )
+            response = Response(file.read_bytes(), media_type=media, headers=HEADERS)
+            path = "/" + file.name.removesuffix("index.html")
+            routes.append(Route(path, response, methods=["GET"]))
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     return Starlette(routes=routes, middleware=[hosts])
 
@@ -102,20 +102,12 @@ def server_for(actions: Actions, access: Access) -> uvicorn.Server:
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none"))
 
 
-def _file_route(name: str, content: bytes, media: str) -> Route:
-    async def respond(request: Request) -> Response:
-        return Response(content, media_type=media, headers=HEADERS)
-
-    return Route(f"/{name}", respond)
-
-
 def _action_route(name: str, actions: Actions, token: str) -> Route:
     async def respond(request: Request) -> Response:
         if request.headers.get("origin") != f"http://{request.headers['host']}":
             return _error_response(MazeError("only the playground's own page may ask this."), 403)
-        has_token = secrets.compare_digest(
-            request.headers.get("token", "").encode(), token.encode()
-        )
+        sent_token = request.headers.get("token", "")
+        has_token = secrets.compare_digest(sent_token.encode(), token.encode())
         action = (actions if has_token else Actions()).by_name()[name]
         try:
             body = await request.body()

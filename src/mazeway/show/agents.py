@@ -9,8 +9,7 @@ from PIL import Image, ImageDraw
 from mazeway.model import Maze, Schedule
 from mazeway.show import palette
 from mazeway.show.animation import MAX_SIDE, at_speed, check_size, save_frames
-from mazeway.show.mosaic import size_of
-from mazeway.show.picture import background, draw_rules
+from mazeway.show.picture import background, draw_rules, picture_size
 from mazeway.show.placement import Points, placement_of
 
 MAX_FRAMES, FRAMES_PER_TURN, FRAME_MS = 170, 4, 70
@@ -36,16 +35,14 @@ def animate_agents(
     Some turns of a long schedule are skipped.
     """
     placement = placement_of(maze)
-    check_size(size := size_of(placement, MAX_SIDE, pixels))
-    backdrop = draw_rules(background(maze, longest=MAX_SIDE, pixels=pixels), maze)
-    image = backdrop.quantize(255 - HUES, dither=Image.Dither.NONE)
+    check_size(size := picture_size(maze, MAX_SIDE, pixels))
+    image = draw_rules(background(maze, size), maze).quantize(255 - HUES, dither=Image.Dither.NONE)
     if not schedule:
         return image.save(out, "GIF")
     outline = len(colours := image.getpalette() or []) // 3  # the first index after the maze's
     image.putpalette(colours + [part for colour in (palette.WALL, *COLOURS) for part in colour])
-    agent_colours = (outline + 1 + np.arange(schedule.cells.shape[1]) % HUES).tolist() * len(
-        placement.views
-    )
+    hues = np.arange(schedule.cells.shape[1]) % HUES
+    agent_colours = np.tile(outline + 1 + hues, len(placement.views)).tolist()
     scale, last = placement.scale(size), len(schedule.cells) - 1
     radius = max(1.5, 0.42 * scale)
 
@@ -61,12 +58,11 @@ def animate_agents(
             pen.circle(centre, radius * 0.9, colour, outline if radius > 4 else None)
         return drawn
 
-    pen = ImageDraw.Draw(image)
-    for (x, y), colour in zip(
-        centres(last).tolist() if radius > 2 else (), agent_colours, strict=False
-    ):
-        box = x - radius, y - radius, x + radius, y + radius
-        pen.rectangle(box, None, colour, max(1, round(radius / 6)))
+    if radius > 2:
+        pen = ImageDraw.Draw(image)
+        for (x, y), colour in zip(centres(last).tolist(), agent_colours, strict=True):
+            box = x - radius, y - radius, x + radius, y + radius
+            pen.rectangle(box, None, colour, max(1, round(radius / 6)))
     count, time = at_speed(min(MAX_FRAMES, FRAMES_PER_TURN * last + 1), FRAME_MS, speed)
     frames = list(map(frame, np.linspace(0, last, max(2, count))))
     save_frames(out, frames, [time] * len(frames))

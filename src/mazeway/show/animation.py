@@ -13,10 +13,10 @@ from mazeway.errors import MazeError
 from mazeway.model import Maze, MazeSpec, Route
 from mazeway.show import palette
 from mazeway.show.frames import TINTS, Frames
-from mazeway.show.mosaic import size_of
+from mazeway.show.mosaic import paint
 from mazeway.show.original import picture_of
-from mazeway.show.picture import render
-from mazeway.show.placement import Pair, placement_of
+from mazeway.show.picture import picture_size, render
+from mazeway.show.placement import Pair
 
 MAX_SIDE = 720
 """The default limit on a frame's longer side, in pixels."""
@@ -42,16 +42,15 @@ def animate(
     route: Route | None,
     corners: ArrayLike | None = None,
     *,
-    longest: int = MAX_SIDE,
     pixels: int | None = None,
     speed: float = 1,
 ) -> None:
     """Write the search, if the route has a trace, and then the route growing from its start."""
-    check_size(size_of(placement_of(maze), longest, pixels))
+    check_size(size := picture_size(maze, MAX_SIDE, pixels))
     if route is None:
-        render(maze, longest=longest, pixels=pixels).save(out, "GIF")
+        render(maze, longest=MAX_SIDE, pixels=pixels).save(out, "GIF")
         return
-    painter = Frames(maze, route, longest, corners, pixels)
+    painter = Frames(maze, route, size, corners)
     steps, duration = steps_to_show(painter.replay.steps, speed)
     count, route_duration = at_speed(min(ROUTE_FRAMES, len(route.cells)), ROUTE_MS, speed)
     frames = chain(
@@ -119,6 +118,4 @@ def _shared_palette(maze: MazeSpec, *images: Image.Image) -> Image.Image:
     others = np.reshape(quantized.getpalette() or [], (-1, 3))
     # Pillow matches colours only roughly, so drop those that are close to a fixed colour.
     is_distinct = np.abs(others[:, None] - _FIXED_COLOURS).max(axis=2).min(axis=1) > 8
-    colours = Image.new("P", (1, 1))
-    colours.putpalette(np.vstack([_FIXED_COLOURS, others[is_distinct]]).astype(np.uint8).tobytes())
-    return colours
+    return paint(np.zeros((1, 1), np.uint8), np.vstack([_FIXED_COLOURS, others[is_distinct]]))

@@ -12,13 +12,16 @@ MAX_BARRIERS = 200_000
 """With more barriers, none is drawn: they would fill the picture and take seconds."""
 
 
-def barriers_of(maze: Maze) -> Points:
+def barriers_of(maze: Maze, thin_walls: bool = False) -> Points:
     """Return a stroke of three points for each side through which a cell cannot be left.
 
     If the opposite step is allowed, the stroke is an arrowhead. Otherwise it lies along the side.
+    Thin walls are left out unless `thin_walls` is set, because pictures draw them as lines.
     """
     placement, lattice, strokes = placement_of(maze), maze._lattice, [np.empty((0, 3, 2))]
-    rules = [rule for name, rule in maze._step_rules.items() if name != "walls_between"]
+    rules = [
+        rule for name, rule in maze._step_rules.items() if thin_walls or name != "walls_between"
+    ]
     if not rules or placement.is_projected:
         return strokes[0]
     is_open, steps = ~maze.walls, lattice.moves.vectors

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
-from mazeway.model import Cell, Maze, Route
+from mazeway.model import Maze, Route
 from mazeway.show import palette
 from mazeway.show.line import line_of
 from mazeway.show.mosaic import enlarge, paint
 from mazeway.show.original import picture_of
 from mazeway.show.picture import background, draw_ends, draw_line, draw_rules, with_avoided_cells
-from mazeway.show.placement import placement_of
+from mazeway.show.placement import Pair, placement_of
 from mazeway.show.replay import Replay
 
 TINTS = (palette.FLOOR, *palette.FRONTIER, *palette.EXPLORED)
@@ -19,27 +19,24 @@ TINTS = (palette.FLOOR, *palette.FRONTIER, *palette.EXPLORED)
 TINT_OPACITY = 0.72
 """The opacity of a tint over costs or a picture, which should remain visible."""
 
+MIN_RING_PIXELS = 5
+"""With fewer pixels per cell, the current cell gets no ring."""
+
 
 class Frames:
-    """Draws the steps of one search.
+    """Draws the steps of one search, as images of this `(width, height)`.
 
-    `longest` limits the longer side of each image, and `pixels` sets it exactly. If `corners` is
-    given, the line through those cells is drawn in place of the route.
+    If `corners` is given, the line through those cells is drawn in place of the route.
     """
 
     def __init__(
-        self,
-        maze: Maze,
-        route: Route,
-        longest: int,
-        corners: ArrayLike | None = None,
-        pixels: int | None = None,
+        self, maze: Maze, route: Route, size: Pair, corners: ArrayLike | None = None
     ) -> None:
         maze = with_avoided_cells(maze, route)
         self.maze, self.route, self.line = maze, route, line_of(maze, route, corners)
-        self.background = background(maze, longest=longest, pixels=pixels)
+        self.background = background(maze, size)
         self.placement = placement = placement_of(maze)
-        (width, height), (rows, cols) = self.background.size, placement.shape
+        (width, height), (rows, cols) = size, placement.shape
         self.replay = Replay(maze, route, (min(height, rows), min(width, cols)))
         has_plain_floor = maze.costs is None and not picture_of(maze) and not placement.is_projected
         opacity = 1 if has_plain_floor else TINT_OPACITY
@@ -49,7 +46,7 @@ class Frames:
         self._alpha = (np.sqrt(np.asarray(floor) / 255) * 255 * opacity).astype(np.uint8)
         self._rules = None
         if maze.links or maze._step_rules:
-            self._rules = draw_rules(Image.new("RGBA", (width, height)), maze)
+            self._rules = draw_rules(Image.new("RGBA", size), maze)
 
     def tinted(self, step: int) -> Image.Image:
         """Draw the maze with the frontier and the visited cells of a step."""
@@ -64,23 +61,17 @@ class Frames:
     def searching(self, step: int) -> Image.Image:
         """Draw a step, with the start, the goal and a ring around the current cell."""
         image = self.tinted(step)
-        draw_ends(image, self.maze, self.route, bold=True)
-        for head in self.replay.head_slots(step):
-            self._ring(image, head)
+        draw_ends(image, self.maze, self.route)
+        pen, scale = ImageDraw.Draw(image), self.placement.scale(image.size)
+        for slot in self.replay.head_slots(step) if scale >= MIN_RING_PIXELS else ():
+            centre = self.placement.pixels(self.placement.centres_at(slot), image.size) - 0.5
+            rim = max(1, round(scale / 7))
+            pen.circle(centre.tolist(), 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)
         return image
 
     def solved(self, fraction: float = 1) -> Image.Image:
         """Draw the last step, and the given fraction of the route."""
         image = self.tinted(self.replay.steps)
         draw_line(image, self.maze, self.line if fraction == 1 else self.line.first_part(fraction))
-        draw_ends(image, self.maze, self.route, bold=True)
+        draw_ends(image, self.maze, self.route)
         return image
-
-    def _ring(self, image: Image.Image, slot: Cell) -> None:
-        scale = self.placement.scale(image.size)
-        if scale >= 5:
-            centre = (
-                self.placement.pixels(self.placement.centres_at(slot), image.size) - 0.5
-            ).tolist()
-            rim = max(1, round(scale / 7))
-            ImageDraw.Draw(image).circle(centre, 0.36 * scale, palette.FLOOR, palette.ROUTE, rim)

@@ -10,9 +10,8 @@ from mazeway.search.compare import Comparison, Trial
 from mazeway.show import palette
 from mazeway.show.animation import check_size, steps_to_show, write_gif
 from mazeway.show.frames import Frames
-from mazeway.show.mosaic import size_of
-from mazeway.show.picture import render
-from mazeway.show.placement import Pair, placement_of
+from mazeway.show.picture import picture_size, render
+from mazeway.show.placement import Pair
 from mazeway.show.race import lanes_of
 from mazeway.show.replay import is_too_long
 from mazeway.show.table import failure_text
@@ -31,7 +30,7 @@ class Panel(NamedTuple):
 
 def gallery(comparison: Comparison, pixels: int | None = None) -> Image.Image:
     """Draw a captioned panel for each trial, `pixels` along its longer side if that is given."""
-    size = size_of(placement_of(comparison.maze), MAX_SIDE, pixels)
+    size = picture_size(comparison.maze, MAX_SIDE, pixels)
     panels = (_trial_panel(comparison, trial, pixels) for trial in comparison.values())
     return _sheet(panels, len(comparison), size)
 
@@ -41,9 +40,9 @@ def animate_race(
 ) -> None:
     """Write the race as a GIF. Each algorithm shows its route as soon as it has one."""
     maze, lanes = comparison.maze, lanes_of(comparison)
-    size = size_of(placement_of(maze), MAX_RACE_SIDE, pixels)
+    size = picture_size(maze, MAX_RACE_SIDE, pixels)
     check_size(_arrangement(len(lanes), size)[1])
-    painters = [Frames(maze, lane.route, MAX_RACE_SIDE, pixels=pixels) for lane in lanes]
+    painters = [Frames(maze, lane.route, size) for lane in lanes]
     final_images = [painter.solved() for painter in painters]
 
     def panels(step: int) -> Iterator[Panel]:
@@ -96,7 +95,7 @@ def _trial_panel(comparison: Comparison, trial: Trial, pixels: int | None) -> Pa
         details = [f"{route.explored:,} explored (not drawn)"]
     else:
         route = comparison.traced(trial.name)
-        image = Frames(maze, route, MAX_SIDE, pixels=pixels).solved()
+        image = Frames(maze, route, picture_size(maze, MAX_SIDE, pixels)).solved()
         details = [f"{route.explored:,} explored"]
     details.append(f"cost {route.cost:,.8g}" if route else failure_text(route))
     if comparison.excess(trial.name):

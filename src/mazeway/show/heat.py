@@ -9,11 +9,13 @@ from mazeway.show import palette
 from mazeway.show.labels import has_prices
 from mazeway.show.mosaic import captioned, paint, resized, with_gaps
 from mazeway.show.original import outside_of
-from mazeway.show.picture import CLOSED, SHADES, WALL, draw_rules, picture_size
+from mazeway.show.picture import CLOSED, SHADES, WALL, colour_table, draw_rules, picture_size
 from mazeway.show.placement import placement_of
 
 MIN_WIDTH = 360
 """The width that the colour bar and its labels need, in pixels."""
+
+_COLOURS = colour_table(*palette.HEAT)
 
 
 def heat_map(
@@ -34,19 +36,13 @@ def heat_map(
     np.copyto(indices, WALL, where=maze.walls & ~outside_of(maze))
     indices[reached] = (distance[reached] - least) / (farthest - least or 1) * (SHADES - 1)
     placement = placement_of(maze)
-    mosaic = with_gaps(paint(placement.arrange(indices, 0, np.min), _colours()), placement)
+    mosaic = with_gaps(paint(placement.arrange(indices, 0, np.min), _COLOURS), placement)
     field = draw_rules(captioned(mosaic, placement, picture_size(maze, longest, pixels)), maze)
     legend = _legend(max(field.width, MIN_WIDTH), least, farthest, _caption(maze))
     image = Image.new("RGB", (legend.width, field.height + legend.height), palette.FLOOR)
     image.paste(field, ((legend.width - field.width) // 2, 0))
     image.paste(legend, (0, field.height))
     return image
-
-
-def _colours() -> NDArray[np.float64]:
-    at = np.linspace(0, len(palette.HEAT) - 1, SHADES)
-    ramp = [np.interp(at, range(len(channel)), channel) for channel in np.transpose(palette.HEAT)]
-    return np.vstack([np.transpose(ramp).round(), palette.CLOSED, palette.WALL])
 
 
 def _caption(maze: Maze) -> str:
@@ -59,7 +55,7 @@ def _legend(width: int, least: float, farthest: float, caption: str) -> Image.Im
     font_size = max(13, width // 55)
     image = Image.new("RGB", (width, 5 * font_size), palette.FLOOR)
     left, length = 3 * font_size, width - 6 * font_size
-    bar = paint(np.arange(SHADES, dtype=np.uint8)[None], _colours())
+    bar = paint(np.arange(SHADES, dtype=np.uint8)[None], _COLOURS)
     image.paste(resized(bar, (length, font_size)), (left, font_size))
     pen = ImageDraw.Draw(image)
     font = ImageFont.load_default(font_size)
@@ -67,9 +63,8 @@ def _legend(width: int, least: float, farthest: float, caption: str) -> Image.Im
         x = left + (tick - least) / (farthest - least or 1) * (length - 1)
         pen.line((x, 2 * font_size, x, 2.3 * font_size), palette.WALL, max(1, font_size // 12))
         pen.text((x, 2.4 * font_size), f"{tick:,.8g}", palette.WALL, font, "ma")
-    pen.text(
-        (width / 2, 3.6 * font_size), f"{caption}, up to {farthest:,.8g}", palette.WALL, font, "ma"
-    )
+    caption += f", up to {farthest:,.8g}"
+    pen.text((width / 2, 3.6 * font_size), caption, palette.WALL, font, "ma")
     return image
 
 

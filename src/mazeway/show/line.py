@@ -22,10 +22,9 @@ MAX_LINK_MARKS = 200
 
 
 class Line(NamedTuple):
-    """A line through `points`, shaped `(views, n, 2)`. `jumps` is True for each step that is a
-    jump.
+    """A line through `points`, shaped `(views, n, 2)`.
 
-    A jump is drawn as an arc or, if `has_arcs` is False, left as a gap.
+    A step that is True in `jumps` is drawn as an arc or, if `has_arcs` is False, left as a gap.
     """
 
     points: Points
@@ -35,16 +34,13 @@ class Line(NamedTuple):
     def runs(self) -> Iterator[Points]:
         """Yield the parts of the line between jumps."""
         for view in self.points:
-            yield from (
-                run for run in np.split(view, np.flatnonzero(self.jumps) + 1) if len(run) > 1
-            )
+            parts = np.split(view, np.flatnonzero(self.jumps) + 1)
+            yield from (part for part in parts if len(part) > 1)
 
     def arcs(self, size: Size) -> Points:
         """Return each jump as a quadratic Bézier curve that bulges toward the drawing's centre."""
-        arcs = self.jumps & self.has_arcs
-        tails, heads = (
-            each[:, arcs].reshape(-1, 2) for each in (self.points[:, :-1], self.points[:, 1:])
-        )
+        at = np.flatnonzero(self.jumps & self.has_arcs)
+        tails, heads = self.points[:, at].reshape(-1, 2), self.points[:, at + 1].reshape(-1, 2)
         middles, sideways = (tails + heads) / 2, (heads - tails)[:, ::-1] * [-2 * BULGE, 2 * BULGE]
         sideways[(sideways * (np.divide(size, 2) - middles)).sum(axis=1) < 0] *= -1
         return np.stack([tails, (middles + sideways).clip(0, size), heads], axis=1)
@@ -53,12 +49,11 @@ class Line(NamedTuple):
         """Return the given fraction of the line, from its start. A jump counts as one cell."""
         lengths = np.linalg.norm(np.diff(self.points, axis=1), axis=2).mean(axis=0)
         along = np.append(0, np.where(self.jumps, 1, lengths).cumsum())
-        count = np.count_nonzero(along <= fraction * along[-1])
+        end = fraction * along[-1]
+        count = np.count_nonzero(along <= end)
         if count == len(along) or self.jumps[count - 1]:
             return Line(self.points[:, :count], self.jumps[: count - 1], self.has_arcs)
-        tips = [
-            [[np.interp(fraction * along[-1], along, a) for a in view.T]] for view in self.points
-        ]
+        tips = [[[np.interp(end, along, axis) for axis in view.T]] for view in self.points]
         points = np.concatenate([self.points[:, :count], tips], axis=1)
         return Line(points, self.jumps[:count], self.has_arcs)
 

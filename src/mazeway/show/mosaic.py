@@ -24,35 +24,23 @@ CAPTION_SIZES = range(8, 19)
 """Font sizes, in pixels. Captions that would have to be smaller are left out."""
 
 
-def size_for(shape: ArrayLike, longest: int | None = None, min_scale: int = 1) -> Pair:
-    """Return the `(width, height)` of a picture with a whole number of pixels per cell.
-
-    That number is at least `min_scale`, unless the picture must shrink to fit in `longest`.
-    """
-    rows, cols = np.asarray(shape).tolist()
-    side = max(rows, cols)
-    if longest is not None and side * min_scale > longest:
-        return _scaled(rows, cols, longest)
-    max_width = min(TARGET_SIDE, longest or TARGET_SIDE)
-    scale = max(min_scale, min(MAX_CELL_PIXELS, max_width // side))
-    return round(cols * scale), round(rows * scale)
-
-
 def size_of(
     placement: Placement, longest: int | None = None, pixels: int | None = None, min_scale: int = 1
 ) -> Pair:
-    """Return the `(width, height)` of a maze's picture: by default, at least one pixel per slot.
+    """Return the `(width, height)` of a picture: by default, a whole number of pixels per cell.
 
-    `longest` limits the longer side, and `pixels` sets it exactly.
+    That number is at least `min_scale`, and enough for one pixel per slot. `longest` limits the
+    longer side, and `pixels` sets it exactly.
     """
-    if pixels:
-        return _scaled(*placement.size, pixels)
-    return size_for(placement.size, longest, max(min_scale, *placement.span))
-
-
-def _scaled(rows: float, cols: float, pixels: int) -> Pair:
+    rows, cols = placement.size
     side = max(rows, cols)
-    return max(1, round(cols * pixels / side)), max(1, round(rows * pixels / side))
+    max_side = min(TARGET_SIDE, longest or TARGET_SIDE)
+    scale = max(min_scale, *placement.span, min(MAX_CELL_PIXELS, max_side // side))
+    if not pixels and longest and side * scale > longest:
+        pixels = longest
+    if pixels:
+        return max(1, round(cols * pixels / side)), max(1, round(rows * pixels / side))
+    return round(cols * scale), round(rows * scale)
 
 
 def paint(indices: NDArray[np.uint8], colours: ArrayLike) -> Image.Image:
@@ -109,10 +97,8 @@ def caption_size(placement: Placement, scale: float) -> int:
     down, across = placement.pitch * scale
     size = min(CAPTION_SIZES[-1], 0.8 * placement.gap[0] * down)
     if size >= CAPTION_SIZES[0]:  # a letter is about half as wide as it is high
-        size = min(
-            size,
-            *(1.8 * max_width * across / len(text) for text, _, max_width in placement.captions()),
-        )
+        for text, _, max_width in placement.captions():
+            size = min(size, 1.8 * max_width * across / len(text))
     return int(size) if size >= CAPTION_SIZES[0] else 0
 
 
@@ -146,9 +132,8 @@ def _hexagons(placement: Placement, size: Pair) -> tuple[NDArray[np.intp], Image
         odd = (slots[..., 1 - along] + placement.parity) % 2
         slots[..., along] = 2 * np.round((near[..., along] - odd) / 2) + odd
         at = np.ravel_multi_index((slots[..., 0], slots[..., 1]), placement.shape, "clip")
-        is_cell = ((slots >= 0) & (slots < placement.shape)).all(
-            axis=2
-        ) & placement.first_slots.ravel()[at]
+        is_inside = ((slots >= 0) & (slots < placement.shape)).all(axis=2)
+        is_cell = is_inside & placement.first_slots.ravel()[at]
         overshoot = np.abs((points - placement.centres_at(slots)) @ normals).max(axis=2) - 0.5
         flat = np.where(is_cell & (overshoot <= 1e-6), at, flat)
         nearest = np.where(is_cell, np.minimum(nearest, overshoot), nearest)

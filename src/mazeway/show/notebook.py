@@ -12,7 +12,7 @@ from mazeway.show.frames import Frames
 from mazeway.show.gallery import animate_race
 from mazeway.show.heat import heat_map
 from mazeway.show.mosaic import as_png, data_uri
-from mazeway.show.picture import render
+from mazeway.show.picture import picture_size, render
 from mazeway.show.race import estimate_race_events
 
 MAX_SIDE = 560
@@ -25,7 +25,7 @@ MAX_RACE_EVENTS = 5_000_000
 def maze_png(maze: Maze, route: Route | None = None) -> bytes:
     """Draw a maze and its route, over what the search explored if it was traced."""
     if route is not None and route.trace is not None:
-        return as_png(Frames(maze, route, MAX_SIDE).solved())
+        return as_png(Frames(maze, route, picture_size(maze, MAX_SIDE)).solved())
     return as_png(render(maze, route, longest=MAX_SIDE))
 
 

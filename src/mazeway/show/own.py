@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from mazeway.model import MazeSpec, Route, cells_in, check_route, is_shapes
 from mazeway.typing import CellsLike
 
 
+@dataclass(eq=False, repr=False)
 class OwnCells(Route):
     """Cells to draw like a route. They may lie on walls, skip cells, or miss the ends."""
 
-    is_ordered: bool
+    is_ordered: bool = True
 
 
 def as_route(shown: CellsLike, maze: MazeSpec) -> Route:

@@ -45,7 +45,7 @@ def render(
     least one pixel.
     """
     maze = with_avoided_cells(maze, route)
-    image = draw_rules(background(maze, longest=longest, pixels=pixels), maze)
+    image = draw_rules(background(maze, picture_size(maze, longest, pixels)), maze)
     draw_line(image, maze, line_of(maze, route, corners))
     draw_ends(image, maze, route)
     return image
@@ -59,10 +59,9 @@ def with_avoided_cells(maze: Maze, route: Route | None) -> Maze:
     return maze._narrowed({"walls": walls})
 
 
-def background(maze: Maze, *, longest: int | None = None, pixels: int | None = None) -> Image.Image:
+def background(maze: Maze, size: Pair) -> Image.Image:
     """Return a new RGB image of the maze alone: its original picture, or its walls and costs."""
-    placement = placement_of(maze)
-    return captioned(background_mosaic(maze), placement, picture_size(maze, longest, pixels))
+    return captioned(background_mosaic(maze), placement_of(maze), size)
 
 
 def picture_size(maze: Maze, longest: int | None = None, pixels: int | None = None) -> Pair:
@@ -86,8 +85,7 @@ def background_mosaic(maze: Maze) -> Image.Image:
 def cell_mosaic(maze: Maze, placement: Placement | None = None) -> Image.Image:
     """Draw the walls and costs at one pixel per slot. A volume looks like an X-ray image."""
     placement, walls, indices = placement or placement_of(maze), maze.walls, _shades(maze)
-    ramp = np.linspace(palette.FLOOR, palette.COSTLY, SHADES).round()
-    colours = [*ramp, palette.CLOSED, palette.WALL]
+    colours = colour_table(palette.FLOOR, palette.COSTLY)
     if placement.is_projected:
         np.copyto(indices, 0, where=walls)
         image = paint(placement.arrange(indices, 0, np.mean), colours).convert("RGB")
@@ -98,6 +96,13 @@ def cell_mosaic(maze: Maze, placement: Placement | None = None) -> Image.Image:
     if maze._uninflated is not None:
         np.copyto(indices, CLOSED, where=walls & ~maze._uninflated.unpack())
     return with_gaps(paint(placement.arrange(indices, 0), colours), placement)
+
+
+def colour_table(*stops: palette.Colour) -> NDArray[np.float64]:
+    """Return the colour of each palette index. The shades are a gradient through `stops`."""
+    at = np.linspace(0, len(stops) - 1, SHADES)
+    channels = [np.interp(at, range(len(stops)), channel) for channel in np.transpose(stops)]
+    return np.vstack([np.transpose(channels).round(), palette.CLOSED, palette.WALL])
 
 
 def draw_rules(image: Image.Image, maze: Maze) -> Image.Image:
@@ -122,8 +127,8 @@ def draw_line(image: Image.Image, maze: MazeSpec, line: Line) -> None:
     corridor, area = scale * corridor_width(maze), image.width * image.height
     zoom = SMOOTH_ZOOM if corridor > 4 and area * SMOOTH_ZOOM**2 <= SMOOTH_PIXELS else 1
     least = min(3, corridor)
-    if scale < 1 or maze._lattice.has_diagonals or maze._lattice.is_any_angle:
-        # a reduced picture, or an open map
+    is_open_map = maze._lattice.has_diagonals or maze._lattice.is_any_angle
+    if scale < 1 or is_open_map:
         least = max(least, max(image.size) / 500)
     width = round(max(least, scale * line_width(maze)) * zoom)
     mask = Image.new("L", (image.width * zoom, image.height * zoom))
@@ -165,14 +170,11 @@ def draw_ends(
 
 
 def _draw_dots(pen: ImageDraw.ImageDraw, arcs: Points, width: float) -> None:
+    """Draw dots along quadratic Bézier curves."""
     for tail, control, head in arcs:
         count = int(np.linalg.norm(head - tail) / (DOT_SPACING * width))
-        fraction = np.linspace(0, 1, count + 2)[:, None]
-        dots = (
-            (1 - fraction) ** 2 * tail
-            + 2 * fraction * (1 - fraction) * control
-            + fraction**2 * head
-        )
+        t = np.linspace(0, 1, count + 2)[:, None]
+        dots = (1 - t) ** 2 * tail + 2 * t * (1 - t) * control + t**2 * head
         for dot in dots.tolist():
             pen.circle(dot, width / 2, 255)
 

@@ -78,9 +78,8 @@ class Placement:
         self.is_plain = len(lattice.shape) == 2 and not self.hexagons
         self._layers = lattice.shape[: -3 if self.is_projected else -2]
         self._set_cell_shape()
-        self._arrange_blocks(
-            self._make_block(bool(bounds), width), bounds and (bounds[0], bounds[1] / width)
-        )
+        block = self._make_block(bool(bounds), width)
+        self._arrange_blocks(block, bounds and (bounds[0], bounds[1] / width))
         down, across = (np.multiply(self.shape, self.pitch) + 2 * self.margin).tolist()
         self.size: Size = down, across
 
@@ -173,9 +172,7 @@ class Placement:
             angles = np.arange(6) * math.pi / 3
             self.span = (1, 2) if self.hexagons.axis == -2 else (2, 1)
             self.pitch = np.array([_SQRT_3 / 2, 1 / 2])[order]
-            self.margin = np.array([1 / 4 / _SQRT_3, 0])[
-                order
-            ]  # the tips of the outermost hexagons
+            self.margin = np.array([1 / 4 / _SQRT_3, 0])[order]  # for the outermost tips
             self.outline = np.stack([np.cos(angles), np.sin(angles)], axis=1)[:, order] / _SQRT_3
 
     def _make_block(self, is_text: bool, width: int) -> NDArray[np.int64]:

@@ -35,15 +35,11 @@ def lanes_of(comparison: Comparison) -> list[Lane]:
     routes = {name: comparison.traced(name) for name in comparison.racers}
     steps = {name: _steps_of(route) for name, route in routes.items()}
     arrivals = [steps[name] for name, route in routes.items() if route]
-    return [
-        Lane(
-            name,
-            route,
-            steps[name],
-            _place(steps[name], arrivals) if route else failure_text(route),
-        )
-        for name, route in routes.items()
-    ]
+    lanes = []
+    for name, route in routes.items():
+        place = _place(steps[name], arrivals) if route else failure_text(route)
+        lanes.append(Lane(name, route, steps[name], place))
+    return lanes
 
 
 def estimate_race_events(comparison: Comparison) -> int:

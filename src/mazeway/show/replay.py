@@ -54,10 +54,8 @@ class Replay:
         self._event_indices = self.indices(trace["cell"] if len(trace) else route.cells[:0])
         self.cells = self._event_indices[0]
         expanded = CellState.FRONTIER if self.depth_first else CellState.VISITED
-        by_event = np.array(
-            [CellState.FRONTIER, expanded, CellState.VISITED, CellState.UNSEEN], np.uint8
-        )
-        self.states: NDArray[np.uint8] = by_event[events] + trace["side"]
+        by_event = [CellState.FRONTIER, expanded, CellState.VISITED, CellState.UNSEEN]
+        self.states: NDArray[np.uint8] = np.array(by_event, np.uint8)[events] + trace["side"]
 
         step_events = np.flatnonzero(events != Event.QUEUED)
         self.stops = np.append(step_events, len(events)).astype(np.int32)

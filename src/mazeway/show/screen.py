@@ -93,15 +93,16 @@ class Screen:
             marks[head] = HEAD
         rows = self._half_blocks(marks) if self.uses_half_blocks else self._characters(marks)
         for row in rows:
-            runs = groupby(row, key=lambda glyph: glyph[1])
-            yield [Segment("".join(text for text, _ in run), _style(name)) for name, run in runs]
+            yield [
+                Segment("".join(text for text, _ in run), Style.parse(style))
+                for style, run in groupby(row, key=lambda glyph: glyph[1])
+            ]
 
     def _characters(self, marks: NDArray[np.uint8]) -> list[list[Glyph]]:
-        glyphs = dict(GLYPHS)
-        if self._wide:
-            glyphs = {mark: (f"{text} ", style) for mark, (text, style) in GLYPHS.items()}
-        ground = [(shade * (1 + self._wide), css(palette.COSTLY)) for shade in _SHADES[:-1]]
-        ground.append((WALL[0] * (1 + self._wide), WALL[1]))
+        width = 1 + self._wide
+        glyphs = {mark: (text.ljust(width), style) for mark, (text, style) in GLYPHS.items()}
+        ground = [(shade * width, css(palette.COSTLY)) for shade in _SHADES[:-1]]
+        ground.append((WALL[0] * width, WALL[1]))
         shades = (self._darkness * 4).round().astype(int)
         sheet = [
             [glyphs.get(mark) or ground[shade] for mark, shade in zip(row, under, strict=True)]
@@ -166,10 +167,8 @@ def _pixels(top: int, bottom: int) -> Glyph:
 def _colour(pixel: int) -> str:
     mark, grey = divmod(pixel, _GREYS + 1)
     wall = _WALL_VISIBILITY[mark] * grey / _GREYS
-    red, green, blue = np.average([_MARK_COLOURS[mark], palette.WALL], 0, [1 - wall, wall]).astype(
-        int
-    )
-    return css((red, green, blue))
+    mixed = np.average([_MARK_COLOURS[mark], palette.WALL], axis=0, weights=[1 - wall, wall])
+    return css(mixed.astype(int).tolist())
 
 
 def _block(top: int, bottom: int) -> Glyph:
@@ -178,8 +177,3 @@ def _block(top: int, bottom: int) -> Glyph:
 
 def _shade(top: int, bottom: int) -> Glyph:
     return _SHADES[round((top + bottom) * 2 / _GREYS)], ""
-
-
-@cache
-def _style(name: str) -> Style:
-    return Style.parse(name)

@@ -1,7 +1,7 @@
 """Draw any maze as SVG. One SVG unit is one cell."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from mazeway.show.mosaic import as_png, caption_size, data_uri, enlarge, runs_of
 from mazeway.show.original import picture_of
 from mazeway.show.palette import css
 from mazeway.show.picture import DOT_SPACING, background_mosaic, with_avoided_cells
-from mazeway.show.placement import Placement, Points, placement_of
+from mazeway.show.placement import Placement, Points, Size, placement_of
 
 MAX_VECTOR_CELLS = 500_000
 """Browsers are slow to draw a path of many more walls, so larger mazes are embedded as PNG."""
@@ -36,24 +36,26 @@ def svg(
     `tag` is stored in the SVG's metadata.
     """
     maze, placement = with_avoided_cells(maze, route), placement_of(maze)
-    width, height = size_of(placement, pixels=pixels)
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {placement.size[1]:.10g} {placement.size[0]:.10g}" role="img" '
-        f'aria-label="A maze of {" by ".join(map(str, maze.shape))} cells">'
-    )
     parts = [f"<metadata>{tag}</metadata>"] if tag else []
     parts += [*_background(maze, placement), *_captions(placement), *_rules(maze)]
     parts += [*_line(maze, route, corners), *_ends(maze, route)]
+    label = f"A maze of {' by '.join(map(str, maze.shape))} cells"
+    return document(parts, size_of(placement, pixels=pixels), placement.size[::-1], label)
+
+
+def document(parts: Iterable[str], size: Sequence[int | str], view: Size, label: str) -> str:
+    """Return an SVG file. Its width and height are `size` on a page, and `view` in SVG units."""
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="0 0 {view[0]:.10g} {view[1]:.10g}" role="img" aria-label="{label}">'
+    )
     return "\n".join([opening, *parts, "</svg>\n"])
 
 
 def _background(maze: Maze, placement: Placement) -> list[str]:
     whole = f'width="{placement.size[1]:.10g}" height="{placement.size[0]:.10g}"'
-    sheet = (
-        f'<rect {whole} fill="{css(palette.FLOOR if placement.is_plain else palette.BETWEEN)}"/>'
-    )
-    count = math.prod(maze.shape)
+    paper = palette.FLOOR if placement.is_plain else palette.BETWEEN
+    sheet, count = f'<rect {whole} fill="{css(paper)}"/>', math.prod(maze.shape)
     if placement.hexagons and count <= MAX_VECTOR_HEXAGONS:
         return [sheet, *_hexagons(maze, placement)]
     has_values = maze.costs is not None or maze.heights is not None
@@ -100,14 +102,12 @@ def _rules(maze: Maze) -> Iterator[str]:
     if maze.walls_between and not (placement := placement_of(maze)).is_projected:
         strokes = thin_walls.wall_strokes(maze, placement).astype(int).tolist()
         path = "".join(f"M{x} {y}L{to_x} {to_y}" for (y, x), (to_y, to_x) in strokes)
-        pen = f'stroke="{css(palette.WALL)}" stroke-width="{thin_walls.THICKNESS}"'
+        pen = _pen(palette.WALL, thin_walls.THICKNESS)
         yield f'<path {pen} stroke-linecap="square" d="{path}"/>'
     if path := "".join(f"M{_format_points(stroke)}" for stroke in barriers_of(maze)):
-        pen = f'fill="none" stroke="{css(palette.WALL)}" stroke-width="{THICKNESS}"'
-        yield f'<path {pen} d="{path}"/>'
+        yield f'<path {_pen(palette.WALL, THICKNESS)} d="{path}"/>'
     radius = mark_radius(maze, bold=False)
-    ring = f'fill="none" stroke="{css(palette.JUMP)}" stroke-width="{radius / 4:g}"'
-    yield from _circles(link_ends(maze), 7 / 8 * radius, ring)
+    yield from _circles(link_ends(maze), 7 / 8 * radius, _pen(palette.JUMP, radius / 4))
 
 
 def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterator[str]:
@@ -115,15 +115,12 @@ def _line(maze: Maze, route: Route | None, corners: ArrayLike | None) -> Iterato
     arcs = line.arcs(placement.size)
     if path := "".join(f"M{_format_points(arc[:1])}Q{_format_points(arc[1:])}" for arc in arcs):
         dot = max(width / 3, max(placement.size) / 450)
-        dots = f'stroke-width="{dot:.3g}" stroke-dasharray="0 {DOT_SPACING * dot:.3g}"'
-        colour = f'fill="none" stroke="{css(palette.JUMP)}" stroke-linecap="round"'
-        yield f'<path {colour} {dots} d="{path}"/>'
+        dots = f'stroke-linecap="round" stroke-dasharray="0 {DOT_SPACING * dot:.3g}"'
+        yield f'<path {_pen(palette.JUMP, dot)} {dots} d="{path}"/>'
     yield from _circles(arcs[:, ::2], width / 2, f'fill="{css(palette.ROUTE)}"')
-    colour = f'fill="none" stroke="{css(palette.ROUTE)}" stroke-linejoin="round"'
-    pen = f'{colour} stroke-width="{width:g}" stroke-linecap="round"'
+    pen = f'{_pen(palette.ROUTE, width)} stroke-linejoin="round" stroke-linecap="round"'
     for run in line.runs():
-        points = _format_points(run, 3)
-        yield f'<polyline {pen} points="{points}"/>'
+        yield f'<polyline {pen} points="{_format_points(run)}"/>'
 
 
 def _ends(maze: MazeSpec, route: Route | None) -> Iterator[str]:
@@ -142,5 +139,9 @@ def _circles(centres: Points, radius: float, style: str) -> Iterator[str]:
         yield f'<circle cx="{x}" cy="{y}" r="{radius:g}" {style}/>'
 
 
-def _format_points(points: Points, decimals: int = 3) -> str:
-    return " ".join(f"{x},{y}" for y, x in points.round(decimals).tolist())
+def _pen(colour: palette.Colour, width: float) -> str:
+    return f'fill="none" stroke="{css(colour)}" stroke-width="{width:g}"'
+
+
+def _format_points(points: Points) -> str:
+    return " ".join(f"{x},{y}" for y, x in points.round(3).tolist())

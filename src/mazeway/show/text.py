@@ -85,10 +85,8 @@ def draw(maze: MazeLike, route: CellsLike | None = None) -> str:
     under = sheet[at]
     has_underscore_walls = len(drawing.sheet) < maze.shape[0] or "_" not in drawing.floor
     on_line = (under == ord("_")) & has_underscore_walls
-    on_floor = np.isin(
-        under, [ord(char) for char in drawing.floor + " ."[: 1 + has_underscore_walls]]
-    )
-    on_floor &= ~_on_marks(maze, drawing, cells)
+    floor = drawing.floor + (" ." if has_underscore_walls else " ")
+    on_floor = _is_any_of(under, floor) & ~_on_marks(maze, drawing, cells)
     sheet[at] = np.where(on_line, ord(_ON_LINE), np.where(on_floor, ord(ROUTE), under))
     text = _as_text(sheet).replace(_ON_LINE, ROUTE_ON_LINE)
     if drawing.wide:
@@ -165,10 +163,10 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
     """Erase the old ends and write `S` and `G`. Return None if the text would be misread."""
     floor = next((char for char in drawing.floor if char != ROUTE), ".")
     sheet = drawing.sheet.astype(np.uint32)
-    sheet[np.isin(sheet, [ord(char) for char in drawing.end_marks + ROUTE])] = ord(floor)
+    sheet[_is_any_of(sheet, drawing.end_marks + ROUTE)] = ord(floor)
     has_underscore_walls = "_" not in drawing.floor and (sheet == ord("_")).any()
     has_no_edge = floor == " " and not drawing.is_framed
-    if has_underscore_walls or has_no_edge or np.isin(sheet, [ord(char) for char in "SGEe"]).any():
+    if has_underscore_walls or has_no_edge or _is_any_of(sheet, "SGEe").any():
         return None
     others = [at for char, at in maze._source.marks.items() if char not in drawing.end_marks]
     if np.isin(keys_of(np.vstack([start, goal])), keys_of(np.vstack([start[:0], *others]))).any():
@@ -205,6 +203,10 @@ def _on_marks(maze: MazeSpec, drawing: Drawing, cells: Cells) -> NDArray[np.bool
     """Return True for the cells that have a mark. In a wide room, it may be off centre."""
     shown = [at for char, at in maze._source.marks.items() if char not in drawing.erased]
     return np.isin(keys_of(cells), keys_of(np.concatenate([cells[:0], *shown])))
+
+
+def _is_any_of(sheet: NDArray[Any], chars: str) -> NDArray[np.bool_]:
+    return np.isin(sheet, [ord(char) for char in chars])
 
 
 def _as_text(sheet: NDArray[Any]) -> str:

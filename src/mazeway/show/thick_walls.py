@@ -7,7 +7,6 @@ import numpy as np
 
 from mazeway.model import Cells, Mask, Maze, Route
 from mazeway.model.grid.thin_walls import shifted
-from mazeway.show.own import OwnCells
 
 
 def with_thick_walls(maze: Maze) -> Maze:
@@ -15,15 +14,12 @@ def with_thick_walls(maze: Maze) -> Maze:
     space = maze._lattice.space
     walls = np.ones((*maze.shape[:-space], *np.multiply(maze.shape[-space:], 2) + 1), bool)
     rooms: list[Any] = [slice(1, None, 2)] * space
-    layers: list[Any] = [...]
-    walls[*layers, *rooms] = maze.walls
+    walls[..., *rooms] = maze.walls
     for axis in range(-space, 0):
-        after, sides = (
-            walls_after(maze, axis) | maze.walls | shifted(maze.walls, axis, 1),
-            [*rooms],
-        )
+        after = walls_after(maze, axis) | maze.walls | shifted(maze.walls, axis, 1)
+        sides = rooms.copy()
         sides[axis] = slice(None, None, 2)
-        walls[*layers, *sides] = np.concatenate([after.take([-1], axis), after], axis)
+        walls[..., *sides] = np.concatenate([after.take([-1], axis), after], axis)
     floors = walls[..., 1::2, :, :] if space == 3 else walls
     posts = floors[..., 1:-2:2, 2:-1:2] | floors[..., 3::2, 2:-1:2]
     floors[..., 2:-1:2, 2:-1:2] = posts | floors[..., 2:-1:2, 1:-2:2] | floors[..., 2:-1:2, 3::2]
@@ -41,10 +37,7 @@ def on_thick_walls(maze: Maze, route: Route) -> Route:
     trace = None if route.trace is None else route.trace.copy()
     if trace is not None:
         trace["cell"] = _doubled(maze, trace["cell"])
-    doubled = replace(route, cells=cells, trace=trace, _avoided=None)
-    if isinstance(route, OwnCells) and isinstance(doubled, OwnCells):
-        doubled.is_ordered = route.is_ordered
-    return doubled
+    return replace(route, cells=cells, trace=trace, _avoided=None)
 
 
 def _doubled(maze: Maze, cells: object) -> Cells:

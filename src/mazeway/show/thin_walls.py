@@ -24,10 +24,8 @@ def wall_lines(maze: Maze, placement: Placement) -> Mask:
     lines = np.zeros(np.multiply(placement.shape, 2) + 1, bool)
     for axis, view in (-2, lines), (-1, lines.T):
         after = walls_after(maze, axis)
-        for walls, sides in (
-            (after, view[2::2, 1::2]),
-            (shifted(after, axis, -1), view[:-1:2, 1::2]),
-        ):
+        before = shifted(after, axis, -1)
+        for walls, sides in (after, view[2::2, 1::2]), (before, view[:-1:2, 1::2]):
             sides |= np.moveaxis(placement.arrange(walls, False), axis, 0)
         view[::2, :-1:2] |= view[::2, 1::2]
         view[::2, 2::2] |= view[::2, 1::2]

@@ -16,6 +16,7 @@ from mazeway.model import Cells, Mask, Maze, unsupported_features
 from mazeway.show import palette
 from mazeway.show.line import Line, ends_of
 from mazeway.show.mosaic import runs_of
+from mazeway.show.svg import document
 from mazeway.show.thick_walls import with_thick_walls
 
 DPI = 300
@@ -74,13 +75,10 @@ class Worksheet:
             _open_door(walls, goal, (DOWN, RIGHT, LEFT, UP)),
         ]
         span, room = np.subtract(walls.shape, 1), PAPER - 2 * MARGINS
-        portrait, landscape = (
-            int(min(*each // span, MAX_CELL_PIXELS)) for each in (room, room[::-1])
-        )
-        paper, self._cell_pixels = (
-            PAPER if portrait >= landscape else PAPER[::-1],
-            max(portrait, landscape),
-        )
+        portrait = int(min(*room // span, MAX_CELL_PIXELS))
+        landscape = int(min(*room[::-1] // span, MAX_CELL_PIXELS))
+        paper = PAPER if portrait >= landscape else PAPER[::-1]
+        self._cell_pixels = max(portrait, landscape)
         self._origin = (paper - span * self._cell_pixels) // 2
         self._half_width = max(1, round(min(WALL * self._cell_pixels, MAX_WALL_PIXELS) / 2))
         self.size = int(paper[1]), int(paper[0])
@@ -122,23 +120,17 @@ class Worksheet:
             f'<path fill="{palette.css(colour)}" d="{"".join(map(_outline, shapes))}"/>'
             for colour, shapes in self.shapes.items()
         )
-        opening = (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width / DPI * 25.4:.0f}mm" '
-            f'height="{height / DPI * 25.4:.0f}mm" viewBox="0 0 {width} {height}" role="img" '
-            'aria-label="A maze to solve">'
-        )
         paper = f'<rect width="{width}" height="{height}" fill="{palette.css(palette.FLOOR)}"/>'
-        return "\n".join([opening, paper, *paths, "</svg>\n"])
+        size = [f"{side / DPI * 25.4:.0f}mm" for side in self.size]
+        return document([paper, *paths], size, self.size, "A maze to solve")
 
     def _pixels(self, cells: ArrayLike) -> Pixels:
         return np.asarray(np.multiply(cells, self._cell_pixels) + self._origin)[..., ::-1]
 
     def _boxes(self, runs: Cells, reach: tuple[int, int]) -> Iterator[Pixels]:
         """Yield a rectangle for each run of cells, extended by `reach` and the line's width."""
-        corners = (
-            self._pixels(runs + np.array([(0, 0), reach]))
-            + np.array([[-1], [1]]) * self._half_width
-        )
+        border = np.array([[-1], [1]]) * self._half_width
+        corners = self._pixels(runs + np.array([(0, 0), reach])) + border
         for (left, top), (right, bottom) in corners:
             yield np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
@@ -147,12 +139,10 @@ class Worksheet:
         across = walls[:, :-1] & walls[:, 1:] & ~(rock[:-1, 1:-1] & rock[1:, 1:-1])
         down = walls[:-1] & walls[1:] & ~(rock[1:-1, :-1] & rock[1:-1, 1:])
         around = np.pad(walls, 1)
-        posts = walls & ~(
-            around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
-        )
+        is_joined = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
         yield from self._boxes(runs_of(across), (0, 1))
         yield from self._boxes(runs_of(down.T)[..., ::-1], (1, 0))
-        yield from self._boxes(runs_of(posts), (0, 0))
+        yield from self._boxes(runs_of(walls & ~is_joined), (0, 0))
         half = self._half_width
         # Walls that touch only at a corner also block the way.
         falling = walls[:-1, :-1] & walls[1:, 1:] & ~walls[1:, :-1] & ~walls[:-1, 1:]
@@ -217,9 +207,8 @@ def _open_door(walls: Mask, end: Cells, directions: tuple[Cells, ...]) -> Door:
     """Open the shortest straight tunnel from an end to the outside that touches no other floor."""
     padded, tunnels = np.pad(walls, 1, constant_values=True), []
     for outward in directions:
-        length = int(
-            np.where(outward > 0, np.subtract(walls.shape, 1) - end, end) @ np.abs(outward)
-        )
+        to_edges = np.where(outward > 0, np.subtract(walls.shape, 1) - end, end)
+        length = int(to_edges @ np.abs(outward))
         cells = end + np.arange(1, length + 1)[:, None] * outward
         around = cells[:, None] + 1 + [0 * outward, outward[::-1], -outward[::-1]]
         if padded[tuple(around.T)].all():
