@@ -71,7 +71,6 @@ def to_page(maze: Maze, name: str) -> Packet:
         "ends": {"start": starts.tolist(), "goal": goals.tolist()},
         "least": least,
         "greatest": greatest,
-        "unit": maze.unit,
         "corridor": corridor_width(maze),
         "summary": maze._source.summary,
         "question": maze._source.question and error_fields(maze._source.question),

@@ -22,10 +22,8 @@ class Camera {
 
   /** The scale that shows the whole maze, rounded to whole pixels per cell if that loses little. */
   get fitScale() {
-    const scale = Math.min(
-      MAX_CELL_PIXELS,
-      ...this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]),
-    );
+    const scales = this.size.map((side, i) => (side - 2 * this.margin) / this.shape[i]);
+    const scale = Math.min(MAX_CELL_PIXELS, ...scales);
     const pixels = scale * devicePixelRatio;
     return Math.max(1e-3, pixels % 1 < pixels / 25 ? Math.floor(pixels) / devicePixelRatio : scale);
   }
@@ -52,28 +50,21 @@ class Camera {
 
   fit(shape = this.shape) {
     this.shape = shape;
-    this.#move(
-      this.shape.map((side) => side / 2),
-      this.fitScale,
-    );
+    const middle = shape.map((side) => side / 2);
+    this.#move(middle, this.fitScale);
     this.fitted = true;
   }
 
   pan(pixels) {
-    this.#move(
-      this.centre.map((at, i) => at - pixels[i] / this.scale),
-      this.scale,
-    );
+    this.#move(this.centre.map((at, i) => at - pixels[i] / this.scale));
   }
 
   /** Zoom around a fixed point of the pane. */
   zoom(factor, point = this.size.map((side) => side / 2)) {
     const anchor = this.toMaze(point);
     const scale = clamp(this.scale * factor, this.fitScale / 2, MAX_CELL_PIXELS);
-    this.#move(
-      anchor.map((at, i) => at - (point[i] - this.size[i] / 2) / scale),
-      scale,
-    );
+    const centre = anchor.map((at, i) => at - (point[i] - this.size[i] / 2) / scale);
+    this.#move(centre, scale);
   }
 
   /** Zoom with a short animation. */
@@ -96,7 +87,7 @@ class Camera {
     if (shift.some(Boolean)) this.pan(shift);
   }
 
-  #move(centre, scale) {
+  #move(centre, scale = this.scale) {
     cancelAnimationFrame(this.#glide);
     this.centre = centre.map((at, i) => clamp(at, 0, this.shape[i]));
     [this.scale, this.fitted] = [scale, false];

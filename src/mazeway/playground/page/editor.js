@@ -9,6 +9,7 @@
 //   tool                    another tool was picked
 
 import { BRUSHES, strokeCells } from "./brushes.js";
+import { Maze } from "./maze.js";
 
 const HISTORY_STEPS = 200;
 const HISTORY_BYTES = 300e6;
@@ -156,30 +157,12 @@ class Editor extends EventTarget {
     this.#show(maze, false);
   }
 
+  /** Start an empty drawing of the same size, with the same ends and rules of movement. */
   clear() {
-    const maze = Object.assign(this.maze.copy(), {
-      name: "drawing",
-      summary: "",
-      recipe: null,
-      corridor: 1,
-      origin: null,
-      source: null,
-      wallsAsRead: null,
-      unsettled: false,
-      question: null,
-      marks: {},
-      costs: null,
-      forbidden: null,
-      barriers: null,
-      unit: null,
-      links: [],
-      least: 1,
-      greatest: 1,
-    });
-    maze.walls.fill(0);
-    maze.rules.spacing = [1, 1];
-    delete maze.rules.place;
-    this.load(maze, false);
+    const { rows, cols, walls, ends, rules, isEdited } = this.maze.copy();
+    rules.spacing = [1, 1];
+    delete rules.place;
+    this.load(new Maze({ rows, cols, walls: walls.fill(0), ends, rules, isEdited }), false);
   }
 
   #dropLinks(cell) {

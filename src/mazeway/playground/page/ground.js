@@ -34,9 +34,8 @@ export class Ground {
 
     // Use a logarithmic scale, so that a few costly cells do not make all the others pale.
     const unit = least || greatest / 10 || 1;
-    const logRange = Math.log1p(
-      ((greatest > least ? greatest : least + (MAX_BRUSH_COST - 1) * unit) - least) / unit,
-    );
+    const range = greatest > least ? greatest - least : (MAX_BRUSH_COST - 1) * unit;
+    const logRange = Math.log1p(range / unit);
     const shades = (this.costs ??= new Layer(rows, cols)).pixels;
     for (let i = first; i <= last; i++) {
       const fraction = Math.min(1, Math.log1p((costs[i] - least) / unit) / logRange);
@@ -47,13 +46,10 @@ export class Ground {
 
   /** The paths of the `walls` and the `gridLines` within a box of cells. They are cached. */
   paths(box) {
+    const { maze, grid } = this;
     const key = String(Object.values(box));
     if (this.#paths.key !== key)
-      this.#paths = {
-        key,
-        walls: this.grid.walls(this.maze, box),
-        gridLines: this.grid.gridLines(box),
-      };
+      this.#paths = { key, walls: grid.walls(maze, box), gridLines: grid.gridLines(box) };
     return this.#paths;
   }
 }

@@ -2,7 +2,7 @@
 //
 // Hexagons lie in lines, which are rows or columns. See model/grid/moves.py for `axis` and `shift`.
 
-import { distance, nearest } from "./cells.js";
+import { between, cellsIn, distance, nearest } from "./cells.js";
 
 const RADIUS = 1 / Math.sqrt(3);
 const PITCH = 1.5 * RADIUS;
@@ -44,7 +44,7 @@ export class Hexagons {
     // Sample at most half a cell apart, so no cell is skipped. The 1e-6 avoids exact edges.
     const count = 2 * Math.ceil(distance(from, to)) + 1;
     for (let i = 0; i <= count; i++)
-      yield this.cellAt(from.map((at, axis) => at + ((to[axis] - at) * i) / count + 1e-6));
+      yield this.cellAt(between(from, to, i / count).map((at) => at + 1e-6));
   }
 
   /** Draw each line as a rectangle on whole pixels. When zoomed out, several lines share one. */
@@ -76,10 +76,9 @@ export class Hexagons {
     return this.#path(box, (cell) => maze.isWall(cell));
   }
 
-  #path({ top, left, bottom, right }, test) {
+  #path(box, test) {
     const path = new Path2D();
-    for (let row = top; row < bottom; row++)
-      for (let col = left; col < right; col++) if (test([row, col])) this.trace(path, [row, col]);
+    for (const cell of cellsIn(box)) if (test(cell)) this.trace(path, cell);
     return path;
   }
 

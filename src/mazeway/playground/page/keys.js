@@ -51,54 +51,37 @@ function closeAll() {
   if (!byId("dismiss-failure").hidden) byId("dismiss-failure").click();
 }
 
-/** Each row has a description, the keys to show, and an action for each value of `event.key`. */
+const eachArrow = Object.fromEntries(Object.keys(ARROWS).map((key) => [key, moveCursor]));
+const eachTool = Object.fromEntries(
+  [...document.querySelectorAll("[data-tool]")].map((tool, i) => [i + 1, () => tool.click()]),
+);
+const [zoomIn, zoomOut, fit] = ["zoom-in", "zoom-out", "zoom-fit"].map(click);
+
+/**
+ * Each row has a description, an action for each value of `event.key` (with letters in capitals),
+ * and the keys to show if they differ from those values.
+ */
 const KEYS = [
-  ["Play or pause", ["Space"], { " ": click("play") }],
-  ["Step back, step forward", [",", "."], { ",": click("back"), ".": click("forward") }],
-  [
-    "First step, last step",
-    ["Home", "End"],
-    { Home: () => timeline.seek(0), End: () => timeline.seek(Infinity) },
-  ],
-  [
-    "Another algorithm",
-    ["[", "]"],
-    { "[": () => cycleAlgorithm(-1), "]": () => cycleAlgorithm(1) },
-  ],
-  ["Race two algorithms", ["R"], { r: click("race") }],
-  ["New maze", ["N"], { n: click("generate") }],
-  ["Clear", ["C"], { c: click("clear") }],
-  ["Open, download", ["O", "D"], { o: click("open"), d: click("download") }],
-  [
-    "Pick a tool",
-    ["1 to 7"],
-    Object.fromEntries(
-      [...document.querySelectorAll("[data-tool]")].map((tool, i) => [i + 1, () => tool.click()]),
-    ),
-  ],
-  [
-    "Move the cursor",
-    ["Arrows"],
-    Object.fromEntries(Object.keys(ARROWS).map((key) => [key, moveCursor])),
-  ],
-  ["Use the tool", ["Enter"], { Enter: () => useHere(editor.tool) }],
-  ["Draw while moving", ["Shift", "Arrows"], {}],
-  ["Start or goal here", ["S", "G"], { s: () => useHere("start"), g: () => useHere("goal") }],
-  [
-    "Zoom in, out, to fit",
-    ["+", "-", "0"],
-    { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), 0: click("zoom-fit") },
-  ],
-  [
-    "Undo",
-    ["Ctrl", "Z"],
-    { "Ctrl+z": (event) => (event.shiftKey ? editor.redo() : editor.undo()) },
-  ],
-  ["Redo", ["Ctrl", "Y"], { "Ctrl+y": () => editor.redo() }],
-  ["Cancel, or close a message", ["Esc"], { Escape: closeAll }],
-  ["These keys", ["?"], { "?": click("help") }],
+  ["Play or pause", { " ": click("play") }, ["Space"]],
+  ["Step back, step forward", { ",": click("back"), ".": click("forward") }],
+  ["First step, last step", { Home: () => timeline.seek(0), End: () => timeline.seek(Infinity) }],
+  ["Another algorithm", { "[": () => cycleAlgorithm(-1), "]": () => cycleAlgorithm(1) }],
+  ["Race two algorithms", { R: click("race") }],
+  ["New maze", { N: click("generate") }],
+  ["Clear", { C: click("clear") }],
+  ["Open, download", { O: click("open"), D: click("download") }],
+  ["Pick a tool", eachTool, ["1 to 7"]],
+  ["Move the cursor", eachArrow, ["Arrows"]],
+  ["Use the tool", { Enter: () => useHere(editor.tool) }],
+  ["Draw while moving", {}, ["Shift", "Arrows"]],
+  ["Start or goal here", { S: () => useHere("start"), G: () => useHere("goal") }],
+  ["Zoom in, out, to fit", { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit }, ["+", "-", "0"]],
+  ["Undo", { "Ctrl+Z": ({ shiftKey }) => editor[shiftKey ? "redo" : "undo"]() }, ["Ctrl", "Z"]],
+  ["Redo", { "Ctrl+Y": () => editor.redo() }, ["Ctrl", "Y"]],
+  ["Cancel, or close a message", { Escape: closeAll }, ["Esc"]],
+  ["These keys", { "?": click("help") }],
 ];
-const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));
+const ACTIONS = new Map(KEYS.flatMap(([, actions]) => Object.entries(actions)));
 
 /** Whether the focused control needs this key itself. */
 function isUsedByControl({ target, key }, isCommand) {
@@ -111,24 +94,18 @@ function isUsedByControl({ target, key }, isCommand) {
 }
 
 export function setUpKeys() {
-  const rows = KEYS.map(([meaning, shown]) =>
-    element(
-      "div",
-      element("dt", ...shown.map((key) => element("kbd", key))),
-      element("dd", meaning),
-    ),
-  );
-  byId("keys")
-    .querySelector("dl")
-    .append(...rows);
+  const list = byId("keys").querySelector("dl");
+  for (const [meaning, actions, shown = Object.keys(actions)] of KEYS) {
+    const keys = shown.map((key) => element("kbd", key));
+    list.append(element("div", element("dt", ...keys), element("dd", meaning)));
+  }
   byId("help").onclick = () => byId("keys").showModal();
 
   document.onkeydown = (event) => {
     // Alt with Ctrl is AltGr, which some keyboards need for a bracket.
     const command = event.metaKey || (event.ctrlKey && !event.altKey) ? "Ctrl+" : "";
-    const action = ACTIONS.get(
-      command + (event.key?.length === 1 ? event.key.toLowerCase() : event.key),
-    );
+    const key = event.key?.length === 1 ? event.key.toUpperCase() : event.key;
+    const action = ACTIONS.get(command + key);
     if (!action || !editor.maze || isUsedByControl(event, Boolean(command))) return;
     if (event.altKey && !"[]".includes(event.key)) return;
     event.preventDefault();

@@ -31,9 +31,8 @@ export class Layer {
     if (this.#first <= this.#last) {
       const { width } = this.#image;
       const [top, bottom] = [this.#first, this.#last].map((index) => Math.floor(index / width));
-      this.#canvas
-        .getContext("2d")
-        .putImageData(this.#image, 0, 0, 0, top, width, bottom - top + 1);
+      const pen = this.#canvas.getContext("2d");
+      pen.putImageData(this.#image, 0, 0, 0, top, width, bottom - top + 1);
       [this.#first, this.#last] = [Infinity, -1];
     }
     return this.#canvas;

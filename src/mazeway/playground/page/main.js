@@ -15,11 +15,11 @@ import { toggleRace } from "./stage.js";
 import { cursor } from "./tools.js";
 
 const ZOOM = 1.6;
-const zoom = (factor) =>
-  camera.glide(
-    factor,
-    cursor.cell ? camera.toPane(editor.maze.grid.centre(cursor.cell)) : undefined,
-  );
+
+function zoom(factor) {
+  const point = cursor.cell ? camera.toPane(editor.maze.grid.centre(cursor.cell)) : undefined;
+  camera.glide(factor, point);
+}
 
 byId("zoom-in").onclick = () => zoom(ZOOM);
 byId("zoom-out").onclick = () => zoom(1 / ZOOM);

@@ -2,7 +2,7 @@
 
 import { camera } from "./camera.js";
 import { colours, css } from "./colours.js";
-import { addArc, circle, dashes, letter, outline } from "./pen.js";
+import { addArc, circle, dashes, fill, letter, outline } from "./pen.js";
 
 /** With more portals, no lines join them: the lines would hide the maze. */
 const MAX_JOINED_PORTALS = 12;
@@ -21,8 +21,7 @@ export function drawEnds(pen, grid, { start, goal }) {
     for (const [y, x] of centres)
       pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, corner * radius);
     outline(pen, css(colours.floor), radius * 0.4);
-    pen.fillStyle = css(colour);
-    pen.fill();
+    fill(pen, css(colour));
     pen.fillStyle = css(ink);
     if (cells.length <= 100) for (const centre of centres) letter(pen, name, centre, 1.3 * radius);
   }
@@ -71,8 +70,7 @@ export function drawCursor(pen, grid, { cell, width }) {
 
 function badge(pen, centre, radius, text, colour, isHollow) {
   circle(pen, centre, radius);
-  pen.fillStyle = isHollow ? css(colours.floor, 0.85) : css(colour);
-  pen.fill();
+  fill(pen, isHollow ? css(colours.floor, 0.85) : css(colour));
   outline(pen, css(colour), radius / 5);
   pen.fillStyle = css(isHollow ? colour : colours.floor);
   letter(pen, text, centre, radius * Math.min(1.3, 2.4 / String(text).length));

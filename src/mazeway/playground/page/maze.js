@@ -11,7 +11,14 @@ import { Squares } from "./squares.js";
 export const ENDS = ["start", "goal"];
 
 export class Maze {
+  name = "drawing";
   costs = null;
+  /** The range of the costs, as they were loaded. */
+  least = 1;
+  greatest = 1;
+  links = [];
+  marks = {};
+  corridor = 1;
   /** The steps that the file forbids: a bit mask of moves per cell, and the strokes to draw. */
   forbidden = null;
   barriers = null;
@@ -35,13 +42,9 @@ export class Maze {
       file: file?.slice() ?? sent,
       picture: picture?.slice(),
     };
-    const cells = {
-      walls: walls.slice(),
-      costs: costs?.slice() ?? null,
-      forbidden: forbidden?.slice(),
-      barriers: barriers?.slice(),
-    };
-    return new Maze({ ...facts, ...cells, source, wallsAsRead: picture && walls.slice() });
+    for (const [name, array] of Object.entries({ walls, costs, forbidden, barriers }))
+      if (array) facts[name] = array.slice();
+    return new Maze({ ...facts, source, wallsAsRead: picture && walls.slice() });
   }
 
   copy() {

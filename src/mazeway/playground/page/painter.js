@@ -1,10 +1,11 @@
 // Draws one frame of a pane. Once the transform is set, one unit is one cell.
 
 import { camera } from "./camera.js";
+import { cellsIn } from "./cells.js";
 import { colourOf, colours, css } from "./colours.js";
 import { clamp } from "./dom.js";
 import { drawCandidates, drawCursor, drawEnds, drawPortals, drawSeams } from "./marks.js";
-import { circle, letter, outline } from "./pen.js";
+import { circle, fill, letter, outline } from "./pen.js";
 
 /** From this many pixels per cell, grid lines appear and the walls are drawn as shapes. */
 const DETAIL_SCALE = 9;
@@ -19,12 +20,9 @@ export function paint(pen, { ground, replay, reveal, cursor }) {
   const [y, x] = camera.toPane([0, 0]).map((at) => Math.round(at * ratio));
   pen.reset();
   pen.setTransform(camera.scale * ratio, 0, 0, camera.scale * ratio, x, y);
-  Object.assign(pen, {
-    lineCap: "round",
-    lineJoin: "round",
-    font: "600 20px system-ui, sans-serif",
-    textAlign: "center",
-  });
+  pen.lineCap = pen.lineJoin = "round";
+  pen.font = "600 20px system-ui, sans-serif";
+  pen.textAlign = "center";
 
   drawCells(pen, ground, replay, visible(maze, grid));
   outline(pen, css(colours.wall), Math.max(0.08, 1 / camera.scale), ground.barriers);
@@ -71,8 +69,7 @@ function drawCells(pen, ground, replay, box) {
   if (detailed) {
     outline(pen, "rgb(20 45 90 / 0.085)", 1 / camera.scale, ground.paths(box).gridLines);
     if (maze.costs && camera.scale >= COST_TEXT_SCALE) writeCosts(pen, ground, box);
-    pen.fillStyle = css(colours.wall);
-    pen.fill(ground.paths(box).walls);
+    fill(pen, css(colours.wall), ground.paths(box).walls);
   } else if (!picture) {
     // When zoomed out, fade the walls: black ones would turn everything between them grey.
     draw(walls, clamp(0.35 + camera.scale / 11, 0, 1));
@@ -93,31 +90,25 @@ function drawImage(pen, { canvas }, { maze, grid }, box) {
 }
 
 /** Fill each cell's shape with the colour of its pixel in a layer, one colour at a time. */
-function fillShapes(pen, layer, { maze, grid }, { top, left, bottom, right }) {
+function fillShapes(pen, layer, { maze, grid }, box) {
   const paths = new Map();
-  for (let row = top; row < bottom; row++) {
-    for (let col = left; col < right; col++) {
-      const pixel = layer.at((row + 0.5) / maze.rows, (col + 0.5) / maze.cols);
-      if (pixel && !paths.has(pixel)) paths.set(pixel, new Path2D());
-      if (pixel) grid.trace(paths.get(pixel), [row, col]);
-    }
+  for (const cell of cellsIn(box)) {
+    const pixel = layer.at((cell[0] + 0.5) / maze.rows, (cell[1] + 0.5) / maze.cols);
+    if (!pixel) continue;
+    if (!paths.has(pixel)) paths.set(pixel, new Path2D());
+    grid.trace(paths.get(pixel), cell);
   }
-  for (const [pixel, path] of paths) {
-    pen.fillStyle = css(colourOf(pixel));
-    pen.fill(path);
-  }
+  for (const [pixel, path] of paths) fill(pen, css(colourOf(pixel)), path);
 }
 
-function writeCosts(pen, { maze, grid }, { top, left, bottom, right }) {
+function writeCosts(pen, { maze, grid }, box) {
   pen.fillStyle = css(colours.wall, 0.55);
-  for (let row = top; row < bottom; row++) {
-    for (let col = left; col < right; col++) {
-      const cost = maze.costAt(maze.index([row, col]));
-      if (cost === maze.least || maze.isWall([row, col])) continue;
-      const hasDecimal = cost < 10 && camera.scale > 2 * COST_TEXT_SCALE;
-      const text = String(hasDecimal ? Number(cost.toFixed(1)) : Math.round(cost));
-      letter(pen, text, grid.centre([row, col]), Math.min(0.42, 1.3 / text.length));
-    }
+  for (const cell of cellsIn(box)) {
+    const cost = maze.costAt(maze.index(cell));
+    if (cost === maze.least || maze.isWall(cell)) continue;
+    const hasDecimal = cost < 10 && camera.scale > 2 * COST_TEXT_SCALE;
+    const text = String(hasDecimal ? Number(cost.toFixed(1)) : Math.round(cost));
+    letter(pen, text, grid.centre(cell), Math.min(0.42, 1.3 / text.length));
   }
 }
 
@@ -129,8 +120,7 @@ function drawHead(pen, grid, replay) {
     if (!cell) continue;
     const strength = 1 - ago / (TRAIL_LENGTH + 1);
     circle(pen, grid.centre(cell), ago ? 0.6 * radius * strength : radius);
-    pen.fillStyle = ago ? css(colours.route, 0.5 * strength) : css(colours.floor);
-    pen.fill();
+    fill(pen, ago ? css(colours.route, 0.5 * strength) : css(colours.floor));
     if (!ago) outline(pen, css(colours.route), radius / 2);
   }
 }

@@ -95,9 +95,8 @@ export class Pane {
     replay?.seek(step);
     if (wasSearching && replay.finished && !reducedMotion) this.#finishedAt = performance.now();
     const progress = Math.min(1, (performance.now() - this.#finishedAt) / REVEAL_MS);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
-      Math.round(side * devicePixelRatio),
-    );
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     paint(canvas.getContext("2d"), { ground, replay, reveal: progress * (2 - progress), cursor });
@@ -162,12 +161,8 @@ function verdictOn({ found, outcome, lucky, excess, cost, algorithm }) {
   if (algorithm === "marching") return ["Nearly shortest", "good"];
   if (!excess) return [lucky ? "Shortest, by luck" : "Shortest", "good"];
   const percent = (100 * excess) / (cost - excess);
-  return [
-    percent >= 1 && percent < 1e6
-      ? `${formatNumber(Math.round(percent))}% over the best`
-      : "Not the shortest",
-    "warn",
-  ];
+  if (percent < 1 || percent >= 1e6) return ["Not the shortest", "warn"];
+  return [`${formatNumber(Math.round(percent))}% over the best`, "warn"];
 }
 
 function duration(seconds) {
@@ -177,10 +172,7 @@ function duration(seconds) {
 }
 
 function describeCell(maze, cell) {
-  const ground = maze.isWall(cell)
-    ? " · wall"
-    : maze.costs
-      ? ` · cost ${formatNumber(maze.costs[maze.index(cell)])}`
-      : "";
-  return `row ${cell[0]}, col ${cell[1]}${ground}`;
+  const place = `row ${cell[0]}, col ${cell[1]}`;
+  if (maze.isWall(cell)) return `${place} · wall`;
+  return maze.costs ? `${place} · cost ${formatNumber(maze.costs[maze.index(cell)])}` : place;
 }

@@ -1,5 +1,10 @@
 // Helpers that draw strokes and text on a canvas whose unit is one cell.
 
+export function fill(pen, colour, ...path) {
+  pen.fillStyle = colour;
+  pen.fill(...path);
+}
+
 export function outline(pen, colour, width, ...path) {
   [pen.strokeStyle, pen.lineWidth] = [colour, width];
   pen.stroke(...path);
@@ -22,12 +27,8 @@ export function circle(pen, [y, x], radius) {
 export function addArc(pen, from, to) {
   const [[y, x], [lastY, lastX]] = String(from) < String(to) ? [from, to] : [to, from];
   pen.moveTo(x, y);
-  pen.quadraticCurveTo(
-    (x + lastX) / 2 + (lastY - y) / 6,
-    (y + lastY) / 2 - (lastX - x) / 6,
-    lastX,
-    lastY,
-  );
+  const bend = [(x + lastX) / 2 + (lastY - y) / 6, (y + lastY) / 2 - (lastX - x) / 6];
+  pen.quadraticCurveTo(...bend, lastX, lastY);
 }
 
 /** Draw text. Browsers reject a font size below one pixel, so a larger font is scaled down. */

@@ -2,7 +2,7 @@
 
 import { BRUSHES } from "./brushes.js";
 import { camera } from "./camera.js";
-import { distance, midpoint } from "./cells.js";
+import { between, distance } from "./cells.js";
 import { clamp } from "./dom.js";
 import { editor } from "./editor.js";
 import { cursor, endAt, grab, use } from "./tools.js";
@@ -93,5 +93,5 @@ export function listenToPointers(canvas) {
 /** The midpoint of the first two pointers that are down, and the distance between them. */
 function pinchOf(pointers) {
   const [one, other = one] = pointers.values();
-  return { middle: midpoint(one, other), width: distance(one, other) };
+  return { middle: between(one, other, 0.5), width: distance(one, other) };
 }

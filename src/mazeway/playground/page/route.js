@@ -1,7 +1,7 @@
 // Draws a route as a line, with an arc for each portal and a break at each wrapped edge.
 
 import { camera } from "./camera.js";
-import { isSame, midpoint } from "./cells.js";
+import { between, isSame } from "./cells.js";
 import { colours, css } from "./colours.js";
 import { addArc, dashes, outline } from "./pen.js";
 
@@ -45,7 +45,7 @@ export class Route {
     for (let i = 1; i < corners.length && corners[i - 1].step < last; i++) {
       const { step, point, isBreak, isArc } = corners[i];
       const [row, col] =
-        step > last && !isBreak ? between(corners[i - 1], corners[i], last) : point;
+        step > last && !isBreak ? pointAt(corners[i - 1], corners[i], last) : point;
       if (isArc) addArc(pen, corners[i - 1].point, point);
       if (!isBreak && step < last && Math.abs(row - y) + Math.abs(col - x) < near) continue;
       const seen =
@@ -68,16 +68,15 @@ export class Route {
     const [before, last] = [this.#corners.at(-2), this.#corners.at(-1)];
     const corner = { step, point };
     const isOnTheWay = (at, i) => Math.abs(at - last.point[i]) < 1e-6;
-    if (before && !last.isBreak && between(before, corner, last.step).every(isOnTheWay))
+    if (before && !last.isBreak && pointAt(before, corner, last.step).every(isOnTheWay))
       this.#corners.pop();
     this.#corners.push(corner);
   }
 }
 
-function between(from, to, step) {
-  const fraction = (step - from.step) / (to.step - from.step);
-  return from.point.map((at, i) => at + (to.point[i] - at) * fraction);
-}
+/** The point that the line between two corners has reached at a step. */
+const pointAt = (from, to, step) =>
+  between(from.point, to.point, (step - from.step) / (to.step - from.step));
 
 /** A cell, or its copy across a wrapped edge if that is closer to the cell `near`. */
 const nearestCopy = ({ rows, cols, rules }, cell, near) =>
@@ -92,6 +91,6 @@ const crossesSeam = (maze, from, to) =>
 /** The points where a step across a wrapped edge leaves the maze and enters it again. */
 function seamPoints(maze, from, to) {
   const { grid } = maze;
-  const halfway = (one, other) => midpoint(grid.centre(one), grid.centre(other));
+  const halfway = (one, other) => between(grid.centre(one), grid.centre(other), 0.5);
   return [halfway(from, nearestCopy(maze, to, from)), halfway(to, nearestCopy(maze, from, to))];
 }

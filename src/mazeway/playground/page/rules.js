@@ -13,8 +13,7 @@ const HEXAGONS = {
 
 /** A menu's values are JSON. These label a value from a file that is not on the menu yet. */
 const CUSTOM_LABELS = {
-  moves: (moves) =>
-    Array.isArray(moves) ? `${moves.length} jumps of its own` : HEXAGONS[moves],
+  moves: (moves) => (Array.isArray(moves) ? `${moves.length} jumps of its own` : HEXAGONS[moves]),
   diagonal: (length) => `${formatNumber(length)} steps`,
 };
 const MENUS = ["moves", "diagonal", "cut_corners", "charge", "wrap"];

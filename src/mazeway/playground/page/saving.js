@@ -15,19 +15,16 @@ const showOffers = showingErrors(async () => {
   const algorithm = await solvedBy();
   const { maze } = editor;
   const [facts, arrays] = maze.request;
-  const withFile = [
-    { ...facts, origin: maze.origin },
-    { ...arrays, file: maze.source?.file },
-  ];
+  const askWithFile = (action, more) =>
+    ask(action, { ...facts, origin: maze.origin, ...more }, { ...arrays, file: maze.source?.file });
   // The list does not depend on the picture, which is slow to read again, so do not send it.
-  const picture = Boolean(maze.picture);
-  const [about, cells] = picture ? maze.request : withFile;
-  const { offers } = await ask("offers", { ...about, algorithm, picture }, cells);
+  const { offers } = await (maze.picture
+    ? ask("offers", { ...facts, algorithm, picture: true }, arrays)
+    : askWithFile("offers", { algorithm }));
 
   const save = showingErrors(async ({ suffix, has_route }) => {
     byId("save-as").close();
-    const wanted = { ...withFile[0], suffix, algorithm: has_route ? algorithm : null };
-    const { file } = await ask("save", wanted, withFile[1]);
+    const { file } = await askWithFile("save", { suffix, algorithm: has_route ? algorithm : null });
     download(file, `${maze.name.replace(/\.[^.]*$/, "")}${has_route ? "-solved" : ""}${suffix}`);
   });
   const buttons = (reopens) =>

@@ -18,13 +18,8 @@ let lastMissingEnd;
 
 function showMaze() {
   const { maze, past, future } = editor;
-  byId("about").textContent = byId("about").title = [
-    maze.name,
-    `${maze.rows} × ${maze.cols}`,
-    maze.summary,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  const facts = [maze.name, `${maze.rows} × ${maze.cols}`, maze.summary];
+  byId("about").textContent = byId("about").title = facts.filter(Boolean).join(" · ");
   byId("picture-row").hidden = !maze.picture;
   [byId("undo").disabled, byId("redo").disabled] = [!past.length, !future.length];
 }

@@ -1,7 +1,6 @@
 // The geometry of square cells. hexagons.js has the same methods for hexagons.
 //
-// A point is [y, x], in units of the distance between two neighbours' centres. A box is the cells
-// from `top` and `left` (inclusive) to `bottom` and `right` (exclusive).
+// Lengths are in units of the distance between two neighbours' centres.
 
 export class Squares {
   /** Whether an enlarged image with one pixel per cell shows each cell in its true shape. */
@@ -63,13 +62,9 @@ export class Squares {
           isWall(row + down, at) || isWall(row, at + across) || isWall(row + down, at + across)
             ? 0
             : 0.24;
-        const radii = [
-          radius(-1, first, -1),
-          radius(-1, col, 1),
-          radius(1, col, 1),
-          radius(1, first, -1),
-        ];
-        path.roundRect(first, row, col + 1 - first, 1, radii);
+        const upper = [radius(-1, first, -1), radius(-1, col, 1)];
+        const lower = [radius(1, col, 1), radius(1, first, -1)];
+        path.roundRect(first, row, col + 1 - first, 1, [...upper, ...lower]);
       }
     }
     return path;

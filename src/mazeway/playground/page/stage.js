@@ -22,7 +22,7 @@ let frame = 0;
 let latest = 0;
 let resume = null;
 
-export function redraw() {
+function redraw() {
   frame ||= requestAnimationFrame(draw);
 }
 
@@ -89,10 +89,9 @@ function arrange() {
   const { clientWidth: width, clientHeight: height } = byId("panes");
   const scale = (down, across) =>
     Math.min((down - PANE_FRAME) / camera.shape[0], across / camera.shape[1]);
-  byId("panes").classList.toggle(
-    "stacked",
-    width < Math.min(640, height) || scale(height / 2, width) > scale(height, width / 2),
-  );
+  const isNarrow = width < Math.min(640, height);
+  const isLargerStacked = scale(height / 2, width) > scale(height, width / 2);
+  byId("panes").classList.toggle("stacked", isNarrow || isLargerStacked);
   camera.resize([first.canvas.clientHeight, first.canvas.clientWidth]);
 }
 

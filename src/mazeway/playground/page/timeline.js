@@ -42,10 +42,8 @@ class Timeline {
 
   /** Pause at a step. */
   seek(step) {
-    [this.playing, this.#position] = [
-      false,
-      step > 0 && step >= this.steps ? Infinity : Math.max(0, step),
-    ];
+    this.playing = false;
+    this.#position = step > 0 && step >= this.steps ? Infinity : Math.max(0, step);
     this.onchange();
   }
 
@@ -53,10 +51,8 @@ class Timeline {
   tick() {
     if (this.playing) {
       const [now, speed] = [performance.now(), byId("speed").value];
-      const rate =
-        speed === "crawl"
-          ? CRAWL_RATE
-          : speed * Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
+      const normalRate = Math.max(SLOWEST_RATE, this.steps / SEARCH_SECONDS);
+      const rate = speed === "crawl" ? CRAWL_RATE : speed * normalRate;
       this.#position += rate * clamp((now - this.#lastTick) / 1000, 0, 0.25);
       this.#lastTick = now;
       if (this.#position >= this.steps) [this.playing, this.#position] = [false, Infinity];
