@@ -35,6 +35,7 @@ nav:
   - The project:
       - benchmarks.md
       - architecture.md
+      - training.md
       - changelog.md
 
 theme:

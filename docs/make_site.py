@@ -9,7 +9,11 @@ from pathlib import Path
 import griffe
 
 PAGES, SITE = Path("build/pages"), Path("build/site")
-OUTSIDE = {"README.md": "index.md", "CHANGELOG.md": "changelog.md"}
+OUTSIDE = {
+    "README.md": "index.md",
+    "CHANGELOG.md": "changelog.md",
+    "training/README.md": "training.md",
+}
 """The pages that lie above docs/, and their names in the site."""
 
 COMMANDS = "solve", "distances", "batch", "generate", "convert", "compare", "play"

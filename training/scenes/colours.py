@@ -35,7 +35,7 @@ def vivid(dice: Dice) -> np.ndarray:
 
 def earthy(dice: Dice) -> np.ndarray:
     """Sand, wood, cardboard or stone."""
-    return hsv(dice.uniform(0.05, 0.16), dice.uniform(0.05, 0.6), dice.uniform(0.35, 0.95))
+    return hsv(dice.uniform(0.05, 0.16), dice.uniform(0.05, 0.6), dice.uniform(0.2, 0.95))
 
 
 def leafy(dice: Dice) -> np.ndarray:
@@ -65,7 +65,7 @@ FLOORS_AND_WALLS = {
     (pale, vivid): 10,
     (dark, pale): 10,
     (dark, vivid): 6,
-    (pale, earthy): 3,
+    (pale, earthy): 7,
     (earthy, leafy): 3,
     (earthy, vivid): 2,
     (leafy, earthy): 1,

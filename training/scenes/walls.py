@@ -37,11 +37,11 @@ def standing(dice: Dice, page: Page) -> None:
     for _ in range(dice.integers(1, 3)):  # lamps
         softness = (int(dice.uniform(1, layout.corridor * 0.35)),) * 2
         shadow = cv2.blur(swept(dice.uniform(-0.4, 0.4, 2) * layout.corridor), softness)
-        blend(page.picture, page.floor * 0.25, to_bytes(shadow * dice.uniform(0.1, 0.75)))
+        blend(page.picture, page.floor * 0.25, to_bytes(shadow * dice.uniform(0.15, 0.85)))
     if dice.chance(0.65):
         zoom = dice.uniform(0, 0.5) * layout.corridor / layout.size
         sides = swept(dice.uniform(-0.15, 0.15, 2) * layout.corridor, zoom)
-        colour = page.ink * dice.uniform(0.4, 0.95) + dice.uniform(0, 30)
+        colour = page.ink * dice.uniform(0.4, 1.1) + dice.uniform(0, 20)
         blend(page.picture, brushes.texture(dice, layout.size, colour, dice.uniform(0, 12)), sides)
         layout.labels[(sides > 127) & (layout.coverage <= 127)] = WALL
 
@@ -58,7 +58,12 @@ def breaks(dice: Dice, page: Page) -> None:
     layout = page.layout
     if (widest := layout.corridor * 0.2) <= 1.5:
         return
-    if layout.width > 3 and dice.chance(0.4):  # a glare that leaves only fragments
+    if layout.width > 2 and dice.chance(0.3):  # dots and dashes
+        period, phase = 2 * widest * dice.uniform(0.6, 1.1), dice.uniform(0, 7)
+        rows, cols = np.indices(layout.coverage.shape)
+        is_lost = np.sin((rows + cols) * 2 * np.pi / period + phase) > dice.uniform(-0.1, 0.6)
+        layout.coverage[is_lost & (noise(dice, layout.size, 80) > dice.uniform(-1, 0.6))] = 0
+    elif layout.width > 3 and dice.chance(0.4):  # a glare that leaves only fragments
         grain = noise(dice, layout.size, min(widest, layout.width), dice.one_of([1, 3]))
         is_lost = (grain > dice.uniform(0.2, 1)) & (noise(dice, layout.size, 80) > 0.2)
         layout.coverage[is_lost] //= int(dice.integers(3, 20))
@@ -165,9 +170,9 @@ def watermark(dice: Dice, page: Page) -> None:
 
 WALLS: Effects = {
     rough_edges: (0.08, 0.15),
-    standing: (0.06, 0.27),
+    standing: (0.06, 0.36),
     uneven_pen: (0.08, 0.5),
-    breaks: (0.05, 0.1),
+    breaks: (0.07, 0.1),
     faint_stretches: (0.05, 0.04),
     paint: (1, 1),
     tile_borders: (0.5, 0.3),

@@ -66,7 +66,10 @@ def test_coloured_words_say_which_gap_is_the_start():
         (drawn(walls_of(gaps=[(0, 3)])), r"There is a gap at \d,3\d. Say start="),
         (drawn(walls_of(gaps=[(0, 3), (5, 0), (-1, 9)])), r"(a gap at \d+,\d+[;.] ){3}Say"),
         (marked(CLOSED, (room(1, 1), "orange")), "There is an orange mark at 33,33"),
-        (drawn(np.hstack([np.pad(OPEN, 40), np.pad(walls_of(seed=2), 40)])), "more than one way"),
+        (
+            drawn(np.hstack([np.pad(OPEN, 40), np.pad(walls_of(seed=2), 40)])),
+            r"(a gap at \d+,\d+[;.] ){4}Say",
+        ),
     ],
 )
 def test_unclear_ends_are_asked_for(image, question):
@@ -219,11 +222,11 @@ def test_a_coloured_mark_at_a_closed_wall_casts_doubt_on_the_centre():
         mazeway.solve(read(image, "JPEG"))
 
 
-def test_two_marks_of_one_colour_with_no_wall_between_them_are_not_the_ends():
+def test_two_marks_side_by_side_are_not_the_ends():
     walls = CLOSED.copy()
     walls[3:PITCH, 3:-3] = False
     with pytest.raises(MazeError, match="the ends are not clear"):
-        mazeway.solve(read(marked(walls, (room(0, 1), "red"), (room(0, 8), "red")), "JPEG"))
+        mazeway.solve(read(marked(walls, (room(0, 3), "red"), (room(0, 5), "red")), "JPEG"))
 
 
 def test_a_route_between_ends_far_outside_does_not_go_round_the_maze():

@@ -159,12 +159,11 @@ def test_short_stretches_of_wall_in_a_second_colour_are_not_lifted_as_marks(kind
 
 
 @KINDS
-def test_a_bit_of_the_outer_wall_in_the_colour_of_other_walls_is_no_gap(kind):
-    walls = np.pad(walls_of(12, 12, 9, gaps=[(0, 3)]), 30)
+def test_a_mark_in_the_colour_of_some_walls_does_not_open_those(kind):
+    walls = walls_of(12, 12, 9)
     pixels = np.array(drawn(walls))
-    pixels[:, :130][walls[:, :130]] = pixels[-39:-30, 250:259] = 30, 30, 220
-    with pytest.raises(MazeError, match=r"There is a gap at \d+,\d+\. Say"):
-        mazeway.solve(read(Image.fromarray(pixels), kind))
+    pixels[:, :100][walls[:, :100]] = pixels[-9:, 219:231] = 30, 30, 220
+    assert_solves(read(Image.fromarray(pixels), kind, start=(0, 36), goal=(248, 225)), walls)
 
 
 def test_the_fragments_that_glare_leaves_of_a_wall_are_wall():

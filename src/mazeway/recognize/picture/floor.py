@@ -13,7 +13,9 @@ from mazeway.search.api import distances, solve
 # second.
 USUAL, STRICT, LOOSE, LOOSEST = (0.5, 0.45), (0.35, 0.5), (0.65, 0.35), (0.95, 0.02)
 LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or the hole in a letter
-BREAK = 0.24  # corridors: a narrower passage is a break in a wall, if there is another way
+# In corridors. Unless it is the only way, a narrower passage is a break in a wall, and one that is
+# nearer to the outside leads round the tip of a wall from one gap into the next.
+BREAK, MOUTH = 0.14, 0.36
 AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
 
 
@@ -27,7 +29,7 @@ class Floor:
         self.is_wall = self._wall >= USUAL[0]
         self.is_outside = ~self.is_wall & ~is_open
         self.corridor = min(max(1, width_of(is_open)), sight.pitch)
-        self._breaks = _breaks(is_open, self.is_wall, self.is_outside, BREAK * self.corridor / 2)
+        self._breaks = _breaks(is_open, self.is_wall, self.is_outside, self.corridor)
         self.rooms = Maze(~is_open | self._breaks).regions()
         self.areas = np.bincount(self.rooms.ravel()) * (np.arange(self.rooms.max() + 1) > 0)
         self.is_open = (self.areas >= LEAST_ROOM * self.corridor**2)[self.rooms]
@@ -37,6 +39,13 @@ class Floor:
         is_out = np.pad(self.is_outside, 1, constant_values=True)
         meets = is_out[:-2, 1:-1] | is_out[2:, 1:-1] | is_out[1:-1, :-2] | is_out[1:-1, 2:]
         return np.argwhere(self.is_open & meets).astype(np.int32)
+
+    def ends_sharply(self, cell: Cell) -> bool:
+        """Return True if sure floor is near a cell, and so is the sure outside or the edge."""
+        window = around(cell, self.sight.pitch)
+        inside = self._inside[window][self._wall[window] < STRICT[0]]
+        is_at_edge = self._inside[window].size < (2 * int(self.sight.pitch) + 1) ** 2
+        return bool((inside > 0.9).any() and (is_at_edge or (inside < 0.1).any()))
 
     def way_from(self, cell: Cell) -> Cells:
         """Return the cells of a short way from a cell to the floor, or none."""
@@ -93,15 +102,16 @@ def _is_floor(wall: Floats, inside: Floats, limits: tuple[float, float]) -> Mask
     return (wall < limits[0]) & (inside > limits[1])
 
 
-def _breaks(is_open: Mask, is_wall: Mask, is_outside: Mask, radius: float) -> Mask:
+def _breaks(is_open: Mask, is_wall: Mask, is_outside: Mask, corridor: float) -> Mask:
     """Return the cells that shut each narrow passage for which there is a wide way round.
 
     The core is the floor that is well clear of the walls, and further from the outside. Each cell
     is given the distance along the core of its nearest core cell. Only at a narrow short cut do
     neighbours' distances differ much.
     """
-    core = is_open & (wall_distances(is_wall, [1, 1], radius + 1) > radius)
-    core &= wall_distances(is_outside, [1, 1], 3 * radius + 1) > 3 * radius
+    core = is_open.copy()
+    for mask, reach in (is_wall, BREAK * corridor / 2), (is_outside, MOUTH * corridor):
+        core &= wall_distances(mask, [1, 1], reach + 1) > reach
     rim, breaks = core & grown(~core), np.zeros_like(core)
     if not rim.any():
         return breaks
@@ -117,5 +127,5 @@ def _breaks(is_open: Mask, is_wall: Mask, is_outside: Mask, radius: float) -> Ma
     for cut, piece, far in (breaks, pieces, along), (breaks.T, pieces.T, along.T):
         is_one = (piece[1:] == piece[:-1]) & (piece[1:] > 0)
         with np.errstate(invalid="ignore"):
-            cut[1:] |= is_one & (abs(far[1:] - far[:-1]) > 16 * radius + 8)
+            cut[1:] |= is_one & (abs(far[1:] - far[:-1]) > 2 * corridor + 8)
     return grown(breaks) & ~core

@@ -51,7 +51,7 @@ class Layout:
 
     def widen(self, end: Cell) -> None:
         """Open the outside near an end, which may stand before several corridors."""
-        window = around(end, reach := 1.5 * self.corridor)
+        window = around(end, reach := REACH * self.corridor)
         walls = Maze(self.blocked[window] & ~self.outside[window])
         if not self.blocked[end]:
             near = distances(walls, end - corner_of(window), limit=reach).distance

@@ -19,7 +19,7 @@ from mazeway.recognize.picture.colours import (
 )
 from mazeway.recognize.picture.floor import Floor
 from mazeway.recognize.picture.layout import Layout
-from mazeway.recognize.picture.looks import BEST_PITCH, LEAST_SIDE, Sight, look, scaled, see
+from mazeway.recognize.picture.looks import BEST_PITCH, SURVEY_SIDES, Sight, look, scaled, see
 from mazeway.recognize.picture.masks import around, grown, resized
 from mazeway.recognize.picture.signs import find_places
 from mazeway.recognize.symbols import bounds
@@ -46,7 +46,7 @@ def has_bridges(image: Image.Image, layout: Layout) -> bool:
     rows, cols = bounds(~layout.blocked)
     zoom = BEST_PITCH / (1.5 * layout.corridor)
     middle = (rows.start + rows.stop) // 2, (cols.start + cols.stop) // 2
-    rows, cols = around(middle, LEAST_SIDE / 2 / zoom)
+    rows, cols = around(middle, SURVEY_SIDES[0] / 2 / zoom)
     part = image.crop((cols.start, rows.start, *np.minimum((cols.stop, rows.stop), image.size)))
     return look(part.convert("RGB"), (0, 0, *part.size), zoom).has_bridges
 
@@ -96,28 +96,27 @@ def _thin_walls_kept(share: NDArray[np.uint8], sight: Sight) -> Mask:
 def _snap_to_colours(layout: Layout, picture: Image.Image, areas: Areas) -> None:
     """Make the walls exact, by letting the network vote on each flat colour.
 
-    A colour that is nearly always wall is wall everywhere, except at a mark, which may have a
-    rim or be a letter. One that is mostly wall, but also draws numbers or a grid's lines,
-    decides only the walls' edges.
+    A colour that is nearly always wall is wall everywhere, except at a mark, which may have a rim
+    or be a letter. If the vote is split, as for a colour that draws numbers too, the colour decides
+    only the edges of the walls, and the layout is not exact.
     """
     assert layout.floor
     blur = math.ceil(1.5 / layout.floor.sight.zoom.min())
-    walls = layout.blocked & ~layout.outside
-    near_wall, near_floor = grown(walls, blur), grown(~layout.blocked, blur)
+    walls, floor = layout.blocked & ~layout.outside, ~layout.blocked
+    near_wall, near_floor = grown(walls, blur), grown(floor, blur)
     at_mark = np.zeros_like(walls)
-    marks = [place for place in layout.places if place.kind == "mark"]
-    for mark in marks:
+    for mark in [place for place in layout.places if place.kind == "mark"]:
         at_mark[around(mark.cell, layout.corridor)] = True
-    exact, is_pure = walls.copy(), []
+    exact, layout.is_exact = walls.copy(), True
     for colour in areas:
-        pixels = where(picture, colour)
-        is_mark = any(each.hue and pixels[each.cell] for each in marks) and tint(colour) > VIVID
-        pixels &= near_floor | is_mark
-        if (pixels & walls).sum() > (pixels & ~layout.blocked).sum() / 2 and not is_mark:
-            is_pure.append((pixels & near_wall).sum() >= PURE * pixels.sum())
-            exact[pixels & (near_wall | (is_pure[-1] & ~at_mark))] = True
-        else:
-            exact[pixels] = False
+        pixels = where(picture, colour) & (near_floor | walls)
+        is_mark = tint(colour) > VIVID and not (pixels & ~at_mark).any()
+        is_wall = not is_mark and (pixels & walls).sum() > (pixels & floor).sum() / 2
+        agreed = pixels & (near_wall if is_wall else near_floor)
+        is_pure = is_mark or bool(agreed.sum() >= PURE * pixels.sum())
+        exact[agreed] = is_wall
+        if is_pure:
+            exact[pixels & ~at_mark if is_wall else pixels] = is_wall
+        layout.is_exact &= is_pure
     layout.outside = ~exact & (layout.outside | (walls & grown(layout.outside, blur)))
     layout.blocked = exact | layout.outside
-    layout.is_exact = bool(is_pure) and all(is_pure)

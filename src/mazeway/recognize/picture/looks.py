@@ -16,7 +16,7 @@ from mazeway.recognize.picture.network import BRIDGE, UNIT_PITCH, sigmoid, train
 Box: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom, in the picture's pixels
 
 SURVEY_SIDES = 320, 640, 1150  # pixels along the longer side, tried in turn to find the maze
-LEAST_SIDE = 336  # of a look: about the size that the network was trained on
+LEAST_SIDE = 440  # of the first look: at the network's usual size, thin lines would fade away
 # Pitches in a look's pixels: where the network is best, and the finest that it reads and measures.
 BEST_PITCH, AMPLE_PITCH, LEGIBLE_PITCH, MEASURABLE_PITCH = 22, 13, 8, 5
 # Pixels in a look. More than the first are spent only on `AMPLE_PITCH`, more than the second only
@@ -24,7 +24,7 @@ BEST_PITCH, AMPLE_PITCH, LEGIBLE_PITCH, MEASURABLE_PITCH = 22, 13, 8, 5
 USUAL_PIXELS, MANY_PIXELS, MOST_PIXELS = 500_000, 1_200_000, 5_000_000
 PIXELS_IN_ALL = 2_600_000  # no third or fourth look is taken past this
 CLEAR = 0.6  # the least `Sight.clarity` of a look that has found a maze
-BRIDGE_SEEN = 0.4  # the probability of a bridge from which a maze is asked about
+BRIDGE_SEEN = 0.33  # the probability of a bridge from which a maze is asked about
 MARGIN = 0.2  # of the maze's longer side: what is kept round it, for arrows and captions
 
 
@@ -34,7 +34,7 @@ class View(NamedTuple):
     scale: float = 1
 
 
-VIEWS = View(), View(True, (0,), 0.9), View(False, (0, 1), 0.78), View(True, (1,), 0.96)
+VIEWS = View(), View(True, (0,), 0.9), View(False, (0, 1), 0.72), View(True, (1,), 0.96)
 
 
 @dataclass(frozen=True, eq=False)

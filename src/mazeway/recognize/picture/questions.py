@@ -14,6 +14,7 @@ from mazeway.recognize.symbols import bounds
 from mazeway.search.api import solve
 
 MAX_LISTED = 8
+MAX_PIECES = 4  # of the floor of an ordinary maze that has no solution
 TRIVIAL = 5  # corridors: ends that are nearer along the floor are two signs of one end
 SAY_CELLS = "{}, in pixels from the top left."
 
@@ -59,10 +60,16 @@ def question_about(layout: Layout, ends: list[Place], options: Options) -> MazeE
 
 
 def _is_surely_unreachable(layout: Layout, ends: Cells, are_given: bool) -> bool:
-    """Exact walls settle it if no route could go round outside either."""
+    """Exact walls settle it if no route could go round outside either.
+
+    A floor in many pieces is more likely to be misread than to be unsolvable.
+    """
+    assert layout.floor
+    if np.count_nonzero(layout.floor.areas > layout.floor.sight.pitch**2) > MAX_PIECES:
+        return False
     if layout.is_exact and not solve(layout.blocked & ~layout.outside, *ends):
         return True
-    return are_given and layout.floor is not None and layout.floor.surely_parts(ends)
+    return are_given and layout.floor.surely_parts(ends)
 
 
 def _side_of(layout: Layout) -> int:

@@ -12,7 +12,7 @@ from mazeway.files.picture import PLAN, as_seen
 from mazeway.model import Bitmap, Cell, Maze, MazeSpec, Shape, Source, as_cells, with_source
 from mazeway.recognize.picture.colours import SHADES, flat_colours, with_dark_walls
 from mazeway.recognize.picture.exact import is_plain_grid, read_box, read_grid, read_plan
-from mazeway.recognize.picture.layout import NARROW, Layout
+from mazeway.recognize.picture.layout import NARROW, REACH, Layout
 from mazeway.recognize.picture.learned import has_bridges, read_learned
 from mazeway.recognize.picture.places import Place, choose_ends
 from mazeway.recognize.picture.questions import question_about
@@ -22,7 +22,7 @@ from mazeway.show import palette
 from mazeway.show.original import Picture
 
 MAX_END_CELLS = 50  # an end with more cells is a region, and is not joined to the floor
-APART = 6  # corridors: the outside round two ends that are nearer could join them
+APART = 3 * REACH  # corridors: the outside round two ends that are nearer could join them
 PLAIN_PLAN = {palette.FLOOR, palette.WALL, palette.START, palette.GOAL}
 
 

@@ -13,7 +13,7 @@ from mazeway.recognize.picture import network, places
 from mazeway.recognize.picture.colours import VIVID, hue_of, tint, usual_colour
 from mazeway.recognize.picture.floor import Floor
 from mazeway.recognize.picture.looks import Sight
-from mazeway.recognize.picture.masks import Floats, around, cell_at, clusters, grown
+from mazeway.recognize.picture.masks import Floats, around, cell_at, clusters, corner_of, grown
 from mazeway.recognize.picture.places import Place
 from mazeway.search.api import solve
 
@@ -21,7 +21,8 @@ Peak: TypeAlias = tuple[Cell, float]  # a cell of the sight's grid, and the beli
 
 FAINT, SURE = 0.12, 0.8  # the probabilities of a place that count for nothing, and for certain
 MOST_PEAKS = 12  # of each kind
-BARE_GAP = 0.4  # the belief in a gap that only the labels show
+SHARP_GAP, VAGUE_GAP = 0.5, 0.25  # the belief in a gap that only the labels show
+WIDEST_GAP = 4  # pitches
 # In pitches along the floor: two signs that are this near to each other are of one end.
 ONE_END, ONE_MARK = 2, 0.9
 MINOR_ROOM = 0.1  # of the largest: only a coloured mark is an end in a smaller piece of floor
@@ -71,21 +72,28 @@ def _signs(floor: Floor, colours: NDArray[np.uint8]) -> Iterator[Place]:
     sight, is_clear = floor.sight, ~grown(floor.is_wall)
     grounds = [usual_colour(colours, mask) for mask in (floor.is_open, floor.is_outside)]
     is_margin, dab = is_clear & floor.is_outside, math.ceil((DAB * floor.corridor) ** 2)
-
-    def hue_near(cell: Cell, reach: float, within: Mask) -> str | None:
-        near = colours[window := around(cell, reach)][within[window]]
-        tints = np.min([tint(near), *(tint(near, ground) for ground in grounds)], axis=0)
-        strongest = tints.argsort()[-dab:]
-        is_vivid = len(near) and tints[strongest].min() > VIVID
-        return hue_of(near[strongest].mean(axis=0)) if is_vivid else None
-
     beside = max(2 * sight.pitch, SIGN_REACH * max(colours.shape))
+
+    def colour_near(cell: Cell, reach: float, within: Mask) -> tuple[str | None, Cells]:
+        """Return the hue and the cells of any colour that is not the ground's."""
+        cells = np.argwhere(within[window := around(cell, reach)]) + corner_of(window)
+        near = colours[*cells.T]
+        tints = np.min([tint(near), *(tint(near, ground) for ground in grounds)], axis=0)
+        cells = cells[tints > VIVID]
+        return hue_of(near[tints.argsort()[-dab:]].mean(axis=0)) if len(
+            cells
+        ) >= dab else None, cells
+
     for cell, belief in _gaps(floor):
-        yield Place(cell, "gap", places.GAP * belief, hue_near(cell, beside, is_margin))
+        hue, cells = colour_near(cell, beside, is_margin)
+        if hue and _is_dot(cells, sight.pitch):
+            dot = cell_at(cells.mean(axis=0), colours.shape)
+            yield Place(dot, "mark", places.MARKED_GAP * belief, hue)
+        yield Place(cell, "gap", places.GAP * belief, hue)
     for cell, belief in _peaks(sight, network.HUB):
         yield Place(cell, "centre", places.CENTRE * belief)
     marks = _peaks(sight, network.MARK)
-    hues = [hue_near(cell, floor.corridor / 2 + 2, is_clear) for cell, _ in marks]
+    hues = [colour_near(cell, floor.corridor / 2 + 2, is_clear)[0] for cell, _ in marks]
     for (cell, belief), hue in zip(marks, hues, strict=True):
         alike = [each for each, other in zip(marks, hues, strict=True) if other == hue]
         if sum(each[1] > belief / 4 for each in alike) > 3:
@@ -94,23 +102,30 @@ def _signs(floor: Floor, colours: NDArray[np.uint8]) -> Iterator[Place]:
             yield Place(cell, "mark", places.COLOURED_MARK * belief, hue)
         else:
             is_at_wall = floor.is_outside[around(cell, sight.pitch)].any()
-            hue = hue_near(cell, beside, is_margin) if is_at_wall else None
+            hue = colour_near(cell, beside, is_margin)[0] if is_at_wall else None
             yield Place(cell, "mark", (places.GAP if hue else places.PLAIN_MARK) * belief, hue)
+
+
+def _is_dot(cells: Cells, pitch: float) -> bool:
+    """Return True for a small disc or square, which is itself an end, and False for an arrow."""
+    sides = np.ptp(cells, axis=0) + 1
+    return bool(sides.max() < 1.5 * pitch and len(cells) > 0.65 * sides.max() ** 2)
 
 
 def _gaps(floor: Floor) -> Iterator[Peak]:
     """Yield each stretch where the floor meets the outside, and each gap that is pointed out."""
-    pitch, peaks = floor.sight.pitch, _peaks(floor.sight, network.GAP)
+    sight, peaks = floor.sight, _peaks(floor.sight, network.GAP)
     yield from ((cell, belief**2) for cell, belief in peaks)
-    for stretch in clusters(floor.boundary(), max(2, pitch / 6))[: 4 * MOST_PEAKS]:
+    for stretch in clusters(floor.boundary(), max(2, sight.pitch / 6))[: 4 * MOST_PEAKS]:
         middle = cell_at(stretch.mean(axis=0), floor.is_open.shape)
-        near = [peak for peak in peaks if np.hypot(*(stretch - peak[0]).T).min() < pitch]
+        near = [peak for peak in peaks if np.hypot(*(stretch - peak[0]).T).min() < sight.pitch]
         width = np.hypot(*np.ptp(stretch, axis=0))
+        bare = SHARP_GAP if floor.ends_sharply(middle) else VAGUE_GAP
         if near:
             cell, belief = near[0]
-            yield cell if width > pitch else middle, BARE_GAP + belief * (1 - BARE_GAP)
-        elif floor.corridor / 3 < width < 3 * pitch:
-            yield middle, BARE_GAP
+            yield cell if width > sight.pitch else middle, bare + belief * (1 - bare)
+        elif floor.corridor / 3 < width < WIDEST_GAP * sight.pitch:
+            yield middle, bare
 
 
 def _peaks(sight: Sight, kind: int) -> list[Peak]:
