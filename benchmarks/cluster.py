@@ -5,11 +5,13 @@ The mazes are made in FOLDER and left there for the next run. `memory` makes one
 
 import contextlib
 import heapq
+import math
 import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -22,7 +24,7 @@ from distributed import Client, LocalCluster
 from benchmarks import stores
 from benchmarks.harness import agree, in_new_process, peak_resident, print_table, timed
 from mazeway import tiled
-from mazeway.tiled import blocks, cluster, jobs
+from mazeway.tiled import cluster, jobs
 
 MIB = 2**20
 MAZE_SIDE, RASTER_SIDE, TEN_TIMES = 40_001, 20_000, 126_501
@@ -54,9 +56,16 @@ class Job:
     """A job of a real run: its processor time, and the earlier jobs whose results it used."""
 
     block: tuple
+    is_visit: bool
     needs: list
     seconds: float = 0.0
     is_done: bool = False
+
+
+def timed_job(job, *arguments):
+    began = time.thread_time()
+    done = job(*arguments)
+    return done._replace(result=(done.result, time.thread_time() - began))
 
 
 @contextlib.contextmanager
@@ -65,17 +74,12 @@ def recording():
     recorded, running = [], {}
     submit, take = cluster.DaskExecutor.submit_block, cluster.DaskExecutor.take
 
-    def submit_timed(executor, job, block, *arguments):
-        def timed_job(*arguments):
-            began = time.thread_time()
-            done = job(*arguments)
-            return done._replace(result=(done.result, time.thread_time() - began))
-
-        done = [each for each in recorded if each.is_done]
-        near = [each for each in done if abs(np.subtract(each.block, block)).max() <= 1]
-        running[block] = Job(block, done if job is blocks._retrace else near)
+    def submit_timed(executor, job, block, *arguments, keeps):
+        visits = [each for each in recorded if each.is_done and each.is_visit]
+        near = [each for each in visits if math.dist(each.block, block) < 2]
+        running[block] = Job(block, keeps, near if keeps else visits)
         recorded.append(running[block])
-        return submit(executor, timed_job, block, *arguments)
+        return submit(executor, partial(timed_job, job), block, *arguments, keeps=keeps)
 
     def take_timed(executor):
         block, result = take(executor)

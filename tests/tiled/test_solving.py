@@ -16,6 +16,8 @@ from mazeway.recognize.numbers import as_numbers
 from mazeway.tiled import blocks, solving
 from mazeway.tiled.executors import ThreadExecutor
 from mazeway.tiled.memory import MemoryPlan
+from mazeway.tiled.tiling import Tiling
+from mazeway.tiled.wavefront import Query
 from tests.oracle import assert_walkable, scipy_cost
 from tests.strategies import COSTS, cases, rules
 
@@ -27,7 +29,7 @@ class BlocksOnThreads(ThreadExecutor):
 
     takes_blocks = True
 
-    def submit_block(self, job, block, *arguments):
+    def submit_block(self, job, block, *arguments, keeps):
         given = [each.result() if isinstance(each, Future) else each for each in arguments]
         future = self._pool.submit(job, self.reader, block, *given)
         future.add_done_callback(self._done.put)
@@ -40,8 +42,7 @@ def jobs_of(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "blocks":
             patch.setattr(solving, "ThreadExecutor", BlocksOnThreads)
-            patch.setattr(blocks, "FEWEST_BLOCKS", 1)
-            patch.setattr(blocks, "USUAL_TILES", 8)
+            patch.setattr(solving, "block_side", lambda plan, *_: 2 + plan.tiling.side % 2)
             patch.setattr(blocks, "VISITS", 1)
         yield
 
@@ -192,3 +193,9 @@ def test_another_kind_of_grid_is_refused_by_name():
 )
 def test_an_end_with_no_open_cell_is_named(start, goal, reason):
     assert tiled.solve(np.eye(4), start, goal).reason == reason
+
+
+def test_blocks_over_costs_shrink_so_that_more_workers_have_a_job():
+    plan, none = MemoryPlan(0, Tiling((20_000, 20_000), 1024), 1), np.empty((0, 2), np.int32)
+    sides = [blocks.block_side(plan, Query(none, none), workers) for workers in (2, 4, 100)]
+    assert sides == [4, 2, 1]

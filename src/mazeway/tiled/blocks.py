@@ -25,11 +25,14 @@ from mazeway.tiled.tiling import Tile, colour_of
 from mazeway.tiled.wavefront import Executor, Query, Wavefront
 
 USUAL_TILES, MOST_TILES = 16, 64
-"""Tiles in a block. With the first, a job takes a hundred times what it costs the caller. Larger
+"""Tiles in a block. With the first, a job takes sixty times what it costs the caller. Larger
 blocks save more of the caller's memory, but a short search reads more that it does not need."""
 
 FEWEST_BLOCKS, AMPLE_BLOCKS = 16, 400
 """Blocks are smaller than usual to make the first number, and larger only past the second."""
+
+WORKERS_FED = 8
+"""The workers that the caller can keep busy, for each tile of a block's side."""
 
 VISITS = 2
 """A job ends after this many visits for each tile, so that the neighbouring blocks can start."""
@@ -38,25 +41,32 @@ ROUNDING = 1e-12
 """The share of a distance by which a difference of distances may be wrong."""
 
 
-def block_side(plan: MemoryPlan) -> int:
-    """Return the tiles along each side of a block."""
-    tiles = math.prod(plan.tiling.counts)
+def block_side(plan: MemoryPlan, query: Query, workers: int) -> int:
+    """Return the tiles along each side of a block: the most that keep as many workers busy."""
+    tiles, axes = math.prod(plan.tiling.counts), len(plan.tiling.shape)
     count = max(min(USUAL_TILES, tiles // FEWEST_BLOCKS), min(MOST_TILES, tiles // AMPLE_BLOCKS))
-    return max(1, int((count + 0.5) ** (1 / len(plan.tiling.shape))))
+
+    def busy(side: int) -> float:
+        blocks = tiles / side**axes
+        # With no heuristic there are costs, so only the blocks on the search's front can run.
+        at_once = blocks if query.lattice else blocks ** (1 - 1 / axes)
+        return float(min(workers, at_once / 2, WORKERS_FED * side))
+
+    return max(range(max(1, int((count + 0.5) ** (1 / axes))), 0, -1), key=busy)
 
 
 class BlockWavefront(Wavefront):
-    """The caller's search. Its `tiling` is that of the blocks."""
+    """The caller's search. Its `tiling` is that of the blocks, which have `side` tiles a side."""
 
-    def __init__(self, plan: MemoryPlan, query: Query, limit: float) -> None:
-        self._tile_plan, self._side = plan, block_side(plan)
-        blocks = replace(plan.tiling, side=self._side * plan.tiling.side)
+    def __init__(self, plan: MemoryPlan, query: Query, limit: float, side: int) -> None:
+        self._tile_plan, self._side = plan, side
+        blocks = replace(plan.tiling, side=side * plan.tiling.side)
         super().__init__(replace(plan, tiling=blocks), query, limit)
         self._latest: dict[Tile, Any] = {}  # the future of each block's last visit
 
     def retracer(self, executor: TileExecutor) -> Callable[[Tile, Cells, Cells], None]:
-        latest = self._latest
-        return lambda block, *legs: executor.submit_block(_retrace, block, latest[block], *legs)
+        latest, submit = self._latest, partial(executor.submit_block, _retrace, keeps=False)
+        return lambda block, *legs: submit(block, latest[block], *legs)
 
     def _has_room(self, executor: Executor) -> bool:
         """Queue no job behind another: it would be stale, and would hold up the other's result."""
@@ -71,7 +81,7 @@ class BlockWavefront(Wavefront):
             Block, self._tile_plan, self._side, *self._part(ends)
         )
         arguments = reached, known[reached], key, min(self.best, self._limit)
-        self._latest[tile] = executor.submit_block(_visit, tile, before, *arguments)
+        self._latest[tile] = executor.submit_block(_visit, tile, before, *arguments, keeps=True)
 
     def _part(self, ends: Cells) -> tuple[Query, Cells]:
         """Return the query with only the goals that are among a block's ends, and those ends."""

@@ -78,9 +78,9 @@ class DaskExecutor(TileExecutor):
         # As a task's result, the reader is sent once per worker, and rebuilt if they all die.
         self._shared = client.submit(_identity, sent, pure=False)
 
-    def submit_block(self, job: Job, block: Tile, *arguments: Any) -> Any:
+    def submit_block(self, job: Job, block: Tile, *arguments: Any, keeps: bool) -> Any:
         whole = self._submit(partial(_run, job), self._shared, block, *arguments)
-        self._await(self._submit(_without_kept, whole, priority=1))
+        self._await(self._submit(_without_kept, whole, priority=1) if keeps else whole)
         self._count_start(block, arguments)
         return whole
 

@@ -182,10 +182,10 @@ class TileExecutor:
         self._start(job, tile, arguments)
         self._count_start(tile, arguments)
 
-    def submit_block(self, job: Job, block: Tile, *arguments: Any) -> Any:
+    def submit_block(self, job: Job, block: Tile, *arguments: Any, keeps: bool) -> Any:
         """Run `job(reader, block, *arguments)`, and return a future of its whole `JobResult`.
 
-        That stays on the worker, and may be an argument of a later job.
+        If the job `keeps` anything, that stays on the worker, and a later job may take the future.
         """
         raise NotImplementedError
 

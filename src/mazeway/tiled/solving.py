@@ -154,8 +154,11 @@ def _search(
     maze: LargeMaze, executor: TileExecutor, plan: MemoryPlan, ends: tuple[Cells, ...], limit: float
 ) -> Route:
     def wavefront(starts: Cells, goals: Cells, bound: float) -> Wavefront:
-        kind = BlockWavefront if executor.takes_blocks and block_side(plan) > 1 else Wavefront
-        search = kind(plan, Query.between(maze, starts, goals), bound)
+        query = Query.between(maze, starts, goals)
+        side = block_side(plan, query, executor.slots // 2) if executor.takes_blocks else 1
+        search = (
+            Wavefront(plan, query, bound) if side == 1 else BlockWavefront(plan, query, bound, side)
+        )
         search.start_at(starts)
         return search
 
