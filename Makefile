@@ -118,7 +118,7 @@ install-test: $(TESTING)
 benchmarks: $(VENV)/kernels.done $(TESTING) $(VENV)/peers.done
 
 # Trains the network that reads pictures: see training/README.md.
-STEPS ?= 14000
+STEPS ?= 26500
 weights: $(VENV)/training.done
 	$(BIN)/python -m training.train build/weights --steps $(STEPS) $(TRAIN)
 	cp build/weights/weights.npz src/mazeway/recognize/picture/weights.npz
