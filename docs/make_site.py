@@ -17,6 +17,7 @@ OUTSIDE = {
 """The pages that lie above docs/, and their names in the site."""
 
 COMMANDS = "solve", "distances", "batch", "generate", "convert", "compare", "play"
+PLAY_IN_README = "[the playground](docs/playground.md) in the manual's site"
 LOADED_FROM_AFAR = re.compile(r"""(?:\bsrc=|<link\b[^>]*\bhref=)["']?((?:https?:)?//[^"'\s>]+)""")
 
 
@@ -50,6 +51,7 @@ def gather_pages():
         for name, page in OUTSIDE.items():
             text = re.sub(rf"\]\((\.\./)?{re.escape(name)}", f"]({page}", text)
         text = re.sub(r"\]\((\.\./)?examples/?\)", "](examples.zip)", text)
+        text = text.replace(PLAY_IN_README, '<a href="play/index.html">the playground</a>')
         path.write_text(text.replace("](docs/", "]("), "utf-8")
 
 

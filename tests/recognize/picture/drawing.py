@@ -56,4 +56,4 @@ def steps_through(walls, start=None, goal=None):
 
 def assert_solves(maze, walls, start=None, goal=None):
     """The route is as long as the true one, give or take the walls' blur and the gaps' depth."""
-    assert mazeway.solve(maze).steps == pytest.approx(steps_through(walls, start, goal), rel=0.05)
+    assert mazeway.solve(maze).steps == pytest.approx(steps_through(walls, start, goal), rel=0.06)

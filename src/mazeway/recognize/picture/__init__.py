@@ -1,8 +1,9 @@
 """Read pictures of mazes: drawn by programs or by hand, scanned or photographed.
 
-`exact` reads the pictures that need no judgement: a box in a few flat colours. Any other goes to a
+`ruling` paints out grid lines, and `exact` reads a box in a few flat colours. Any other goes to a
 small trained `network`, which labels each pixel and points out the ends:
     `looks` runs the network several times, at the scale at which the maze is legible.
+    `blots` clears away coloured marks that would mislead it.
     `floor` combines the looks, and says whether they agree on a route.
     `signs` finds the gaps and marks that they show.
     `learned` brings all that to the picture's size.

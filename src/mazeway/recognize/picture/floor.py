@@ -1,9 +1,13 @@
 """The floor that the looks show together, and whether they agree on a route across it."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeway.model import Cell, Cells, Mask, Maze
 from mazeway.model.bodies.distance import wall_distances
+from mazeway.recognize.picture.colours import usual_colour
 from mazeway.recognize.picture.layout import REACH, way_to_floor
 from mazeway.recognize.picture.looks import Sight
 from mazeway.recognize.picture.masks import Floats, around, cell_at, grown, width_of
@@ -12,21 +16,29 @@ from mazeway.search.api import distances, solve
 # Floor has a lower probability of wall than the first number, and a higher one of inside than the
 # second.
 USUAL, STRICT, LOOSE, LOOSEST = (0.5, 0.45), (0.35, 0.5), (0.65, 0.35), (0.95, 0.02)
+SPECK = 6  # square pitches: a smaller piece of outside that is enclosed is floor
 LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or the hole in a letter
 # In corridors. Unless it is the only way, a narrower passage is a break in a wall, and one that is
 # nearer to the outside leads round the tip of a wall from one gap into the next.
-BREAK, MOUTH = 0.14, 0.36
+BREAK, MOUTH = 0.14, 0.5
+INKY = 0.25  # of the way from the walls' colour to the floor's
+INK_MARGIN = 0.24  # corridors: enough to close the spaces in a dotted wall
 AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
 
 
 class Floor:
-    """Masks on a sight's grid. `corridor` is the typical width of one, on that grid."""
+    """Masks on a sight's grid, as are the picture's `colours` and the width of a `corridor`."""
 
-    def __init__(self, sight: Sight) -> None:
-        self.sight = sight
+    def __init__(self, sight: Sight, colours: NDArray[np.uint8]) -> None:
+        self.sight, self.colours = sight, colours
         self._wall, self._inside = sight.wall.mean(axis=0), sight.inside.mean(axis=0)
-        is_open = _is_floor(self._wall, self._inside, USUAL)
         self.is_wall = self._wall >= USUAL[0]
+        # The network is not taught what is inside at a wall, so specks of outside appear there.
+        pieces = Maze(self.is_wall | (self._inside > STRICT[1])).regions()
+        is_speck = np.bincount(pieces.ravel()) < SPECK * sight.pitch**2
+        is_speck[np.r_[0, pieces[0], pieces[-1], pieces.T[0], pieces.T[-1]]] = False
+        self._inside[is_speck[pieces]] = 1
+        is_open = _is_floor(self._wall, self._inside, USUAL)
         self.is_outside = ~self.is_wall & ~is_open
         self.corridor = min(max(1, width_of(is_open)), sight.pitch)
         self._breaks = _breaks(is_open, self.is_wall, self.is_outside, self.corridor)
@@ -85,6 +97,7 @@ class Floor:
             and steps[1] < 3 * REACH * sight.pitch
             and agrees(self._wall, STRICT)
             and agrees(self._wall, LOOSE)
+            and agrees(np.maximum(self._wall, self._stray_ink()), USUAL)
             and 2 * sum(agrees(wall, USUAL) for wall in sight.wall) > len(sight.wall)
         )
 
@@ -92,6 +105,16 @@ class Floor:
         """Return True if no route joins two pixels, even across whatever any look doubts."""
         wall, inside = self.sight.wall.min(axis=0), self.sight.inside.max(axis=0)
         return not solve(~_is_floor(wall, inside, LOOSEST), *self._entrances(pixels))
+
+    def _stray_ink(self) -> Mask:
+        """Return whatever lies on the floor in the walls' own colour, with a margin.
+
+        A route can go round a number or a dot, but not through a wall that the network missed.
+        """
+        ink, ground = (usual_colour(self.colours, mask) for mask in (self.is_wall, self.is_open))
+        offsets = self.colours - ink.astype(np.float32)
+        is_ink = np.einsum("ijk,ijk->ij", offsets, offsets) < (INKY * math.dist(ink, ground)) ** 2
+        return grown(is_ink & ~grown(self.is_wall, 2), round(INK_MARGIN * self.corridor))
 
     def _entrances(self, pixels: Cells) -> list[Cell]:
         cells = [cell_at(point, self.is_open.shape) for point in self.sight.to_grid(pixels)]

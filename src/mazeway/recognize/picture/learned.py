@@ -63,7 +63,7 @@ def _layout(picture: Image.Image, sight: Sight | None, shade: str | None) -> Lay
     if sight is None or sight.clarity < LEAST_CLARITY:
         return None
     colours = np.asarray(scaled(picture, sight.box, sight.floor.shape))
-    floor = Floor(sight)
+    floor = Floor(sight, colours)
     if not (floor.is_open.any() and floor.is_wall.any()):
         return None
     shades = shades_of(usual_colour(colours, floor.is_wall), usual_colour(colours, floor.is_open))
@@ -76,7 +76,7 @@ def _layout(picture: Image.Image, sight: Sight | None, shade: str | None) -> Lay
     blocked[window] = _thin_walls_kept(resized(floor.is_open * np.uint8(255), shape), sight)
     outside[window] = blocked[window] & (resized(floor.is_wall * np.uint8(255), shape) < 64)
     outside[window] &= resized(floor.is_outside * np.uint8(255), shape) > 0
-    corridor, places = floor.corridor / sight.zoom.mean(), find_places(floor, colours)
+    corridor, places = floor.corridor / sight.zoom.mean(), find_places(floor)
     return Layout(
         shade or shades[0], blocked, outside, corridor, places, False, sight.has_bridges, floor
     )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from mazeway.model import Cell
-from mazeway.recognize.picture.blots import with_dots
+from mazeway.recognize.picture.blots import tidied
 from mazeway.recognize.picture.masks import Floats, cell_at, resized
 from mazeway.recognize.picture.network import BRIDGE, UNIT_PITCH, sigmoid, trained_network
 
@@ -99,7 +99,7 @@ def see(picture: Image.Image) -> Sight | None:
     views = VIEWS[: max(2, int(np.count_nonzero(pixels <= PIXELS_IN_ALL)))]
     looks, seen = [first := look(picture, box, zoom)], box
     colours = np.asarray(scaled(picture, box, first.floor.shape))
-    if (redrawn := with_dots(colours, first.wall[0], first.inside[0])) is not None:
+    if (redrawn := tidied(colours, first.wall[0], first.inside[0])) is not None:
         picture = Image.fromarray(redrawn)
         looks, seen, zoom = [], (0, 0, *picture.size), 1
     looks += [look(picture, seen, zoom, view) for view in views[len(looks) :]]

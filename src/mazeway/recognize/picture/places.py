@@ -8,7 +8,7 @@ from mazeway.recognize.picture.colours import HUES
 
 # The weights of signs that are seen for certain.
 COLOURED_MARK, MARKED_GAP, GAP, PLAIN_MARK, CENTRE = 4, 3, 2, 1.4, 1.25
-LEAST_WEIGHT = 0.85  # of an end
+LEAST_WEIGHT = 0.7  # of an end
 LEAD = 1.35  # the second weight must be this many times the third
 
 

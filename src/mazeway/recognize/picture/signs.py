@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.model import Cell, Cells, Mask, Maze
 from mazeway.recognize.picture import network, places
@@ -31,11 +30,11 @@ SIGN_REACH = 0.08  # of the longer side: how far from its gap a coloured sign is
 DAB = 0.12  # corridors: the side of the smallest patch whose colour counts
 
 
-def find_places(floor: Floor, colours: NDArray[np.uint8]) -> list[Place]:
-    """Return the places in the picture's pixels, the heaviest first. `colours` are on the grid."""
+def find_places(floor: Floor) -> list[Place]:
+    """Return the places in the picture's pixels, the heaviest first."""
     sight, grid = floor.sight, Maze(~floor.is_open)
     ways: dict[Place, Cells] = {}
-    for sign in places.heaviest_first(list(_signs(floor, colours))):
+    for sign in places.heaviest_first(list(_signs(floor))):
         if not len(way := floor.way_from(sign.cell)):
             continue
         is_minor = floor.areas[floor.rooms[*way[-1]]] < MINOR_ROOM * floor.areas.max()
@@ -67,9 +66,9 @@ def _merged(place: Place, lighter: Place) -> Place:
     return replace(place, weight=weight, hue=place.hue or lighter.hue)
 
 
-def _signs(floor: Floor, colours: NDArray[np.uint8]) -> Iterator[Place]:
+def _signs(floor: Floor) -> Iterator[Place]:
     """Yield every sign on the sight's grid, with the hue of any colour that marks it."""
-    sight, is_clear = floor.sight, ~grown(floor.is_wall)
+    sight, colours, is_clear = floor.sight, floor.colours, ~grown(floor.is_wall)
     grounds = [usual_colour(colours, mask) for mask in (floor.is_open, floor.is_outside)]
     is_margin, dab = is_clear & floor.is_outside, math.ceil((DAB * floor.corridor) ** 2)
     beside = max(2 * sight.pitch, SIGN_REACH * max(colours.shape))
