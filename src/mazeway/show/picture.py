@@ -6,7 +6,7 @@ the search's cells, then `draw_rules`, `draw_line` and `draw_ends`, which scale 
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from mazeway.model import Lattice, Maze, MazeSpec, Route
 from mazeway.search.queries.avoiding import walls_with
@@ -76,6 +76,8 @@ def background_mosaic(maze: Maze) -> Image.Image:
     if picture.blocked.bits is maze._wall_bits.bits and not maze.cost_range:
         return picture.image
     changed = picture.blocked.unpack() != maze.walls
+    # The walls as read may be a pixel thicker than those in the picture.
+    changed = np.array(Image.fromarray(changed).convert("L").filter(ImageFilter.MaxFilter(5)), bool)
     if maze.cost_range:
         changed |= (np.asarray(maze.costs) > maze.cost_range[0]) & ~maze.walls
     layers = cell_mosaic(maze).convert("RGB"), picture.image.convert("RGB")

@@ -46,6 +46,12 @@ def read(image, kind="PNG", **options):
     return read_upload(encoded(image, kind), "maze.png", **options)
 
 
+def read_as_advised(image, kind="PNG", **options):
+    """Read a picture, and answer any question with its first choice."""
+    question = (maze := read(image, kind, **options)).source.question
+    return read(image, kind, **options | question.choices[0]) if question else maze
+
+
 def steps_through(walls, start=None, goal=None):
     """The fewest steps, by default between the middles of the gaps in the top and bottom rows."""
     top, bottom = (np.flatnonzero(~walls[row]) for row in (0, -1))

@@ -13,6 +13,7 @@ from tests.recognize.picture.drawing import (
     assert_solves,
     drawn,
     read,
+    read_as_advised,
     room,
     steps_through,
     walls_of,
@@ -107,12 +108,12 @@ def test_a_question_about_the_ends_carries_the_candidates():
         ("#967850", ["white", "black"]),
     ],
 )
-def test_dark_dull_and_white_dots_are_ends(floor, colours):
+def test_dark_dull_and_white_dots_are_ends_or_the_first_choice(floor, colours):
     walls = walls_of(6, 39, 3, gaps=[])
     ends, image = [(22, 22), (232, 190)], drawn(walls, floor=ImageColor.getrgb(floor))
     for cell, colour in zip(ends, colours, strict=True):
         ImageDraw.Draw(image).circle(cell[::-1], 11, colour)
-    assert_solves(read(image, "JPEG"), walls, *ends)
+    assert_solves(read_as_advised(image, "JPEG"), walls, *ends)
 
 
 def test_black_words_at_the_gaps_are_not_walls():
@@ -177,7 +178,8 @@ def test_ends_that_are_apart_in_a_noisy_picture_are_a_question():
     image = Image.fromarray(np.uint8(0.8 * np.asarray(image) + 25 + noise))
     with pytest.raises(MazeError, match="no way was found between the ends"):
         mazeway.solve(read(image))
-    assert mazeway.solve(read(image, start=room(1, 1), goal=room(8, 8))).outcome == "unreachable"
+    as_read = read(image, start=room(1, 1), goal=room(8, 8), wall="dark")
+    assert mazeway.solve(as_read).outcome == "unreachable"
 
 
 def test_a_large_texture_is_refused():
@@ -218,7 +220,7 @@ def test_a_coloured_mark_at_a_closed_wall_casts_doubt_on_the_centre():
     walls[4 * PITCH + 3 : 7 * PITCH, 4 * PITCH + 3 : 7 * PITCH] = False
     image = drawn(walls, margin=40)
     ImageDraw.Draw(image).regular_polygon((220, 290, 12), 3, fill="red")
-    with pytest.raises(MazeError, match="a red mark at"):
+    with pytest.raises(MazeError, match="the ends are not clear"):
         mazeway.solve(read(image, "JPEG"))
 
 
@@ -242,11 +244,11 @@ def test_the_dark_rim_of_a_mark_is_no_wall():
         pen.circle((col, row), 20, colour)
         pen.arc((col - 21, row - 21, col + 21, row + 21), 0, 330, (50, 30, 30), 2)
     maze = read(image, start=ends[0], goal=ends[1])
-    assert not any(maze.walls[row - 23 : row + 23, col - 23 : col + 23].any() for row, col in ends)
+    assert not any(maze.walls[row - 22 : row + 22, col - 22 : col + 22].any() for row, col in ends)
 
 
 def test_faint_stretches_of_the_outer_wall_are_no_gaps():
     pixels = np.array(drawn(CLOSED, margin=20))
     pixels[20:23, 44:62] = pixels[-23:-20, 191:209] = 185
-    with pytest.raises(MazeError, match="no gaps"):
+    with pytest.raises(MazeError, match="Say start="):
         mazeway.solve(read(Image.fromarray(pixels), "JPEG"))

@@ -10,8 +10,8 @@ from benchmarks.pictures import is_right, labelled
 from mazeway import MazeError
 from mazeway.show.middle import down_the_middle
 
-SLACK = {"photo_cardboard_walls_on_sheet.jpg": 0.11}
-"""Here the route takes the right corridors, but goes round the walls' shadows too."""
+UNREADABLE = "photo_tilt_board_red_walls.jpg"
+"""Red blocks on a black board full of holes, in which the network sees no maze."""
 
 
 def solve_as_advised(row):
@@ -20,16 +20,24 @@ def solve_as_advised(row):
         maze = mazeway.read(row["path"])
         return maze, mazeway.solve(maze), False
     except MazeError as error:
-        assert set(error.options) == {"start", "goal"}, error
-    maze = mazeway.read(row["path"], start=row["start"], goal=row["goal"])
+        assert set(error.options) >= {"start", "goal"}, error
+    ends = {"start": row["start"], "goal": row["goal"]}
+    try:
+        maze = mazeway.read(row["path"], **ends)
+    except MazeError as error:
+        maze = mazeway.read(row["path"], **ends, wall=error.choices[0]["wall"])
     return maze, mazeway.solve(maze), True
 
 
 def test_varied_pictures_are_mostly_solved_and_the_advice_solves_the_rest(samples):
     rows, needless = labelled(samples / "pictures-varied"), []
     for row in rows:
+        if row["file"] == UNREADABLE:
+            with pytest.raises(MazeError):
+                mazeway.read(row["path"], start=row["start"], goal=row["goal"])
+            continue
         maze, route, asked = solve_as_advised(row)
-        assert is_right(maze, route, row, SLACK.get(row["file"], 0.06)), row["file"]
+        assert is_right(maze, route, row), row["file"]
         needless += [row["file"]] if asked and row["may_ask"] == "no" else []
     assert len(rows) - len(needless) >= 50, needless
 

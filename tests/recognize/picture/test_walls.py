@@ -166,11 +166,12 @@ def test_a_mark_in_the_colour_of_some_walls_does_not_open_those(kind):
     assert_solves(read(Image.fromarray(pixels), kind, start=(0, 36), goal=(248, 225)), walls)
 
 
-def test_the_fragments_that_glare_leaves_of_a_wall_are_wall():
+def test_no_route_is_given_through_the_fragments_that_glare_leaves_of_a_wall():
     walls = walls_of(6, 40, 12)
     rows, cols = np.indices(walls.shape)
     inner = np.pad(np.ones(np.subtract(walls.shape, 40), bool), 20)
     across = inner & (rows % 52 < 12) & (cols % 52 >= 12) & (rows // 52 % 2 == 0)
     glare = across & ~((abs(rows % 52 - 5.5) < 4) & (abs(abs(cols % 52 - 32) - 8) < 4))
     assert steps_through(walls & ~across) < 0.9 * steps_through(walls)
-    assert_solves(read(drawn(walls & ~glare, margin=20), "JPEG"), walls)
+    with pytest.raises(MazeError, match="doubtful"):
+        mazeway.solve(read(drawn(walls & ~glare, margin=20), "JPEG"))

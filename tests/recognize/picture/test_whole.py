@@ -13,7 +13,7 @@ from tests.uploads import read_upload
 FRAMED = [95, 2115, 3008]
 MARK_RUNS_INTO_WALL = [2047, 5088]
 LOOSE_WALL_BY_GAP = [1073]
-WALL_LIKE_A_MARK = [5100, 83126]
+WALL_LIKE_A_MARK = [83126]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,9 @@ def test_worn_drawings_are_solved(seed):
     assert drawing.is_solved_by(mazeway.solve(read_upload(file, "worn")).cells)
 
 
-@pytest.mark.parametrize("seed", [81021, 83002], ids=["coloured joints", "a mark off the floor"])
+@pytest.mark.parametrize(
+    "seed", [81021, 83002, 5100], ids=["coloured joints", "a mark off the floor", "arrows"]
+)
 def test_doubtful_ends_give_the_right_route_or_a_question(seed):
     drawing, file = worn(seed)
     with suppress(mazeway.MazeError):

@@ -16,7 +16,7 @@ UNSURE = 0.75  # a line with a lower mean probability of wall may be a route
 
 
 def tidied(colours: NDArray[np.uint8], wall: Floats, inside: Floats) -> NDArray[np.uint8] | None:
-    """Given one look at a picture, redraw its blots as dots and erase any route. None if neither."""
+    """Return the picture without its route or with dots for blots, or None if it has neither."""
     is_wall, is_floor = wall > 0.5, (wall < 0.5) & (inside > 0.5)
     ink, ground = usual_colour(colours, is_wall), usual_colour(colours, is_floor)
     is_other = tint(colours) > VIVID

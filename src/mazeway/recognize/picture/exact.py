@@ -11,7 +11,7 @@ from PIL import Image
 
 from mazeway.model import Cell, Mask
 from mazeway.recognize.picture.colours import VIVID, Areas, hue_of, shades_of, tint, where
-from mazeway.recognize.picture.layout import NARROW, Layout
+from mazeway.recognize.picture.layout import NARROW, SOLID, Layout
 from mazeway.recognize.picture.masks import Window, around, clusters, width_of
 from mazeway.recognize.picture.places import COLOURED_MARK, Place
 from mazeway.recognize.symbols import bounds
@@ -20,9 +20,9 @@ from mazeway.show import palette
 from mazeway.show.palette import Colour
 
 SAMPLE_RADIUS = 300  # pixels: how far to look when measuring a width
-SOLID = 0.6  # the least share of wall in a line along the outer wall
 MARGIN = 3  # corridors: a thicker outer wall is really the paper round some lines
 LARGEST_MARK = 3  # corridors
+MARKS_SHARE = 0.05  # of the picture: a colour with more is no mark
 MAX_MARKS = 8  # any more may be parts of walls in another colour
 MAX_GAPS = 8  # with more, the border is not a real outer wall, so gaps cannot mark the ends
 MIN_EDGE_WALLS = 0.05  # a grid with no margin has this share of wall along each side
@@ -52,6 +52,8 @@ def read_box(image: Image.Image, areas: Areas, shade: str | None) -> Layout | No
 
 def read_grid(image: Image.Image, areas: Areas, shade: str | None) -> Layout | None:
     """Read two colours and any marks as a grid that fills the picture, or return None."""
+    if len(areas) - len(_mark_colours(areas)) != 2:
+        return None
     for name, ink in _inks(image, areas, shade or "dark"):
         layout = _layout(name, ink, np.s_[0 : image.height, 0 : image.width])
         return layout if _add_marks(layout, image, _mark_colours(areas)) else None
@@ -71,17 +73,25 @@ def is_plain_grid(grid: Layout) -> bool:
 
 def _inks(image: Image.Image, areas: Areas, shade: str | None) -> Iterator[tuple[str, Mask]]:
     """Yield the shade and the pixels of each of the two main colours, if any others are marks."""
-    if len(main := [colour for colour in areas if colour not in _mark_colours(areas)]) == 2:
+    main = [colour for colour in areas if colour not in _mark_colours(areas)]
+    if len(main) == 3:  # one may be only a margin
+        main = [colour for colour in main if not _is_margin(where(image, colour))]
+    if len(main) == 2:
         for wall, floor in main, main[::-1]:
             if shade in (None, *(shades := shades_of(wall, floor))):
                 yield shade or shades[0], where(image, wall)
 
 
+def _is_margin(pixels: Mask) -> bool:
+    return not pixels[bounds(~pixels)].any()
+
+
 def _mark_colours(areas: Areas) -> list[Colour]:
     """Return the vivid colours of little area, other than the floor's and the walls'."""
-    greys = sum(tint(colour) < VIVID for colour in list(areas)[1:])
     vivid = [colour for colour in list(areas)[1:] if tint(colour) >= VIVID]
-    return [colour for colour in vivid[not greys :] if areas[colour] <= SAMPLE_RADIUS**2]
+    most = min(SAMPLE_RADIUS**2, MARKS_SHARE * sum(areas.values()))
+    has_grey_walls = len(vivid) < len(areas) - 1
+    return [colour for colour in vivid[not has_grey_walls :] if areas[colour] <= most]
 
 
 def _outer_wall(ink: Mask, box: Window) -> int:

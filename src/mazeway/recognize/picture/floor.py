@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from mazeway.model import Cell, Cells, Mask, Maze
 from mazeway.model.bodies.distance import wall_distances
 from mazeway.recognize.picture.colours import usual_colour
-from mazeway.recognize.picture.layout import REACH, way_to_floor
+from mazeway.recognize.picture.layout import REACH, SOLID, way_to_floor
 from mazeway.recognize.picture.looks import Sight
 from mazeway.recognize.picture.masks import Floats, around, cell_at, grown, width_of
+from mazeway.recognize.symbols import bounds
 from mazeway.search.api import distances, solve
 
 # Floor has a lower probability of wall than the first number, and a higher one of inside than the
 # second.
 USUAL, STRICT, LOOSE, LOOSEST = (0.5, 0.45), (0.35, 0.5), (0.65, 0.35), (0.95, 0.02)
+MAIN_WALL = 0.2  # of the largest piece of wall
 SPECK = 6  # square pitches: a smaller piece of outside that is enclosed is floor
 LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or the hole in a letter
 # In corridors. Unless it is the only way, a narrower passage is a break in a wall, and one that is
@@ -23,6 +25,9 @@ LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or th
 BREAK, MOUTH = 0.14, 0.5
 INKY = 0.25  # of the way from the walls' colour to the floor's
 INK_MARGIN = 0.24  # corridors: enough to close the spaces in a dotted wall
+# A shadow has less than the first probability of wall, and lies beside more than the second.
+SHADE, SURE_WALL = 0.9, 0.95
+SHADOW = 0.25  # corridors: the widest that it is
 AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
 
 
@@ -33,16 +38,15 @@ class Floor:
         self.sight, self.colours = sight, colours
         self._wall, self._inside = sight.wall.mean(axis=0), sight.inside.mean(axis=0)
         self.is_wall = self._wall >= USUAL[0]
-        # The network is not taught what is inside at a wall, so specks of outside appear there.
-        pieces = Maze(self.is_wall | (self._inside > STRICT[1])).regions()
-        is_speck = np.bincount(pieces.ravel()) < SPECK * sight.pitch**2
-        is_speck[np.r_[0, pieces[0], pieces[-1], pieces.T[0], pieces.T[-1]]] = False
-        self._inside[is_speck[pieces]] = 1
+        self._inside[_specks(self.is_wall, self._inside, sight.pitch)] = 1
+        beyond = _beyond_box(self.is_wall)
+        self._inside[beyond] = self.is_wall[beyond] = 0
         is_open = _is_floor(self._wall, self._inside, USUAL)
         self.is_outside = ~self.is_wall & ~is_open
         self.corridor = min(max(1, width_of(is_open)), sight.pitch)
         self._breaks = _breaks(is_open, self.is_wall, self.is_outside, self.corridor)
-        self.rooms = Maze(~is_open | self._breaks).regions()
+        is_open &= ~self._breaks
+        self.rooms = Maze(~(is_open | _shadows(is_open, self._wall, self.corridor))).regions()
         self.areas = np.bincount(self.rooms.ravel()) * (np.arange(self.rooms.max() + 1) > 0)
         self.is_open = (self.areas >= LEAST_ROOM * self.corridor**2)[self.rooms]
 
@@ -97,7 +101,7 @@ class Floor:
             and steps[1] < 3 * REACH * sight.pitch
             and agrees(self._wall, STRICT)
             and agrees(self._wall, LOOSE)
-            and agrees(np.maximum(self._wall, self._stray_ink()), USUAL)
+            and agrees(np.maximum(self._wall, self._stray_ink(ends)), USUAL)
             and 2 * sum(agrees(wall, USUAL) for wall in sight.wall) > len(sight.wall)
         )
 
@@ -106,7 +110,7 @@ class Floor:
         wall, inside = self.sight.wall.min(axis=0), self.sight.inside.max(axis=0)
         return not solve(~_is_floor(wall, inside, LOOSEST), *self._entrances(pixels))
 
-    def _stray_ink(self) -> Mask:
+    def _stray_ink(self, ends: Cells) -> Mask:
         """Return whatever lies on the floor in the walls' own colour, with a margin.
 
         A route can go round a number or a dot, but not through a wall that the network missed.
@@ -114,6 +118,8 @@ class Floor:
         ink, ground = (usual_colour(self.colours, mask) for mask in (self.is_wall, self.is_open))
         offsets = self.colours - ink.astype(np.float32)
         is_ink = np.einsum("ijk,ijk->ij", offsets, offsets) < (INKY * math.dist(ink, ground)) ** 2
+        for end in ends:  # it may be a letter
+            is_ink[around(tuple(end), self.sight.pitch)] = False
         return grown(is_ink & ~grown(self.is_wall, 2), round(INK_MARGIN * self.corridor))
 
     def _entrances(self, pixels: Cells) -> list[Cell]:
@@ -123,6 +129,39 @@ class Floor:
 
 def _is_floor(wall: Floats, inside: Floats, limits: tuple[float, float]) -> Mask:
     return (wall < limits[0]) & (inside > limits[1])
+
+
+def _specks(is_wall: Mask, inside: Floats, pitch: float) -> Mask:
+    """Return small, enclosed pieces of outside. They appear by walls, where it is not taught."""
+    pieces = Maze(is_wall | (inside > STRICT[1])).regions()
+    is_speck = np.bincount(pieces.ravel()) < SPECK * pitch**2
+    is_speck[np.r_[0, pieces[0], pieces[-1], pieces.T[0], pieces.T[-1]]] = False
+    return np.asarray(is_speck[pieces])
+
+
+def _beyond_box(is_wall: Mask) -> Mask:
+    """If the main walls form an upright box, return all beyond it: a caption there is no wall."""
+    beyond, pieces = np.zeros_like(is_wall), Maze(~is_wall, moves=8, cut_corners="always").regions()
+    if is_wall.any():
+        areas = np.bincount(pieces[is_wall])
+        box = bounds((areas >= MAIN_WALL * areas.max())[pieces] & is_wall)
+        inner = is_wall[box]
+        sides = inner, inner[::-1], inner.T, inner.T[::-1]
+        if all(side[:2].any(axis=0).mean() > SOLID for side in sides):
+            beyond[:], beyond[box] = True, False
+    return beyond
+
+
+def _shadows(is_open: Mask, wall: Floats, corridor: float) -> Mask:
+    """Return the doubtful fringes of thick walls, such as shadows, unless they open a way."""
+    reach = round(SHADOW * corridor)
+    is_sure, is_doubtful = ~grown(wall < SURE_WALL, 2), (wall >= USUAL[0]) & (wall < SHADE)
+    # A doubtful wall of its own goes on beyond the fringe, and must stay joined to the sure one.
+    is_far = (wall >= USUAL[0]) & ~grown(is_sure, reach)
+    is_fringe = is_doubtful & ~grown(is_far, reach + 1) & grown(is_open, reach)
+    if not is_fringe.any():
+        return is_fringe
+    return is_fringe & ~_breaks(is_open | is_fringe, ~is_open, np.zeros_like(is_open), corridor)
 
 
 def _breaks(is_open: Mask, is_wall: Mask, is_outside: Mask, corridor: float) -> Mask:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 NARROW = 4  # pixels: a corridor that is too narrow to hold a letter or a bridge
 REACH = 3  # corridors: how far outside its gap an end may be
+SOLID = 0.6  # the least share of wall in a line along an outer wall
+YARD = 0.1  # of the floor: a larger piece of outside may be the margin within a frame
 
 
 @dataclass(eq=False)
@@ -50,7 +52,12 @@ class Layout:
         self.blocked[*way.T] = False
 
     def widen(self, end: Cell) -> None:
-        """Open the outside near an end, which may stand before several corridors."""
+        """Open the outside near an end, which may stand before several corridors or in a yard."""
+        if self.outside[end]:
+            yard = np.isfinite(distances(~self.outside, end).distance)
+            is_enclosed = not (yard[[0, -1]].any() or yard[:, [0, -1]].any())
+            if is_enclosed and yard.sum() < YARD * np.count_nonzero(~self.blocked):
+                self.blocked &= ~yard
         window = around(end, reach := REACH * self.corridor)
         walls = Maze(self.blocked[window] & ~self.outside[window])
         if not self.blocked[end]:

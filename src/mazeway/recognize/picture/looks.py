@@ -24,7 +24,7 @@ BEST_PITCH, AMPLE_PITCH, LEGIBLE_PITCH, MEASURABLE_PITCH = 22, 13, 8, 5
 USUAL_PIXELS, MANY_PIXELS, MOST_PIXELS = 500_000, 1_200_000, 5_000_000
 PIXELS_IN_ALL = 2_600_000  # no third or fourth look is taken past this
 CLEAR = 0.6  # the least `Sight.clarity` of a look that has found a maze
-BRIDGE_SEEN = 0.33  # the probability of a bridge from which a maze is asked about
+BRIDGE_SEEN = 0.5  # the probability of a bridge from which a maze is asked about
 MARGIN = 0.2  # of the maze's longer side: what is kept round it, for arrows and captions
 
 

@@ -24,9 +24,9 @@ SHARP_GAP, VAGUE_GAP = 0.5, 0.25  # the belief in a gap that only the labels sho
 WIDEST_GAP = 4  # pitches
 # In pitches along the floor: two signs that are this near to each other are of one end.
 ONE_END, ONE_MARK = 2, 0.9
-MINOR_ROOM = 0.1  # of the largest: only a coloured mark is an end in a smaller piece of floor
-PATTERN = 0.25  # the belief that is left in a mark which has three others like it
-SIGN_REACH = 0.08  # of the longer side: how far from its gap a coloured sign is looked for
+MINOR_ROOM = 0.1  # of the largest: a weak sign in a smaller piece of floor is ignored
+PATTERN = 0.25  # the belief that is left in a mark which has two others like it
+SIGN_REACH = 0.08  # of the longer side
 DAB = 0.12  # corridors: the side of the smallest patch whose colour counts
 
 
@@ -38,12 +38,14 @@ def find_places(floor: Floor) -> list[Place]:
         if not len(way := floor.way_from(sign.cell)):
             continue
         is_minor = floor.areas[floor.rooms[*way[-1]]] < MINOR_ROOM * floor.areas.max()
-        if is_minor and not (sign.hue and sign.kind == "mark"):
+        if is_minor and sign.weight < places.PLAIN_MARK:
             continue
         for other in ways:
             reach = sight.pitch * (ONE_MARK if sign.kind == other.kind == "mark" else ONE_END)
             reach = min(reach, max(grid.shape) / 5)
-            if math.dist(sign.cell, other.cell) < sight.pitch / 3 or (
+            is_one_colour = sign.hue and sign.hue == other.hue and "gap" in (sign.kind, other.kind)
+            near = _beside(sight) if is_one_colour else sight.pitch / 3
+            if math.dist(sign.cell, other.cell) < near or (
                 math.dist(way[-1], ways[other][-1]) < reach
                 and solve(grid, way[-1], ways[other][-1], limit=1.5 * reach)
             ):
@@ -56,6 +58,11 @@ def find_places(floor: Floor) -> list[Place]:
         cell = way[0] if floor.is_outside[*way[0]] and place.kind == "mark" else way[-1]
         found.append(replace(place, cell=sight.pixel_at(cell)))
     return places.heaviest_first(found)
+
+
+def _beside(sight: Sight) -> float:
+    """Return how far from its gap a coloured sign may be."""
+    return float(max(2 * sight.pitch, SIGN_REACH * max(sight.floor.shape)))
 
 
 def _merged(place: Place, lighter: Place) -> Place:
@@ -71,7 +78,7 @@ def _signs(floor: Floor) -> Iterator[Place]:
     sight, colours, is_clear = floor.sight, floor.colours, ~grown(floor.is_wall)
     grounds = [usual_colour(colours, mask) for mask in (floor.is_open, floor.is_outside)]
     is_margin, dab = is_clear & floor.is_outside, math.ceil((DAB * floor.corridor) ** 2)
-    beside = max(2 * sight.pitch, SIGN_REACH * max(colours.shape))
+    beside = _beside(sight)
 
     def colour_near(cell: Cell, reach: float, within: Mask) -> tuple[str | None, Cells]:
         """Return the hue and the cells of any colour that is not the ground's."""
@@ -83,19 +90,28 @@ def _signs(floor: Floor) -> Iterator[Place]:
             cells
         ) >= dab else None, cells
 
-    for cell, belief in _gaps(floor):
+    gaps = list(_gaps(floor))
+    for cell, belief in gaps:
+        belief *= 1 - sight.wall[:, cell[0], cell[1]].max() * (
+            not floor.is_wall[cell]
+        )  # it may be a faint wall
         hue, cells = colour_near(cell, beside, is_margin)
         if hue and _is_dot(cells, sight.pitch):
             dot = cell_at(cells.mean(axis=0), colours.shape)
             yield Place(dot, "mark", places.MARKED_GAP * belief, hue)
         yield Place(cell, "gap", places.GAP * belief, hue)
     for cell, belief in _peaks(sight, network.HUB):
-        yield Place(cell, "centre", places.CENTRE * belief)
+        # A coloured sign at the outer wall, away from any gap, may point at the true end.
+        at_wall = is_margin & grown(floor.is_open, round(1.5 * sight.pitch))
+        for gap, _ in gaps:
+            at_wall[around(gap, 2 * beside)] = False
+        if not colour_near(cell, max(colours.shape), at_wall)[0]:
+            yield Place(cell, "centre", places.CENTRE * belief)
     marks = _peaks(sight, network.MARK)
     hues = [colour_near(cell, floor.corridor / 2 + 2, is_clear)[0] for cell, _ in marks]
     for (cell, belief), hue in zip(marks, hues, strict=True):
         alike = [each for each, other in zip(marks, hues, strict=True) if other == hue]
-        if sum(each[1] > belief / 4 for each in alike) > 3:
+        if sum(each[1] > belief / 4 for each in alike) > 2:
             belief *= PATTERN
         if hue:
             yield Place(cell, "mark", places.COLOURED_MARK * belief, hue)
