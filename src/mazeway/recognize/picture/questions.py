@@ -78,7 +78,7 @@ def _side_of(layout: Layout) -> int:
 
 def _which_ends(layout: Layout, missing: Choice, problem: str) -> MazeError:
     """List the places, and offer each pair of them that a route joins, the likeliest first."""
-    places = [place for place in layout.places if place.weight > LEAST_WEIGHT / 3]
+    places = [place for place in layout.places if place.weight > LEAST_WEIGHT / 4]
     if not places:
         problem = "the maze has no gaps in its outer wall and no marks."
         return MazeError(problem, "Say " + SAY_CELLS, missing)

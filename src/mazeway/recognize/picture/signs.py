@@ -25,7 +25,7 @@ WIDEST_GAP = 4  # pitches
 # In pitches along the floor: two signs that are this near to each other are of one end.
 ONE_END, ONE_MARK = 2, 0.9
 MINOR_ROOM = 0.1  # of the largest: a weak sign in a smaller piece of floor is ignored
-PATTERN = 0.25  # the belief that is left in a mark which has two others like it
+PATTERN = 0.15  # the belief that is left in a mark which has two others like it
 SIGN_REACH = 0.08  # of the longer side
 DAB = 0.12  # corridors: the side of the smallest patch whose colour counts
 
