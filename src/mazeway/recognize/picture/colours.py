@@ -38,9 +38,9 @@ CHROMA = np.array([[-0.169, 0.5], [-0.331, -0.419], [0.5, -0.081]], np.float32)
 def flat_colours(image: Image.Image) -> Areas:
     """Return the area of each colour, the greatest first, or {} if there are more than a few."""
     areas: Areas = {}
-    found: list[tuple[int, Any]] = list(_without_palette(image).getcolors(FEW_COLOURS) or [])
+    found: list[tuple[int, Any]] = list(image.getcolors(FEW_COLOURS) or [])
     for count, value in sorted(found, reverse=True):
-        colour = tuple(np.resize(value, 3).tolist())
+        colour = tuple(value if image.mode == "RGB" else _palette(image)[value].tolist())
         same = [each for each in areas if abs(np.subtract(each, colour)).max() <= SAME_COLOUR]
         colour = same[0] if same else colour
         areas[colour] = areas.get(colour, 0) + count
@@ -49,11 +49,11 @@ def flat_colours(image: Image.Image) -> Areas:
 
 def where(image: Image.Image, colour: Colour) -> Mask:
     """Return the pixels that have this colour."""
-    matches = (
-        np.asarray(band.point([abs(level - value) <= SAME_COLOUR for level in range(256)]), bool)
-        for band, value in zip(_without_palette(image).split(), colour, strict=False)
-    )
-    return functools.reduce(np.logical_and, matches)
+    if image.mode == "RGB":
+        bands = map(where, image.split(), [(level,) * 3 for level in colour])
+        return functools.reduce(np.logical_and, bands)
+    matches = abs(_palette(image) - colour).max(axis=1) <= SAME_COLOUR
+    return np.array(image.point(matches.tolist())).view(np.uint8) > 0
 
 
 def usual_colour(colours: NDArray[np.uint8], mask: Mask) -> Floats:
@@ -94,7 +94,7 @@ def with_dark_walls(image: Image.Image, shade: str) -> Image.Image:
     return ImageOps.autocontrast(grey if shade == "dark" else ImageOps.invert(grey))
 
 
-def _without_palette(image: Image.Image) -> Image.Image:
-    return (
-        image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
-    )
+def _palette(image: Image.Image) -> NDArray[np.int_]:
+    """Return the colour of each value of a picture that has one band."""
+    levels = image.getpalette() or np.arange(256).repeat(3)
+    return np.resize(levels, (256, 3))
