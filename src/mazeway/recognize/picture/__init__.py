@@ -4,7 +4,7 @@
 small trained `network`, which labels each pixel and points out the ends:
     `looks` runs the network several times, at the scale at which the maze is legible.
     `blots` clears away coloured marks that would mislead it.
-    `floor` combines the looks, and says whether they agree on a route.
+    `floor` combines the looks, mends their `flaws`, and says whether they agree on a route.
     `signs` finds the gaps and marks that they show.
     `learned` brings all that to the picture's size.
 Either way the result is a `layout` with its `places`. `reader` makes the maze of it, unless one of

@@ -44,7 +44,7 @@ def read_box(image: Image.Image, areas: Areas, shade: str | None) -> Layout | No
         if thickness := _outer_wall(ink, box := bounds(ink)):
             layout = _layout(name, ink, box)
             boxes += [layout] if thickness <= MARGIN * (layout.corridor + 1) else []
-    boxes = [each for each in boxes if len(each.places) == 2] or boxes
+    boxes = [each for each in boxes if len(each.places) >= 2] or boxes
     return (
         boxes[0] if len(boxes) == 1 and _add_marks(boxes[0], image, _mark_colours(areas)) else None
     )

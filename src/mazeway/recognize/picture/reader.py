@@ -61,6 +61,8 @@ def _read(image: Image.Image, shade: str | None, starts: list[Cell], goals: list
         if ends and solve(box.blocked, *ends, shortest=False):
             box.has_bridges = has_bridges(image, box)
             return box
+        if not ends and len(box.places) > 2:  # the network could only guess which two are meant
+            return box
     grid = box or read_grid(image, areas, shade)
     if grid and not box and is_plain_grid(grid):
         return grid
