@@ -12,7 +12,9 @@ KERNEL_TESTS = tests/search tests/generators tests/terrain tests/angles \
 	tests/tiled/test_solving.py tests/tiled/test_grids.py \
 	tests/test_cases.py tests/test_clearance.py tests/test_many.py tests/test_maze.py
 STORED_TESTS = tests/formats/test_stored.py
-PYTEST = -m pytest --numprocesses auto
+PYTEST = -m pytest --numprocesses auto --dist worksteal
+# The tests already run on every core, so more threads for NumPy's products only get in the way.
+test: export OPENBLAS_NUM_THREADS = 1
 SLOW_PYTEST = $(PYTEST) --timeout 1800 --override-ini faulthandler_timeout=1830
 
 # These targets each build the package in build/TARGET/lib. All but `sanitize` share one copy of the C.
