@@ -88,6 +88,14 @@ def test_each_of_two_mazes_is_offered_with_options_that_solve_it():
         assert_solves(read(image, **choice), walls)
 
 
+@pytest.mark.parametrize("margin", [1, 2, 5])
+def test_three_gaps_in_a_crisp_box_are_asked_about(margin):
+    walls = mazeway.generate(15, 21, seed=2).walls.copy()
+    walls[[0, 14, 0], [1, 19, 19]] = False
+    image = Image.fromarray(~np.pad(walls, margin).repeat(16, 0).repeat(16, 1))
+    assert len(read(image).source.question.choices) == 3
+
+
 def test_a_question_about_the_ends_carries_the_candidates():
     cells = [room(1, 1), room(4, 7), room(8, 2)]
     image = marked(CLOSED, *zip(cells, ["red", "green", "blue"], strict=True))

@@ -61,12 +61,18 @@ def _read(image: Image.Image, shade: str | None, starts: list[Cell], goals: list
         if ends and solve(box.blocked, *ends, shortest=False):
             box.has_bridges = has_bridges(image, box)
             return box
-        if not ends and len(box.places) > 2:  # the network could only guess which two are meant
+        if not ends and _joins_several(box):  # the network could only guess which two are meant
             return box
     grid = box or read_grid(image, areas, shade)
     if grid and not box and is_plain_grid(grid):
         return grid
     return read_learned(image, areas, shade) or grid or _by_threshold(image, shade)
+
+
+def _joins_several(box: Layout) -> bool:
+    """Return True if there are three or more places, all in one maze."""
+    rooms = Maze(box.blocked).regions()
+    return len(box.places) > 2 and len({rooms[place.cell] for place in box.places}) == 1
 
 
 def _by_threshold(image: Image.Image, shade: str | None) -> Layout:
