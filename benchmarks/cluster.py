@@ -12,7 +12,6 @@ import sys
 import time
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from unittest import mock
 
 import dask.array
@@ -174,11 +173,5 @@ def lazy(folder):
     print_table("A field of 3000 x 3000", header, [[*times, times[1] / times[0], "3"]])
 
 
-PARTS = {part.__name__: part for part in (load, memory, lazy)}
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
-        sys.exit(f"{__doc__}The parts are: {', '.join(PARTS)}.")
-    Path(sys.argv[1]).mkdir(exist_ok=True)
-    for name in sys.argv[2:] or PARTS:
-        PARTS[name](Path(sys.argv[1]))
+    stores.run_parts(__doc__, load, memory, lazy)

@@ -1,5 +1,6 @@
 """The large mazes that `benchmarks.tiled` solves, each made once in a folder."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -69,3 +70,13 @@ def sparse(folder: Path, side: int) -> Path:
         world[middle - 500 : middle + 501, middle + 1500] = 1
         tiled.convert(world, path)
     return path
+
+
+def run_parts(usage, *functions):
+    """Run the parts that the command line names, or all, with the folder that it gives."""
+    parts = {part.__name__: part for part in functions}
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(parts):
+        sys.exit(f"{usage}The parts are: {', '.join(parts)}.")
+    Path(sys.argv[1]).mkdir(exist_ok=True)
+    for name in sys.argv[2:] or parts:
+        parts[name](Path(sys.argv[1]))

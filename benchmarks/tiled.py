@@ -8,7 +8,6 @@ import io
 import math
 import sys
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import rasterio
@@ -141,13 +140,5 @@ def sparse(folder):
     print_table("A short query in a nearly empty world", header, rows)
 
 
-PARTS = {
-    part.__name__: part for part in (maze_memory, raster_memory, against_whole, growth, sparse)
-}
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
-        sys.exit(f"{__doc__}The parts are: {', '.join(PARTS)}.")
-    Path(sys.argv[1]).mkdir(exist_ok=True)
-    for name in sys.argv[2:] or PARTS:
-        PARTS[name](Path(sys.argv[1]))
+    stores.run_parts(__doc__, maze_memory, raster_memory, against_whole, growth, sparse)
