@@ -71,8 +71,10 @@ def _read(image: Image.Image, shade: str | None, starts: list[Cell], goals: list
 
 def _joins_several(box: Layout) -> bool:
     """Return True if there are three or more places, all in one maze."""
+    if len(box.places) < 3:
+        return False
     rooms = Maze(box.blocked).regions()
-    return len(box.places) > 2 and len({rooms[place.cell] for place in box.places}) == 1
+    return len({rooms[place.cell] for place in box.places}) == 1
 
 
 def _by_threshold(image: Image.Image, shade: str | None) -> Layout:
