@@ -143,10 +143,11 @@ def test_a_large_maze_is_scaled_to_the_window(tmp_path, variables):
     mazeway.save(path := tmp_path / "big.txt", mazeway.generate(301, 501, "kruskal", seed=1))
     terminal = Terminal(path, "--delay", "0.00001", size=(20, 50), **variables)
     terminal.finish()
-    lines = [line.rstrip() for line in terminal.frames[-1].display]
-    assert "S" in lines[0]
+    for frame in terminal.frames[0], terminal.frames[-1], terminal.left_behind:
+        assert "explored" in frame.display[15]
+    lines = [line.rstrip() for line in terminal.left_behind.display]
+    assert "S" in lines[0]  # in a live frame, the current cell may cover an end
     assert lines[14].endswith("G")
-    assert "explored" in lines[15]
 
 
 @pytest.mark.parametrize(
