@@ -138,7 +138,6 @@ class Pibt(Searcher):
     @cython.exceptval(-1)
     def push_agent(self, agent: cython.int) -> cython.int:
         """Put an agent on the stack of those that are deciding, and list its choices."""
-        lists.push(self.pending, agent)
-        lists.push(self.pending, cython.cast(cython.int, self.choices.size))
+        lists.push_pair(self.pending, agent, cython.cast(cython.int, self.choices.size))
         self.follower[agent] = 0
         return self.list_choices(agent)

@@ -3,7 +3,7 @@
 Coordinates are never wrapped: a line that crosses a seam goes on beyond the map's edge.
 """
 
-from libc.math cimport exp, fabs, floor, sqrt
+from libc.math cimport floor, sqrt
 from libc.stdint cimport int64_t
 
 from mazeway.kernels.support.arrays cimport number_at
@@ -65,7 +65,8 @@ cdef inline Cursor cursor_of(Space space, int cell) noexcept nogil:
     cdef int rest = cell - space.origin
     if space.grid.axes > space.axes:
         rest %= space.grid.strides[space.grid.axes - space.axes - 1]
-    cursor.cell, cursor.at[2] = cell, 0
+    cursor.cell = cell
+    cursor.at[0] = cursor.at[1] = cursor.at[2] = 0
     for axis in range(space.axes):
         cursor.at[axis], rest = rest // space.strides[axis], rest % space.strides[axis]
     return cursor
@@ -75,6 +76,10 @@ cdef inline Point centre_of(Cursor cursor) noexcept nogil:
     cdef Point point
     point.at[0], point.at[1], point.at[2] = cursor.at[0], cursor.at[1], cursor.at[2]
     return point
+
+
+cdef inline Point point_of(Space space, int cell) noexcept nogil:
+    return centre_of(cursor_of(space, cell))
 
 
 cdef inline Point nearest_copy(Space space, Point point, Point near) noexcept nogil:
@@ -150,10 +155,3 @@ cdef inline double length_at(Space space, Point middle, Point way) noexcept nogi
 
 cdef inline double height_of(Space space, int cell) noexcept nogil:
     return number_at(space.grid.terrain.heights, space.grid.terrain.height_size, cell)
-
-
-cdef inline double sloped(Space space, double run, double rise) noexcept nogil:
-    """Return what a line costs where the price of its cells is 1. See `SLOPES`."""
-    if not space.grid.terrain.tobler:
-        return sqrt(run * run + rise * rise)
-    return run * 0.6 * exp(min(3.5 * fabs(rise / run + 0.05), 200.0)) if run else 0

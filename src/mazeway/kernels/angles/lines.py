@@ -15,8 +15,6 @@ from mazeway.kernels.support.board import UNLIMITED, Board
 from mazeway.model.grid.lattice import Indices
 from mazeway.model.polyline import Polyline
 
-_WALLS_BESIDE = {"never": 0, "one": 1, "always": 2}
-
 
 @cython.cclass
 class LineSearcher(Searcher):
@@ -35,7 +33,7 @@ class LineSearcher(Searcher):
             geometry.Space, pools.zeroed(self.uncounted, cython.sizeof(geometry.SpaceData))
         )
         new.grid, new.axes, new.origin = self.grid, lattice.space, lattice.origin
-        new.walls_beside = 1 if lattice.is_any_angle else _WALLS_BESIDE[rules.cut_corners]
+        new.walls_beside = 1 if lattice.is_any_angle else rules.walls_beside
         new.keeps_clear = board.has_body
         for axis in range(new.axes):
             own = axis - new.axes
@@ -59,7 +57,7 @@ class LineSearcher(Searcher):
             for i in range(count):
                 walker.cursor = geometry.cursor_of(self.space, first[i])
                 start = geometry.centre_of(walker.cursor)
-                end = geometry.centre_of(geometry.cursor_of(self.space, last[i]))
+                end = geometry.point_of(self.space, last[i])
                 if not geometry.is_wall(self.space, first[i]):
                     end = geometry.nearest_copy(self.space, end, start)
                     is_free[i] = walking.walk(cython.address(walker), start, end) < INFINITY

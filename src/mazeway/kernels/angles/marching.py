@@ -115,10 +115,7 @@ class Marching(Tracer):
     @cython.exceptval(-1)
     def begin(self) -> cython.int:
         search = self.search
-        if not search.distance:
-            with cython.gil:
-                (table := self.allocate(self.grid.size, float)).fill(INFINITY)
-                search.distance = arrays.doubles(table)
+        self.keep_distances()
         self.front.distance = search.distance
         radix.restart(self.frontier, 0, BATCH * self.grid.cheapest)
         for i in range(search.goals.size):
@@ -200,13 +197,8 @@ class Marching(Tracer):
         if not self.arrivals[cell].flags & refining.NEAR_SOURCE:
             return INFINITY
         origin = self.origins[cell]
-        end, way = (
-            geometry.centre_of(geometry.cursor_of(self.space, cell)),
-            cython.declare(geometry.Point),
-        )
-        start = geometry.nearest_copy(
-            self.space, geometry.centre_of(geometry.cursor_of(self.space, origin)), end
-        )
+        end, way = geometry.point_of(self.space, cell), cython.declare(geometry.Point)
+        start = geometry.nearest_copy(self.space, geometry.point_of(self.space, origin), end)
         for axis in range(self.space.axes):
             way.at[axis] = end.at[axis] - start.at[axis]
             if abs(way.at[axis]) > MAX_NEAR_CELLS:

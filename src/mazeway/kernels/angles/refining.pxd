@@ -10,11 +10,12 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from mazeway.kernels.angles.geometry cimport (
-    Form, Point, Space, centre_of, cursor_of, form_at, height_of, is_wall, length_at, sloped,
+    Form, Point, Space, form_at, height_of, is_wall, length_at, point_of,
 )
 from mazeway.kernels.angles.tracing cimport WHOLE, Arrival, Arrivals
 from mazeway.kernels.support.bits cimport Doubles, greater, lesser
 from mazeway.kernels.support.grids cimport Grid, cost_at, planar_moves_onto
+from mazeway.kernels.support.terrain cimport sloped
 
 
 cdef extern from *:
@@ -93,7 +94,7 @@ cdef inline void look_around(Front* front, int cell) noexcept nogil:
     front.cell, front.cost, front.best = cell, cost_at(space.grid, cell), -front.distance[cell]
     front.is_rough = False
     if space.grid.terrain.lengths:
-        front.place = centre_of(cursor_of(space, cell))
+        front.place = point_of(space, cell)
         form = form_at(space, front.place.at[0], front.place.at[1])
         front.is_skewed = form.xy * form.xy > SKEWED * SKEWED * form.yy * form.xx
     for axis in range(space.axes):
@@ -142,7 +143,7 @@ cdef inline double step_cost(Front* front, int near, int direction) noexcept nog
     cdef double rise, run = length_toward(front, way)
     if space.grid.terrain.heights:
         rise = height_of(space, near) - height_of(space, front.cell)
-        run = sloped(space, run, -rise if space.grid.backward else rise)
+        run = sloped(space.grid, run, -rise if space.grid.backward else rise)
     return run * (front.cost + cost_at(space.grid, near)) / 2
 
 
@@ -393,7 +394,7 @@ cdef inline double slope_distance(
     cdef double cost = (1 - share) * cost_at(space.grid, near) + share * cost_at(space.grid, other)
     cdef double rise = height_of(space, front.cell) - height
     cost = (cost + front.cost) / 2 * sloped(
-        space, length_toward(front, way), -rise if space.grid.backward else rise
+        space.grid, length_toward(front, way), -rise if space.grid.backward else rise
     )
     return front.distance[near] - share * (edge.drop + (1 - share) * edge.bend / 2) + cost
 

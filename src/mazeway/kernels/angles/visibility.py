@@ -103,7 +103,7 @@ class Visibility(LineSearcher):
     @cython.cfunc
     def points_to(self, cell: cython.int, toward: cython.bint) -> Any:
         last = self.owners[cell] if self.is_field else self.last_node
-        end = geometry.centre_of(geometry.cursor_of(self.space, cell))
+        end = geometry.point_of(self.space, cell)
         for axis in range(2 if self.laps else 0):
             end.at[axis] += (
                 self.laps[2 * cython.cast(cython.longlong, cell) + axis] * self.space.sides[axis]
@@ -160,8 +160,10 @@ class Visibility(LineSearcher):
         has_seam = self.space.wraps[0] or self.space.wraps[1]
         self.is_field = has_seam or search.goals.size != 1 or search.starts.size != 1
         if self.is_field:
-            with cython.gil:
-                self.make_tables()
+            self.keep_distances()
+            if not self.owners:
+                with cython.gil:
+                    self.make_cell_tables()
         else:
             goal = geometry.cursor_of(self.space, search.goals.items[0])
             self.goal_y, self.goal_x = 2 * goal.at[0] + 1, 2 * goal.at[1] + 1
@@ -169,14 +171,10 @@ class Visibility(LineSearcher):
             self.add_source(search.starts.items[i])
         return 0
 
-    def make_tables(self) -> None:
+    def make_cell_tables(self) -> None:
         size: cython.Py_ssize_t = self.grid.size
-        if not self.search.distance:
-            (table := self.allocate(size, float)).fill(INFINITY)
-            self.search.distance = arrays.doubles(table)
-        if not self.owners:
-            laps = self.allocate(2 * size, np.int32) if any(self.periods) else None
-            self.use_cell_tables(self.allocate(size, np.int32), laps)
+        laps = self.allocate(2 * size, np.int32) if any(self.periods) else None
+        self.use_cell_tables(self.allocate(size, np.int32), laps)
 
     @cython.cfunc
     @cython.nogil
@@ -401,12 +399,8 @@ class Visibility(LineSearcher):
             low, high = ceil(low - fabs(low) * BLUR), floor(high + fabs(high) * BLUR)
             first = max(first, beams.column_of(here, node.x, low - 1))
             last = min(last, beams.column_of(here, node.x, high))
-        first_needed, last_needed, bound, slack = (
-            last + 1,
-            first - 1,
-            self.bound,
-            self.cost_of(0, 2),
-        )
+        first_needed, last_needed = last + 1, first - 1
+        bound, slack = self.bound, self.cost_of(0, 2)
         for col in range(first, last + 1):
             run, cell = 2 * col + 1 - node.x, beams.cell_at(here, row, col)
             value, known = node.distance + self.cost_of(depth, run), distance[cell]

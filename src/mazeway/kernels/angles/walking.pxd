@@ -7,10 +7,11 @@ are equal exactly when it passes through their common corner.
 from libc.math cimport INFINITY
 
 from mazeway.kernels.angles.geometry cimport (
-    Cursor, Point, Space, cursor_at, height_of, is_wall, length_at, moved, sloped,
+    Cursor, Point, Space, cursor_at, height_of, is_wall, length_at, moved,
 )
 from mazeway.kernels.support.grids cimport cost_at
 from mazeway.kernels.support.lists cimport Cells, push
+from mazeway.kernels.support.terrain cimport sloped
 
 
 cdef struct Walker:
@@ -162,7 +163,7 @@ cdef inline double cost_within(
             run = length_at(space, middle, walker.way) * (now - time)
             walker.length += run
         if space.grid.terrain.heights:
-            run = sloped(space, run, climb_rate(walker, middle) * (now - time))
+            run = sloped(space.grid, run, climb_rate(walker, middle) * (now - time))
         cost, time = cost + run, now
     return cost * cost_at(space.grid, walker.cursor.cell)
 

@@ -80,11 +80,9 @@ class Dijkstra(MarkingSearcher):
                     if is_tie & (here < cost) & (step.move + 1 < mark[near] & state.MOVE):
                         marks.set_parent(search, near, cell, step.move)
                     continue
-                key = (
-                    cost + heuristics.remaining(heuristic, grid, near)
-                    if self.uses_heuristic
-                    else cost
-                )
+                key = cost
+                if self.uses_heuristic:
+                    key += heuristics.remaining(heuristic, grid, near)
                 if key > search.limit:
                     search.clipped = True
                     continue

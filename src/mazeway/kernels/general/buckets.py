@@ -128,10 +128,8 @@ class Buckets(MarkingSearcher):
                 step = min(step, self.expand_any(band, batch))
             self.farthest = max(self.farthest, min(radix.greatest(frontier), self.slice_end))
             # Cheaper steps end the slice sooner, or many cells would have to be expanded again.
-            self.slice_end, cheapest = (
-                min(self.slice_end, frontier.least + SLICE * step),
-                min(cheapest, step),
-            )
+            self.slice_end = min(self.slice_end, frontier.least + SLICE * step)
+            cheapest = min(cheapest, step)
             radix.adapt(frontier, step)
             if state.is_due(search) and self.must_stop():
                 break
@@ -262,7 +260,6 @@ def _improving_moves(
 @cython.nogil
 @cython.exceptval(check=False)
 def _keep_cells_with_arcs(grid: grids.Grid, batch: lists.Entries) -> cython.void:
-    """Keep the cells that have arcs."""
     count, batch.size = batch.size, 0
     for i in range(count):
         if steps.has_arcs(grid, batch.items[i].cell):

@@ -25,9 +25,7 @@ class Connectivity(MarkingSearcher):
     """Each instance can be used only once."""
 
     is_two_way: cython.bint
-    number: (
-        bits.Ints
-    )  # for each cell, its region; or its depth-first number, from 2 (the root is 1)
+    number: bits.Ints  # for each cell, its region; or its depth-first number (the root is 1)
     cell: bits.Ints  # this table and the next four are indexed by depth-first number
     parent: bits.Ints
     low: bits.Ints
@@ -160,8 +158,7 @@ class Connectivity(MarkingSearcher):
         count: cython.int = 1
         mark = search.marks
         for i in range(search.goals.size):
-            lists.push(stack, search.goals.items[i])
-            lists.push(stack, 1)
+            lists.push_pair(stack, search.goals.items[i], 1)
         size = stack.size
         while size:
             size -= 2
@@ -198,11 +195,8 @@ class Connectivity(MarkingSearcher):
     @cython.nogil
     @cython.exceptval(-1)
     def add_later(self, number: cython.int, later: cython.int) -> cython.int:
-        chain = self.chain
-        lists.reserve(chain, chain.size + 2)
-        chain.items[chain.size], chain.items[chain.size + 1] = later, self.newest[number]
-        chain.size += 2
-        self.newest[number] = cython.cast(cython.int, chain.size // 2)
+        lists.push_pair(self.chain, later, self.newest[number])
+        self.newest[number] = cython.cast(cython.int, self.chain.size // 2)
         return 0
 
     @cython.cfunc

@@ -93,12 +93,8 @@ def _touch_four_each(by: touching.Toucher, head: bits.Ints, stop: bits.Ints) -> 
     mark, down, count = by.marks, by.down, cython.cast(cython.int, 0)
     for i in range(half):
         cell: cython.Py_ssize_t = head[half + i]
-        above, below, left, right = (
-            mark[cell - down],
-            mark[cell + down],
-            mark[cell - 1],
-            mark[cell + 1],
-        )
+        above, below = mark[cell - down], mark[cell + down]
+        left, right = mark[cell - 1], mark[cell + 1]
         count += touching.touch_four(by, head[i], stop + count).count
         count = touching.touch(by, cell - down, above, grids.UP, stop, count)
         count = touching.touch(by, cell + down, below, grids.DOWN, stop, count)

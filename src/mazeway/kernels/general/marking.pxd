@@ -6,5 +6,4 @@ cdef class MarkingSearcher(Searcher):
     cdef readonly object marks, parents
 
     cdef int list_frontier(self, Cells cells) except? -1 nogil
-    cdef int keep_distances(self) except? -1 nogil
     cdef int mark_ends(self) except? -1 nogil

@@ -9,7 +9,7 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.mazeway.kernels.general import marks, state, steps
 from cython.cimports.mazeway.kernels.general.searcher import Searcher
-from cython.cimports.mazeway.kernels.support import arrays, bits, grids, interrupts, lists
+from cython.cimports.mazeway.kernels.support import arrays, bits, grids, lists
 from numpy.typing import NDArray
 
 from mazeway.kernels.support.board import UNLIMITED, Board
@@ -39,22 +39,6 @@ class MarkingSearcher(Searcher):
     @cython.exceptval(-1)
     def list_frontier(self, cells: lists.Cells) -> cython.int:
         """Add a halted search's frontier to `cells`. Floods override this, for `meeting`."""
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def keep_distances(self) -> cython.int:
-        """Allocate a table of distances, unless the search has one, as it does in `flood`."""
-        search = self.search
-        if not search.distance:
-            with cython.gil:
-                search.distance = arrays.doubles(self.allocate(search.grid.size, float))
-            distance, size = search.distance, cython.cast(cython.Py_ssize_t, search.grid.size)
-            for first in range(0, size, 1 << 20):
-                for cell in range(first, min(first + (1 << 20), size)):
-                    distance[cell] = INFINITY
-                interrupts.heed_signals(self.interrupt)
         return 0
 
     @cython.cfunc

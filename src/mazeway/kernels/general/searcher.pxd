@@ -25,6 +25,7 @@ cdef class Searcher(Workspace):
     cdef int update_tables(self, Ints cells, Py_ssize_t count) except? -1 nogil
     cdef int restore_tables(self, Ints cells, Py_ssize_t count) except? -1 nogil
     cdef int set_avoided(self, int cell, bint is_closed) except? -1 nogil
+    cdef int keep_distances(self) except? -1 nogil
     cdef void wipe(self) noexcept nogil
     cdef bint run(self) except? -1 nogil
     cdef void reset(self, double limit) noexcept nogil

@@ -125,7 +125,7 @@ class Searcher(Workspace):
         pool = pools.new_memory(12 * MAX_EVENTS)
         try:
             self.search.trace = lists.new_cells(pool)
-            return self.find(starts, goals, limit), _copy(self.search.trace).reshape(-1, 2)
+            return self.find(starts, goals, limit), arrays.copy_of(self.search.trace).reshape(-1, 2)
         except MemoryError:
             if pool.used > pool.allowed:
                 raise OverflowError from None
@@ -220,6 +220,22 @@ class Searcher(Workspace):
         self.grid.walls[cell >> 3] &= ~(1 << (cell & 7))
         self.grid.walls[cell >> 3] |= is_closed << (cell & 7)
         return self.update_tables(cython.address(cell), 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def keep_distances(self) -> cython.int:
+        """Allocate a table of distances, unless the search has one, as it does in `flood`."""
+        search = self.search
+        if not search.distance:
+            with cython.gil:
+                search.distance = arrays.doubles(self.allocate(search.grid.size, float))
+            distance, size = search.distance, cython.cast(cython.Py_ssize_t, search.grid.size)
+            for first in range(0, size, 1 << 20):
+                for cell in range(first, min(first + (1 << 20), size)):
+                    distance[cell] = INFINITY
+                interrupts.heed_signals(self.interrupt)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -401,15 +417,6 @@ def _add_ends(ends: lists.Cells, given: Any) -> cython.int:
     if isinstance(given, int):
         return lists.push(ends, given)
     return lists.extend(ends, arrays.ints(given), len(given))
-
-
-@cython.cfunc
-def _copy(cells: lists.Cells) -> Any:
-    array = np.empty(cells.size, _INDEX)
-    items = arrays.ints(array)
-    for i in range(cells.size):
-        items[i] = cells.items[i]
-    return array
 
 
 @cython.cfunc

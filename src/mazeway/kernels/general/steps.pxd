@@ -1,9 +1,9 @@
 """The steps out of a cell. This is all that a general search knows of its lattice."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 
 from mazeway.kernels.general.state cimport WALL, Search
-from mazeway.kernels.support.bits cimport Bytes, Ints, bit_at, count_bits, highest_bit, lowest_bit
+from mazeway.kernels.support.bits cimport Bytes, Ints, bit_at, highest_bit, is_set, lowest_bit, rank
 from mazeway.kernels.support.grids cimport (
     FIRST_ARC, Grid, cost_at, legal_moves, moves_onto, offsets_at, parity, planar_moves_onto, price,
 )
@@ -132,17 +132,14 @@ cdef inline double turn_cost(Grid grid, int heading, int onward) noexcept nogil:
 
 
 cdef inline bint has_arcs(Grid grid, int cell) noexcept nogil:
-    return grid.arcs.tails and grid.arcs.tails[cell >> 6] >> (cell & 63) & 1
+    return grid.arcs.tails and is_set(grid.arcs.tails, cell)
 
 
 cdef inline int first_arc(Grid grid, int cell, int following) noexcept nogil:
     """Return the number of a cell's first arc or, with `following` 1, the one after its last."""
-    return grid.arcs.firsts[arc_row(grid, cell) + following] if has_arcs(grid, cell) else 0
-
-
-cdef inline int arc_row(Grid grid, int cell) noexcept nogil:
-    cdef uint64_t up_to = grid.arcs.tails[cell >> 6] << (63 - (cell & 63))
-    return grid.arcs.before[cell >> 6] + count_bits(up_to) - 1
+    if not has_arcs(grid, cell):
+        return 0
+    return grid.arcs.firsts[rank(grid.arcs.tails, grid.arcs.before, cell) + following]
 
 
 cdef inline bint has_room(Grid grid, int move, int walls) noexcept nogil:

@@ -63,7 +63,7 @@ class ThreeLevels(Searcher):
         heuristics.aim(self.goal, search, 1)
         stack.size = self.next_level.size = self.last_level.size = 0
         lists.push(stack, start)
-        _push_pair(self.log, start, 0)
+        lists.push_pair(self.log, start, 0)
         bits.set_bit(self.reached, start)
         whole = level = self.nearest = self.steps_left(start)
         while stack.size or self.next_level.size or self.last_level.size:
@@ -139,7 +139,7 @@ class ThreeLevels(Searcher):
             moves ^= cython.cast(cython.uint, 1) << move
             bits.set_bit(self.reached, near := cell + offsets[move])
             lists.push(stack, near)
-            _push_pair(log, near, cell)
+            lists.push_pair(log, near, cell)
         return 0
 
     @cython.cfunc
@@ -201,20 +201,9 @@ class ThreeLevels(Searcher):
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1)
-def _push_pair(pairs: lists.Cells, first: cython.int, second: cython.int) -> cython.int:
-    lists.reserve(pairs, pairs.size + 2)
-    pairs.items[pairs.size], pairs.items[pairs.size + 1] = first, second
-    pairs.size += 2
-    return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(-1)
 def _postpone(level: lists.Cells, cell: cython.int, moves: cython.uint) -> cython.int:
     """Add a cell's moves to a later level, unless there are none. This needs no branch."""
-    _push_pair(level, cell, moves)
+    lists.push_pair(level, cell, moves)
     level.size -= 2 * (moves == 0)
     return 0
 

@@ -186,11 +186,9 @@ class TurningDijkstra(MarkingSearcher):
         heading: cython.int,
         parent: cython.int,
     ) -> cython.int:
-        key = (
-            cost + heuristics.remaining(self.heuristic, self.grid, cell)
-            if self.uses_heuristic
-            else cost
-        )
+        key = cost
+        if self.uses_heuristic:
+            key += heuristics.remaining(self.heuristic, self.grid, cell)
         if key > self.search.limit:
             self.search.clipped = True
             return 0
@@ -256,6 +254,7 @@ def follow_labels(table: NDArray[Any], last: cython.int) -> Indices:
         route = lists.new_cells(pool)
         rows = arrays.records(table, cython.sizeof(labels.Label))
         labels.follow(cython.cast(labels.LabelArray, rows), last, route)
-        return np.array([route.items[i] for i in range(route.size)], np.int32)
+        cells: Indices = arrays.copy_of(route)
+        return cells
     finally:
         pools.release(pool)

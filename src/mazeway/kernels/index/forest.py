@@ -103,8 +103,7 @@ class Forest(Workspace):
     def walk(self, root: cython.int) -> cython.int:
         """Number the cells of one tree, depth first."""
         grid, waiting = self.grid, self.waiting
-        lists.push(waiting, root)
-        lists.push(waiting, 0)
+        lists.push_pair(waiting, root, 0)
         while waiting.size:
             parent, cell = lists.pop(waiting), lists.pop(waiting)
             if self.number[cell]:
@@ -118,8 +117,7 @@ class Forest(Workspace):
                 near = cell + grid.offsets[bits.lowest_bit(moves)]
                 moves &= moves - 1
                 if near != self.cell[parent]:
-                    lists.push(waiting, near)
-                    lists.push(waiting, self.count)
+                    lists.push_pair(waiting, near, self.count)
             interrupts.tick(self.interrupt, 1)
         return 0
 
@@ -147,8 +145,8 @@ class TreeQuery(Searcher):
         turn = route.size
         self.climb(min(start, goal), top)
         search.explored = route.size
-        _reverse(route.items + turn, route.size - turn)
-        _reverse(route.items, route.size if start < goal else 0)
+        lists.reverse_items(route.items + turn, route.size - turn)
+        lists.reverse_items(route.items, route.size if start < goal else 0)
         return True
 
     @cython.cfunc
@@ -170,11 +168,3 @@ class TreeQuery(Searcher):
             route.size += count
             number = self.forest.parent[top]
         return number
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _reverse(cells: bits.Ints, count: cython.Py_ssize_t) -> cython.void:
-    for i in range(count // 2):
-        cells[i], cells[count - 1 - i] = cells[count - 1 - i], cells[i]

@@ -108,7 +108,7 @@ class Hierarchy(Searcher):
     def join_end(self, cell: cython.int, side: cython.int, reach: cython.int) -> cython.bint:
         """Visit the subgoals in sight of an end. Return True if more may lie beyond `reach`."""
         grid, graph, seen = self.grid, self.graph, self.seen
-        if sight.is_subgoal(graph, cell):
+        if bits.is_set(graph.subgoals, cell):
             self.improve(visit := 2 * sight.node_at(graph, cell) + side, 0, _NONE)
             self.queue(visit)
             return False
@@ -284,8 +284,7 @@ class Hierarchy(Searcher):
         while node != target:
             arc = graphs.arc_toward(self.graph, node, target)
             bits.prefetch(self.graph.first_runs + arc)
-            lists.push(self.way, node)
-            lists.push(self.way, arc)
+            lists.push_pair(self.way, node, arc)
             node = self.graph.arcs[arc].node
         return 0
 

@@ -10,19 +10,14 @@ from libc.stdint cimport uint64_t
 
 from mazeway.kernels.index.graphs cimport Graph
 from mazeway.kernels.planar.lines cimport can_step, scan, transposed
-from mazeway.kernels.support.bits cimport Ints, count_bits, prefetch
+from mazeway.kernels.support.bits cimport Ints, is_set, prefetch, rank
 from mazeway.kernels.support.grids cimport DOWN, LEFT, RIGHT, UP, Grid, cols_of, rows_of
 from mazeway.kernels.support.lists cimport Cells, push, reserve
 
 
-cdef inline bint is_subgoal(Graph graph, int cell) noexcept nogil:
-    return graph.subgoals[cell >> 6] >> (cell & 63) & 1
-
-
 cdef inline int node_at(Graph graph, int subgoal) noexcept nogil:
     """Return the node of a cell that is a subgoal."""
-    cdef uint64_t up_to_it = graph.subgoals[subgoal >> 6] << (63 - (subgoal & 63))
-    return graph.numbers[graph.before[subgoal >> 6] + count_bits(up_to_it) - 1]
+    return graph.numbers[rank(graph.subgoals, graph.before, subgoal)]
 
 
 cdef inline bint look_around(
@@ -60,7 +55,7 @@ cdef inline int look_along(
     cdef int last = cell + steps * grid.offsets[move]
     # A branch here would often be mispredicted.
     seen.items[seen.size] = last
-    seen.size += (steps <= reach) & is_subgoal(graph, last)
+    seen.size += (steps <= reach) & is_set(graph.subgoals, last)
     return steps - 1
 
 
@@ -79,8 +74,8 @@ cdef inline int sweep(
         if not (one_clear and other_clear) and not can_step(grid, cell, down, across):
             return steps
         cell, by_column = cell + offset, by_column + column_offset
-        if stops[cell >> 6] >> (cell & 63) & 1:
-            if is_subgoal(graph, cell):
+        if is_set(stops, cell):
+            if is_set(graph.subgoals, cell):
                 push(seen, cell)
             return steps
         reserve(seen, seen.size + 2)

@@ -34,7 +34,7 @@ class Compact(Searcher):
     def run(self) -> cython.bint:
         search, grid = self.search, self.grid
         for i in range(search.goals.size):
-            self.is_goal[search.goals.items[i] >> 3] |= 1 << (search.goals.items[i] & 7)
+            bits.set_bit(self.is_goal, search.goals.items[i])
         self.following.size = 0
         for i in range(search.starts.size):
             if self.queue(search.starts.items[i], 0):

@@ -33,9 +33,7 @@ class Jps(Searcher):
     stops: lines.Stops
     goals: bits.Words
     goal_stops: lists.Cells  # for each goal, the moves that stop there only because it is a goal
-    avoided_stops: (
-        lists.Cells
-    )  # for each straight move, a list of the stops that avoided cells make
+    avoided_stops: lists.Cells  # a list for each straight move: the stops that `avoid` adds
     onward: bits.Bytes
     reached: visits.Visits
     frontier: lists.Entries
@@ -108,7 +106,7 @@ class Jps(Searcher):
             here = self.reached.items[least.cell]
             if here.move == _EXPANDED:
                 continue
-            if _is_set(self.goals, here.cell):
+            if bits.is_set(self.goals, here.cell):
                 return self.write_route(least.cell)
             self.reached.items[least.cell].move = _EXPANDED
             state.expand(search, here.cell)
@@ -165,7 +163,7 @@ class Jps(Searcher):
             cell += grid.offsets[move]
             transposed += across * self.stops.height + down
             so_far = cost + count * grid.dearest
-            if count == DIAGONAL_REACH or _is_set(self.goals, cell):
+            if count == DIAGONAL_REACH or bits.is_set(self.goals, cell):
                 return self.queue(cell, so_far, parent, move)
             self.jump(parent, cell, transposed, so_far, vertical)
             self.jump(parent, cell, transposed, so_far, horizontal)
@@ -216,7 +214,8 @@ class Jps(Searcher):
         transposed = lines.transposed(self.stops, self.grid, cell)
         moves: cython.int = 0
         for move in range(4):
-            moves |= (not _is_set(self.stops.bits[move], transposed if move < 2 else cell)) << move
+            index = transposed if move < 2 else cell
+            moves |= (not bits.is_set(self.stops.bits[move], index)) << move
         return moves
 
     @cython.cfunc
@@ -277,14 +276,6 @@ def _stops_along_lines(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_set(words: bits.Words, index: cython.int) -> cython.bint:
-    return words[index >> 6] >> (index & 63) & 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _flip(words: bits.Words, index: cython.int) -> cython.void:
     words[index >> 6] ^= cython.cast(cython.ulonglong, 1) << (index & 63)
 
@@ -295,7 +286,7 @@ def _flip(words: bits.Words, index: cython.int) -> cython.void:
 @cython.exceptval(check=False)
 def _add_stop(stops: bits.Words, index: cython.int, note: bits.Ints) -> cython.bint:
     """Set a bit and write its index to `note`, with no branch. Return True if it was clear."""
-    was_clear: cython.bint = not _is_set(stops, index)
+    was_clear: cython.bint = not bits.is_set(stops, index)
     stops[index >> 6] |= cython.cast(cython.ulonglong, 1) << (index & 63)
     note[0] = index
     return was_clear

@@ -8,6 +8,7 @@ No point between four neighbouring centres is closer to a wall than the closest 
 line keeps the clearance of an inflated maze if all the centres around it are open.
 
 A smoother reads the cells as they are and builds no tables, so a short route is quick on any map.
+That is why it does not use `angles/walking.pxd`, whose set-up alone takes longer than smoothing.
 """
 
 from typing import Any
@@ -22,7 +23,6 @@ from cython.cimports.mazeway.model.grid.layout import Ground
 from mazeway.model.grid.cells import Cells
 from mazeway.model.grid.lattice import Indices
 
-_WALLS_BESIDE = {"never": 0, "one": 1, "always": 2}
 _INDEX, _empty = np.dtype(np.int32), np.empty
 
 
@@ -53,7 +53,7 @@ class Smoother:
         self.cost_size = ground.cost_size if ground.least < ground.greatest else 0
         self.gates = cython.NULL if gates is None else arrays.uint8s(gates)
         self.origin, self.width = lattice.origin, lattice.strides[0]
-        self.walls_beside, self.keep_clear = _WALLS_BESIDE[lattice.rules.cut_corners], keep_clear
+        self.walls_beside, self.keep_clear = lattice.rules.walls_beside, keep_clear
         self.down, self.across = lattice.rules.spacing
         self.interrupt.next_check = interrupts.POLL_EVERY
 

@@ -2,9 +2,10 @@
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint16_t, uint32_t
-from libc.string cimport strchr
+from libc.string cimport memcpy, strchr
 
 from mazeway.kernels.support.bits cimport Bytes, Doubles, Ints, Words
+from mazeway.kernels.support.lists cimport Cells
 
 
 cdef inline void* items(object array, Py_ssize_t size, const char* codes) except? NULL:
@@ -40,6 +41,14 @@ cdef inline void* records(object array, Py_ssize_t size) except? NULL:
     return items(array, size, "T")
 
 
+cdef inline object copy_of(Cells cells):
+    """Return a list's items as a new int32 array."""
+    from numpy import empty
+    array = empty(cells.size, "i4")
+    memcpy(ints(array), cells.items, cells.size * sizeof(int))
+    return array
+
+
 cdef inline double number_at(void* numbers, int size, Py_ssize_t index) noexcept nogil:
     """Read a uint8, a float or a double, as the size of an item says."""
     if size == 4:
@@ -48,7 +57,7 @@ cdef inline double number_at(void* numbers, int size, Py_ssize_t index) noexcept
 
 
 cdef inline uint32_t label_at(void* labels, int size, Py_ssize_t index) noexcept nogil:
-    """Read an uint32_teger of 1, 2 or 4 bytes."""
+    """Read an unsigned integer of 1, 2 or 4 bytes."""
     if size == 4:
         return (<uint32_t*>labels)[index]
     return (<Bytes>labels)[index] if size == 1 else (<uint16_t*>labels)[index]

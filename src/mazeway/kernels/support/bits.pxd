@@ -27,6 +27,10 @@ cdef inline void set_bit(Bytes bits, int index) noexcept nogil:
     bits[index >> 3] |= 1 << (index & 7)
 
 
+cdef inline bint is_set(Words bits, int index) noexcept nogil:
+    return bits[index >> 6] >> (index & 63) & 1
+
+
 cdef inline int three_bits(Bytes bits, int index) noexcept nogil:
     cdef Bytes pair = bits + (index >> 3)
     return (pair[0] | pair[1] << 8) >> (index & 7) & 7
@@ -37,6 +41,11 @@ cdef inline int count_bits(uint64_t word) noexcept nogil:
     word -= word >> 1 & 0x5555555555555555ULL
     word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
     return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+
+cdef inline int rank(Words bits, Ints before, int index) noexcept nogil:
+    """Count the set bits below one that is set. `before` has that count for each word."""
+    return before[index >> 6] + count_bits(bits[index >> 6] << (63 - (index & 63))) - 1
 
 
 cdef inline uint64_t word_from(Words bits, Py_ssize_t index) noexcept nogil:

@@ -99,6 +99,13 @@ cdef inline int push(Cells cells, int cell) except -1 nogil:
     return 0
 
 
+cdef inline int push_pair(Cells cells, int first, int second) except -1 nogil:
+    reserve(cells, cells.size + 2)
+    cells.items[cells.size], cells.items[cells.size + 1] = first, second
+    cells.size += 2
+    return 0
+
+
 cdef inline int extend(Cells cells, int* items, Py_ssize_t count) except -1 nogil:
     reserve(cells, cells.size + count)
     memcpy(cells.items + cells.size, items, count * sizeof(int))
@@ -127,10 +134,13 @@ cdef inline int shift(Cells cells, Py_ssize_t* head) noexcept nogil:
 
 
 cdef inline void reverse(Cells cells) noexcept nogil:
-    cdef Py_ssize_t i, last = cells.size - 1
-    cdef int* items = cells.items
-    for i in range(cells.size // 2):
-        items[i], items[last - i] = items[last - i], items[i]
+    reverse_items(cells.items, cells.size)
+
+
+cdef inline void reverse_items(int* items, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count // 2):
+        items[i], items[count - 1 - i] = items[count - 1 - i], items[i]
 
 
 cdef inline int append(Entries entries, double key, int cell) except -1 nogil:
@@ -145,11 +155,4 @@ cdef inline int add_arc(Arcs arcs, double length, int node, int middle) except -
     reserve(arcs, arcs.size + 1)
     arcs.items[arcs.size] = Arc(length, node, middle)
     arcs.size += 1
-    return 0
-
-
-cdef inline int add_step(Steps steps, double cost, int cell) except -1 nogil:
-    reserve(steps, steps.size + 1)
-    steps.items[steps.size].cost, steps.items[steps.size].cell = cost, cell
-    steps.size += 1
     return 0

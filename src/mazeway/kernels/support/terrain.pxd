@@ -44,10 +44,14 @@ cdef inline double sloped_length(Grid grid, int cell, int near, int move) noexce
         return run
     cdef int size = grid.terrain.height_size
     cdef double rise = number_at(heights, size, near) - number_at(heights, size, cell)
+    return sloped(grid, run, -rise if grid.backward else rise)
+
+
+cdef inline double sloped(Grid grid, double run, double rise) noexcept nogil:
+    """Return what a line costs where the price of its cells is 1."""
     if not grid.terrain.tobler:
         return sqrt(run * run + rise * rise)
-    cdef double grade = (-rise if grid.backward else rise) / run
-    return run * 0.6 * exp(min(3.5 * fabs(grade + 0.05), 200.0))
+    return run * 0.6 * exp(min(3.5 * fabs(rise / run + 0.05), 200.0)) if run else 0
 
 
 cdef inline Doubles least_lengths(Grid grid, int cell) noexcept nogil:

@@ -209,10 +209,7 @@ class Network:
 
     @cython.cfunc
     def as_arrays(self, nodes: lists.Cells) -> tuple[Any, Any, Any]:
-        numbers = np.empty(nodes.size, np.int32)
-        number = arrays.ints(numbers)
-        for i in range(nodes.size):
-            number[i] = nodes.items[i]
+        numbers = arrays.copy_of(nodes)
         rows = self.node_table.take(numbers)
         colours = rows["back"] & (1 << self.axes) - 1
         return self.cell_table.take(numbers, 0), rows["distance"], colours

@@ -27,6 +27,11 @@ class Rules(NamedTuple):
     spacing: tuple[float, ...] = (1.0, 1.0)
     wrap: tuple[bool, ...] = (False, False)
 
+    @property
+    def walls_beside(self) -> int:
+        """How many walls a diagonal may pass at one corner."""
+        return ("never", "one", "always").index(self.cut_corners)
+
 
 class Kind(NamedTuple):
     """A kind of grid. Its last `axes` axes are spatial, and any others are floors or states."""

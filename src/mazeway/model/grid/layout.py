@@ -3,6 +3,8 @@
 It returns None or False for anything wrong or unusual. Python then converts that, or raises.
 """
 
+from __future__ import annotations
+
 from operator import index as as_index
 from typing import Any
 
@@ -51,7 +53,7 @@ class Ground:
         self.cost_items = cython.NULL if costs is None else rows.bytes_of(costs)
         self.cost_size = 0 if costs is None else costs.itemsize
 
-    def with_blocked(self, walls: Any, blocked: Any, heights: Any) -> "Ground":
+    def with_blocked(self, walls: Any, blocked: Any, heights: Any) -> Ground:
         return Ground(walls, blocked, self.costs, self.dtype, self.least, self.greatest, heights)
 
     def __reduce__(self) -> tuple[Any, ...]:
