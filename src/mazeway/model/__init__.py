@@ -9,7 +9,16 @@
 from mazeway.model.bodies.body import Body
 from mazeway.model.geo.shapes import Sites, is_shapes
 from mazeway.model.geo.world import World
-from mazeway.model.grid.cells import Cell, Cells, Places, Shape, as_cells, describe, keys_of
+from mazeway.model.grid.cells import (
+    Cell,
+    Cells,
+    Places,
+    Shape,
+    are_among,
+    as_cells,
+    describe,
+    keys_of,
+)
 from mazeway.model.grid.ground import MAX_AXES, check_bare, check_grid
 from mazeway.model.grid.kinds import KINDS
 from mazeway.model.grid.lattice import (

@@ -13,7 +13,7 @@ import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cell, Cells, Mask, MazeSpec
+from mazeway.model import Cell, Cells, Mask, MazeSpec, are_among
 from mazeway.recognize.conventions import EITHER, END_MARKS, GOAL, GOALS, START, end_role, meaning
 from mazeway.recognize.readings import MAX_OFFERED
 from mazeway.recognize.symbols import MAX_LISTED, border, is_framed, listing
@@ -45,9 +45,7 @@ class Place:
 
     def overlaps(self, other: "Place") -> bool:
         """Return whether the two share a cell."""
-        shape = np.vstack([self.cells, other.cells]).max(axis=0) + 1
-        keys = (np.ravel_multi_index(tuple(place.cells.T), shape) for place in (self, other))
-        return bool(np.isin(*keys).any())
+        return bool(are_among(self.cells, other.cells).any())
 
 
 class Ends(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, corners_to_show, keys_of, seam_jumps
+from mazeway.model import Cells, Mask, Maze, MazeSpec, Route, are_among, corners_to_show, seam_jumps
 from mazeway.show.original import corridor_width
 from mazeway.show.own import OwnCells
 from mazeway.show.placement import Points, Size, placement_of
@@ -101,7 +101,7 @@ def jumps_in(maze: Maze, cells: Cells) -> Mask:
     if arcs := maze._arcs:
         flat = lattice.flatten(cells)
         pairs = np.column_stack([arcs.tails, arcs.heads])[np.isin(arcs.tails, flat)]
-        is_arc = np.isin(keys_of(np.column_stack([flat[:-1], flat[1:]])), keys_of(pairs))
+        is_arc = are_among(np.column_stack([flat[:-1], flat[1:]]), pairs)
         jumps |= is_arc & (steps.sum(axis=1) > 1)
     return jumps
 

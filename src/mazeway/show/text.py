@@ -9,7 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import Bitmap, Cell, Cells, Maze, MazeSpec, Route, as_maze, check_route, keys_of
+from mazeway.model import (
+    Bitmap,
+    Cell,
+    Cells,
+    Maze,
+    MazeSpec,
+    Route,
+    are_among,
+    as_maze,
+    check_route,
+)
 from mazeway.show.labels import arrange_labels, text_placement
 from mazeway.show.line import cells_crossed, ends_of
 from mazeway.show.own import OwnCells, as_route
@@ -153,10 +163,14 @@ def _original_drawing(maze: Maze, route: Route | None) -> Drawing | None:
         return None
     ends = _ends(maze, route)
     has_moved = any(
-        shown is not None and {*keys_of(shown).tolist()} != {*keys_of(end).tolist()}
+        shown is not None and not _are_same(np.reshape(shown, (-1, 2)), end)
         for shown, end in zip(drawing.ends, ends, strict=True)
     )
     return _with_new_ends(maze, drawing, *ends) if has_moved else drawing
+
+
+def _are_same(cells: Cells, others: Cells) -> bool:
+    return bool(are_among(cells, others).all() and are_among(others, cells).all())
 
 
 def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> Drawing | None:
@@ -169,7 +183,7 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
     if has_underscore_walls or has_no_edge or _is_any_of(sheet, "SGEe").any():
         return None
     others = [at for char, at in maze._source.marks.items() if char not in drawing.end_marks]
-    if np.isin(keys_of(np.vstack([start, goal])), keys_of(np.vstack([start[:0], *others]))).any():
+    if are_among(np.vstack([start, goal]), np.vstack([start[:0], *others])).any():
         return None  # a room has space for one mark
     walls = maze.walls
     for letter, cells in ("G", goal), ("S", start):
@@ -181,10 +195,7 @@ def _with_new_ends(maze: Maze, drawing: Drawing, start: Cells, goal: Cells) -> D
 def _ends(maze: MazeSpec, route: Route | None) -> tuple[Cells, Cells]:
     """Return the maze's starts and goals, or the route's where those are different cells."""
     own, used = ends_of(maze, None), ends_of(maze, route and check_route(route, maze))
-    flatten = maze._lattice.flatten
-    start, goal = (
-        a if np.isin(flatten(b), flatten(a)).all() else b for a, b in zip(own, used, strict=True)
-    )
+    start, goal = (a if are_among(b, a).all() else b for a, b in zip(own, used, strict=True))
     return start, goal
 
 
@@ -202,7 +213,7 @@ def _cells_on_walls(maze: Maze, route: Route | None) -> Cells:
 def _on_marks(maze: MazeSpec, drawing: Drawing, cells: Cells) -> NDArray[np.bool_]:
     """Return True for the cells that have a mark. In a wide room, it may be off centre."""
     shown = [at for char, at in maze._source.marks.items() if char not in drawing.erased]
-    return np.isin(keys_of(cells), keys_of(np.concatenate([cells[:0], *shown])))
+    return are_among(cells, np.concatenate([cells[:0], *shown]))
 
 
 def _is_any_of(sheet: NDArray[Any], chars: str) -> NDArray[np.bool_]:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from mazeway.kernels.tiles.network import Distances, Network
-from mazeway.model import Cells, Indices
+from mazeway.model import Cells, Indices, are_among
 from mazeway.tiled import jobs
 from mazeway.tiled.contracting import contract
 from mazeway.tiled.executors import InlineExecutor, JobResult, TileExecutor, TileReader
@@ -85,10 +85,7 @@ class BlockWavefront(Wavefront):
 
     def _part(self, ends: Cells) -> tuple[Query, Cells]:
         """Return the query with only the goals that are among a block's ends, and those ends."""
-        keys = [
-            np.ravel_multi_index(tuple(x.T), self.tiling.shape) for x in (ends, self.query.goals)
-        ]
-        is_goal = np.isin(*keys)
+        is_goal = are_among(ends, self.query.goals)
         return self.query._replace(starts=ends[~is_goal], goals=ends[is_goal]), ends
 
 

@@ -8,15 +8,15 @@ rounds (Miller and Reif, 1985).
 import numpy as np
 
 from mazeway.kernels.tiles.network import Distances
-from mazeway.model import Cells, Shape
+from mazeway.model import Cells, Shape, keys_of
 
 SCRAMBLE = np.uint32(2654435761)  # Knuth's multiplier: gives the nodes a fixed, irregular order
 
 
 def contract(pairs: Cells, costs: Distances, ports: Cells, shape: Shape) -> tuple[Cells, Distances]:
     """Return fewer arcs and their costs. Every arc must have a reverse, of any cost."""
-    keys, nodes = np.unique(np.ravel_multi_index(tuple(pairs.T), shape).T, return_inverse=True)
-    is_port = np.isin(keys, np.ravel_multi_index(tuple(ports.T), shape))
+    keys, nodes = np.unique(keys_of(pairs, shape), return_inverse=True)
+    is_port = np.isin(keys, keys_of(ports, shape))
     rank, (tails, heads) = np.arange(len(keys), dtype=np.uint32) * SCRAMBLE, nodes.reshape(-1, 2).T
     while True:
         # Sort the arcs by their ends, and keep the cheapest of any that are parallel.

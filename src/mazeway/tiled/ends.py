@@ -4,10 +4,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mazeway.errors import MazeError
-from mazeway.model import Cells, Mask, Maze, MazeSpec
+from mazeway.model import Cells, Mask, Maze, MazeSpec, are_among
 from mazeway.model.geo.shapes import is_shapes
 from mazeway.model.spec import barrier_cells, cells_in
 from mazeway.search.queries.snapping import box_around, nearest_open, widest_margin
@@ -40,18 +39,9 @@ class Avoided(NamedTuple):
                 parts.append((cells_in(spec, "avoid", each), none))
         return cls(*(np.concatenate(cells).astype(np.int32) for cells in zip(*parts, strict=True)))
 
-    def closed_for(self, spec: MazeSpec, ends: Cells) -> Cells:
+    def closed_for(self, ends: Cells) -> Cells:
         """Return the cells that are closed to a query with these ends."""
-        return np.concatenate([self.listed[~are_among(spec, self.listed, ends)], self.zones])
-
-
-def keys_in(spec: MazeSpec, cells: Cells) -> NDArray[np.intp]:
-    """Give each cell one number, so that cells can be sorted and looked up."""
-    return np.asarray(np.ravel_multi_index(tuple(cells.T), spec.shape))
-
-
-def are_among(spec: MazeSpec, cells: Cells, others: Cells) -> Mask:
-    return np.isin(keys_in(spec, cells), keys_in(spec, others))
+        return np.concatenate([self.listed[~are_among(self.listed, ends)], self.zones])
 
 
 def opened(spec: MazeSpec, cells: Cells, snap: float, executor: TileExecutor) -> tuple[Cells, Mask]:

@@ -16,11 +16,11 @@ from mazeway.errors import ANY_CELL, MazeError, naming
 from mazeway.files import FilePath, as_path, atomic_write, locate, parse_options, suffix_of
 from mazeway.formats.fields import FIELD_FILES, Kind
 from mazeway.formats.saving import writer
-from mazeway.model import Cell, Cells, MazeSpec, Sites, sites_in
+from mazeway.model import Cell, Cells, MazeSpec, Sites, keys_of, sites_in
 from mazeway.search.fields.sources import Origins, limit_of, origins_of
 from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
-from mazeway.tiled.ends import Avoided, keys_in, opened
+from mazeway.tiled.ends import Avoided, opened
 from mazeway.tiled.executors import OnJob, TileExecutor
 from mazeway.tiled.memory import Resources, plan_memory
 from mazeway.tiled.solving import executor_for, refusing_many_borders
@@ -122,7 +122,7 @@ def write_field(
     if toward and len(avoided.listed):
         problem = "must be lines or polygons for a field toward its sources, tile by tile."
         raise MazeError(problem, subject="avoid")
-    within, closed = snap_distance(snap), avoided.closed_for(maze.spec, sites.cells)
+    within, closed = snap_distance(snap), avoided.closed_for(sites.cells)
     bound, spec = limit_of(limit, initial), maze.spec
     plan = plan_memory(maze, resources, is_field=True)
     if len({as_path(path).resolve() for path, _ in outputs}) < len(outputs):
@@ -143,7 +143,7 @@ def write_field(
         )
         with naming(maze.name):
             cells, is_open = opened(spec, sites.cells, within, executor)
-            origins = origins_of(sites, keys_in(spec, cells), is_open, initial)
+            origins = origins_of(sites, keys_of(cells, spec.shape), is_open, initial)
             keys, bound = origins.initial - origins.floor, bound - origins.floor
             starts, keys = cells[origins.rows][keys <= bound], keys[keys <= bound]
             with refusing_many_borders(spec):
@@ -166,12 +166,12 @@ class _Owners:
     """Looks up the index of the source that each source cell belongs to."""
 
     def __init__(self, spec: MazeSpec, cells: Cells, origins: Origins) -> None:
-        self.spec, keys = spec, keys_in(spec, cells[origins.rows])
+        self.shape, keys = spec.shape, keys_of(cells[origins.rows], spec.shape)
         order = keys.argsort()
         self.keys, self.owners = keys[order], origins.owners[order].astype(np.int32)
 
     def of(self, cells: Cells) -> NDArray[np.int32]:
-        return self.owners.take(self.keys.searchsorted(keys_in(self.spec, cells)), mode="clip")
+        return self.owners.take(self.keys.searchsorted(keys_of(cells, self.shape)), mode="clip")
 
 
 def _fill(

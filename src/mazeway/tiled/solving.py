@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mazeway.errors import ANY_CELL, MazeError, naming, number, refusing
-from mazeway.model import Cells, MazeSpec, Route, no_route
+from mazeway.model import Cells, MazeSpec, Route, are_among, no_route
 from mazeway.search.planner.answers import unsearched
 from mazeway.search.queries.ends import End
 from mazeway.search.queries.snapping import snap_distance
 from mazeway.tiled import jobs
 from mazeway.tiled.blocks import BlockWavefront, block_side
-from mazeway.tiled.ends import Avoided, are_among, opened
+from mazeway.tiled.ends import Avoided, opened
 from mazeway.tiled.executors import Monitor, OnJob, ThreadExecutor, TileExecutor, TileReader
 from mazeway.tiled.joining import ALGORITHM, join
 from mazeway.tiled.memory import MemoryPlan, Resources, plan_memory
@@ -93,7 +93,7 @@ def solve_maze(
     within, plan = snap_distance(snap), plan_memory(maze, resources)
     with naming(maze.name):
         given = {name: _cells_of(spec, name) for name in ("start", "goal")}
-    closed = avoided.closed_for(spec, np.concatenate([*given.values()]))
+    closed = avoided.closed_for(np.concatenate([*given.values()]))
     with (
         executor_for(maze, plan, closed, resources.client, progress) as executor,
         naming(maze.name),
@@ -105,7 +105,7 @@ def solve_maze(
             route = _search(maze, executor, plan, (start.open, goal.open), bound)
     used = (route.cells[:1], route.cells[-1:]) if route else (start.open, goal.open)
     pairs = zip(used, given.values(), strict=True)
-    return replace(route, snapped=not all(are_among(spec, *pair).all() for pair in pairs))
+    return replace(route, snapped=not all(are_among(*pair).all() for pair in pairs))
 
 
 def _cells_of(spec: MazeSpec, name: str) -> Cells:
@@ -120,7 +120,7 @@ def _end(
     spec: MazeSpec, name: str, given: Cells, snap: float, closed: Cells, executor: TileExecutor
 ) -> End:
     cells, is_open = opened(spec, given, snap, executor)
-    return End(name, cells, cells[is_open], bool(are_among(spec, given, closed).any()))
+    return End(name, cells, cells[is_open], bool(are_among(given, closed).any()))
 
 
 def refusing_many_borders(spec: MazeSpec) -> AbstractContextManager[None]:

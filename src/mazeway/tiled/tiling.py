@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeway.model import Cells, Lattice, Shape
+from mazeway.model import Cells, Lattice, Shape, keys_of
 
 Tile: TypeAlias = tuple[int, ...]
 """A tile's place among the tiles, along each axis."""
@@ -91,7 +91,7 @@ class Tiling:
 
     def grouped(self, tiles: Cells) -> dict[Tile, NDArray[np.intp]]:
         """Map each distinct tile of an array to the indices where it occurs."""
-        keys = np.ravel_multi_index(tuple(tiles.T), self.counts)
+        keys = keys_of(tiles, self.counts)
         order = np.argsort(keys, kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
         return {tuple(tiles[group[0]].tolist()): group for group in groups}

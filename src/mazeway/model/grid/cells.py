@@ -64,10 +64,15 @@ def is_route(value: object) -> bool:
     return hasattr(type(value), "outcome")
 
 
-def keys_of(cells: ArrayLike) -> NDArray[np.int64]:
-    """Give each `(row, col)` one number, so that cells can be sorted and looked up."""
-    rows, cols = np.asarray(cells, np.int64).reshape(-1, 2).T
-    return np.asarray(rows << 32 | cols, np.int64)
+def keys_of(cells: NDArray[Any], shape: Shape) -> NDArray[np.intp]:
+    """Give each cell one number, so that cells can be sorted and looked up."""
+    return np.asarray(np.ravel_multi_index(tuple(np.moveaxis(cells, -1, 0)), shape))
+
+
+def are_among(cells: NDArray[Any], others: NDArray[Any]) -> NDArray[np.bool_]:
+    """Return True for each of the cells that is one of the others."""
+    shape = tuple(np.vstack([cells, others]).max(axis=0, initial=0) + 1)
+    return np.isin(keys_of(cells, shape), keys_of(others, shape))
 
 
 def describe(cell: ArrayLike) -> str:
