@@ -24,6 +24,7 @@ CORES = min(os.cpu_count() or 1, 8)
 
 DIRECTIVES = {
     "auto_pickle": False,
+    "binding": False,  # builds a tenth quicker; the two files that wrap Python functions turn it on
     "boundscheck": CHECKED,
     "cdivision": True,
     "emit_code_comments": CHECKED,
@@ -34,7 +35,7 @@ DIRECTIVES = {
 # Cython's own `nthreads` works only where Python forks. Collecting garbage seldom saves a fifth.
 TRANSLATE = f"""
 import gc, sys
-gc.set_threshold(100_000)
+gc.set_threshold(1_000_000)
 from Cython.Build import cythonize
 cythonize(sys.argv[1:], build_dir={GENERATED.as_posix()!r}, include_path=["src"], force=True,
           quiet=True, compiler_directives={DIRECTIVES})

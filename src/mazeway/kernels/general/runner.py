@@ -1,3 +1,4 @@
+# cython: binding=True
 """Runs a query's plans in turn until one answers.
 
 It is compiled because on a small maze this loop would otherwise take longer than the search. All

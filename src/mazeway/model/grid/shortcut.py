@@ -1,3 +1,4 @@
+# cython: binding=True
 """The compiled path from plain arrays to a `Maze`.
 
 For a small maze, Python takes longer to fill in the constructor's defaults than to read the cells.
