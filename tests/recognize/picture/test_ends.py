@@ -96,6 +96,16 @@ def test_three_gaps_in_a_crisp_box_are_asked_about(margin):
     assert len(read(image).source.question.choices) == 3
 
 
+def test_a_third_gap_that_is_cut_off_is_asked_about_and_not_offered():
+    walls = mazeway.generate(15, 21, seed=2).walls.copy()
+    walls[[0, 14, 0], [1, 19, 9]] = False
+    walls[1:3, 8:11], walls[1, 9] = True, False
+    walls[3, 7:12] = walls[1:4, [7, 11]] = False  # a way round the room that was shut
+    image = Image.fromarray(~np.pad(walls, 1).repeat(16, 0).repeat(16, 1))
+    (choice,) = read(image).source.question.choices
+    assert [col // 16 - 1 for _, col in choice.values()] == [1, 19]
+
+
 def test_a_question_about_the_ends_carries_the_candidates():
     cells = [room(1, 1), room(4, 7), room(8, 2)]
     image = marked(CLOSED, *zip(cells, ["red", "green", "blue"], strict=True))

@@ -133,9 +133,8 @@ def _add_marks(layout: Layout, image: Image.Image, colours: list[Colour]) -> boo
     """Put the blots of some colours before the gaps. Return False if they are unlike marks."""
     step, marks, are_marks = max(1, max(image.size) / CLUSTER_SIDE), [], True
     for colour in colours:
-        for blot in clusters(np.argwhere(where(image, colour)).astype(np.int32), step)[
-            : MAX_MARKS + 1
-        ]:
+        pixels = np.argwhere(where(image, colour)).astype(np.int32)
+        for blot in clusters(pixels, step)[: MAX_MARKS + 1]:
             row, col = blot[np.hypot(*(blot - blot.mean(axis=0)).T).argmin()].tolist()
             marks.append(Place((row, col), "mark", COLOURED_MARK, hue_of(colour)))
             are_marks &= np.ptp(blot, axis=0).max() < LARGEST_MARK * layout.corridor

@@ -70,11 +70,12 @@ def _read(image: Image.Image, shade: str | None, starts: list[Cell], goals: list
 
 
 def _joins_several(box: Layout) -> bool:
-    """Return True if there are three or more places, all in one maze."""
+    """Return True if there are three or more places, and only one maze joins any of them."""
     if len(box.places) < 3:
         return False
     rooms = Maze(box.blocked).regions()
-    return len({rooms[place.cell] for place in box.places}) == 1
+    counts = np.bincount([rooms[place.cell] for place in box.places])
+    return bool(np.count_nonzero(counts > 1) == 1)
 
 
 def _by_threshold(image: Image.Image, shade: str | None) -> Layout:

@@ -86,15 +86,14 @@ def _signs(floor: Floor) -> Iterator[Place]:
         near = colours[*cells.T]
         tints = np.min([tint(near), *(tint(near, ground) for ground in grounds)], axis=0)
         cells = cells[tints > VIVID]
-        return hue_of(near[tints.argsort()[-dab:]].mean(axis=0)) if len(
-            cells
-        ) >= dab else None, cells
+        if len(cells) < dab:
+            return None, cells
+        return hue_of(near[tints.argsort()[-dab:]].mean(axis=0)), cells
 
     gaps = list(_gaps(floor))
     for cell, belief in gaps:
-        belief *= 1 - sight.wall[:, cell[0], cell[1]].max() * (
-            not floor.is_wall[cell]
-        )  # it may be a faint wall
+        if not floor.is_wall[cell]:  # it may be a faint wall
+            belief *= 1 - sight.wall[:, *cell].max()
         hue, cells = colour_near(cell, beside, is_margin)
         if hue and _is_dot(cells, sight.pitch):
             dot = cell_at(cells.mean(axis=0), colours.shape)

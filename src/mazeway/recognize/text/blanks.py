@@ -58,8 +58,8 @@ def with_outside(grid: Grid, options: Options) -> Grid:
     walls, blank, visible = grid.walls(symbols), grid.where(" "), _without_blanks(grid)
     has_floor = {*floor_of(visible, symbols, options)} - {ROUTE} and not grid.rooms
     # If the floor has its own symbol and never touches a blank, then all the blanks are outside.
-    touches_floor = (blank & has_neighbour(~blank & ~walls)).any()
-    are_all_outside = has_floor and " " not in symbols and not touches_floor
+    may_be_outside = has_floor and " " not in symbols
+    are_all_outside = may_be_outside and not (blank & has_neighbour(~blank & ~walls)).any()
     outside = blank if are_all_outside else _corners_outside(walls, blank)
     ends = options.start, options.goal, *grid.stated[:1]
     if outside is None or (outside & given_cells(grid, ends)).any():
