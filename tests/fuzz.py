@@ -25,8 +25,8 @@ from PIL import Image
 with atheris.instrument_imports(include=["mazeway"]):
     import mazeway
     from mazeway.files import File, locate, parse_options
-    from mazeway.files.documents import draw_svg
     from mazeway.files.picture import as_seen, open_picture
+    from mazeway.files.svg import render
     from mazeway.formats.queries import read_queries
     from mazeway.formats.reading import read_file
     from mazeway.formats.sites import has_sites, read_sites
@@ -46,6 +46,8 @@ TEXTS = {
         "⬛⬛⬛\n⬜S ⬜\n⬛G ⬛",
         "█ ▀▀█\n█▄▄ █\n▀▀▀ ▀",
         "###\n# S\n# ###\n#   #\n###G#",
+        "3 3 X E S\nXSX\nX X\nXEX",
+        "S.#\n..G\n\nS.#\n#.G",
     ],
     "art": [
         "+--+--+\n|S |  |\n+  +  +\n|    G|\n+--+--+",
@@ -64,12 +66,40 @@ TEXTS = {
         "{{'#','S'},{'G',' '}};",
         "[0 1; 1 0]",
         "X\t\tS\nG\t\tX",
+        "-1,-2147483641,-1\n-1,7,2684354567",
     ],
     "json": [
         '{"walls":[[0,1]],"costs":[[1,2]],"moves":8,"spacing":[1,2],"start":[0,0],"goal":[[0,1]]}',
         '{"walls":[[0]],"transform":[1,0,0,0,-1,0],"unit":"m","crs":null,"diagonal":1}',
         '{"grid":["S.","#."],"start":{"x":0,"y":0},"end":[1,1]}',
         '{"maze":[[0,"G"],[true,null]]}',
+    ],
+    "tiled": [
+        *(
+            f'<?xml version="1.0"?><map orientation="{kind}" width="3" height="1" tilewidth="8" '
+            'tileheight="8" staggeraxis="y" staggerindex="odd"><tileset firstgid="1"/>'
+            f'<group name="a" offsetx="1"><layer name="b" width="3" height="1">{data}</layer>'
+            '</group><objectgroup><object name="start" gid="1" x="2" y="6" width="4" height="4" '
+            'rotation="9"/></objectgroup></map>'
+            for kind, data in [
+                ("orthogonal", '<data encoding="csv">0,1,0</data>'),
+                ("isometric", '<data><tile/><tile gid="1"/><tile/></data>'),
+                ("hexagonal", '<data encoding="base64">AAAAAAEAAAAAAAAA</data>'),
+            ]
+        ),
+        (
+            '{"orientation":"orthogonal","tileheight":8,"tilewidth":8,"tilesets":[{"firstgid":1}],'
+            '"layers":[{"type":"tilelayer","name":"a","chunks":[{"x":-2,"y":0,"width":3,'
+            '"height":1,"data":[0,1,0]}]},{"type":"objectgroup","offsetx":1,"objects":'
+            '[{"name":"goal","gid":1,"x":1,"y":7,"width":2,"height":2,"rotation":0}]}]}'
+        ),
+    ],
+    "ldtk": [
+        '{"__header__":{"app":"LDtk"},"defs":{},"levels":[{"identifier":"a","layerInstances":'
+        f'[{{"__identifier":"b","__type":"{kind}","__cWid":3,"__cHei":1,"__gridSize":8,'
+        '"intGridCsv":[0,1,0],"autoLayerTiles":[],"gridTiles":[{"px":[8,0],"t":0}],'
+        '"entityInstances":[{"__identifier":"Start","__grid":[0,0]}]}]}]}'
+        for kind in ("IntGrid", "Tiles")
     ],
     "map": ["type octile\nheight 2\nwidth 3\nmap\n.@T\nGSW\n"],
     "pyamaze": ['  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,1,0,0\n'],
@@ -109,7 +139,12 @@ TEXTS = {
         (
             '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"><path id="a" '
             'd="M0 0H9V9" stroke="red"/><use href="#a" x="2"/><image href="data:image/png,"/></svg>'
-        )
+        ),
+        (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"><style>:root{--a:red}'
+            "@media screen{g>path{stroke:var(--a,blue)!important}}</style><g><path "
+            'style="transform:scale(2)" clip-path="url(#b)" d="M0 0H9V9"/></g></svg>'
+        ),
     ],
     "xarray": [
         (
@@ -209,7 +244,9 @@ def saved_seeds():
     rules = {"links": [((0, 0), (1, 2))], "turn": 1, "wrap": True, "allow": lambda a, b: a[0] < 1}
     jumps = {"moves": {(0, 1): 2, (1, 0): 1}, "step_cost": lambda a, b, cost: cost + 1}
     extras = rules, jumps, {"heights": GRID, "slope": "tobler"}, {"moves": "hex-odd-r"}
-    return [saved("a.json", each) for each in (GLOBE, VOLUME, *(FLAT.replace(**x) for x in extras))]
+    extras += {"walls_between": (GRID, GRID)}, {"moves": "any-angle"}
+    mazes = GLOBE, VOLUME, FLAT.inflate(0.6).fit((1, 2)), *(FLAT.replace(**x) for x in extras)
+    return [saved("a.json", each) for each in mazes]
 
 
 def store_seeds():
@@ -237,16 +274,24 @@ def picture_seeds():
     ]
 
 
+def drawing_seeds():
+    """Pictures with no compression, so that most changes reach the reader of their pixels."""
+    walls = mazeway.generate(7, 7, seed=1).walls.copy()
+    walls[0, 1] = walls[-1, -2] = False
+    images = (Image.fromarray(~walls.repeat(scale, 0).repeat(scale, 1)) for scale in (1, 2, 5))
+    return [written(image.convert(mode).save, "PPM") for image in images for mode in ("L", "RGB")]
+
+
 PARSERS = {
     **dict.fromkeys(["typed", "art", "numbers", "json", "saved", "map", "pyamaze"], upload),
-    **dict.fromkeys(["esri", "npy", "tiff"], upload),
+    **dict.fromkeys(["tiled", "ldtk", "esri", "npy", "tiff", "drawing"], upload),
     "queries": queries,
     "sites": sites,
     "ends": ends,
     "ros": ros,
     "store": store,
     "xarray": attributes,
-    "svg": lambda data: draw_svg(File("fuzz", data)),
+    "svg": lambda data: render(data, 64),  # in this process, where its coverage is seen
     "picture": lambda data: as_seen(open_picture(File("fuzz", data))),
 }
 FILES = {
@@ -255,6 +300,7 @@ FILES = {
     "npy": lambda: [written(np.save, each) for each in (GRID, GRID / 2, [GRID, GRID], GRID.T > 0)],
     "tiff": tiff_seeds,
     "picture": picture_seeds,
+    "drawing": drawing_seeds,
 }
 
 

@@ -116,3 +116,15 @@ def test_advice_is_literal_and_only_the_command_spells_options():
                 formatted += [file.name for arg in node.args[1:2] if isinstance(arg, ast.JoinedStr)]
     assert formatted == []
     assert spelt == ["errors.py"]  # for --understood, which Python lacks
+
+
+def test_a_position_in_a_system_of_heights_is_refused():
+    maze = mazeway.Maze([[0, 0]], transform=(1, 0, 15, 0, -1, 45), crs=4326)
+    with pytest.raises(MazeError, match="do not convert"):
+        maze.to_cell((15.5, 44.5), crs=6641)
+
+
+def test_a_fill_value_too_large_for_any_array_is_refused():
+    array = pytest.importorskip("xarray").DataArray([[1.0, 2.0]], attrs={"nodata": 10**400})
+    with pytest.raises(MazeError, match="is not a number"):
+        mazeway.read(array)

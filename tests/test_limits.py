@@ -1,6 +1,7 @@
 """Input just past each limit of docs/limits.md is refused by name, before memory is set aside."""
 
 import io
+import json
 import os
 import struct
 import tracemalloc
@@ -12,6 +13,7 @@ import pytest
 import rasterio
 import tifffile
 import zarr
+from shapely import LineString
 
 import mazeway
 from mazeway import Maze, MazeError, tiled
@@ -23,6 +25,7 @@ LITTLE_MEMORY = 100e6
 
 ROOM = Maze(np.zeros((3, 3)), start=(0, 0), goal=(2, 2))
 MAP = Maze(np.zeros((1, 2)), start=(0, 0), goal=(0, 1), transform=(1, 0, 0, 0, -1, 0))
+GLOBE = MAP.replace(transform=(1, 0, 0, 0, -1, 0), crs=4326)
 
 
 def ground(*shape):
@@ -70,6 +73,12 @@ def png(rows, cols):
     return file_of(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
 
 
+def level(rows, cols):
+    layer = {"type": "tilelayer", "height": rows, "width": cols, "data": []}
+    stored = {"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "layers": [layer]}
+    return file_of(json.dumps(stored | {"tilesets": []}).encode())
+
+
 def codes(count):
     np.savetxt("a.csv", np.pad(np.arange(count)[None], ((4, 5), (0, 0))), "%d", ",")
     return mazeway.read("a.csv")
@@ -113,6 +122,16 @@ REFUSALS = {
     "short rows": (lambda: mazeway.parse("#" * 2000 + "\n#" * 2000), "far longer"),
     "codes": (lambda: codes(21), "wall"),
     "a picture": (lambda: read(png(20_000, 25_001)), "500,000,000 pixels"),
+    "a picture's side": (lambda: read(png(2, 30_000_001)), "30,000,000 a side"),
+    "a level": (lambda: read(level(7072, 7071)), "50,000,000"),
+    "many mazes": (lambda: mazeway.many.generate(2**24 + 1, 32, 32), "17,179,869,184"),
+    "isochrones": (lambda: mazeway.distances(MAP, (0, 0)).isochrones(range(1001)), "1,000 costs"),
+    "a coordinate": (lambda: MAP.mask(LineString([(0, 0), (0, 1.1e15)])), "1e+15"),
+    "an edge": (lambda: GLOBE.mask(LineString([(0, 0), (1_000_001, 0)])), "1,000,000 degrees"),
+    "snap in tiles": (
+        lambda: tiled.solve(np.broadcast_to(True, (9999, 9999)), (5000, 5000), (0, 0), snap=5000),
+        "1,024 cells",
+    ),
     "a tiff picture": (lambda: read(tiff(13_378, 13_378)), "save it as PNG"),
     "a jpeg": (lambda: save("a.jpg", ground(1, 65_501)), "65,500 pixels"),
     "few pixels": (lambda: save("a.png", ROOM, pixels=15), "from 16"),

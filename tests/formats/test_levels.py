@@ -189,3 +189,21 @@ def test_damage_and_bombs_get_one_error(tmp_path):
         (tmp_path / "bad.tmx").write_text(text)
         with pytest.raises(MazeError, match=r"bad.tmx: .*(Tiled writes|limit|staggered)"):
             mazeway.read(tmp_path / "bad.tmx")
+
+
+@pytest.mark.parametrize("side", [[[]], "a", 1.5])
+def test_a_size_that_is_no_whole_number_is_damage(tmp_path, side):
+    level = ldtk_level("Town")
+    level["layerInstances"][1] |= {"__cHei": side, "__cWid": 10**11}
+    (tmp_path / "bad.ldtk").write_text(json.dumps(level))
+    tiles = tmj(tmp_path, tmj_layer("W", WALLS, height=side, width=10**11))
+    for path in tmp_path / "bad.ldtk", tiles:
+        with pytest.raises(MazeError, match="not as"):
+            mazeway.read(path)
+
+
+@pytest.mark.parametrize("size", [0, 1e-320])
+def test_tiles_of_no_size_are_damage(tmp_path, size):
+    units = {"type": "objectgroup", "objects": [{"name": "start", "x": 1, "y": 7}]}
+    with pytest.raises(MazeError, match="not as Tiled"):
+        mazeway.read(tmj(tmp_path, tmj_layer("W", WALLS), units, tileheight=size))

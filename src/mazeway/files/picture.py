@@ -18,7 +18,8 @@ from mazeway.files.signatures import HEIC, PICTURE_KINDS, TIFF
 from mazeway.files.tiff import check_one_whole_page
 from mazeway.show import palette
 
-MAX_PIXELS = 500_000_000
+MAX_PIXELS, MAX_SIDE = 500_000_000, 30_000_000
+"""Pillow cannot decode a row of 2**31 bits, which at 64 bits a pixel is just past that side."""
 
 PLAN = "mazeway plan"
 """The key of a PNG text chunk. It marks a grid drawn with no margin, in mazeway's palette."""
@@ -47,10 +48,10 @@ def _decode(file: File) -> Image.Image:
         if file.head.startswith(b"MM\0+"):
             raise MazeError("this picture is a big-endian BigTIFF: save it as PNG.")
         image = _identify(file, stream)
-        if image.width * image.height > MAX_PIXELS:
+        if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
             raise MazeError(
                 f"a picture of {image.width:,} x {image.height:,} pixels is past the limit of "
-                f"{MAX_PIXELS:,} pixels."
+                f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side."
             )
         if isinstance(image, TiffImageFile):
             _check_strips(image)

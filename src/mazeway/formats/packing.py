@@ -130,4 +130,5 @@ def _number(value: Any) -> Any:
         from xarray.backends.zarr import FillValueCoder
 
         return FillValueCoder.decode(value, "float64")
-    return value if isinstance(value, int) else float(value)
+    number = float(value)  # which raises for an integer that no array could hold
+    return value if isinstance(value, int) else number

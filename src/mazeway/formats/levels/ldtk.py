@@ -7,7 +7,15 @@ import numpy as np
 
 from mazeway.errors import MazeError, naming, refusing
 from mazeway.files import File, Options
-from mazeway.formats.levels.level import Layer, Level, ask, check_size, file_beside, maze_of
+from mazeway.formats.levels.level import (
+    Layer,
+    Level,
+    ask,
+    check_size,
+    file_beside,
+    maze_of,
+    tiles_in,
+)
 from mazeway.formats.stored import DAMAGE
 from mazeway.model import Maze
 from mazeway.recognize.symbols import listing
@@ -25,7 +33,7 @@ def read(file: File, options: Options) -> Maze:
             with naming(other.name):
                 level, files = json.loads(other.text()), [other.path] if other.path else []
         stored = level["layerInstances"][::-1]  # the file lists them from the top down
-        check_size(sum(abs(each["__cHei"] * each["__cWid"]) for each in stored))
+        check_size(sum(tiles_in(each["__cHei"], each["__cWid"]) for each in stored))
         layers = [_layer(each) for each in stored if each["__type"] != "Entities"]
         objects = [_entity(each, layer) for layer in stored for each in layer["entityInstances"]]
         found = Level(summary, layers, objects, lambda at, on: at // on.cell_size, files=files)

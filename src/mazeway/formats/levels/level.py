@@ -1,5 +1,6 @@
 """A level of any editor: layers of tiles and named objects, and the maze that they make."""
 
+import operator
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,6 +80,11 @@ def file_beside(file: File, name: str) -> File | None:
     return File(name, path) if path.is_relative_to(folder) and path.is_file() else None
 
 
+def tiles_in(rows: Any, cols: Any) -> int:
+    """Multiply a size from a file. A list or a string would be repeated, so that is a TypeError."""
+    return abs(operator.index(rows) * operator.index(cols))
+
+
 def check_size(tiles: int) -> None:
     if tiles > MAX_TILES:
         raise MazeError(f"its {tiles:,} tiles are past the limit of {MAX_TILES:,}.")
@@ -125,7 +131,8 @@ def _walls(layers: list[Layer], options: Options) -> Mask:
 def _marks(level: Level, layer: Layer) -> dict[str, Cells]:
     """Return the cells of the objects with each name. Those off the map are left out."""
     positions = np.array([each[1:] for each in level.objects], float).reshape(-1, 2)
-    cells, found = level.locate(positions, layer), dict[str, list[Any]]()
+    with np.errstate(over="raise", divide="raise", invalid="raise"):  # tiles may have no size
+        cells, found = level.locate(positions, layer), dict[str, list[Any]]()
     is_inside = np.asarray(((cells >= 0) & (cells < layer.tiles.shape)).all(axis=1))
     for (name, *_), cell, inside in zip(level.objects, cells, is_inside, strict=True):
         if name and inside:

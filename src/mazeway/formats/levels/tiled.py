@@ -22,7 +22,15 @@ from numpy.typing import NDArray
 
 from mazeway.errors import MazeError, needs_extra, refusing
 from mazeway.files import File, Options
-from mazeway.formats.levels.level import NO_LAYERS, Layer, Level, check_size, file_beside, maze_of
+from mazeway.formats.levels.level import (
+    NO_LAYERS,
+    Layer,
+    Level,
+    check_size,
+    file_beside,
+    maze_of,
+    tiles_in,
+)
 from mazeway.formats.stored import DAMAGE
 from mazeway.model import Maze
 from mazeway.model.grid.kinds import KINDS
@@ -99,7 +107,7 @@ class _Reader:
     def chunks(self, layer: dict[str, Any]) -> list[tuple[NDArray[Any], NDArray[Any]]]:
         """Return the first cell and the tiles of each chunk. A finite layer is one chunk."""
         chunks = layer["chunks"] if "chunks" in layer else [layer | {"x": 0, "y": 0}]
-        self.tiles += sum(abs(chunk["width"] * chunk["height"]) for chunk in chunks)
+        self.tiles += sum(tiles_in(chunk["height"], chunk["width"]) for chunk in chunks)
         check_size(self.tiles)
         return [(np.array([each["y"], each["x"]]), _decode_tiles(each, layer)) for each in chunks]
 
@@ -159,7 +167,7 @@ def _decode_tiles(chunk: dict[str, Any], layer: dict[str, Any]) -> NDArray[np.ui
     data = base64.b64decode(data)
     if compression := layer.get("compression"):
         inflater: Any = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(47)
-        data = inflater.decompress(data, 4 * abs(math.prod(shape)) + 4)
+        data = inflater.decompress(data, 4 * tiles_in(*shape) + 4)
         if not inflater.eof:
             raise ValueError
     return np.frombuffer(data, "<u4", len(data) // 4).reshape(shape)

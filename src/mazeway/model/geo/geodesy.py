@@ -1,6 +1,7 @@
 """Coordinate systems, through pyproj. A system is given as well-known text (WKT). x is first."""
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -81,11 +82,11 @@ def converted(points: Points, source: str, target: str) -> Points:
 @lru_cache(64)
 def _transformer(source: str, target: str) -> Any:
     pyproj = _pyproj()
-    try:
-        return pyproj.Transformer.from_crs(source, target, always_xy=True)
-    except pyproj.exceptions.ProjError:
-        first, second = (getattr(system(each), "name", "unknown") for each in (source, target))
-        raise MazeError(f"coordinates do not convert from {first!r} to {second!r}.") from None
+    if is_on_globe(source) == is_on_globe(target):  # PROJ would take x and y in a system of heights
+        with suppress(pyproj.exceptions.ProjError):
+            return pyproj.Transformer.from_crs(source, target, always_xy=True)
+    first, second = (getattr(system(each), "name", "unknown") for each in (source, target))
+    raise MazeError(f"coordinates do not convert from {first!r} to {second!r}.")
 
 
 def on_ellipsoid(points: Points, crs: str) -> Points:

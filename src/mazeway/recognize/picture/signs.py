@@ -93,7 +93,7 @@ def _signs(floor: Floor) -> Iterator[Place]:
     gaps = list(_gaps(floor))
     for cell, belief in gaps:
         if not floor.is_wall[cell]:  # it may be a faint wall
-            belief *= 1 - sight.wall[:, *cell].max()
+            belief *= 1 - sight.wall[:, cell[0], cell[1]].max()
         hue, cells = colour_near(cell, beside, is_margin)
         if hue and _is_dot(cells, sight.pitch):
             dot = cell_at(cells.mean(axis=0), colours.shape)
