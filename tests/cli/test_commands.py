@@ -262,7 +262,7 @@ def test_solving_a_typed_maze_imports_nothing_heavy(run):
 
 
 def in_a_process(line, **streams):
-    command = [sys.executable, "-m", "mazeway.cli", *shlex.split(line)]
+    command = [sys.executable, "-m", "mazeway", *shlex.split(line)]
     env = os.environ | {"PYTHONUNBUFFERED": ""}
     return subprocess.run(
         command, check=False, stderr=subprocess.PIPE, text=True, env=env, **streams

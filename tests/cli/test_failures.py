@@ -21,7 +21,7 @@ from mazeway.cli.loading import check_rules_used, describe_maze
 from mazeway.files import Options
 from mazeway.model import MazeSpec
 
-COMMAND = [sys.executable, "-m", "mazeway.cli"]
+COMMAND = [sys.executable, "-m", "mazeway"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and signals")
 
 

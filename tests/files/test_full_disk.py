@@ -97,7 +97,7 @@ def test_standard_output_that_does_not_fit_is_an_error(line, unbuffered, capsys)
     assert main(line.split()) == 0
     size = len(capsys.readouterr().out.encode())
     settings = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
-    command = [sys.executable, "-m", "mazeway.cli", *line.split()]
+    command = [sys.executable, "-m", "mazeway", *line.split()]
     with open("out", "wb") as out, files_limited_to(size - 1):
         done = subprocess.run(
             command, stdout=out, stderr=subprocess.PIPE, env=settings, check=False

@@ -155,7 +155,7 @@ def test_a_long_search_is_sent_as_frames_that_end_where_it_does(monkeypatch):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_the_command_serves_its_file_on_loopback_until_ctrl_c():
-    command = [sys.executable, "-m", "mazeway.cli", "play", EXAMPLES / "maze.txt", "--no-browser"]
+    command = [sys.executable, "-m", "mazeway", "play", EXAMPLES / "maze.txt", "--no-browser"]
     with subprocess.Popen(command, stdout=-1, stderr=-1, text=True) as process:
         try:
             line = process.stdout.readline()

@@ -28,7 +28,7 @@ class Terminal:
         ours = ("COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR")
         env = {name: value for name, value in os.environ.items() if name not in ours}
         env |= {"TERM": "xterm-256color", "PYTHONUTF8": "1", **variables}
-        command = [sys.executable, "-m", "mazeway.cli", "solve", path, "--watch", *options]
+        command = [sys.executable, "-m", "mazeway", "solve", path, "--watch", *options]
         self.process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=env)
         os.close(slave)
 

@@ -89,7 +89,7 @@ class Projector:
         for edges, chords in self._densified(np.concatenate(parts)) if parts else ():
             for shift, (found, sign) in product(self._shifts, [(touched, 1), (entered, -1)]):
                 for which, cells in self._cells_under(chords + shift, sign * self._rounding_error):
-                    found.append(_without_repeats(part_of[edges[which]], cells))
+                    found.append(_distinct(np.array([part_of[edges[which]], cells])))
         return list(map(Outline, _by_part(touched, len(parts)), _by_part(entered, len(parts))))
 
     def centres_within(self, edges: Segments, outline: Integers) -> Integers:
@@ -283,16 +283,15 @@ def cells_at(indices: Integers, shape: Shape) -> Cells:
     return np.stack(divmod(indices, shape[1]), axis=1, dtype=np.int32)
 
 
-def _without_repeats(parts: Integers, cells: Integers) -> Integers:
-    """Stack parts and cells without consecutive repeats, which a detailed line has many of."""
-    pairs = np.array([parts, cells])
+def _distinct(pairs: Integers) -> Integers:
+    """Sort the columns `(part, cell)`, and drop the repeats, which a detailed line has many of."""
+    pairs = pairs[:, np.lexsort(pairs[::-1])]
     return pairs[:, np.diff(pairs, prepend=-1).any(axis=0)]
 
 
 def _by_part(batches: list[Integers], count: int) -> list[Integers]:
     """Return the sorted, unique cells of each part."""
-    pairs = np.hstack([np.empty((2, 0), np.int64), *batches])
-    parts, cells = _without_repeats(*pairs[:, np.lexsort(pairs[::-1])])
+    parts, cells = _distinct(np.hstack([np.empty((2, 0), np.int64), *batches]))
     return np.split(cells, parts.searchsorted(np.arange(1, count)))[:count]
 
 
