@@ -22,7 +22,7 @@ from benchmarks.harness import agree, in_new_process, peak_resident, print_table
 LARGE_SIDE = 15_001
 TWELVE_MEGAPIXELS = 4000, 3000
 UNMOVED = np.eye(3)
-SEEDS = range(101, 103)  # of altered copies: take new ones after mending a fault that these show
+SEEDS = range(103, 105)  # of altered copies: take new ones after mending a fault that these show
 
 
 def labelled(folder):

@@ -7,8 +7,9 @@ small trained `network`, which labels each pixel and points out the ends:
     `floor` combines the looks, mends their `flaws`, and says whether they agree on a route.
     `signs` finds the gaps and marks that they show.
     `learned` brings all that to the picture's size.
-Either way the result is a `layout` with its `places`. `reader` makes the maze of it, unless one of
-the `questions` has to be asked.
+Where the network is unsure, an upright box may still be read by a `threshold`. Each of the three
+gives a `layout` with its `places`. `reader` makes the maze of it, unless one of the `questions` has
+to be asked.
 
 The "pitch" is the distance from one corridor to the next.
 """

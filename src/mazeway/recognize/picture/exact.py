@@ -44,10 +44,14 @@ def read_box(image: Image.Image, areas: Areas, shade: str | None) -> Layout | No
         if thickness := _outer_wall(ink, box := bounds(ink)):
             layout = _layout(name, ink, box)
             boxes += [layout] if thickness <= MARGIN * (layout.corridor + 1) else []
+    only = only_box(boxes)
+    return only if only and _add_marks(only, image, _mark_colours(areas)) else None
+
+
+def only_box(boxes: list[Layout]) -> Layout | None:
+    """Return the one reading that has two gaps, or else the one reading; or None."""
     boxes = [each for each in boxes if len(each.places) >= 2] or boxes
-    return (
-        boxes[0] if len(boxes) == 1 and _add_marks(boxes[0], image, _mark_colours(areas)) else None
-    )
+    return boxes[0] if len(boxes) == 1 else None
 
 
 def read_grid(image: Image.Image, areas: Areas, shade: str | None) -> Layout | None:

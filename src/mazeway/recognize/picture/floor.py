@@ -9,7 +9,7 @@ from mazeway.model import Cell, Cells, Mask, Maze
 from mazeway.recognize.picture import flaws
 from mazeway.recognize.picture.colours import usual_colour
 from mazeway.recognize.picture.flaws import LOOSE, LOOSEST, STRICT, USUAL
-from mazeway.recognize.picture.layout import REACH, way_to_floor
+from mazeway.recognize.picture.layout import AGREEMENT, REACH, way_to_floor
 from mazeway.recognize.picture.looks import Sight
 from mazeway.recognize.picture.masks import Floats, around, cell_at, grown, width_of
 from mazeway.search.api import solve
@@ -17,7 +17,6 @@ from mazeway.search.api import solve
 LEAST_ROOM = 0.4  # square corridors: a smaller piece of floor is a speck, or the hole in a letter
 INKY = 0.25  # of the way from the walls' colour to the floor's
 INK_MARGIN = 0.24  # corridors: enough to close the spaces in a dotted wall
-AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
 
 
 class Floor:

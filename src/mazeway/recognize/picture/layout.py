@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mazeway.model import Cell, Cells, Mask, Maze
+from mazeway.model import Cell, Cells, Mask, Maze, Route
 from mazeway.recognize.picture.masks import around, corner_of
 from mazeway.recognize.picture.places import Place
 from mazeway.search.api import distances, solve
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NARROW = 4  # pixels: a corridor that is too narrow to hold a letter or a bridge
 REACH = 3  # corridors: how far outside its gap an end may be
 SOLID = 0.6  # the least share of wall in a line along an outer wall
+AGREEMENT = 0.07  # the share by which two routes may differ in length and be the same route
 YARD = 0.1  # of the floor: a larger piece of outside may be the margin within a frame
 
 
@@ -29,9 +30,10 @@ class Layout:
         outside: what is not the maze at all.
         corridor: the typical width of one, in pixels.
         places: the candidates for the ends, the heaviest first.
-        is_exact: whether the walls are all the pixels of some colours, and so beyond doubt.
+        is_exact: whether the walls are all the pixels of some colours.
         has_bridges: whether corridors pass under one another.
         floor: what the network saw, if it saw a maze.
+        doubtful: if a threshold made those colours, the pixels that were near it.
     """
 
     shade: str
@@ -42,6 +44,19 @@ class Layout:
     is_exact: bool = True
     has_bridges: bool = False
     floor: "Floor | None" = None
+    doubtful: Mask | None = None
+
+    def confirms(self, route: Route) -> bool:
+        """Return True if whatever is doubtful makes no difference to a route."""
+        if self.doubtful is None:
+            return self.is_exact or bool(self.floor and self.floor.confirms(route.cells))
+        ends = route.cells[[0, -1]]
+        doubtful = self.doubtful & ~self.outside
+        doubtful[*ends.T] = False
+        return all(
+            abs(solve(walls, *ends).cost - route.cost) <= AGREEMENT * route.cost
+            for walls in (self.blocked | doubtful, self.blocked & ~doubtful)
+        )
 
     def join(self, end: Cell) -> None:
         """Open a way to the floor from an end that is just outside a gap, or just in a wall."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from mazeway.errors import ANY_CELL, Choice, MazeError
 from mazeway.files import Options
-from mazeway.model import Cells, Maze
+from mazeway.model import Cells, Maze, Route
 from mazeway.recognize.picture.colours import SHADES
 from mazeway.recognize.picture.layout import NARROW, Layout
 from mazeway.recognize.picture.places import LEAST_WEIGHT, Place, in_order
@@ -42,12 +42,13 @@ def question_about(layout: Layout, ends: list[Place], options: Options) -> MazeE
     if not ends:
         return _which_ends(layout, missing, "the ends are not clear.")
     cells = np.array([end.cell for end in ends])
-    if not layout.floor or (layout.is_exact and layout.blocked[*cells.T].any()):
+    is_certain = layout.is_exact and layout.doubtful is None
+    if is_certain and (not layout.floor or layout.blocked[*cells.T].any()):
         return None
     if route := solve(layout.blocked, *cells):
-        if missing and route.cost < min(TRIVIAL * layout.corridor, _side_of(layout) / 2):
+        if missing and _is_trivial(layout, route):
             return _which_ends(layout, missing, "the ends are not clear.")
-        if layout.is_exact or layout.floor.confirms(route.cells):
+        if layout.confirms(route):
             return None
         problem = "a part of the route is doubtful, so the picture may be misread."
     elif _is_surely_unreachable(layout, cells, are_given=not missing):
@@ -64,7 +65,8 @@ def _is_surely_unreachable(layout: Layout, ends: Cells, are_given: bool) -> bool
 
     A floor in many pieces is more likely to be misread than to be unsolvable.
     """
-    assert layout.floor
+    if not layout.floor:
+        return False
     if np.count_nonzero(layout.floor.areas > layout.floor.sight.pitch**2) > MAX_PIECES:
         return False
     if layout.is_exact and not solve(layout.blocked & ~layout.outside, *ends):
@@ -72,8 +74,11 @@ def _is_surely_unreachable(layout: Layout, ends: Cells, are_given: bool) -> bool
     return are_given and layout.floor.surely_parts(ends)
 
 
-def _side_of(layout: Layout) -> int:
-    return int(max(side.stop - side.start for side in bounds(~layout.blocked)))
+def _is_trivial(layout: Layout, route: Route) -> bool:
+    """Nobody sets a maze whose way is a few steps long, or one straight line."""
+    side = max(span.stop - span.start for span in bounds(~layout.blocked))
+    is_straight = not layout.is_exact and Maze(layout.blocked).sees(*route.cells[[0, -1]])
+    return bool(is_straight or route.cost < min(TRIVIAL * layout.corridor, side / 2))
 
 
 def _which_ends(layout: Layout, missing: Choice, problem: str) -> MazeError:

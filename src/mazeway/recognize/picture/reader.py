@@ -1,7 +1,7 @@
 """From a picture to a maze whose cells are its pixels."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 from PIL import Image
@@ -10,13 +10,14 @@ from mazeway.errors import one_of
 from mazeway.files import End, Options, locate
 from mazeway.files.picture import PLAN, as_seen
 from mazeway.model import Bitmap, Cell, Maze, MazeSpec, Shape, Source, as_cells, with_source
-from mazeway.recognize.picture.colours import SHADES, flat_colours, with_dark_walls
+from mazeway.recognize.picture.colours import SHADES, flat_colours
 from mazeway.recognize.picture.exact import is_plain_grid, read_box, read_grid, read_plan
 from mazeway.recognize.picture.layout import NARROW, REACH, Layout
 from mazeway.recognize.picture.learned import has_bridges, read_learned
 from mazeway.recognize.picture.places import Place, choose_ends
 from mazeway.recognize.picture.questions import question_about
 from mazeway.recognize.picture.ruling import unruled
+from mazeway.recognize.picture.threshold import read_faded_box, read_two_tones
 from mazeway.search.api import solve
 from mazeway.show import palette
 from mazeway.show.original import Picture
@@ -33,9 +34,14 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
     shape = image.height, image.width
     starts = _given("start", options.start, options, shape)
     goals = _given("goal", options.goal, options, shape)
-    layout = read_plan(image) if is_plan else _read(unruled(image), shade, starts, goals)
-    ends = _joined_ends(layout, starts, goals)
-    question = question_about(layout, ends, options)
+    tried = []
+    for layout in [read_plan(image)] if is_plan else _layouts(unruled(image), shade, starts, goals):
+        ends = _joined_ends(layout, starts, goals)
+        if not (question := question_about(layout, ends, options)):
+            break
+        tried.append((layout, ends, question))
+    else:
+        layout, ends, question = tried[0]
     if question and options.start is not None and options.goal is not None:
         raise question
 
@@ -51,22 +57,38 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
     return with_source(maze, Source(summary=summary, original=original, question=question))
 
 
-def _read(image: Image.Image, shade: str | None, starts: list[Cell], goals: list[Cell]) -> Layout:
-    """Read the picture exactly if that settles it, else with the network, else by a threshold."""
+def _layouts(
+    image: Image.Image, shade: str | None, starts: list[Cell], goals: list[Cell]
+) -> Iterator[Layout]:
+    """Read the picture exactly if that settles it, else with the network, else by a threshold.
+
+    A second layout is asked for only if the first raises a question.
+    """
     areas = flat_colours(image)
-    if box := read_box(image, areas, shade):
-        if box.corridor <= NARROW:
-            return box
-        ends = [end.cell for end in _joined_ends(box, starts, goals)]
-        if ends and solve(box.blocked, *ends, shortest=False):
-            box.has_bridges = has_bridges(image, box)
-            return box
-        if not ends and _joins_several(box):  # the network could only guess which two are meant
-            return box
+    box = read_box(image, areas, shade)
     grid = box or read_grid(image, areas, shade)
-    if grid and not box and is_plain_grid(grid):
-        return grid
-    return read_learned(image, areas, shade) or grid or _by_threshold(image, shade)
+    if grid and (_settles(box, image, starts, goals) if box else is_plain_grid(grid)):
+        yield grid
+    elif learned := read_learned(image, areas, shade):
+        yield learned
+        # A threshold sees neither marks nor bridges.
+        has_marks = any(place.kind == "mark" for place in learned.places)
+        if not (grid or has_marks or learned.has_bridges) and (box := read_faded_box(image, shade)):
+            yield box
+    else:
+        yield grid or read_faded_box(image, shade) or read_two_tones(image, shade)
+
+
+def _settles(box: Layout, image: Image.Image, starts: list[Cell], goals: list[Cell]) -> bool:
+    """Return True if the network could do no better than this exact reading."""
+    if box.corridor <= NARROW:
+        return True
+    if not (ends := [end.cell for end in _joined_ends(box, starts, goals)]):
+        return _joins_several(box)  # the network could only guess which two are meant
+    if not solve(box.blocked, *ends, shortest=False):
+        return False
+    box.has_bridges = has_bridges(image, box)
+    return True
 
 
 def _joins_several(box: Layout) -> bool:
@@ -76,15 +98,6 @@ def _joins_several(box: Layout) -> bool:
     rooms = Maze(box.blocked).regions()
     counts = np.bincount([rooms[place.cell] for place in box.places])
     return bool(np.count_nonzero(counts > 1) == 1)
-
-
-def _by_threshold(image: Image.Image, shade: str | None) -> Layout:
-    """Read what is too fine for the network, or no maze to it, as if it had two colours."""
-    two_tone = with_dark_walls(image, shade or "dark").point(lambda grey: 255 * (grey > 127))
-    if box := read_box(two_tone, flat_colours(two_tone), shade and "dark"):
-        return replace(box, shade=shade or box.shade)
-    walls = np.asarray(two_tone) == 0
-    return Layout(shade or "dark", walls, np.zeros_like(walls), 1, [], is_exact=False)
 
 
 def _joined_ends(layout: Layout, starts: list[Cell], goals: list[Cell]) -> list[Place]:
