@@ -1,6 +1,6 @@
 """What a release stored opens, whole, in every later one.
 
-The files in stored/0.1.0 were saved by that release from the mazes below. They are never rewritten.
+Each folder in stored/ was saved by that release, from the mazes below. It is never rewritten.
 """
 
 from pathlib import Path
@@ -16,7 +16,8 @@ from mazeway.model.spec import with_source
 from tests.formats.test_samples import index
 from tests.oracle import scipy_cost
 
-FOLDER = Path(__file__).parent / "stored" / "0.1.0"
+STORED = Path(__file__).parent / "stored"
+FOLDER = STORED / "0.1.0"
 RULES = "moves", "diagonal", "cut_corners", "charge", "spacing", "unit"
 UTM = (30, 0, 500_000, 0, -20, 4_000_000)
 CRS = 'LOCAL_CS["Site grid",UNIT["metre",1]]'
@@ -56,6 +57,21 @@ MAZES = {
     "drawing": Maze(pattern(6, 9, 7) == 3, start=(0, 0), goal=(5, 7)),
 }
 
+ROOM = Maze(pattern(9, 12, 31) == 17, start=(0, 0), goal=(7, 10))
+PRICED = ROOM.replace(costs=1 + pattern(9, 12, 3))
+NEWER_MAZES = {
+    "body.json": ROOM.replace(moves=8).inflate(0.6),
+    "unit.json": ROOM.fit((1, 2)),
+    "thin.json": ROOM.replace(walls_between=(pattern(9, 12, 5) == 1, pattern(9, 12, 7) == 2)),
+    "portals.json": PRICED.replace(links=[((0, 1), (8, 11))], wrap=True, turn=2),
+    "steps.json": ROOM.replace(allow=lambda a, b: b[0] >= a[0], step_cost=lambda a, b, _: 1 + b[1]),
+    "slopes.json": ROOM.replace(moves=16, heights=pattern(9, 12, 4) / 8, slope="tobler"),
+    "angles.json": ROOM.replace(moves="any-angle"),
+    "angles.zarr": PRICED.replace(moves="any-angle"),
+    "globe.zarr": PRICED.replace(moves=8, transform=(30, 0, -180, 0, -15, 70), crs=4326),
+    "volume.zarr": Maze(pattern(5, 42, 7).reshape(5, 6, 7) == 3, moves=26, start=(0, 0, 0)),
+}
+
 
 @pytest.mark.parametrize("name", ["walls", "rules", "placed"])
 @pytest.mark.parametrize("suffix", [".json", ".zarr"])
@@ -73,18 +89,34 @@ def test_a_stored_maze_comes_back_with_all_its_parts(name, suffix):
         assert mazeway.tiled.solve(FOLDER / f"{name}.zarr").cost == pytest.approx(cost)
 
 
-def test_a_saved_picture_comes_back_with_its_walls_and_ends():
-    saved, maze = MAZES["drawing"], mazeway.read(FOLDER / "drawing.png")
+@pytest.mark.parametrize("name", NEWER_MAZES)
+def test_a_stored_maze_of_any_grid_comes_back_with_all_its_parts(name):
+    saved, maze = NEWER_MAZES[name], mazeway.read(STORED / "0.3.0" / name)
+    for part in *RULES, "walls", "walls_between", "wrap", "turn", "start", "goal":
+        assert np.array_equal(getattr(maze, part), getattr(saved, part)), part
+    assert (maze._body, maze._source.world) == (saved._body, saved._source.world)
+    for avoid in None, [(4,) * len(saved.shape)]:
+        before, after = (mazeway.distances(each, each.start, avoid=avoid) for each in (saved, maze))
+        assert np.isfinite(before.distance).sum() > 9
+        assert after.distance == pytest.approx(before.distance)
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
+def test_a_saved_picture_comes_back_with_its_walls_and_ends(release):
+    saved, maze = MAZES["drawing"], mazeway.read(STORED / release / "drawing.png")
     scale = maze.shape[0] // saved.shape[0]
     assert np.array_equal(maze.walls, saved.walls.repeat(scale, 0).repeat(scale, 1))
     assert np.array_equal(np.array([maze.start, maze.goal]) // scale, [saved.start, saved.goal])
 
 
-def test_the_stored_samples(samples):
-    for path, row in index(samples / "stored"):
+@pytest.mark.parametrize("folder", ["stored", "stored-0.2.0"])
+def test_the_stored_samples(samples, folder):
+    for path, row in index(samples / folder):
         maze = mazeway.read(path)
-        facts = "{},{}".format(*maze.shape), np.count_nonzero(maze.walls), maze.moves
-        assert facts == (row["shape"], int(row["walls"]), int(row["moves"])), path
+        moves = str(maze.moves) if isinstance(maze.moves, int | str) else "own"
+        facts = ",".join(map(str, maze.shape)), np.count_nonzero(maze.walls), moves
+        assert facts == (row["shape"], int(row["walls"]), row["moves"]), path
         cost = pytest.approx(float(row["cost"]), rel=float(row["tolerance"]))
         assert mazeway.solve(maze).cost == cost, path
-        assert path.suffix != ".zarr" or mazeway.tiled.solve(path).cost == cost, path
+        if path.suffix == ".zarr" and not moves.startswith("hex"):
+            assert mazeway.tiled.solve(path).cost == cost, path
