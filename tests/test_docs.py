@@ -30,6 +30,12 @@ def test_the_links_of_a_page_lead_somewhere(page):
             assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
+@each_page
+def test_a_page_says_where_its_example_files_are(page):
+    text = page.read_text("utf-8")
+    assert "examples/" not in text or "examples)" in text
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []

@@ -95,14 +95,6 @@ def climbing(heights, **_):
     return walk((0, 0), (0, 3), following)
 
 
-def slopes(piste, **_):
-    def following(at):
-        ways = [WAYS[piste[at]]] if piste[at] in WAYS else None
-        return [to for _, to in near(piste, at, ways) if piste[to] != "#"]
-
-    return walk((0, 0), (0, 4), following)
-
-
 def turns(race, **_):
     def following(at, way):
         yield from ((1, (to, way)) for _, to in near(race.walls, at, [way]) if not race.walls[to])
@@ -158,12 +150,8 @@ def blizzards(valley, **_):
     return least(((0, 0), 0), lambda at, minute: at == (3, 5), following)
 
 
-def volume(ball, **_):
-    return Graph(ball, 26, spacing=(2, 1, 1)).cost([(0, 4, 4)], [(8, 4, 4)])
-
-
-CHECKS = [risk, fewest_walls, counting, hex_map, floors, tunnel, climbing, slopes, turns]
-CHECKS += [three_straight, ice, knight, keys, breaking, blizzards, volume]
+CHECKS = [risk, fewest_walls, counting, hex_map, floors, tunnel, climbing, turns]
+CHECKS += [three_straight, ice, knight, keys, breaking, blizzards]
 
 
 @pytest.mark.parametrize(("title", "check"), list(zip(RECIPES, CHECKS, strict=True)))

@@ -164,7 +164,7 @@ def refusing(problem: str, *kinds: type[Exception]) -> Iterator[None]:
 
 def needs_extra(extra: str, purpose: str) -> AbstractContextManager[None]:
     """Turn a failed import inside the block into a message that names the missing extra."""
-    how = f'run pip install ".[{extra}]" in mazeway\'s folder'
+    how = f'install mazeway again with it, as by pip install ".[{extra}]"'
     return refusing(f"{purpose} needs the [{extra}] extra: {how}.", ModuleNotFoundError)
 
 
