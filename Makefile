@@ -140,7 +140,7 @@ build/x86-64/packages.done: pyproject.toml $(X86)/bin/python | $(VENV)/installed
 	$(INSTALL) --target $(X86)/lib/python3/dist-packages --only-binary :all: --no-compile \
 		--python-version $$($(X86)/bin/python -c "import platform; print(platform.python_version())") \
 		$(foreach tag,2014 _2_24 _2_27 _2_28,--platform manylinux$(tag)_x86_64) \
-		--group test click numpy pillow pyyaml rich tifffile zarr "dask[array,distributed]" rioxarray h5netcdf h5py
+		--group test click numpy pillow pyyaml rich tifffile zarr "dask[array,distributed]" rioxarray h5netcdf h5py contourpy
 	touch $@
 
 $(VENV)/installed.done: pyproject.toml

@@ -14,6 +14,7 @@ import rasterio.shutil
 import rioxarray
 import xarray
 import zarr
+from PIL import Image
 
 import mazeway
 from mazeway import MazeError, tiled
@@ -310,6 +311,17 @@ def test_a_geopackage_with_a_damaged_tile_is_refused(dtype, damage, tmp_path, ca
             use(path)
     assert tiled.solve(path, (0, 0), (0, 1), tile=8).found
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg"])
+def test_a_cut_off_picture_with_a_world_file_is_refused(suffix, tmp_path):
+    values = np.random.default_rng(0).integers(1, 200, (40, 70), np.uint8)
+    Image.fromarray(values).save(path := tmp_path / f"a{suffix}")
+    (tmp_path / "a.wld").write_text("30\n0\n0\n-30\n0\n0\n")
+    assert mazeway.read(path).shape == values.shape
+    path.write_bytes(path.read_bytes()[:-500])
+    with pytest.raises(MazeError, match="raster is cut off or damaged"):
+        mazeway.read(path)
 
 
 def test_a_geopackage_whose_schema_is_not_utf8_is_refused(tmp_path, capfd):

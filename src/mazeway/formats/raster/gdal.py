@@ -41,6 +41,9 @@ COLOURS = {ColorInterp[name] for name in ("red", "green", "blue", "cyan", "magen
 TILE_DRIVERS = ["PNG", "JPEG", "WEBP", "GTiff"]
 """The formats of a GeoPackage's tiles."""
 
+STRICT_DECODING = {"GDAL_ERROR_ON_LIBJPEG_WARNING": True, "GDAL_PNG_WHOLE_IMAGE_OPTIM": False}
+"""By default GDAL makes up the missing cells of a cut-off JPEG and, on x86-64, of a cut-off PNG."""
+
 
 class Dataset:
     """A file that is safe for GDAL. Each use reopens it, so threads and workers share nothing."""
@@ -150,7 +153,7 @@ def is_coloured(raster: Any) -> bool:
 @contextmanager
 def gdal_errors(failure: str, **settings: Any) -> Iterator[None]:
     """Raise any rasterio error in the block as a `MazeError` that starts with `failure`."""
-    with decoding(failure, _cause), rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True, **settings):
+    with decoding(failure, _cause), rasterio.Env(**STRICT_DECODING, **settings):
         yield
 
 

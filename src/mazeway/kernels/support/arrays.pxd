@@ -45,7 +45,8 @@ cdef inline object copy_of(Cells cells):
     """Return a list's items as a new int32 array."""
     from numpy import empty
     array = empty(cells.size, "i4")
-    memcpy(ints(array), cells.items, cells.size * sizeof(int))
+    if cells.size:
+        memcpy(ints(array), cells.items, cells.size * sizeof(int))
     return array
 
 

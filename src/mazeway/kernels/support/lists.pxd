@@ -108,7 +108,8 @@ cdef inline int push_pair(Cells cells, int first, int second) except -1 nogil:
 
 cdef inline int extend(Cells cells, int* items, Py_ssize_t count) except -1 nogil:
     reserve(cells, cells.size + count)
-    memcpy(cells.items + cells.size, items, count * sizeof(int))
+    if count:  # an empty list may have a null pointer, which `memcpy` must never be given
+        memcpy(cells.items + cells.size, items, count * sizeof(int))
     cells.size += count
     return 0
 
