@@ -22,6 +22,7 @@ FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 """Such a Python has no limited API, so it gets a wheel of its own."""
 CORES = min(os.cpu_count() or 1, 8)
 
+# `wraparound` stays on. Without it, a tuple's item -1 is a stray read on a free-threaded Python.
 DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,  # builds a tenth quicker; the two files that wrap Python functions turn it on
@@ -30,7 +31,6 @@ DIRECTIVES = {
     "emit_code_comments": CHECKED,
     "freethreading_compatible": True,
     "infer_types": True,
-    "wraparound": False,
 }
 # Cython's own `nthreads` works only where Python forks. Collecting garbage seldom saves a fifth.
 TRANSLATE = f"""
