@@ -49,7 +49,7 @@ def read_box(image: Image.Image, areas: Areas, shade: str | None) -> Layout | No
 
 
 def only_box(boxes: list[Layout]) -> Layout | None:
-    """Return the one reading that has two gaps, or else the one reading; or None."""
+    """Return the one reading with two gaps or more, or else the one reading; or None."""
     boxes = [each for each in boxes if len(each.places) >= 2] or boxes
     return boxes[0] if len(boxes) == 1 else None
 

@@ -1,12 +1,12 @@
 """From a picture to a maze whose cells are its pixels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from PIL import Image
 
-from mazeway.errors import one_of
+from mazeway.errors import MazeError, one_of
 from mazeway.files import End, Options, locate
 from mazeway.files.picture import PLAN, as_seen
 from mazeway.model import Bitmap, Cell, Maze, MazeSpec, Shape, Source, as_cells, with_source
@@ -34,14 +34,8 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
     shape = image.height, image.width
     starts = _given("start", options.start, options, shape)
     goals = _given("goal", options.goal, options, shape)
-    tried = []
-    for layout in [read_plan(image)] if is_plan else _layouts(unruled(image), shade, starts, goals):
-        ends = _joined_ends(layout, starts, goals)
-        if not (question := question_about(layout, ends, options)):
-            break
-        tried.append((layout, ends, question))
-    else:
-        layout, ends, question = tried[0]
+    layouts = [read_plan(image)] if is_plan else _layouts(unruled(image), shade, starts, goals)
+    layout, ends, question = _first_settled(layouts, starts, goals, options)
     if question and options.start is not None and options.goal is not None:
         raise question
 
@@ -55,6 +49,19 @@ def read_picture(stored: Image.Image, options: Options, what: str) -> Maze:
     outside = Bitmap.of(layout.outside & layout.blocked) if layout.outside.any() else None
     original = Picture(image, maze._wall_bits, layout.corridor, outside)
     return with_source(maze, Source(summary=summary, original=original, question=question))
+
+
+def _first_settled(
+    layouts: Iterable[Layout], starts: list[Cell], goals: list[Cell], options: Options
+) -> tuple[Layout, list[Place], MazeError | None]:
+    """Return the first layout that raises no question, or else the first, with its ends."""
+    unsettled = []
+    for layout in layouts:
+        ends = _joined_ends(layout, starts, goals)
+        if not (question := question_about(layout, ends, options)):
+            return layout, ends, None
+        unsettled.append((layout, ends, question))
+    return unsettled[0]
 
 
 def _layouts(
